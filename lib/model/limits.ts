@@ -1,0 +1,17 @@
+const KiB = 1024;
+const MiB = KiB * KiB;
+
+/** A longer string is stored as a marker with its size and hash. */
+export const MAX_CONTENT_BYTES = 256 * KiB;
+
+/** A larger hook payload is refused. Real ones reach 6 MB. */
+export const MAX_PAYLOAD_BYTES = 64 * MiB;
+
+/** A hook payload that nests deeper is refused; in a transcript, the deeper part is left out. */
+export const MAX_NESTING = 200;
+
+/** A longer transcript line is skipped and reported. */
+export const MAX_LINE_BYTES = 128 * MiB;
+
+/** The longest session id, once escaped for a ref name. */
+export const MAX_SESSION_ID_LENGTH = 160;

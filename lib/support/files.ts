@@ -1,0 +1,40 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { hasCode } from '../model/errors.ts';
+
+/** Runs a file operation, and gives undefined if the file is not there. */
+export function ifExists<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
+    throw error;
+  }
+}
+
+/** A file's text, with any byte order mark, or undefined if it is not there. */
+export function readText(path: string): string | undefined {
+  return ifExists(() => readFileSync(path, 'utf8'));
+}
+
+export function listFolder(path: string): string[] {
+  return ifExists(() => readdirSync(path)) ?? [];
+}
+
+/** A short name that no other process picks, without the cost of loading `node:crypto`. */
+export function uniqueName(): string {
+  return `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 12)}`;
+}
+
+/** Writes one of libra's own files: readable by its owner only, and whole or not at all. */
+export function writePrivate(path: string, data: string | Uint8Array): void {
+  const temporary = `${path}.${uniqueName()}.tmp`;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    writeFileSync(temporary, data, { mode: 0o600 });
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
