@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import type { GitContext } from '../model/event.ts';
+import { readText } from '../support/files.ts';
+import type { Repository } from './repository.ts';
+
+const BRANCH = 'ref: refs/heads/';
+const OID_LENGTH = 40;
+
+/** The branch and commit that are checked out, read without starting git. Empty in a reftable repository. */
+export function peekHead({ gitDir, commonDir }: Repository): GitContext {
+  const head = readText(join(gitDir, 'HEAD'))?.trim() ?? '';
+  if (!head.startsWith(BRANCH)) return { head: asOid(head) };
+  const branch = head.slice(BRANCH.length);
+  if (branch === '.invalid') return {};
+  const ref = `refs/heads/${branch}`;
+  return { branch, head: asOid(readText(join(commonDir, ref))?.trim() ?? packedOid(commonDir, ref)) };
+}
+
+function packedOid(commonDir: string, ref: string): string {
+  const packed = readText(join(commonDir, 'packed-refs')) ?? '';
+  const end = packed.indexOf(` ${ref}\n`);
+  return end < 0 ? '' : packed.slice(end - OID_LENGTH, end);
+}
+
+function asOid(text: string): string | undefined {
+  return /^[0-9a-f]{40}$/.test(text) ? text : undefined;
+}

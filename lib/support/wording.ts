@@ -1,0 +1,12 @@
+/** `1 turn`, `2 turns` */
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : nouns}`;
+}
+
+/** `950`, `12.3k`, `1.7B` */
+export function compact(count: number): string {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(1, count * 1.0005)) / 3));
+  if (power === 0) return String(count);
+  const scaled = count / 1000 ** power;
+  return `${scaled.toFixed(scaled < 99.95 ? 1 : 0)}${'kMB'.charAt(power - 1)}`;
+}
