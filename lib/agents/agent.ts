@@ -1,0 +1,60 @@
+import type { AgentTraceEvent, HookVerb, ToolCall } from '../model/event.ts';
+import type { Env } from '../support/environment.ts';
+import type { TranscriptFormat } from './transcript.ts';
+
+/** What an agent said, before libra stamps, redacts and stores it. */
+export interface Draft extends Omit<AgentTraceEvent, 'v' | 'id' | 'session_id' | 'agent' | 'at' | 'source' | 'files'> {
+  /** Left out where the agent gives none; the record then gets a random one. */
+  readonly id?: string;
+  /** Anything that `Date` reads. A hook's draft defaults to the time that the hook started. */
+  readonly at?: string | number;
+  /** The files that a tool call names, as the agent wrote them. */
+  readonly paths?: readonly string[];
+  /** What relative `paths` start from. */
+  readonly cwd?: string;
+  /** Where the turn ran, for an agent whose sessions can move between projects. Other projects' turns are left out. */
+  readonly project?: string;
+}
+
+export interface HookReading {
+  readonly sessionId: string;
+  readonly cwd?: string;
+  /** The transcripts that the payload leads to. Sealing checks that they belong to the session. */
+  readonly transcripts: readonly (string | null | undefined)[];
+  readonly drafts: readonly Draft[];
+}
+
+/** Text that one tool call put into one file. */
+export interface ToolEdit {
+  /** As the agent wrote it. */
+  readonly path: string;
+  readonly before?: string;
+  readonly after?: string;
+}
+
+/** A tool call in terms that every agent shares. */
+export interface ToolView {
+  readonly action: 'shell' | 'read' | 'edit' | 'other';
+  /** The command, path or query that says what the call did. */
+  readonly subject: string;
+  readonly edits: readonly ToolEdit[];
+}
+
+/**
+ * All that libra knows about one agent. The hook's bundle leaves out whatever is behind an `import()`,
+ * so only `readHook` and what it needs count against a hook's start-up time.
+ */
+export interface Agent {
+  readonly name: string;
+  /** The word after `libra hooks`; also accepted wherever the name is. */
+  readonly provider: string;
+  readonly label: string;
+  /** Its hooks fire in every project of the user, so only repositories that opted in are recorded. */
+  readonly userWide?: boolean;
+  /** The directory that the session was started in, for an agent whose hooks follow its `cd`. */
+  launchDirectory?(env: Env): string | undefined;
+  /** Gives undefined for another agent's payload, and throws `bad-payload` for an invalid one. */
+  readHook(verb: HookVerb, payload: unknown, env: Env): HookReading | undefined;
+  viewTool(tool: ToolCall): ToolView;
+  transcripts?(): Promise<TranscriptFormat>;
+}

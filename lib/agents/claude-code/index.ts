@@ -1,0 +1,13 @@
+import type { Agent } from '../agent.ts';
+import { readHook } from './hook.ts';
+import { viewTool } from './tools.ts';
+
+export const claudeCode: Agent = {
+  name: 'claude-code',
+  provider: 'claude',
+  label: 'Claude Code',
+  launchDirectory: (env) => env.CLAUDE_PROJECT_DIR,
+  readHook,
+  viewTool,
+  transcripts: async () => (await import('./transcript.ts')).transcriptFormat,
+};

@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { listFolder } from '../../support/files.ts';
+import { someText, tryParse } from '../payload.ts';
+import type { TranscriptFormat } from '../transcript.ts';
+import { claudeHome, projectSlug } from './home.ts';
+import { readRecord } from './records.ts';
+
+const Conversation = v.object({
+  type: v.picklist(['user', 'assistant', 'system', 'attachment', 'progress']),
+  uuid: v.string(),
+  sessionId: v.pipe(v.string(), v.nonEmpty()),
+  cwd: someText,
+});
+
+function transcriptsIn(folder: string): string[] {
+  return listFolder(folder)
+    .filter((name) => name.endsWith('.jsonl'))
+    .map((name) => join(folder, name));
+}
+
+export const transcriptFormat: TranscriptFormat = {
+  // A fork or a resume may begin with another session's records, so the last one names the file.
+  identify({ head, tail }) {
+    const conversation = [...head, ...tail].flatMap((record) => tryParse(Conversation, record) ?? []);
+    const last = conversation.at(-1);
+    return last && { sessionId: last.sessionId, cwd: conversation.find(({ cwd }) => cwd)?.cwd };
+  },
+
+  locate(env, roots) {
+    const projects = join(claudeHome(env), 'projects');
+    const slugs = roots.map(projectSlug);
+    return listFolder(projects)
+      .filter((name) => slugs.some((slug) => name === slug || name.startsWith(`${slug}-`)))
+      .flatMap((name) => transcriptsIn(join(projects, name)));
+  },
+
+  companions: (path) => transcriptsIn(join(path.replace(/\.jsonl$/, ''), 'subagents')),
+
+  read: readRecord,
+};

@@ -1,0 +1,107 @@
+import { fileURLToPath } from 'node:url';
+import type { ToolCall } from '../../model/event.ts';
+import { isObject, tryParseJson } from '../../support/json.ts';
+import type { Draft } from '../agent.ts';
+import { fieldOf, textOf } from '../content.ts';
+import type { Memory } from './memory.ts';
+import { exitOf, PATCH, pathsOf, resultOf, SHELL } from './tools.ts';
+
+type Payload = Record<string, unknown>;
+
+const SHELL_TOOLS = new Set(['exec_command', 'shell', 'shell_command', 'local_shell', 'container.exec']);
+
+/** A tool call or its result in the raw model traffic, under the names and structure that the hooks use. */
+export function callDrafts(payload: Payload, place: string, memory: Memory): Draft[] {
+  const type = fieldOf(payload, 'type') ?? '';
+  const id = fieldOf(payload, 'call_id') ?? place;
+  if (type.endsWith('_call_output')) return outputDrafts(id, textOf(payload.output), memory);
+  if (!type.endsWith('_call')) return [];
+
+  const namespace = fieldOf(payload, 'namespace') ?? '';
+  const ownName = fieldOf(payload, 'name') ?? type.replace(/_call$/, '');
+  const name = namespace.startsWith('mcp') ? `${namespace.replace(/__$/, '')}__${ownName}` : ownName;
+  const input = tryParseJson(fieldOf(payload, 'arguments')) ?? payload.arguments ?? payload.input ?? payload.action;
+  if (name === 'exec' && memory.hasItems) {
+    memory.scripts = [...(memory.scripts ?? []), id];
+    return [];
+  }
+  if (name === PATCH) return [toolDraft({ id, name, input: { command: fieldOf(input, 'input') ?? input } })];
+  if (!SHELL_TOOLS.has(name) || !isObject(input)) return [toolDraft({ id, name, input })];
+  return [toolDraft({ id, name: SHELL, input: { command: commandLine(input.cmd ?? input.command) } })];
+}
+
+/** Codex's own record of a finished call. In code mode it is the only one, since the model sent a script. */
+export function itemDrafts(payload: Payload, memory: Memory): Draft[] {
+  const item = payload.type === 'item_completed' && isObject(payload.item) ? payload.item : legacyItem(payload);
+  const id = fieldOf(item, 'id');
+  if (!item || !id) return [];
+  const failed = item.status === 'failed' || item.status === 'declined' || undefined;
+  switch (item.type) {
+    case 'CommandExecution': {
+      const exit = exitOf(typeof item.exit_code === 'number' ? item.exit_code : undefined);
+      const input = { command: commandLine(item.command) };
+      const draft = toolDraft({ id, name: SHELL, input, output: textOf(item.aggregated_output), failed, ...exit });
+      const cwd = fieldOf(item, 'cwd');
+      return [{ ...draft, cwd: cwd?.startsWith('file:///') ? fileURLToPath(cwd) : memory.cwd }];
+    }
+    case 'FileChange': {
+      const output = textOf(item.stdout) + textOf(item.stderr);
+      return [toolDraft({ id, name: PATCH, input: { command: patchOf(item.changes) }, output, failed })];
+    }
+    case 'McpToolCall': {
+      const name = `mcp__${textOf(item.server)}__${textOf(item.tool)}`;
+      const output = textOf(isObject(item.result) ? item.result.content : item.error);
+      return [toolDraft({ id, name, input: item.arguments, output, failed })];
+    }
+    case 'SubAgentActivity':
+      return item.kind === 'started' ? [toolDraft({ id, subagent: fieldOf(item, 'agent_thread_id') })] : [];
+    default:
+      return [];
+  }
+}
+
+function legacyItem(payload: Payload): Payload | undefined {
+  if (payload.type !== 'patch_apply_end') return undefined;
+  return {
+    ...payload,
+    type: 'FileChange',
+    id: payload.call_id,
+    status: payload.success === false ? 'failed' : 'completed',
+  };
+}
+
+function outputDrafts(id: string, text: string, memory: Memory): Draft[] {
+  if (memory.scripts?.includes(id)) {
+    memory.scripts = memory.scripts.filter((script) => script !== id);
+    return text.startsWith('Script failed') ? [toolDraft({ id, name: 'exec', output: text, failed: true })] : [];
+  }
+  const wrapped = text.startsWith('{"output":') ? tryParseJson(text) : undefined;
+  if (isObject(wrapped) && isObject(wrapped.metadata)) {
+    return [toolDraft({ id, output: textOf(wrapped.output), ...exitOf(Number(wrapped.metadata.exit_code)) })];
+  }
+  const failed = /^(?:apply_patch verification failed|aborted|Script failed|unsupported call)/.test(text) || undefined;
+  return [toolDraft({ id, failed, ...resultOf(text) })];
+}
+
+function toolDraft(tool: ToolCall): Draft {
+  return { id: `tool:${tool.id}`, kind: 'tool-use', tool, paths: pathsOf(tool.name, tool.input) };
+}
+
+/** The script in `["bash", "-lc", script]`, or the words of any other command. */
+function commandLine(command: unknown): string {
+  if (!Array.isArray(command)) return textOf(command);
+  return /^-(?:l?c|Command)$/.test(String(command.at(-2))) ? textOf(command.at(-1)) : command.join(' ');
+}
+
+/** The patch that makes these changes, for a call whose own text is not in the rollout. */
+function patchOf(changes: unknown): string {
+  const sections = Object.entries(isObject(changes) ? changes : {}).map(([path, change]) => {
+    const type = fieldOf(change, 'type');
+    if (type === 'delete') return `*** Delete File: ${path}\n`;
+    if (type === 'add')
+      return `*** Add File: ${path}\n${(fieldOf(change, 'content') ?? '').replaceAll(/(.*)\n|(.+)$/g, '+$1$2\n')}`;
+    const moved = fieldOf(change, 'move_path');
+    return `*** Update File: ${path}\n${moved ? `*** Move to: ${moved}\n` : ''}${fieldOf(change, 'unified_diff') ?? ''}`;
+  });
+  return `*** Begin Patch\n${sections.join('')}*** End Patch\n`;
+}

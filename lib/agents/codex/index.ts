@@ -1,0 +1,13 @@
+import type { Agent } from '../agent.ts';
+import { readHook } from './hook.ts';
+import { viewTool } from './tools.ts';
+
+export const codex: Agent = {
+  name: 'codex',
+  provider: 'codex',
+  label: 'Codex',
+  userWide: true,
+  readHook,
+  viewTool,
+  transcripts: async () => (await import('./transcript.ts')).transcriptFormat,
+};

@@ -1,0 +1,25 @@
+/** What the reader of one rollout remembers. It is a type, not an interface, to fit `ReaderMemory`. */
+export type Memory = {
+  /** The thread of the latest `session_meta`, which in copied history is the origin's. */
+  thread?: string;
+  /** Set in a subagent's rollout. */
+  subagent?: string;
+  /** The ordinal at which a subagent's own records begin, after the history copied from its parent. */
+  ownFrom?: number;
+  turn?: string;
+  model?: string;
+  cwd?: string;
+  branch?: string;
+  /** The rollout has a record for each command inside a code-mode script. */
+  hasItems?: boolean;
+  /** The rollout has `token_usage_record`s, which its `token_count`s only repeat. */
+  hasUsageRecords?: boolean;
+  /** The running total in the latest `token_count`. */
+  counted?: number;
+  /** The rollout marks what the person typed, so other messages in the user's role are injected context. */
+  marksPrompts?: boolean;
+  /** The latest message. Most are written twice in a row, once in each form. */
+  lastMessage?: { kind: string; form: string; length: number };
+  /** Code-mode scripts that have not ended. */
+  scripts?: string[];
+};

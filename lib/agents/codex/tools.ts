@@ -1,0 +1,37 @@
+import type { ToolCall } from '../../model/event.ts';
+import type { ToolView } from '../agent.ts';
+import { fieldOf, subjectOf } from '../content.ts';
+import { editsInPatch, pathsInPatch } from '../patch.ts';
+
+export const SHELL = 'Bash';
+export const PATCH = 'apply_patch';
+
+/** The lines of timing and status that Codex puts before a command's output. */
+const PREAMBLE =
+  /^(?:(?:Chunk ID|Wall time|Exit code|Process|Original token count|Total output lines)\b.*\n){1,6}Output:\n/;
+
+export function pathsOf(name: string | undefined, input: unknown): string[] {
+  const command = fieldOf(input, 'command') ?? '';
+  if (name === PATCH || name === SHELL) return pathsInPatch(command);
+  const path = fieldOf(input, 'path', 'file_path');
+  return path ? [path] : [];
+}
+
+export function viewTool({ name, input }: ToolCall): ToolView {
+  const command = fieldOf(input, 'command') ?? '';
+  if (name === PATCH)
+    return { action: 'edit', subject: pathsInPatch(command).join(', '), edits: editsInPatch(command) };
+  if (name === SHELL) return { action: 'shell', subject: command, edits: editsInPatch(command) };
+  return { action: 'other', subject: subjectOf(input), edits: [] };
+}
+
+/** Splits a tool's result into the output itself and the exit code, where it has one. */
+export function resultOf(text: string): Pick<ToolCall, 'output' | 'exit_code' | 'failed'> {
+  const preamble = PREAMBLE.exec(text)?.[0] ?? '';
+  const code = /(?:Exit code:|exited with code) (-?\d+)/.exec(preamble)?.[1];
+  return { output: text.slice(preamble.length), ...exitOf(code === undefined ? undefined : Number(code)) };
+}
+
+export function exitOf(code: number | undefined): Pick<ToolCall, 'exit_code' | 'failed'> {
+  return code ? { exit_code: code, failed: true } : { exit_code: code };
+}

@@ -1,0 +1,30 @@
+import { usageError } from '../model/errors.ts';
+import type { ToolCall } from '../model/event.ts';
+import type { Agent, ToolView } from './agent.ts';
+import { claudeCode } from './claude-code/index.ts';
+import { codex } from './codex/index.ts';
+import { subjectOf } from './content.ts';
+
+/** The agents whose sessions libra captures. */
+export const agents: readonly Agent[] = [claudeCode, codex];
+
+/** Agents that libra does not capture, and whose stale hooks it only removes. */
+export const uninstallOnly: readonly { readonly name: string }[] = [{ name: 'gemini' }];
+
+export function findAgent(name: string): Agent | undefined {
+  return agents.find((agent) => agent.name === name || agent.provider === name);
+}
+
+export function agentNamed(name: string): Agent {
+  const agent = findAgent(name);
+  if (agent) return agent;
+  throw usageError(
+    `"${name}" is not an agent that libra captures`,
+    `Use one of: ${agents.map((a) => a.name).join(', ')}.`,
+  );
+}
+
+/** A stored tool call in neutral terms. A session from a newer libra may be of an agent that this one lacks. */
+export function viewTool(agent: string, tool: ToolCall): ToolView {
+  return findAgent(agent)?.viewTool(tool) ?? { action: 'other', subject: subjectOf(tool.input), edits: [] };
+}
