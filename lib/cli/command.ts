@@ -1,0 +1,25 @@
+import { Command, type BaseContext, type CommandClass } from 'clipanion';
+import { openRepository, type Repository } from '../git/repository.ts';
+import type { Invocation } from '../support/environment.ts';
+import type { Output, Renderer } from './output.ts';
+
+export interface LibraContext extends Omit<BaseContext, 'env'>, Invocation {
+  readonly output: Output;
+}
+
+export type Commands = readonly CommandClass<LibraContext>[];
+
+/**
+ * A command reads its flags, calls one use case and prints. Every command's file is loaded at each start,
+ * so it brings in its use case and renderer with `import()`.
+ */
+export abstract class LibraCommand extends Command<LibraContext> {
+  protected repository(): Repository {
+    return openRepository(this.context.cwd, this.context.env);
+  }
+
+  protected print<Data>(data: Data, render: Renderer<Data>): Promise<void> {
+    const [name = this.path] = (this.constructor as typeof Command).paths ?? [];
+    return this.context.output.result(name.join(' '), data, render);
+  }
+}

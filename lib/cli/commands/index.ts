@@ -1,0 +1,5 @@
+import type { Commands } from '../command.ts';
+import { setupCommands } from './setup/index.ts';
+
+/** Every command, in the order that help lists them. */
+export const commands: Commands = [...setupCommands];

@@ -1,0 +1,73 @@
+import type { Writable } from 'node:stream';
+import type { LibraError } from '../model/errors.ts';
+import type { Env } from '../support/environment.ts';
+import type { GlobalFlags } from '../support/global-flags.ts';
+import { formatError, formatResult } from './envelope.ts';
+import { printable } from './text/printable.ts';
+import { screenOf, type Screen } from './text/screen.ts';
+
+export type Stream = Writable & { readonly isTTY?: boolean; readonly columns?: number; readonly rows?: number };
+
+/** Turns a command's data into text with no final newline. It passes captured text through `printable`. */
+export type Renderer<Data> = (data: Data, screen: Screen) => string;
+
+const CLEAR_LINE = '\r\x1b[K';
+
+/** The one reporter: results on stdout, as text or JSON; errors, warnings and progress on stderr. */
+export class Output {
+  readonly #stdout: Stream;
+  readonly #stderr: Stream;
+  readonly #env: Env;
+  readonly #flags: GlobalFlags;
+  #progressAt = 0;
+
+  constructor(streams: { stdout: Stream; stderr: Stream }, env: Env, flags: GlobalFlags) {
+    this.#stdout = streams.stdout;
+    this.#stderr = streams.stderr;
+    this.#env = env;
+    this.#flags = flags;
+  }
+
+  get isJson(): boolean {
+    return this.#flags.json;
+  }
+
+  async result<Data>(command: string, data: Data, render: Renderer<Data>): Promise<void> {
+    this.#endProgress();
+    if (this.#flags.json) return void this.#stdout.write(formatResult(command, data));
+    if (this.#flags.quiet) return;
+    const text = render(data, screenOf(this.#stdout, this.#env));
+    if (text === '') return;
+    const isLong = this.#stdout.isTTY && text.split('\n').length >= (this.#stdout.rows || Infinity);
+    if (isLong && (await (await import('./pager.ts')).page(`${text}\n`, this.#env))) return;
+    this.#stdout.write(`${text}\n`);
+  }
+
+  /** Something that went wrong without failing the command. With `--json`, put it in the data as well. */
+  warn(message: string): void {
+    this.note(`warning: ${message}`);
+  }
+
+  /** A remark that is no part of the result, such as what to do next. */
+  note(message: string): void {
+    this.#endProgress();
+    if (!this.#flags.json && !this.#flags.quiet) this.#stderr.write(`${printable(message)}\n`);
+  }
+
+  /** Rewrites one line on a terminal, at most ten times a second. */
+  progress(message: string): void {
+    if (!this.#stderr.isTTY || this.#flags.json || this.#flags.quiet || Date.now() - this.#progressAt < 100) return;
+    this.#progressAt = Date.now();
+    this.#stderr.write(CLEAR_LINE + printable(message).slice(0, (this.#stderr.columns || 80) - 1));
+  }
+
+  error(error: LibraError): void {
+    this.#endProgress();
+    this.#stderr.write(formatError(error, this.#flags.json));
+  }
+
+  #endProgress(): void {
+    if (this.#progressAt > 0) this.#stderr.write(CLEAR_LINE);
+    this.#progressAt = 0;
+  }
+}

@@ -1,0 +1,16 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Env } from '../support/environment.ts';
+
+const NOT_FOUND = 127;
+
+/** Shows text in the user's pager. Gives false if there is none, so that the caller prints it. */
+export async function page(text: string, env: Env): Promise<boolean> {
+  const command = env.LIBRA_PAGER ?? env.PAGER ?? 'command -v less >/dev/null || exit 127; less';
+  if (command === '') return false;
+  const pager = spawn('sh', ['-c', command], { env: { LESS: 'FRX', ...env }, stdio: ['pipe', 'inherit', 'inherit'] });
+  // Quitting the pager early closes its input.
+  pager.stdin.on('error', () => undefined).end(text);
+  const [status] = await once(pager, 'close').catch(() => [NOT_FOUND]);
+  return status !== NOT_FOUND;
+}
