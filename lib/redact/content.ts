@@ -16,3 +16,26 @@ export function withinLimit(text: string): string {
 function describe(bytes: Buffer): string {
   return `${bytes.length} bytes, sha256:${builtin('node:crypto').createHash('sha256').update(bytes).digest('hex')}`;
 }
+
+const IMAGE_TYPES: readonly (readonly [start: string, type: string])[] = [
+  ['iVBORw0KGgo', 'image/png'],
+  ['/9j/', 'image/jpeg'],
+  ['R0lGOD', 'image/gif'],
+  ['UklGR', 'image/webp'],
+];
+
+/** Smaller images, such as an icon in a style sheet, are part of the code around them. */
+const SMALLEST_IMAGE = 1024;
+
+/** Puts a marker in the place of a string that is an image in base64, and of each image in a `data:` URL. */
+export function withoutImages(text: string): string {
+  if (text.length < 64) return text;
+  const type = IMAGE_TYPES.find(([start]) => text.startsWith(start))?.[1];
+  if (type && !/[^A-Za-z\d+/=\r\n]/.test(text)) return imageMarker(text, type);
+  if (!text.includes(';base64,')) return text;
+  return text.replace(
+    /data:(image\/[\w.+-]{1,40});base64,([A-Za-z\d+/]+={0,2})/g,
+    (url, mediaType: string, data: string) =>
+      url === text || data.length >= SMALLEST_IMAGE ? imageMarker(data, mediaType) : url,
+  );
+}

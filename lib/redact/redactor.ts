@@ -1,7 +1,10 @@
 import type { AgentTraceEvent, Guard, RedactedEvent } from '../model/event.ts';
-import { markerFor } from '../model/marker.ts';
 import { isObject } from '../support/json.ts';
-import { withinLimit } from './content.ts';
+import { type GuardFor, pathGuard } from './guards/paths.ts';
+import { guardOfCommand } from './guards/shell.ts';
+import { redactIdentity } from './identity.ts';
+import { valueRedactor } from './structure.ts';
+import { textRedactor, type TextRules } from './text.ts';
 
 export interface Redactor {
   text(text: string): string;
@@ -14,24 +17,79 @@ export interface Redactor {
   guardFor(path: string): Guard | undefined;
 }
 
-const RULES: readonly (readonly [string, RegExp])[] = [
-  ['github-token', /\bgh[pousr]_\w{30,}/g],
-  ['aws-access-key', /\bA[KS]IA[A-Z0-9]{16}\b/g],
-  ['api-key', /\bsk-[\w-]{32,}/g],
-  ['url-password', /(?<=:\/\/[\w.-]{0,64}:)[^\s@/[]+(?=@)/g],
-];
+export interface RedactorOptions extends Partial<TextRules> {
+  /** The folder that the patterns of `neverRecord` start from. */
+  readonly workTree?: string;
+}
 
-export function createRedactor(): Redactor {
-  const text = (input: string): string => RULES.reduce((out, [id, rule]) => out.replace(rule, markerFor(id)), input);
-  const walk = (value: unknown): unknown => {
-    if (typeof value === 'string') return withinLimit(text(value));
-    if (Array.isArray(value)) return value.map(walk);
-    if (!isObject(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, child]) => [text(key), walk(child)]));
+/** Fields that join records to each other. They lose only what is a secret beyond doubt. */
+const IDENTITY = new Set(
+  'id session_id agent at kind source replaces turn_id subagent ended_at origin head guard'.split(' '),
+);
+
+/** The names in the event model, which need no scan. */
+const FIELDS = new Set([
+  ...IDENTITY,
+  ...'v provisional seq model text final reason tool files tokens git name input output failed exit_code branch author'.split(
+    ' ',
+  ),
+]);
+
+export function createRedactor(options: RedactorOptions = {}): Redactor {
+  const { patterns = [], allow = [], neverRecord = [], known = [], workTree } = options;
+  const guardFor = pathGuard(neverRecord, workTree);
+  const redactText = textRedactor({ patterns, allow, neverRecord, known }, guardFor);
+  const redactValue = valueRedactor(redactText, allow);
+
+  const redactFields = (fields: object, depth: number, guard: Guard | undefined): Record<string, unknown> => {
+    const redacted: Record<string, unknown> = { ...fields };
+    for (const name of Object.keys(redacted)) {
+      const value = redacted[name];
+      if (!FIELDS.has(name)) {
+        delete redacted[name];
+        Object.assign(redacted, redactValue({ [name]: value }, { name: '', depth: 0 }));
+      } else if (typeof value === 'string' && IDENTITY.has(name)) redacted[name] = redactIdentity(value, known);
+      else if (depth === 0 && (name === 'tool' || name === 'git') && isObject(value))
+        redacted[name] = redactFields(value, 1, guard);
+      else if (typeof value === 'string' || typeof value === 'object') {
+        redacted[name] = redactValue(value, {
+          name: '',
+          guard: name === 'input' || name === 'output' ? guard : undefined,
+          depth: 0,
+        });
+      }
+    }
+    return redacted;
   };
+
   return {
-    text,
-    event: (event) => walk(event) as RedactedEvent,
-    guardFor: (path) => (/(?:^|[\\/])\.env$/.test(path) ? 'credential-file' : undefined),
+    text: (text) => redactText(text),
+    event(event, paths = []) {
+      const guard = guardOfCall(event, paths, guardFor);
+      const redacted = redactFields(event, 0, guard);
+      if (guard) redacted.guard = guard;
+      return redacted as unknown as RedactedEvent;
+    },
+    guardFor,
   };
+}
+
+/** The strictest guard that the event has, or that its paths or its shell command call for. */
+function guardOfCall(
+  { guard, tool }: AgentTraceEvent,
+  paths: readonly string[],
+  guardFor: GuardFor,
+): Guard | undefined {
+  if (paths.length === 0 && tool?.input === undefined) return guard;
+  const command = commandOf(tool?.input);
+  const guards = [guard, ...paths.map(guardFor), command ? guardOfCommand(command, guardFor) : undefined];
+  return guards.includes('never-record') ? 'never-record' : guards.find(Boolean);
+}
+
+function commandOf(input: unknown): string | undefined {
+  const command = isObject(input) ? (input.command ?? input.cmd) : undefined;
+  if (Array.isArray(command))
+    return command.some((word) => word === '-c' || word === '-lc') ? String(command.at(-1)) : command.join(' ');
+  // A patch names its files in headers, line by line.
+  return typeof command === 'string' && !command.startsWith('*** Begin Patch') ? command : undefined;
 }

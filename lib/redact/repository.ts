@@ -1,9 +1,12 @@
 import { readSettings } from '../settings/settings.ts';
 import type { Env } from '../support/environment.ts';
+import { knownSecrets } from './known-secrets.ts';
 import { createRedactor, type Redactor } from './redactor.ts';
 
-/** The redactor for a repository. Throws if the repository's settings are broken. */
-export function redactorFor(workTree: string | undefined, _env: Env): Redactor {
-  readSettings(workTree);
-  return createRedactor();
+/**
+ * The built-in rules, with the repository's settings and the secrets known from `env` and its .env files.
+ * Throws if the settings are broken.
+ */
+export function redactorFor(workTree: string | undefined, env: Env): Redactor {
+  return createRedactor({ ...readSettings(workTree).redaction, workTree, known: knownSecrets(workTree, env) });
 }

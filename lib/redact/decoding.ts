@@ -1,0 +1,96 @@
+import { endOf, lineEnd, matchAt } from './matching.ts';
+import type { Span } from './spans.ts';
+
+/** A text with one layer of escapes taken off, and the way back to places in the original. */
+export interface Decoded {
+  readonly text: string;
+  locate(span: Span): Span;
+}
+
+const ESCAPED = /\\["nu/]|%3[AD]|&(?:quot|amp|#3[49]);/g;
+const ESCAPE =
+  // oxlint-disable-next-line no-control-regex
+  /(?:\x1b|\\u001[bB]|\\x1b|\\033)\[[\d;?]{0,30}[A-Za-z]|\\(?:u[\da-fA-F]{4}|["'\\/nrt])|%[2-7][\dA-F]|&(?:quot|amp|#3[49]);/g;
+const MEANINGS: Readonly<Record<string, string>> = {
+  '\\n': '\n',
+  '\\r': '\r',
+  '\\t': '\t',
+  '&quot;': '"',
+  '&#34;': '"',
+  '&#39;': "'",
+  '&amp;': '&',
+};
+
+/**
+ * The parts of `text` that hide behind JSON escapes, percent signs, entities or terminal colours, as they read
+ * without them. Colour may cut through anything, so coloured text is decoded whole; otherwise single lines are.
+ */
+export function decodeEscapes(text: string): Decoded | undefined {
+  const ranges = text.includes('\x1b') ? [[0, text.length] as const] : escapedLines(text);
+  if (ranges.length === 0) return undefined;
+  // From each index in `starts` on, a place in the original lies the matching `shifts` further.
+  const starts: number[] = [];
+  const shifts: number[] = [];
+  const pieces: string[] = [];
+  let length = 0;
+  let escapes = 0;
+  const add = (piece: string, place: number): void => {
+    starts.push(length);
+    shifts.push(place - length);
+    pieces.push(piece);
+    length += piece.length;
+  };
+  for (const [from, to] of ranges) {
+    const part = text.slice(from, to);
+    let done = 0;
+    for (let escape = matchAt(ESCAPE, part, 0); escape; escape = matchAt(ESCAPE, part, done), escapes++) {
+      if (escape.index > done) add(part.slice(done, escape.index), from + done);
+      add(meaningOf(escape[0]), from + escape.index);
+      done = endOf(escape);
+    }
+    add(part.slice(done), from + done);
+    // Lines that were apart must not read as neighbours.
+    add('\0\n', from + part.length);
+  }
+  if (escapes === 0) return undefined;
+  const locate = ({ start, end, rule }: Span): Span => {
+    const last = lastAtMost(starts, end - 1);
+    const endShift = shifts[starts[last + 1] === end ? last + 1 : last] ?? 0;
+    return {
+      start: start + (shifts[lastAtMost(starts, start)] ?? 0),
+      end: Math.min(text.length, end + endShift),
+      rule,
+    };
+  };
+  return { text: pieces.join(''), locate };
+}
+
+function escapedLines(text: string): (readonly [number, number])[] {
+  const lines: [number, number][] = [];
+  for (let hit = matchAt(ESCAPED, text, 0); hit;) {
+    const end = lineEnd(text, hit.index) + 1;
+    const start = text.lastIndexOf('\n', hit.index) + 1;
+    const previous = lines.at(-1);
+    if (previous?.[1] === start) previous[1] = end;
+    else lines.push([start, end]);
+    hit = matchAt(ESCAPED, text, end);
+  }
+  return lines;
+}
+
+function meaningOf(escape: string): string {
+  if (escape.includes('[')) return '';
+  if (escape.startsWith('%')) return String.fromCharCode(parseInt(escape.slice(1), 16));
+  if (escape.startsWith('\\u')) return String.fromCharCode(parseInt(escape.slice(2), 16));
+  return MEANINGS[escape] ?? escape.charAt(1);
+}
+
+function lastAtMost(sorted: readonly number[], limit: number): number {
+  let low = 0;
+  for (let high = sorted.length - 1; low < high;) {
+    const middle = (low + high + 1) >> 1;
+    if ((sorted[middle] ?? 0) <= limit) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

@@ -1,0 +1,98 @@
+import type { Guard } from '../../model/event.ts';
+import { endOf, GUTTER, lazy, lineEnd, matchAt } from '../matching.ts';
+import type { Span } from '../spans.ts';
+import type { GuardFor } from './paths.ts';
+
+/** The start of a file's part of a diff or a patch, or of the output of `head` on several files. */
+const HEADER =
+  /(?:diff --git .{1,500} "?b\/|\+\+\+ (?:b\/)?|\*\*\* (?:Add|Update|Delete) File: |==> )([^\t\r\n"]{1,500}?)(?: <==)?(?:["\t\r\n]|$)/y;
+const HEADERS = ['diff --git ', '\n+++ ', ' File: ', '==> '];
+const FRAME =
+  /(?:\*\*\* (?:Begin Patch|End Patch|End of File|Move to)|--- |index [\da-f]+\.\.|(?:new|deleted) file mode |@@(?: -[\d,]+ \+[\d,]+ @@)?(?=\r?$))/my;
+const IN_HUNK = /[-+ @\\\r\n]|\*\*\* /y;
+
+/** A line of grep's output. The file's name has a dot or a slash, which tells it from a label. */
+const NAMED_LINE = /(?:[A-Z]:(?=\\))?[^\s:"'=(]{1,300}?(?:(?=:)|(?=-\d{1,7}-))/y;
+const AFTER_NAME = /:(?:\d{1,7}:){1,2}|-\d{1,7}-|:(?![ \r\n]|$)/y;
+const MENTION =
+  /\.env|rc[:-]|\.(?:pem|key|cnf)[:-]|pass[:-]|credentials[.:-]|secrets?\.|id_[red]|config(?:\.json)?[:-]\d|\.vars/;
+
+/**
+ * Finds what guarded files lose in `text`. `guard` applies to every line that does not name a file of its own, as
+ * the lines of a diff or of grep's output do. `everyFile` is set if files of any name may be guarded.
+ */
+export function findGuardedLines(
+  text: string,
+  guard: Guard | undefined,
+  guardFor: GuardFor,
+  everyFile: boolean,
+  found: Span[],
+): void {
+  if (!guard && !everyFile && !MENTION.test(text)) return;
+  const hasHeaders = HEADERS.some((header) => text.includes(header));
+  let section: { guard: Guard | undefined; isDiff: boolean } | undefined;
+  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+    end = lineEnd(text, start);
+    const header = hasHeaders && matchAt(HEADER, text, start);
+    // A diff in a guarded file is that file's content, like the rest.
+    if (header && (!guard || start === 0 || section || text.startsWith('*** Begin Patch'))) {
+      section = { guard: guardFor(header[1] ?? ''), isDiff: !header[0].startsWith('==>') };
+      continue;
+    }
+    if (hasHeaders && matchAt(FRAME, text, start) && (section || start === 0)) continue;
+    if (section?.isDiff && !matchAt(IN_HUNK, text, start)) section = undefined;
+    const named = section || guard === 'never-record' ? undefined : namedLine(text, start, guardFor);
+    const applied = section ? section.guard : (named?.guard ?? guard);
+    const from = named?.from ?? start;
+    if (applied === 'never-record') dropLine(from, end, found);
+    else if (applied) dropValues(text.slice(from, end), from, found);
+  }
+}
+
+function namedLine(text: string, start: number, guardFor: GuardFor): { guard: Guard; from: number } | undefined {
+  const name = matchAt(NAMED_LINE, text, start);
+  const rest = name && /[./\\]/.test(name[0]) && matchAt(AFTER_NAME, text, endOf(name));
+  const guard = rest && guardFor(name[0]);
+  return guard ? { guard, from: endOf(rest) } : undefined;
+}
+
+/** Lines that follow each other get one marker. */
+function dropLine(start: number, end: number, found: Span[]): void {
+  const last = found.at(-1);
+  const continues = last?.rule === 'never-record' && last.end === start - 1;
+  if (continues) found.pop();
+  found.push({ start: continues ? last.start : start, end, rule: 'never-record' });
+}
+
+const lineShapes = lazy(() => ({
+  gutter: new RegExp(String.raw`^${GUTTER}[ \t]*`),
+  entry:
+    /^(?:[#;] ?|- )?(?:export |set )?(?:"[^"]{1,200}"|\/\/\S{1,200}?:\w+|[\w.@[\]-]{1,200})[ \t]*(?:=(?!=?$)|:(?=[ \t"]))[ \t]*/,
+  inline:
+    /\b\w{1,100}=("[^"]*"|'[^']*'|[^\s"']+)|"[\w.-]{1,100}": ?("[^"]*")|\b(?:echo|printf) (?:-n )?("[^"=]*"|'[^'=]*'|[^\s"'=]+) ?>|\bpassword (\S+)$/dg,
+}));
+
+/** In a credential file, names, sections and comments stay, and values go. */
+function dropValues(line: string, offset: number, found: Span[]): void {
+  const { gutter, entry, inline } = lineShapes();
+  const take = (start: number, value: string): void => {
+    const quoted = /^(["'])(.*)\1[,;]?$/.exec(value)?.[2];
+    const inner = quoted ?? value;
+    const from = offset + start + (quoted === undefined ? 0 : 1);
+    if (/[\p{L}\d]/u.test(inner)) found.push({ start: from, end: from + inner.length, rule: 'credential-file' });
+  };
+  const start = gutter.exec(line)?.[0].length ?? 0;
+  const content = line.slice(start).trimEnd();
+  const name = entry.exec(content)?.[0];
+  if (name && !isMessage(name, content)) take(start + name.length, content.slice(name.length));
+  else if (/^[^\s#[<]\S*$/.test(content) && !/^(?:-----|EOF$|["\w.-]+:$|\w{1,19}=$|\w+_\w+=$)/.test(content))
+    take(start, content);
+  else
+    for (const match of content.matchAll(inline))
+      take(start + (match.indices?.findLast(Boolean)?.[0] ?? 0), match.findLast(Boolean) ?? '');
+}
+
+/** As in "cat: .env: No such file or directory", or a comment such as "# Note: …". */
+function isMessage(name: string, content: string): boolean {
+  return name.trimEnd().endsWith(':') && !name.includes('"') && content.slice(name.length).split(' ', 5).length > 4;
+}

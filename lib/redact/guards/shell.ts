@@ -1,0 +1,81 @@
+import type { Guard } from '../../model/event.ts';
+import { wordSet, lazy } from '../matching.ts';
+import { tellingOf } from '../rules/names.ts';
+import type { GuardFor } from './paths.ts';
+
+/** Programs that show or change what is in the files that they are given. */
+const readers = lazy(() =>
+  wordSet(
+    `cat bat batcat less more head tail nl tac sed awk gawk grep egrep fgrep rg ag ack cut sort uniq tr paste column
+    strings xxd od hexdump base64 jq yq diff tee type get-content gc set-content add-content select-string sops perl`,
+  ),
+);
+
+/** Readers whose first argument is a pattern or a program, which may look like a file's name. */
+const SCRIPTED = /^(?:[ef]?grep|rg|ag|ack|sed|g?awk|[jy]q)$/;
+const WRAPPERS = /^(?:sudo|time|command|xargs|env|then|do|else|if|\w+=.*|-.*)$/;
+
+/** Commands that are run to print a secret. */
+const PRINTS_SECRET =
+  /\b(?:auth (?:application-default )?(?:token|print-\w+-token)|get-login-password|secrets versions access|op read|pass show|find-(?:generic|internet)-password|vault (?:kv get|read)|git credential fill|secrets\.token_\w+\()|\b(?:printenv |echo "?\$\{?)(\w{1,80})\}?"?$/;
+
+const WORDS = /"(?:[^"\\]|\\.){0,2000}"|'[^']{0,2000}'|<<-?|[<>]+|[|;&\n()`]|[^\s"'<>|;&()`]+/g;
+
+/** The guard for a shell command that reads or writes a guarded file, or prints a secret. */
+export function guardOfCommand(command: string, guardFor: GuardFor, depth = 0): Guard | undefined {
+  const guards = new Set<Guard | undefined>();
+  for (const words of simpleCommands(withoutHeredocs(command))) {
+    for (const path of filesOf(words)) guards.add(guardFor(path));
+    // As in bash -c '…' and ssh host '…'.
+    const runsScript = depth < 2 && words.some((word) => /^(?:-\w?c|ssh)$/.test(word));
+    if (runsScript) guards.add(guardOfCommand(words.at(-1) ?? '', guardFor, depth + 1));
+  }
+  if (guards.has('never-record')) return 'never-record';
+  return guards.has('credential-file') || printsSecret(command) ? 'credential-file' : undefined;
+}
+
+function printsSecret(command: string): boolean {
+  const match = command.length < 300 && !command.includes('$(') && PRINTS_SECRET.exec(command.trim());
+  return Boolean(match && (match[1] === undefined || tellingOf(match[1])));
+}
+
+/** What a here-document says is not run. */
+function withoutHeredocs(command: string): string {
+  if (!command.includes('<<')) return command;
+  let terminator: string | undefined;
+  const isRun = (line: string): boolean => {
+    const inBody = terminator !== undefined;
+    if (!inBody) terminator = /(?<!<)<<-? ?["'\\]?(\w+)/.exec(line)?.[1];
+    else if (line.trim() === terminator) terminator = undefined;
+    return !inBody;
+  };
+  return command.split('\n').filter(isRun).join('\n');
+}
+
+function simpleCommands(script: string): string[][] {
+  const commands: string[][] = [[]];
+  for (const word of script.replaceAll('\\\n', ' ').match(WORDS) ?? []) {
+    if (word.length === 1 && '|;&\n()`'.includes(word)) commands.push([]);
+    else commands.at(-1)?.push(word.startsWith('"') || word.startsWith("'") ? word.slice(1, -1) : word);
+  }
+  return commands;
+}
+
+function filesOf(words: readonly string[]): string[] {
+  const redirected = words.filter((_, i) => /^(?:<|>>?)$/.test(words[i - 1] ?? ''));
+  const first = words.findIndex((word) => !WRAPPERS.test(word));
+  // A reader may also stand behind another program, as in docker exec web cat .env.
+  const at =
+    words.includes('exec') || words.includes('-exec') || words[first] === 'ssh'
+      ? words.findIndex((word) => readers().has(word))
+      : first;
+  const program = (words[at] ?? '').replace(/^.*\//, '').toLowerCase();
+  const rest = words
+    .slice(at + 1)
+    .filter((word, i, all) => !word.startsWith('-') && !/^(?:--exclude.*|-[ABCm])$/.test(all[i - 1] ?? ''));
+  if (program === 'git')
+    return /^(?:show|diff|blame|log|grep|cat-file)$/.test(rest[0] ?? '')
+      ? [...redirected, ...rest.map((word) => word.replace(/^[^:]*:/, ''))]
+      : redirected;
+  return readers().has(program) ? [...redirected, ...rest.slice(SCRIPTED.test(program) ? 1 : 0)] : redirected;
+}

@@ -1,0 +1,85 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { hasCode } from '../model/errors.ts';
+import type { Env } from '../support/environment.ts';
+import { readText } from '../support/files.ts';
+import { isCredentialFile } from './guards/paths.ts';
+import { hasMixedCase, looksRandom } from './randomness.ts';
+import { tellingOf } from './rules/names.ts';
+import { isSecretValue } from './rules/values.ts';
+import type { Span } from './spans.ts';
+
+/** Folders whose children are packages with their own .env files. */
+const WORKSPACES = new Set(['apps', 'packages', 'services']);
+const MAX_FOLDERS = 60;
+const ENTRY = /^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|([^\r\n]*))/gm;
+
+/**
+ * The values of secret-named variables in the environment and in the repository's .env files, and the passwords in
+ * their URLs. They are held in memory only.
+ */
+export function knownSecrets(workTree: string | undefined, env: Env): string[] {
+  const secrets = new Set<string>();
+  const consider = (name: string, value = ''): void => {
+    const password = value.includes('@') ? /:\/\/[^:/@]*:([^/]+)@/.exec(value)?.[1] : undefined;
+    if (password && isDistinctive(password) && isSecretValue(password, 'password', 'quoted')) secrets.add(password);
+    const telling = value.length >= 8 && tellingOf(name);
+    if (telling && isDistinctive(value) && isSecretValue(value, telling, 'quoted')) secrets.add(value);
+  };
+  for (const name of Object.keys(env)) consider(name, env[name]);
+  for (const path of workTree === undefined ? [] : envFiles(workTree)) {
+    for (const [, name = '', double, single, bare] of readIfFile(path).matchAll(ENTRY)) {
+      consider(name, double ?? single ?? bare?.split(' #', 1)[0]?.trim());
+    }
+  }
+  return [...secrets];
+}
+
+export function findKnown(text: string, known: readonly string[], found: Span[]): void {
+  for (const secret of known) {
+    for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + secret.length)) {
+      found.push({ start, end: start + secret.length, rule: 'known-secret' });
+    }
+  }
+}
+
+/** To remove "postgres" or "dev-secret" everywhere would spoil the trace, and show what the secret is. */
+function isDistinctive(value: string): boolean {
+  if (value.length < 8 || /^\d{1,15}$/.test(value)) return false;
+  if (looksRandom(value) || value.length >= 24) return true;
+  const traits = [hasMixedCase(value), /\d/.test(value), /[^\w .-]/.test(value), value.length >= 12];
+  return traits.filter(Boolean).length >= 2 && /[^A-Za-z_.-]/.test(value);
+}
+
+/** The .env files at the root, and the usual ones in the folders and workspaces right below it. */
+function envFiles(workTree: string): string[] {
+  const { files, folders } = list(workTree);
+  const packages = folders
+    .filter((name) => WORKSPACES.has(name))
+    .flatMap((name) => list(`${workTree}/${name}`).folders.map((child) => `${name}/${child}`));
+  const below = [...folders, ...packages]
+    .slice(0, MAX_FOLDERS)
+    .flatMap((folder) => [`${folder}/.env`, `${folder}/.env.local`]);
+  const atRoot = files.filter((name) => (name.includes('.env') || name === '.dev.vars') && isCredentialFile(name));
+  return [...atRoot, ...below].map((path) => `${workTree}/${path}`).filter((path) => existsSync(path));
+}
+
+function list(folder: string): { files: string[]; folders: string[] } {
+  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  return {
+    files: entries.filter((entry) => !entry.isDirectory()).map(({ name }) => name),
+    folders: entries
+      .filter((entry) => entry.isDirectory() && !/^\.|^node_modules$/.test(entry.name))
+      .map(({ name }) => name),
+  };
+}
+
+/** A .env may be a Python environment, or a pipe that a password manager serves and that would block the hook. */
+function readIfFile(path: string): string {
+  try {
+    return statSync(path).isFile() ? (readText(path)?.trimStart() ?? '') : '';
+  } catch (error) {
+    // What this process cannot read, the agent cannot either.
+    if (hasCode(error, 'EACCES', 'EPERM')) return '';
+    throw error;
+  }
+}

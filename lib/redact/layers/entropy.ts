@@ -1,0 +1,61 @@
+import { lineBefore } from '../matching.ts';
+import { hasMixedCase, looksRandom } from '../randomness.ts';
+import { namesHarmless, tellingOf } from '../rules/names.ts';
+import { isStandIn } from '../rules/values.ts';
+import type { Span } from '../spans.ts';
+
+const SUPPORT =
+  /(?<![a-z])(?:secrets?|token|passw(?:or)?d|passphrase|credentials?|creds|(?:api|access|private|secret|this|my|new|the|encryption|signing|license)[ _-]?keys?|bearer|authenticat\w+|auth|log ?in)(?![a-z])/gi;
+const SUPPORT_AFTER = /^["'`]?,? (?:is|as|for|#|\/\/|<-|\() ?(?:[\w-]+ ){0,4}(?:secret|token|password|key)\b/i;
+const AGAINST =
+  /\b(?:sha\d*|md5|hash\w*|commit|digest|checksum|fingerprint|integrity|public|ssh-\w+|ecdsa-\S+|nonce|etag|uuid|ids?|revision|cursor|h1|merge|branch|version)\b/i;
+const CONSTRUCTOR =
+  /(?:Client|Api|API|Auth\w*|Credentials?|Fernet|Cipher|hmac\.new|createHmac|\.sign|\.verify|jwt\.\w+)\((?:[^()]{0,50}, ?)?b?["']$/;
+const ID_OF_PAIR = /^(?:aws-access-key|twilio-key|alibaba-key|tencent-key|scaleway-key|razorpay-key|entropy)$/;
+
+/** Finds a random string that nothing names, if the words around it say that it is a secret. */
+export function findSupportedRandom(text: string, runStart: number, runEnd: number, found: Span[]): void {
+  if (runEnd - runStart < 20 || runEnd - runStart > 260) return;
+  const run = text.slice(runStart, runEnd);
+  const [, name = '', value] = /^(?:(\w+)[=:])?([\w+/-]{20,}={0,2})[.:]?$/.exec(run) ?? [];
+  if (!value) return;
+  const start = runStart + (name ? name.length + 1 : 0);
+  const end = start + value.length;
+  const last = found.at(-1);
+  if (last && last.end >= end && last.start <= start) return;
+  const followsId = last !== undefined && ID_OF_PAIR.test(last.rule) && start - last.end < 40;
+  const isKeyLike = hasMixedCase(value) && !/^[a-z]{2,10}_[A-Za-z\d]+$/.test(value);
+  if (!isKeyLike && !/^[A-Za-z\d]{32,}$/.test(value)) return;
+  if (!looksRandom(value) || /\/[a-z]{4,}[/-]|^sha\d+-/.test(value)) return;
+  if (isSupported(text, start, end, isKeyLike, followsId) && !isStandIn(value))
+    found.push({ start, end, rule: 'entropy' });
+}
+
+function isSupported(text: string, start: number, end: number, isKeyLike: boolean, followsId: boolean): boolean {
+  let before = lineBefore(text, start, 100);
+  if (/(?:[/@#]|\/\/\S+)$/.test(before)) return false;
+  const label = /([A-Za-z_][\w.-]*)["']? ?[:=] ?["']?$/.exec(before)?.[1];
+  if (label && !tellingOf(label) && namesHarmless(label)) return false;
+  if (label && isKeyLike && end - start >= 32 && /^[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(label))
+    return !/PUBLI|CERT|SIG|CLIENT/.test(label);
+  if (followsId && isKeyLike) return true;
+  if (CONSTRUCTOR.test(before) || SUPPORT_AFTER.test(text.slice(end, end + 60))) return true;
+  // A string that stands alone belongs to the line that introduces it.
+  if (/^[\s"'`]*$/.test(before))
+    before = /[^\n]*[:?][\s`"']*$/.exec(text.slice(Math.max(0, start - 100), start))?.[0] ?? '';
+  const support = Array.from(before.matchAll(SUPPORT)).at(-1);
+  if (!support) return false;
+  const between = before.slice(support.index + support[0].length);
+  if (
+    AGAINST.test(between) ||
+    /(?:public|page|next|continuation|idempotency)[ _-]?$/i.test(before.slice(0, support.index))
+  )
+    return false;
+  // Hashes are everywhere, so for one of them the words must lead straight to it.
+  return (
+    isKeyLike ||
+    (between.length <= 40 &&
+      /^[\w\s']*[:=(]?[\s"'`]*$/.test(between) &&
+      !/\b(?:in|at|by|from|since)\s*`?$/.test(between))
+  );
+}

@@ -1,0 +1,88 @@
+import { endOf, lazy, matchAt } from '../matching.ts';
+import { hasMixedCase, hasRandomPart, looksRandom } from '../randomness.ts';
+import { isStandIn } from '../rules/values.ts';
+import { infixVendors, prefixedVendors } from '../rules/vendors.ts';
+import type { Span } from '../spans.ts';
+
+interface Shape {
+  readonly rule: string;
+  readonly fixed: string;
+  readonly pattern: () => RegExp;
+}
+
+/** Shapes by the first two characters of their prefix. */
+const prefixed = lazy(() => {
+  const index = new Map<string, Shape[]>();
+  for (const [rule, prefixes, body] of prefixedVendors()) {
+    const pattern = lazy(() => new RegExp(body, 'y'));
+    for (const fixed of prefixes.split(' ')) {
+      const shapes = index.get(fixed.slice(0, 2)) ?? [];
+      index.set(fixed.slice(0, 2), shapes);
+      shapes.push({ rule, fixed, pattern });
+    }
+  }
+  return index;
+});
+
+const infixed = lazy(() =>
+  infixVendors().map(([rule, fixed, source]): Shape => ({ rule, fixed, pattern: lazy(() => new RegExp(source)) })),
+);
+
+/** Longer runs are data, in which any short prefix turns up by chance. */
+const LONGEST_SEARCHED = 600;
+
+/** Finds vendors' tokens that start in the run of token characters from `start` to `end`. */
+export function findTokens(text: string, start: number, end: number, found: Span[]): void {
+  const run = text.slice(start, end);
+  for (let at = start; at < end - 2; at++) {
+    if (at > start && !mayStartToken(text, at, run.length > LONGEST_SEARCHED)) continue;
+    const token = prefixedTokenAt(text, at);
+    if (!token) continue;
+    found.push(token);
+    at = token.end;
+  }
+  if (run.length < 30 || run.length > LONGEST_SEARCHED) return;
+  for (const { rule, fixed, pattern } of infixed()) {
+    const match = run.length > (fixed === '.' ? 56 : 0) && run.includes(fixed) && pattern().exec(run);
+    if (match && looksRandom(match[0])) found.push({ start: start + match.index, end: start + endOf(match), rule });
+  }
+  const unknown = run.includes('_') || run.includes('-') ? unknownVendorToken(run) : undefined;
+  if (unknown) found.push({ start: start + unknown.index, end: start + endOf(unknown), rule: 'token' });
+}
+
+function mayStartToken(text: string, at: number, inData: boolean): boolean {
+  const before = text.charAt(at - 1);
+  if (before === '=' || before === '.' || before === ':') return true;
+  if (before === '/' || before === '-' || before === '_' || before === '+') {
+    // Inside base64 these are just digits. Before a token, they follow a word or another sign.
+    return !inData && !hasRandomPart(text.slice(Math.max(0, at - 12), at));
+  }
+  return text[at - 2] === '\\';
+}
+
+function prefixedTokenAt(text: string, start: number): Span | undefined {
+  for (const { rule, fixed, pattern } of prefixed().get(text.slice(start, start + 2)) ?? []) {
+    const body = text.startsWith(fixed, start) && matchAt(pattern(), text, start + fixed.length);
+    if (body && isDrawn(body[0].slice(0, 400))) return { start, end: endOf(body), rule };
+  }
+  return undefined;
+}
+
+function isDrawn(body: string): boolean {
+  return (
+    (looksRandom(body) || (/\d/.test(body) && hasRandomPart(body)) || /^[A-Z\d]{16}$/.test(body)) && !isStandIn(body)
+  );
+}
+
+/** Prefixes of ids, hashes and public keys, which are made like tokens. */
+const NOT_SECRET =
+  /^(?:toolu|srvtoolu|msg|msgbatch|req|call|resp|rs|fc|ws|chatcmpl|cmpl|file|thread|run|asst|batch|sha\d*|md5|pk|pub|public|phc|cs|sess|session|evt|event|user|org|id|trace|span|dpl|prj|team|build|chunk|cache|tmp|nonce|hash|sb_publishable)[_-]/;
+
+/** A token of a vendor that has no rule: a short lower-case prefix, then a long random body. */
+function unknownVendorToken(run: string): RegExpExecArray | undefined {
+  const match = /(?<![\w/+.-])((?:[a-z][a-z\d]{1,11}[_-]){1,3})([A-Za-z\d]{20}[\w-]*)(?![\w/+-]|\.\w)/.exec(run);
+  const [, prefix = '', body = ''] = match ?? [];
+  if (!match || NOT_SECRET.test(prefix) || !looksRandom(body) || isStandIn(body)) return undefined;
+  const saysSecret = /(?:^|[_-])(?:sk|pat|key|apikey|token|tok|secret|live|api)[_-]/.test(prefix);
+  return saysSecret || (prefix.endsWith('_') && body.length >= 32 && hasMixedCase(body)) ? match : undefined;
+}

@@ -1,0 +1,123 @@
+import { lazy, wordSet } from '../matching.ts';
+import { hasMixedCase, hasRandomPart, isFiller, looksRandom } from '../randomness.ts';
+import { type Telling, wordsOf } from './names.ts';
+
+/**
+ * How surely the syntax makes a value a literal:
+ * - `quoted`: it is one;
+ * - `setting`: unquoted where code does not stand, as in `NAME=value` or `--name value`;
+ * - `line`: alone after the name on its line, as in YAML, an INI file or some code;
+ * - `loose`: anywhere else, so it may well be code or prose.
+ */
+export type Form = 'quoted' | 'setting' | 'line' | 'loose';
+
+/** Words that stand where a password would, in code, schemas, messages and prose. */
+const plainWords = lazy(() =>
+  wordSet(
+    `true false null nil none undefined void empty yes no on off ok string str text bytes int integer number bool boolean
+    any unknown object varchar char optional required enabled disabled hidden masked omitted missing invalid incorrect
+    wrong expired unset set not found value val input data result config options args params env user username name field
+    prompt ask stdin file auto default generated random encrypted hashed hash plain plaintext reset change changed
+    include omit same origin write read always never basic bearer token key keys pass pwd pw passwd passphrase error
+    await new self this lambda function func async return todo tbd fixme fail failed ignore skip continue break
+    description type label required requisite sufficient files compat login credentials inherit`,
+  ),
+);
+
+const SENTENCE =
+  /\b(?:the|an?|is|are|be|to|of|or|and|not|must|your|you|for|with|in|at|no|please|enter)\b|^[A-Z][a-z]+ \D*$/;
+const TEMPLATE =
+  /^\$(?:\{|\([a-z]+[ )]|\(\w+\)$|\d$)|\$\{[\w.:-]+(?:[}[(]|$)|\{\{|^#\{|^%[({]\w+[)}]|^%\w+%$|^%[-#+]?[a-z]$|^\{[\w.[\]'"]*\}$|^<[\w .:/|-]+>?$|^<%|^\[[\w :-]+\]$|^@\w+@$|^__\w+__$/;
+const STAND_IN_WORDS =
+  /(?:^|[^a-z])(?:your|placeholder|redacted|example|sample|dummy|fake|mock|insert|replace|paste|todo|here|xxx+|change[-_ ]?(?:me|it|this))/i;
+
+/** Whether `value` shows where a secret goes, or hides one that was there. */
+export function isStandIn(value: string): boolean {
+  if (TEMPLATE.test(value) || isFiller(value) || /EXAMPLE|[xX]{8}|^[^\p{L}\d]*$/u.test(value)) return true;
+  if (/\*{3}|•{3}|\.{3}|…/.test(value)) return !value.split(/[*•…]+|\.{3}/).some(isLongAndRandom);
+  if (/^\$(?:env:)?[A-Za-z_][\w.>-]*$/.test(value)) return !hasMixedCase(value) || !/\d/.test(value);
+  return STAND_IN_WORDS.test(value) && !isLongAndRandom(value);
+}
+
+function isLongAndRandom(value: string): boolean {
+  return value.length >= 16 && looksRandom(value);
+}
+
+/** Whether `value` says where a secret is kept: a path, an address, the name of a variable. */
+function isReference(value: string): boolean {
+  if (/^(?:[a-z][a-z\d+]{1,20}:\/\/|(?:arn|env|file|vault|ssm|secret|ref|sha\d+|urn):|projects\/|ENC[[(])/.test(value))
+    return true;
+  if (/^(?:[~.]{1,2}\/|[A-Z]:\\)|\.(?:pem|key|json|ya?ml|txt|env|[jt]sx?|py|go|md|p12|crt|html)$/.test(value))
+    return true;
+  if (/^\/[\w.-]+\/|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/.test(value)) return !looksRandom(value);
+  return false;
+}
+
+/** Whether an unquoted `value` reads as an expression: a call, an index, a member, a pointer, a type. */
+function isCode(value: string): boolean {
+  const [head = '', name = '', next] =
+    /^[&*!@:([{]{0,3}\$?([A-Za-z_][\w$]*)(\??\.[A-Za-z_$#(]|::|->|[([<{]|)/.exec(value) ?? [];
+  if (!head) return /^[([{]/.test(value) && !looksRandom(value);
+  if (next)
+    return /^[\w$.:>?!#-]+(?:[([<{](?:[\w$.,:&*()[\]<>{}|-]*[)\]>},])?)?$/.test(value)
+      ? !isLongAndRandom(value)
+      : !/\d/.test(name) && name.length > 5 && !looksRandom(name);
+  return head === value && head !== name && !/\d/.test(name) && !looksRandom(name);
+}
+
+/** Whether `value`, beside a name of this kind and written in this form, is a secret. */
+export function isSecretValue(value: string, telling: Telling, form: Form): boolean {
+  if (value.length < 4) return false;
+  const fits =
+    telling === 'password' || telling === 'secret'
+      ? isHumanMade(value, telling, form)
+      : isMachineMade(value, telling, form);
+  return fits && !isStandIn(value) && !isReference(value) && (form === 'quoted' || !isCode(value));
+}
+
+function isMachineMade(value: string, telling: Telling, form: Form): boolean {
+  if (value.length < 8 || /\s/.test(value)) return false;
+  if (telling === 'hint')
+    return value.length >= 20 && /^[\w+/=-]+$/.test(value) && hasMixedCase(value) && looksRandom(value);
+  if (telling === 'key') return isLongAndRandom(value);
+  if (looksRandom(value)) return /\d/.test(value) || value.length >= 16;
+  if (value.length >= 20 && hasRandomPart(value) && /\d/.test(value)) return true;
+  // Made up by a person after all, as in API_KEY=Summer2024!
+  if (form === 'loose' || /^(?:test|my|some|valid|invalid|expired|bad|old|new|token|key)/i.test(value)) return false;
+  return /\d\d/.test(value) && /[a-z]/i.test(value) && (form !== 'line' || !/^[a-z_]+\d+$/i.test(value));
+}
+
+function isHumanMade(value: string, telling: Telling, form: Form): boolean {
+  if (/\s/.test(value)) return form !== 'loose' && isPassphrase(value, telling);
+  if (/^[\d.,:%-]+[a-z]{0,2}$/.test(value) && !/^\d+$/.test(value)) return false;
+  if (/^\d+$/.test(value)) return form !== 'loose' || value.length >= 6;
+  if (!/^[\p{L}_.:/'?-]+$/u.test(value)) return form !== 'loose' || (value.length >= 6 && !isVariable(value));
+  if (value.length >= 8 && looksRandom(value) && (form !== 'loose' || value.length >= 12)) return true;
+  return form !== 'loose' && isWordPassword(value, telling, form);
+}
+
+function isVariable(value: string): boolean {
+  return /^(?:\w*(?:[pP]assw(?:or)?d|[sS]ecret|[pP]wd?)\d|u?int\d+|(?:sha|md|base|utf|argon|scram-sha)-?\d+[a-z]{0,2})$/.test(
+    value,
+  );
+}
+
+function isPassphrase(value: string, telling: Telling): boolean {
+  if (/^\s|pass(?:word|phrase)|secret/i.test(value) || value.length > 300) return false;
+  if (/^(?:[a-z]{3,8} ){11,23}[a-z]{3,8}$/.test(value)) return true;
+  if (SENTENCE.test(value) || /[=(){}[\]|;]|[:.] |[^ -~]/.test(value)) return false;
+  return /\d/.test(value) || (telling === 'password' && value.split(' ').length > 2);
+}
+
+/** A password with no digit or symbol, which has to be told from a variable, a type, a label or a resource's name. */
+function isWordPassword(value: string, telling: Telling, form: Form): boolean {
+  const parts = wordsOf(value);
+  if (parts.every((word) => plainWords().has(word))) return false;
+  if (/^(?:password|secret)s?$/i.test(value) || /[:?]$/.test(value)) return false;
+  if (form === 'setting') return !value.includes('/');
+  if (parts.length > 1 && parts.some((word) => /^(?:password|passwd|pwd|credentials?|token|key|tls|name)$/.test(word)))
+    return false;
+  if (form === 'quoted')
+    return telling === 'password' ? !/[./]/.test(value) : value.length >= 8 && !/[-./]/.test(value);
+  return telling === 'password' ? /^[a-z]{5,}$|^[A-Za-z]+(?:-[A-Za-z]+)+$/.test(value) : /^[a-z]{8,}$/.test(value);
+}

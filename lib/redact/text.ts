@@ -1,0 +1,61 @@
+import type { Guard } from '../model/event.ts';
+import { findGuardedLines } from './guards/bodies.ts';
+import type { GuardFor } from './guards/paths.ts';
+import { findKnown } from './known-secrets.ts';
+import { findSecrets } from './scanner.ts';
+import { type Layer, maskMarkers, replaceSpans, type Span } from './spans.ts';
+
+export interface TextRules {
+  readonly patterns: readonly RegExp[];
+  readonly allow: readonly string[];
+  readonly neverRecord: readonly string[];
+  /** Values to remove wherever they stand. */
+  readonly known: readonly string[];
+}
+
+export type RedactText = (text: string, guard?: Guard) => string;
+
+/** A marker can bring a name and a value closer, so text is scanned until nothing changes. Two passes are usual. */
+const MAX_PASSES = 8;
+
+export function textRedactor(rules: TextRules, guardFor: GuardFor): RedactText {
+  const extra = repositoryLayer(rules);
+  const pass = (text: string, guard: Guard | undefined): string => {
+    const masked = maskMarkers(text);
+    const found = withoutAllowed(findSecrets(masked, extra), masked, rules.allow);
+    const guarded: Span[] = [];
+    findGuardedLines(masked, guard, guardFor, rules.neverRecord.length > 0, guarded);
+    if (found.length + guarded.length === 0) return text;
+    const dropped = guarded.filter(({ rule }) => rule === 'never-record');
+    return replaceSpans(text, masked, [...dropped, ...found, ...guarded]);
+  };
+  return (text, guard) => {
+    let current = text;
+    for (let count = 0; count < MAX_PASSES; count++) {
+      const next = pass(current, guard);
+      if (next === current) break;
+      current = next;
+    }
+    return current;
+  };
+}
+
+function repositoryLayer({ known, patterns }: TextRules): Layer {
+  return (text, found) => {
+    findKnown(text, known, found);
+    for (const pattern of patterns) {
+      for (const { indices } of text.matchAll(pattern)) {
+        const [start, end] = indices?.groups?.secret ?? indices?.[0] ?? [0, 0];
+        if (end > start) found.push({ start, end, rule: 'custom' });
+      }
+    }
+  };
+}
+
+/** Leaves out what lies within an allowed value. */
+function withoutAllowed(found: Span[], text: string, allow: readonly string[]): Span[] {
+  if (allow.length === 0) return found;
+  const isWithin = ({ start, end }: Span, value: string): boolean =>
+    value.length >= end - start && text.slice(Math.max(0, end - value.length), start + value.length).includes(value);
+  return found.filter((span) => !allow.some((value) => isWithin(span, value)));
+}
