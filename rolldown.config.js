@@ -1,6 +1,16 @@
+import { resolve } from 'node:path';
 import { defineConfig } from 'rolldown';
 
-const shared = { platform: 'node', resolve: { mainFields: ['module', 'main'] }, transform: { target: 'node20' } };
+const shared = {
+  platform: 'node',
+  logLevel: 'warn',
+  transform: { target: 'node20' },
+  resolve: {
+    mainFields: ['module', 'main'],
+    // Its ES build, from which the few calls that libra makes can be picked.
+    alias: { 'isomorphic-git': resolve('node_modules/isomorphic-git/index.js') },
+  },
+};
 const output = { dir: 'dist', format: 'cjs', entryFileNames: '[name].cjs', dynamicImportInCjs: false, minify: true };
 
 /** A hook follows no `import()`, so its bundle holds none of them; only the way to the other commands must work. */
@@ -12,7 +22,7 @@ const leaveOutLazyCode = {
 export default defineConfig([
   {
     ...shared,
-    input: ['bin/cli.ts'],
+    input: ['bin/cli.ts', 'bin/seal.ts'],
     output: { ...output, chunkFileNames: 'chunks/[name]-[hash].cjs', cleanDir: true },
   },
   { ...shared, input: 'bin/libra.ts', plugins: [leaveOutLazyCode], output },

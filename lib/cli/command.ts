@@ -1,5 +1,6 @@
 import { Command, type BaseContext, type CommandClass } from 'clipanion';
 import { openRepository, type Repository } from '../git/repository.ts';
+import type { Sessions } from '../sessions/sessions.ts';
 import type { Invocation } from '../support/environment.ts';
 import type { Output, Renderer } from './output.ts';
 
@@ -16,6 +17,10 @@ export type Commands = readonly CommandClass<LibraContext>[];
 export abstract class LibraCommand extends Command<LibraContext> {
   protected repository(): Repository {
     return openRepository(this.context.cwd, this.context.env);
+  }
+
+  protected async sessions(): Promise<Sessions> {
+    return (await import('../sessions/sessions.ts')).Sessions.open(this.repository());
   }
 
   protected print<Data>(data: Data, render: Renderer<Data>): Promise<void> {

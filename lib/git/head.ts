@@ -12,8 +12,12 @@ export function peekHead({ gitDir, commonDir }: Repository): GitContext {
   if (!head.startsWith(BRANCH)) return { head: asOid(head) };
   const branch = head.slice(BRANCH.length);
   if (branch === '.invalid') return {};
-  const ref = `refs/heads/${branch}`;
-  return { branch, head: asOid(readText(join(commonDir, ref))?.trim() ?? packedOid(commonDir, ref)) };
+  return { branch, head: peekRef(commonDir, `refs/heads/${branch}`) };
+}
+
+/** What a loose or packed ref points to. */
+export function peekRef(commonDir: string, ref: string): string | undefined {
+  return asOid(readText(join(commonDir, ref))?.trim() ?? packedOid(commonDir, ref));
 }
 
 function packedOid(commonDir: string, ref: string): string {

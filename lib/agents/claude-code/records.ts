@@ -82,7 +82,7 @@ function userDrafts(line: Line, id: string): Draft[] {
   const blocks = blocksOf(line.message?.content);
   const results = blocks.filter(({ type }) => type === 'tool_result');
   const drafts = results.flatMap((block) =>
-    resultDrafts(block, results.length === 1 ? line.toolUseResult : undefined, line),
+    resultDrafts(block, results.length === 1 ? line.toolUseResult : undefined),
   );
   // A subagent's task is already in the call that started it.
   if (line.isMeta || line.isSidechain) return drafts;
@@ -106,13 +106,13 @@ function messageDrafts(text: string, { gitBranch: branch }: Line, id: string, is
   return [{ ...message, id: `${kind}:${id}`, kind, git }];
 }
 
-function resultDrafts(block: Record<string, unknown>, structured: unknown, { timestamp }: Line): Draft[] {
+function resultDrafts(block: Record<string, unknown>, structured: unknown): Draft[] {
   const id = fieldOf(block, 'tool_use_id');
   if (!id) return [];
   const failed = block.is_error === true || undefined;
   const output = (failed ? undefined : resultText(structured)) ?? withoutFraming(textOf(block.content));
   const tool = { id, output, failed, subagent: fieldOf(structured, 'agentId') };
-  return [{ id: `tool:${id}`, kind: 'tool-use', tool, ended_at: timestamp }];
+  return [{ id: `tool:${id}`, kind: 'tool-use', tool }];
 }
 
 function assistantDrafts({ message, isApiErrorMessage }: Line, id: string): Draft[] {

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { listFolder } from '../../support/files.ts';
-import { someText, tryParse } from '../payload.ts';
 import type { TranscriptFormat } from '../transcript.ts';
 import { claudeHome, projectSlug } from './home.ts';
 import { readRecord } from './records.ts';
@@ -10,8 +9,10 @@ const Conversation = v.object({
   type: v.picklist(['user', 'assistant', 'system', 'attachment', 'progress']),
   uuid: v.string(),
   sessionId: v.pipe(v.string(), v.nonEmpty()),
-  cwd: someText,
+  cwd: v.optional(v.string()),
 });
+
+const isConversation = (record: unknown): record is v.InferInput<typeof Conversation> => v.is(Conversation, record);
 
 function transcriptsIn(folder: string): string[] {
   return listFolder(folder)
@@ -22,9 +23,8 @@ function transcriptsIn(folder: string): string[] {
 export const transcriptFormat: TranscriptFormat = {
   // A fork or a resume may begin with another session's records, so the last one names the file.
   identify({ head, tail }) {
-    const conversation = [...head, ...tail].flatMap((record) => tryParse(Conversation, record) ?? []);
-    const last = conversation.at(-1);
-    return last && { sessionId: last.sessionId, cwd: conversation.find(({ cwd }) => cwd)?.cwd };
+    const last = tail.findLast(isConversation);
+    return last && { sessionId: last.sessionId, cwd: (head.find(isConversation) ?? last).cwd };
   },
 
   locate(env, roots) {

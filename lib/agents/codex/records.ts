@@ -65,7 +65,6 @@ export function readRecord(record: unknown, seq: number, memory: Memory): Draft[
   const { turn: turn_id, model, subagent, cwd } = memory;
   return drafts.map((draft) => ({
     at: line.timestamp,
-    ended_at: draft.tool?.output === undefined ? undefined : line.timestamp,
     turn_id,
     model,
     subagent,

@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Repository } from '../git/repository.ts';
+import { hasCode } from '../model/errors.ts';
+import type { SessionKey } from '../model/event.ts';
+import { logFailure } from '../store/failure-log.ts';
+import { listJournal, type JournalFile } from '../store/journal-reader.ts';
+import { stemOf } from '../store/layout.ts';
+import type { TraceStore } from '../store/trace-store.ts';
+import { groupBy } from '../support/collections.ts';
+import type { SealOptions } from './seal.ts';
+import { hasGrown, listWatched, unwatch } from './watch.ts';
+
+/** How long a hook's own sealer gets to show up. */
+const HEAD_START_MS = 2000;
+/** A session with no hook for this long has crashed or been left. */
+const ABANDONED_AFTER_MS = 10 * 60_000;
+const ENDED_FOR_MS = 60_000;
+
+/**
+ * Finishes what other processes left unsealed. It never throws for a session's sake; failures go to the log.
+ *
+ * Only the sealer that a hook starts has the agent's environment, and so knows its secrets. It therefore gets a head
+ * start, and the transcript of a turn that is still running is left to it.
+ */
+export async function catchUp(store: TraceStore, { wait }: { wait: boolean }): Promise<void> {
+  const { repository } = store;
+  const options = { patienceMs: wait ? 10_000 : 0 };
+  const journals = groupBy(listJournal(repository), ({ session }) => stemOf(session));
+  for (const files of journals.values()) {
+    const last = files.at(-1);
+    while (wait && files.some(awaitsSealer)) await sleep(10);
+    if (!last || files.some(awaitsSealer) || !files.some(({ path }) => existsSync(path))) continue;
+    await trySeal(store, last.session, { ...options, journalOnly: !isQuiet(last.verb, last.writtenAt) });
+  }
+  for (const watched of listWatched(repository)) {
+    const { session, verb, at } = watched;
+    const isDue = isQuiet(verb, at) && hasGrown(watched) && listJournal(repository, session).length === 0;
+    const isWhole = !isDue || (await trySeal(store, session, options));
+    if (isWhole && Date.now() - at > (verb === 'session-end' ? ENDED_FOR_MS : ABANDONED_AFTER_MS)) stopWatching(repository, session);
+  }
+}
+
+/** Seals, and tells whether that worked. */
+export async function trySeal(store: TraceStore, session: SessionKey, options?: SealOptions): Promise<boolean> {
+  try {
+    await (await import('./seal.ts')).sealSession(store, session, options);
+    return true;
+  } catch (error) {
+    if (!hasCode(error, 'busy')) logFailure(store.repository, session, 'seal', error);
+    return false;
+  }
+}
+
+function awaitsSealer({ verb, writtenAt, path }: JournalFile): boolean {
+  return verb !== 'tool-use' && Math.abs(Date.now() - writtenAt) < HEAD_START_MS && existsSync(path);
+}
+
+function isQuiet(lastVerb: string, at: number): boolean {
+  return ['stop', 'session-end', 'subagent-end'].includes(lastVerb) || Date.now() - at > ABANDONED_AFTER_MS;
+}
+
+function stopWatching(repository: Repository, session: SessionKey): void {
+  try {
+    unwatch(repository, session);
+  } catch {
+    // A read-only repository can still be read.
+  }
+}

@@ -1,0 +1,117 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
+import type { Agent, Draft, HookReading } from '../agents/agent.ts';
+import { badPayload } from '../agents/payload.ts';
+import { peekHead } from '../git/head.ts';
+import { assertSupported, findRepository, type Repository } from '../git/repository.ts';
+import { hasCode, messageOf } from '../model/errors.ts';
+import type { HookVerb, RedactedEvent, SessionKey } from '../model/event.ts';
+import { MAX_SESSION_ID_LENGTH } from '../model/limits.ts';
+import { redactorFor } from '../redact/repository.ts';
+import { logFailure } from '../store/failure-log.ts';
+import { appendToJournal, type HookRun } from '../store/journal.ts';
+import { isStorableId, stemOf } from '../store/layout.ts';
+import { optInPath } from '../store/opt-in.ts';
+import { builtin } from '../support/builtins.ts';
+import type { Invocation } from '../support/environment.ts';
+import { relativeToRoots } from '../support/paths.ts';
+import { stamp } from './stamp.ts';
+
+export interface HookCall extends Invocation {
+  readonly agent: Agent;
+  readonly verb: HookVerb;
+  /** When the process started, in RFC 3339: the closest that libra gets to when the agent fired the hook. */
+  readonly at: string;
+  payload(): unknown;
+}
+
+export interface HookResult {
+  readonly session_id?: string;
+  readonly recorded: number;
+  /** Why nothing was recorded, where a person might want to know. */
+  readonly skipped?: string;
+}
+
+/** Validates one payload, and journals its events redacted. Only a bad payload throws; our own failures are logged. */
+export function captureHook(call: HookCall): HookResult {
+  const reading = readOrLog(call);
+  if (!reading) return { recorded: 0 };
+  const { agent, verb } = call;
+  const session = { agent: agent.name, id: reading.sessionId };
+  const repository = repositoryOf(call, reading.cwd);
+  if (!repository) return { recorded: 0, skipped: 'this is not a git repository' };
+  if (!isWanted(agent, repository)) {
+    return { recorded: 0, skipped: `run \`libra agent enable --agent ${agent.name}\` to record this repository` };
+  }
+  try {
+    assertSupported(repository);
+    return { session_id: session.id, recorded: journal(call, reading, repository, session) };
+  } catch (error) {
+    if (!hasCode(error, 'unsupported-repository')) logFailure(repository, session, verb, error);
+    return { recorded: 0, skipped: messageOf(error) };
+  }
+}
+
+function readOrLog(call: HookCall): HookReading | undefined {
+  try {
+    const reading = call.agent.readHook(call.verb, call.payload(), call.env);
+    if (!reading || isStorableId(reading.sessionId)) return reading;
+    throw badPayload(`the session id is not text of at most ${MAX_SESSION_ID_LENGTH} characters`);
+  } catch (error) {
+    // The installed command hides the exit status, so the log is how anyone learns that a payload has changed.
+    const repository = repositoryOf(call);
+    if (repository && existsSync(repository.libraDir) && isWanted(call.agent, repository)) {
+      logFailure(repository, { agent: call.agent.name }, call.verb, error);
+    }
+    throw error;
+  }
+}
+
+/** A session belongs where it was started, wherever the agent has gone since. A path may be stale after a move. */
+function repositoryOf({ agent, cwd, env }: HookCall, reported?: string): Repository | undefined {
+  const directory = [agent.launchDirectory?.(env), reported].find((path) => path && existsSync(path));
+  return findRepository(directory ?? cwd, env);
+}
+
+function isWanted(agent: Agent, repository: Repository): boolean {
+  return !agent.userWide || existsSync(optInPath(repository, agent.name));
+}
+
+function journal(call: HookCall, reading: HookReading, repository: Repository, session: SessionKey): number {
+  const { verb, at } = call;
+  const transcripts = reading.transcripts.flatMap((path) => (path ? resolve(reading.cwd ?? call.cwd, path) : []));
+  const run: HookRun = { verb, at, roots: rootsOf(repository, reading.cwd), transcripts };
+  let records: RedactedEvent[] = [];
+  try {
+    const witness = { session, source: 'hook' as const, roots: run.roots, redactor: redactorFor(repository.workTree, call.env) };
+    records = reading.drafts.map((draft) => stamp(withHead(draft, repository), witness, at));
+  } finally {
+    // Even with no records, the run leads a later seal to the transcript.
+    appendToJournal(repository, session, run, records);
+  }
+  if (verb !== 'tool-use') startSealer(call, repository, session);
+  return records.length;
+}
+
+function withHead(draft: Draft, repository: Repository): Draft {
+  return draft.kind === 'prompt' || draft.kind === 'stop' ? { ...draft, git: peekHead(repository) } : draft;
+}
+
+/** The work tree, and the agent's own name for it if that goes through a symlink or no longer exists. */
+function rootsOf({ workTree }: Repository, reported: string | undefined): string[] {
+  if (!reported || relativeToRoots(reported, [workTree]) !== undefined) return [workTree];
+  if (!existsSync(reported)) return [workTree, reported];
+  const inside = relativeToRoots(realpathSync.native(reported), [workTree]);
+  if (inside === undefined) return [workTree];
+  const suffix = inside === '' ? '' : sep + inside.replaceAll('/', sep);
+  return [workTree, reported.endsWith(suffix) ? reported.slice(0, reported.length - suffix.length) : workTree];
+}
+
+/** Nothing waits for it. It inherits the agent's environment, and so knows the same secrets as the hook. */
+function startSealer({ self: [node, script], env, agent }: HookCall, repository: Repository, session: SessionKey): void {
+  const options = { cwd: repository.workTree, env, detached: true, stdio: 'ignore', windowsHide: true } as const;
+  builtin('node:child_process')
+    .spawn(node, [join(dirname(script), 'seal.cjs'), stemOf(session)], options)
+    .on('error', (error) => logFailure(repository, { agent: agent.name, id: session.id }, 'seal', error))
+    .unref();
+}

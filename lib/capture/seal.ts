@@ -1,0 +1,144 @@
+import { findAgent } from '../agents/registry.ts';
+import { findRepository, workTreesOf, type Repository } from '../git/repository.ts';
+import { hasCode, LibraError } from '../model/errors.ts';
+import type { RedactedEvent, SessionKey } from '../model/event.ts';
+import { summaryOf } from '../model/summary.ts';
+import type { Redactor } from '../redact/redactor.ts';
+import { redactorFor } from '../redact/repository.ts';
+import { commitSession } from '../store/commit.ts';
+import { logFailure } from '../store/failure-log.ts';
+import { dropFromJournal, listJournal, readJournalFile, type JournalEntry } from '../store/journal-reader.ts';
+import { withSessionLock } from '../store/session-lock.ts';
+import type { TraceStore } from '../store/trace-store.ts';
+import { admitJournal, headBehindHooks } from './journal-witness.ts';
+import { HistoryNeeded, Ledger } from './ledger/ledger.ts';
+import { dropProgress, loadProgress, saveProgress, type Progress } from './progress.ts';
+import { readTranscripts } from './transcript/witness.ts';
+import { unwatch, watch } from './watch.ts';
+
+export interface SealOptions {
+  /** Transcripts that no hook has named. */
+  readonly transcripts?: readonly string[];
+  /** Take the transcripts' turns wherever they ran. */
+  readonly anyProject?: boolean;
+  /** Leave the transcripts for a later seal. */
+  readonly journalOnly?: boolean;
+  /** Saves making one for each of many sessions. */
+  readonly redactor?: Redactor;
+  /** How long to wait for another seal of this session. */
+  readonly patienceMs?: number;
+}
+
+export interface Sealed {
+  /** How many records were stored. */
+  readonly records: number;
+  /** Transcript lines that were torn or too long. */
+  readonly skipped: number;
+  /** The session was forgotten, so nothing of it is stored. */
+  readonly forgotten?: boolean;
+}
+
+/** While a session is open, this many of its latest events stay in the ledger, where a late record finds them at once. */
+const RECENT_EVENTS = 200;
+const ATTEMPTS = 8;
+
+/**
+ * Stores whatever a session's journal and transcripts hold that its ref does not. It may be killed at any point
+ * and run again: the ref moves after the objects are written, and the journal goes after the ref has moved.
+ */
+export function sealSession(store: TraceStore, session: SessionKey, options: SealOptions = {}): Promise<Sealed> {
+  const sealAll = async (): Promise<Sealed> => {
+    const total = { records: 0, skipped: 0 };
+    for (;;) {
+      const { hasMore, ...sealed } = await sealWithRetries(store, session, options);
+      total.records += sealed.records;
+      total.skipped += sealed.skipped;
+      if (!hasMore) return { ...sealed, ...total };
+    }
+  };
+  return withSessionLock(store.repository, session, sealAll, options.patienceMs);
+}
+
+type Round = Sealed & { readonly hasMore: boolean };
+
+async function sealWithRetries(store: TraceStore, session: SessionKey, options: SealOptions): Promise<Round> {
+  for (let attempt = 1, whole = false; ; attempt++) {
+    try {
+      return await sealOnce(store, session, options, whole);
+    } catch (error) {
+      if (error instanceof HistoryNeeded && !whole) whole = true;
+      else if (!hasCode(error, 'ref-moved') || attempt >= ATTEMPTS) throw error;
+    }
+  }
+}
+
+async function sealOnce(store: TraceStore, session: SessionKey, options: SealOptions, whole: boolean): Promise<Round> {
+  const files = listJournal(store.repository, session);
+  const entries = files.map(readJournalFile);
+  const [loaded, identity] = await Promise.all([loadProgress(store, session, whole), store.identity()]);
+  if (loaded === 'forgotten') {
+    dropFromJournal(files);
+    dropProgress(store.repository, session);
+    unwatch(store.repository, session);
+    return { records: 0, skipped: 0, hasMore: false, forgotten: true };
+  }
+
+  const progress = withRuns(loaded, entries, options.transcripts ?? []);
+  const repository = workTreeOf(store.repository, progress);
+  const redactor = options.redactor ?? redactorFor(repository.workTree, repository.env);
+  const author = identity && `${identity.name} <${identity.email}>`;
+  const ledger = new Ledger(progress.ledger);
+  const git = { ...(entries.length > 0 && (await headBehindHooks(repository))), ...(author && { author }) };
+  const fromHooks = admitJournal(entries, ledger, redactor, git);
+
+  const format = options.journalOnly ? undefined : await findAgent(session.agent)?.transcripts?.();
+  const roots = [...new Set([...workTreesOf(repository), ...progress.roots])];
+  const job = { repository, session, roots, redactor, ledger, author, anyProject: options.anyProject ?? false };
+  const { cursors, records, skipped, hasMore } = format
+    ? readTranscripts({ ...job, format, cursors: progress.cursors })
+    : { cursors: progress.cursors, records: [], skipped: 0, hasMore: false };
+
+  const added = [...fromHooks, ...records];
+  const isOpen = hasMore || (progress.roots.length > 0 && files.at(-1)?.verb !== 'session-end');
+  const sealed = await commitProgress(store, session, { ...progress, cursors }, ledger, added, isOpen);
+  saveProgress(repository, session, sealed);
+  watch(repository, session, entries.findLast(({ run }) => run)?.run, sealed.cursors);
+  reportDamage(repository, session, entries);
+  dropFromJournal(files);
+  return { records: added.length, skipped, hasMore };
+}
+
+async function commitProgress(
+  store: TraceStore,
+  session: SessionKey,
+  progress: Progress,
+  ledger: Ledger,
+  records: readonly RedactedEvent[],
+  isOpen: boolean,
+): Promise<Progress> {
+  const { tally, saved } = ledger.close(isOpen ? RECENT_EVENTS : 0);
+  if (records.length === 0) return { ...progress, ledger: saved };
+  const { commit, segments, generation } = progress;
+  const summary = summaryOf(session, generation, tally);
+  const committed = await commitSession(store, { summary, expected: commit, parents: commit ? [commit] : [], segments, records });
+  return { ...progress, ...committed, ledger: saved };
+}
+
+/** Adds the places that new hook runs, or the caller, lead to. */
+function withRuns(progress: Progress, entries: readonly JournalEntry[], transcripts: readonly string[]): Progress {
+  const runs = entries.flatMap(({ run }) => run ?? []);
+  const cursors = { ...progress.cursors };
+  for (const path of [...runs.flatMap((run) => run.transcripts), ...transcripts]) cursors[path] ??= null;
+  return { ...progress, cursors, roots: [...new Set([...runs.toReversed().flatMap(({ roots }) => roots), ...progress.roots])] };
+}
+
+/** The work tree that the session ran in, whose settings and known secrets apply, if it is still there. */
+function workTreeOf(repository: Repository, { roots: [latest] }: Progress): Repository {
+  const found = latest === undefined || latest === repository.workTree ? undefined : findRepository(latest, repository.env);
+  return found?.commonDir === repository.commonDir ? found : repository;
+}
+
+function reportDamage(repository: Repository, session: SessionKey, entries: readonly JournalEntry[]): void {
+  const [problem] = entries.flatMap(({ problems }) => problems);
+  if (problem) logFailure(repository, session, 'seal', new LibraError('damaged-journal', `in the journal, ${problem}`));
+}

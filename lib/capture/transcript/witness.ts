@@ -1,0 +1,86 @@
+import { existsSync, fstatSync } from 'node:fs';
+import type { Draft } from '../../agents/agent.ts';
+import type { TranscriptFormat } from '../../agents/transcript.ts';
+import { findRepository, type Repository } from '../../git/repository.ts';
+import type { RedactedEvent } from '../../model/event.ts';
+import { relativeToRoots } from '../../support/paths.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { stamp, type Witness } from '../stamp.ts';
+import { advance, openCursor, type Cursor, type Reading } from './cursor.ts';
+import { withTranscript } from './sample.ts';
+
+export interface TranscriptJob extends Omit<Witness, 'source'> {
+  readonly repository: Repository;
+  readonly format: TranscriptFormat;
+  readonly cursors: Readonly<Record<string, Cursor | null>>;
+  readonly ledger: Ledger;
+  readonly author: string | undefined;
+  /** Take turns wherever they ran, not only those in this repository. */
+  readonly anyProject: boolean;
+}
+
+export interface Testimony extends Reading {
+  /** What the ledger did not have. */
+  readonly records: RedactedEvent[];
+  readonly cursors: Record<string, Cursor | null>;
+}
+
+/** One seal reads this much, which bounds its memory and the size of a segment. A longer backlog takes several. */
+const BUDGET_BYTES = 32 * 1024 * 1024;
+
+/** Reads what is new in a session's transcripts, and in their companions, into its ledger. */
+export function readTranscripts(job: TranscriptJob): Testimony {
+  const { format, ledger, session } = job;
+  const cursors = { ...job.cursors };
+  const records: RedactedEvent[] = [];
+  const total = { bytes: 0, skipped: 0, hasMore: false };
+  const isHere = job.anyProject ? () => true : projectFilter(job);
+  const paths = new Set(Object.keys(cursors));
+
+  for (const path of paths) {
+    if (total.hasMore) break;
+    withTranscript(path, (fd) => {
+      const cursor = openCursor({ fd, path }, format, session.id, cursors[path]);
+      if (!cursor) return;
+      const witness: Witness = { ...job, source: 'transcript', roots: rootsFor(cursor, job.roots) };
+      const createdAt = fstatSync(fd).mtime.toISOString();
+      const reading = advance(fd, cursor, format, BUDGET_BYTES - total.bytes, (draft) => {
+        const record = isHere(draft.project) ? ledger.admit(stamp(completed(draft, job), witness, createdAt)) : undefined;
+        if (record) records.push(record);
+      });
+      Object.assign(total, { ...reading, bytes: total.bytes + reading.bytes, skipped: total.skipped + reading.skipped });
+      cursors[path] = cursor;
+      for (const companion of format.companions?.(path) ?? []) paths.add(companion);
+    });
+  }
+  return { ...total, records, cursors };
+}
+
+/** Adds what the record's own line cannot know. */
+function completed(draft: Draft, { ledger, author }: TranscriptJob): Draft {
+  const { id = '', kind } = draft;
+  if (kind === 'tool-use') return { ...draft, guard: ledger.guardOf(id) };
+  return kind === 'prompt' && author && !ledger.knows(id) ? { ...draft, git: { ...draft.git, author } } : draft;
+}
+
+/** A session that was recorded somewhere else had its work tree where it was started. */
+function rootsFor({ cwd }: Cursor, roots: readonly string[]): readonly string[] {
+  return cwd === undefined || relativeToRoots(cwd, roots) !== undefined ? roots : [...roots, cwd];
+}
+
+function projectFilter({ repository, roots }: TranscriptJob): (directory: string | undefined) => boolean {
+  const verdicts = new Map<string, boolean>();
+  return (directory) => {
+    if (directory === undefined) return true;
+    const verdict = verdicts.get(directory) ?? belongsTo(repository, roots, directory);
+    verdicts.set(directory, verdict);
+    return verdict;
+  };
+}
+
+/** Whether a directory is in this repository, and not in one nested in it. One that is gone is judged by its path. */
+export function belongsTo(repository: Repository, roots: readonly string[], directory: string): boolean {
+  const found = existsSync(directory) ? findRepository(directory, {}) : undefined;
+  if (!found) return relativeToRoots(directory, roots) !== undefined;
+  return found.commonDir === repository.commonDir || found.workTree === repository.workTree;
+}

@@ -1,0 +1,39 @@
+import type { Summary } from '../../../model/summary.ts';
+import { totalTokens } from '../../../model/tokens.ts';
+import type { SessionList } from '../../../sessions/list.ts';
+import { uniqueLength } from '../../../support/prefix.ts';
+import { compact } from '../../../support/wording.ts';
+import type { Screen } from '../../text/screen.ts';
+import { renderTable } from '../../text/table.ts';
+import { when } from '../../text/time.ts';
+
+const NOTHING_YET = [
+  'No sessions yet.',
+  '',
+  '  libra agent enable   record the next ones',
+  '  libra agent import   bring in the ones that your agents have kept',
+].join('\n');
+
+/** `ids` are those of all sessions, so that a shortened one stays unique. */
+export function renderSessionList({ sessions }: SessionList, ids: readonly string[], screen: Screen): string {
+  if (sessions.length === 0) return ids.length === 0 ? NOTHING_YET : 'No sessions match.';
+  const idLength = screen.isTerminal ? uniqueLength(sessions.map(({ id }) => id), ids) : undefined;
+  return renderTable<Summary>(
+    sessions,
+    [
+      { heading: 'ID', cell: ({ id }) => id.slice(0, idLength), style: 'yellow' },
+      { heading: 'AGENT', cell: ({ agent }) => agent, rank: 5 },
+      { heading: 'STATE', cell: ({ state }) => state, style: ({ state }) => (state === 'active' ? 'green' : 'dim'), rank: 3 },
+      { heading: 'LATEST', cell: ({ last_event_at }) => when(last_event_at, screen) },
+      { heading: 'TURNS', cell: ({ turns }) => String(turns), align: 'right', rank: 4 },
+      { heading: 'TOOLS', cell: ({ tool_calls }) => String(tool_calls), align: 'right', rank: 1 },
+      { heading: 'TOKENS', cell: ({ tokens }) => compact(totalTokens(tokens)), align: 'right', rank: 2 },
+      { heading: 'TITLE', cell: ({ title }) => title, elastic: true },
+    ],
+    screen,
+  );
+}
+
+export function whatNext({ sessions, total }: SessionList): string {
+  return `Showing ${sessions.length} of ${total} sessions; --all shows the rest.`;
+}

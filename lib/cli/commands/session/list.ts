@@ -1,0 +1,40 @@
+import { Command, Option } from 'clipanion';
+import { LibraCommand } from '../../command.ts';
+import { agentFlag, limitFlag, sinceFlag } from '../../flags.ts';
+
+const USUAL_LIMIT = 20;
+
+export class SessionListCommand extends LibraCommand {
+  static override paths = [['agent', 'session', 'list']];
+  static override usage = Command.Usage({
+    category: 'Read',
+    description: 'List sessions, the latest first',
+    examples: [
+      ['The latest sessions', '$0 agent session list'],
+      ['All of this week on one branch', '$0 agent session list --since 7d --branch main --all'],
+    ],
+  });
+
+  agent = Option.String('--agent', { description: "Only this agent's sessions" });
+  since = Option.String('--since', { description: 'Only those active since an age (7d) or a date (2027-01-31)' });
+  branch = Option.String('--branch', { description: 'Only those with a turn on this branch' });
+  limit = Option.String('--limit', { description: `At most this many (default ${USUAL_LIMIT})` });
+  all = Option.Boolean('--all', false, { description: 'No limit' });
+
+  async execute(): Promise<void> {
+    const filter = {
+      agent: agentFlag(this.agent),
+      since: sinceFlag(this.since),
+      branch: this.branch,
+      limit: limitFlag(this.limit, this.all, USUAL_LIMIT),
+    };
+    const { listSessions } = await import('../../../sessions/list.ts');
+    const { renderSessionList, whatNext } = await import('./list-view.ts');
+    using sessions = await this.sessions();
+    const list = await listSessions(sessions, filter);
+    const ids = sessions.handles.map(({ id }) => id);
+    await this.print({ ...list, problems: sessions.problems }, (data, screen) => renderSessionList(data, ids, screen));
+    for (const problem of sessions.problems) this.context.output.warn(problem);
+    if (list.total > list.sessions.length) this.context.output.note(whatNext(list));
+  }
+}

@@ -1,0 +1,109 @@
+import { viewTool } from '../../../agents/registry.ts';
+import type { ToolCall } from '../../../model/event.ts';
+import type { Summary } from '../../../model/summary.ts';
+import type { SessionEvent } from '../../../model/timeline.ts';
+import { isObject } from '../../../support/json.ts';
+import { compact, plural } from '../../../support/wording.ts';
+import { oneLine } from '../../text/printable.ts';
+import type { Screen, Style } from '../../text/screen.ts';
+import { dateTime } from '../../text/time.ts';
+import { truncate, widthOf } from '../../text/width.ts';
+import { wrap } from '../../text/wrap.ts';
+
+interface Shown {
+  readonly session: Summary;
+  readonly events: readonly SessionEvent[];
+  readonly redactions: Readonly<Record<string, number>>;
+}
+
+/** Even in a pipe, a tool call's one line stops here; `--full` has the rest. */
+const LONGEST_LINE = 200;
+
+export function renderSession(shown: Shown, full: boolean, screen: Screen): string {
+  const body = shown.events.flatMap((event) => {
+    if (event.subagent === undefined) return linesOf(event, full, screen);
+    const lines = linesOf(event, full, { ...screen, width: screen.width - 4 }).filter(Boolean);
+    return lines.map((line) => `  ${screen.paint('dim', '│')} ${line}`);
+  });
+  return [...headerOf(shown, screen), ...body].join('\n').replaceAll(/\n{3,}/g, '\n\n').trimEnd();
+}
+
+function headerOf({ session, redactions }: Shown, { paint, width }: Screen): string[] {
+  const { tokens } = session;
+  const facts = {
+    Agent: [session.agent, session.model].filter(Boolean).join(', '),
+    Author: session.author,
+    Branch: session.branches.join(', '),
+    Continues: session.origin,
+    Time: `${dateTime(session.started_at)} to ${dateTime(session.last_event_at)}, ${session.state}`,
+    Work: `${plural(session.turns, 'turn')}, ${plural(session.tool_calls, 'tool call')}`,
+    Tokens: `${compact(tokens.input)} in, ${compact(tokens.output)} out, ${compact(tokens.cache_read)} cache read, ${compact(tokens.cache_write)} cache write`,
+    Redacted: Object.entries(redactions).map(([rule, count]) => `${count} ${rule}`).join(', '),
+  };
+  const lines = Object.entries(facts).flatMap(([name, value]) =>
+    value ? wrap(oneLine(value), width - 10).map((line, index) => paint('dim', (index ? '' : name).padEnd(10)) + line) : [],
+  );
+  return [paint('yellow', `${'Session'.padEnd(10)}${oneLine(session.id)}`), ...lines];
+}
+
+function linesOf(event: SessionEvent, full: boolean, screen: Screen): string[] {
+  const { paint, width } = screen;
+  const block = (indent: string, style?: Style): string[] =>
+    wrap(event.text ?? '', width - indent.length).map((line) => (indent + (style ? paint(style, line) : line)).trimEnd());
+  if (event.kind === 'prompt') return ['', turnHeading(event, screen), ...block('> ', 'bold'), ''];
+  if (event.kind === 'reply') return ['', ...block('  '), ''];
+  if (event.kind === 'reasoning') return full ? ['', ...block('  ', 'dim'), ''] : [];
+  if (event.kind === 'notice' && full) return ['', ...block('  ', 'dim'), ''];
+  if (event.tool) return toolLines(event, event.tool, full, screen);
+  const remark = remarkOn(event);
+  return remark ? [paint('dim', truncate(`  (${oneLine(remark)})`, Math.min(width, LONGEST_LINE)))] : [];
+}
+
+function turnHeading({ turn, at, git }: SessionEvent, { paint }: Screen): string {
+  const place = oneLine([git?.branch, git?.head?.slice(0, 7)].filter(Boolean).join(' at '));
+  return `${paint('cyan', `Turn ${turn}`)}  ${paint('dim', `${dateTime(at)}  ${place}`.trimEnd())}`;
+}
+
+function remarkOn({ kind, reason, model, text = '', files = [] }: SessionEvent): string | undefined {
+  switch (kind) {
+    case 'notice':
+      return text.slice(0, 2 * LONGEST_LINE);
+    case 'model-update':
+      return model && `model is now ${model}`;
+    case 'compaction':
+      return 'context compacted';
+    case 'stop':
+      return reason && [reason, text].filter(Boolean).join(': ');
+    case 'session-start':
+      return reason === 'resume' ? 'resumed' : undefined;
+    case 'subagent-start':
+      return `subagent ${reason ?? ''} started`;
+    case 'checkpoint':
+      return files.length > 0 ? `changed ${files.join(', ')}` : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function toolLines({ agent, files }: SessionEvent, tool: ToolCall, full: boolean, screen: Screen): string[] {
+  const { paint, width } = screen;
+  const { action, subject } = viewTool(agent, tool);
+  const name = oneLine(tool.name ?? 'tool');
+  const status = tool.failed ? ` (${tool.exit_code ? `exit ${tool.exit_code}` : 'failed'})` : '';
+  const about = (action === 'read' || action === 'edit') && files ? files.join(', ') : subject;
+  const room = Math.min(width, LONGEST_LINE) - widthOf(name) - status.length - 5;
+  const line = `  ${paint(tool.failed ? 'red' : 'green', '•')} ${paint('blue', name)} ${truncate(oneLine(about.slice(0, 4 * LONGEST_LINE)), room)}`;
+  if (!full) return [line.trimEnd() + paint('red', status)];
+  const input = wrap(inputText(tool.input), Infinity).map((text) => `      ${text}`);
+  const output = tool.output ? wrap(tool.output, Infinity).map((text) => `    ${paint('dim', '|')} ${text}`) : [];
+  return [line.trimEnd() + paint('red', status), ...input, ...output];
+}
+
+function inputText(input: unknown): string {
+  const asText = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));
+  if (!isObject(input)) return asText(input);
+  return Object.entries(input)
+    .map(([name, value]) => [name, asText(value)])
+    .map(([name, text = '']) => (text.includes('\n') ? `${name}:\n${text.trimEnd().replaceAll(/^/gm, '  ')}` : `${name}: ${text}`))
+    .join('\n');
+}

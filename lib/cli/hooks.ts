@@ -1,0 +1,48 @@
+import { agents, findAgent, uninstallOnly } from '../agents/registry.ts';
+import { captureHook, type HookCall } from '../capture/hook.ts';
+import { EXIT, LibraError, messageOf } from '../model/errors.ts';
+import { HOOK_VERBS } from '../model/event.ts';
+import type { GlobalFlags } from '../support/global-flags.ts';
+import { formatError, formatResult } from './envelope.ts';
+import { oneLine } from './text/printable.ts';
+
+export interface HookOutcome {
+  readonly exitCode: 0 | 1;
+  readonly stdout?: string;
+  readonly stderr?: string;
+}
+
+/**
+ * `libra hooks <provider> <verb>`, parsed by hand because clipanion takes longer to load than a hook may run.
+ * Agents read stdout as instructions and other exit codes as a veto, so there is no way to either from here.
+ */
+export function runHooks({ args, json, quiet }: GlobalFlags, call: Omit<HookCall, 'agent' | 'verb'>): HookOutcome {
+  try {
+    const result = captureHook({ ...call, ...parseArguments(args) });
+    if (json) return { exitCode: 0, stdout: formatResult('hooks', result) };
+    return { exitCode: 0, stderr: result.skipped && !quiet ? `libra: not recorded: ${oneLine(result.skipped)}\n` : undefined };
+  } catch (error) {
+    if (error instanceof LibraError && error.exitCode === EXIT.problem) return { exitCode: 1, stderr: formatError(error, json) };
+    return { exitCode: 0, stderr: `libra: not recorded: ${oneLine(messageOf(error))}\n` };
+  }
+}
+
+function parseArguments([, provider = '', word, ...extra]: readonly string[]): Pick<HookCall, 'agent' | 'verb'> {
+  if (uninstallOnly.some(({ name }) => name === provider)) {
+    throw new LibraError('uninstall-only', `libra does not capture ${provider}, and this hook is stale`, {
+      hint: `Run \`libra agent remove ${provider}\` to take it out.`,
+      exitCode: EXIT.problem,
+    });
+  }
+  const agent = findAgent(provider);
+  const verb = HOOK_VERBS.find((known) => known === word);
+  if (agent && verb && extra.length === 0) return { agent, verb };
+  throw new LibraError('usage', 'usage: libra hooks <provider> <verb>, with the payload on stdin', {
+    hint: [
+      `Providers: ${agents.map((known) => known.provider).join(', ')}.`,
+      `Verbs: ${HOOK_VERBS.join(', ')}.`,
+      'Agents run this command themselves; `libra agent enable` sets that up.',
+    ],
+    exitCode: EXIT.problem,
+  });
+}

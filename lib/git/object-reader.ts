@@ -1,0 +1,103 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { Repository } from './repository.ts';
+import { cannotStartGit, gitFailed, spawnGit } from './run.ts';
+
+export interface GitObject {
+  readonly oid: string;
+  readonly type: string;
+  readonly size: number;
+  /** Empty from a reader that only checks. */
+  readonly content: Buffer;
+}
+
+interface Request {
+  resolve(object: GitObject | undefined): void;
+  reject(error: Error): void;
+}
+
+const NEWLINE = 0x0a;
+
+/**
+ * Reads objects through one `git cat-file`, which maps a pack where isomorphic-git would load and hash all of it.
+ * Requests may overlap. A missing object is never fetched, even in a partial clone.
+ */
+export class ObjectReader {
+  readonly #repository: Repository;
+  readonly #withContent: boolean;
+  #child?: ChildProcessWithoutNullStreams;
+  #names: string[] = [];
+  #requests: Request[] = [];
+  #answered = 0;
+  #chunks: Buffer[] = [];
+  #buffered = 0;
+  #needed = 1;
+
+  constructor(repository: Repository, mode: 'read' | 'check' = 'read') {
+    this.#repository = repository;
+    this.#withContent = mode === 'read';
+  }
+
+  /** `name` is anything on one line that `git rev-parse` takes. Gives undefined if there is no such object. */
+  read(name: string): Promise<GitObject | undefined> {
+    return new Promise((resolve, reject) => {
+      this.#child ??= this.#start();
+      this.#requests.push({ resolve, reject });
+      if (this.#names.push(name) === 1) queueMicrotask(() => this.#child?.stdin.write(`${this.#names.splice(0).join('\n')}\n`));
+    });
+  }
+
+  close(): void {
+    this.#child?.stdin.end();
+  }
+
+  #start(): ChildProcessWithoutNullStreams {
+    const args = ['cat-file', this.#withContent ? '--batch' : '--batch-check'];
+    const child = spawnGit(this.#repository, args, { GIT_NO_LAZY_FETCH: '1', GIT_NO_REPLACE_OBJECTS: '1' });
+    let stderr = '';
+    child.stderr.on('data', (chunk: Buffer) => (stderr = chunk.toString()));
+    child.stdout.on('data', (chunk: Buffer) => this.#receive(chunk));
+    child.on('error', (error) => this.#stopped(child, cannotStartGit(error)));
+    child.on('close', () => this.#stopped(child, gitFailed(args, stderr)));
+    return child;
+  }
+
+  /** A corrupt object makes git exit. The requests under way fail, and the next one starts it again. */
+  #stopped(child: ChildProcessWithoutNullStreams, error: Error): void {
+    if (child !== this.#child) return;
+    for (const request of this.#requests.splice(0).slice(this.#answered)) request.reject(error);
+    this.#child = undefined;
+    this.#names = [];
+    this.#chunks = [];
+    this.#answered = this.#buffered = 0;
+    this.#needed = 1;
+  }
+
+  #receive(chunk: Buffer): void {
+    this.#chunks.push(chunk);
+    this.#buffered += chunk.length;
+    if (this.#buffered < this.#needed) return;
+    let rest = this.#chunks.length === 1 ? chunk : Buffer.concat(this.#chunks);
+    for (let used = this.#answer(rest); used > 0; used = this.#answer(rest)) rest = rest.subarray(used);
+    this.#chunks = rest.length > 0 ? [rest] : [];
+    this.#buffered = rest.length;
+    this.#requests.splice(0, this.#answered);
+    this.#answered = 0;
+  }
+
+  /** Answers the oldest request if `data` starts with a whole reply, and gives that reply's length. */
+  #answer(data: Buffer): number {
+    const start = data.indexOf(NEWLINE) + 1;
+    this.#needed = data.length + 1;
+    if (start === 0) return 0;
+    const [, oid, type = '', digits] = /^([0-9a-f]{40}) (\w+) (\d+)\n$/.exec(data.toString('utf8', 0, start)) ?? [];
+    const size = Number(digits);
+    const end = oid && this.#withContent ? start + size + 1 : start;
+    if (data.length < end) {
+      this.#needed = end;
+      return 0;
+    }
+    const content = data.subarray(start, Math.max(start, end - 1));
+    this.#requests[this.#answered++]?.resolve(oid ? { oid, type, size, content } : undefined);
+    return end;
+  }
+}

@@ -1,0 +1,63 @@
+import { compareText } from '../support/collections.ts';
+import type { AgentTraceEvent } from './event.ts';
+import { foldRecords } from './fold.ts';
+
+export interface SessionEvent extends AgentTraceEvent {
+  /** How many prompts a person had sent, this one included. */
+  readonly turn: number;
+}
+
+/** How events with one time and position follow each other. Any other kind comes between `reply` and `usage`. */
+const TIE_ORDER = new Map([
+  ['session-start', -4],
+  ['prompt', -3],
+  ['reasoning', -2],
+  ['reply', -1],
+  ['usage', 1],
+  ['stop', 2],
+  ['session-end', 3],
+]);
+
+/** A session's records as its events, in the order that they happened. */
+export function timelineOf(records: readonly AgentTraceEvent[]): SessionEvent[] {
+  let turn = 0;
+  return withModelUpdates(inOrder(foldRecords(records))).map((event) => {
+    if (event.kind === 'prompt') turn += 1;
+    return { ...event, turn };
+  });
+}
+
+/** By time, except that what a transcript holds keeps the transcript's order, even if the clock stepped back. */
+function inOrder(events: readonly AgentTraceEvent[]): AgentTraceEvent[] {
+  const latest = new Map<string | undefined, string>();
+  return events
+    .toSorted((a, b) => (a.seq ?? 0) - (b.seq ?? 0) || compareText(a.at, b.at))
+    .map((event) => {
+      if (event.seq === undefined) return { event, time: event.at };
+      const before = latest.get(event.subagent) ?? '';
+      const time = event.at > before ? event.at : before;
+      latest.set(event.subagent, time);
+      return { event, time };
+    })
+    .sort((a, b) => compareText(a.time, b.time) || breakTie(a.event, b.event))
+    .map(({ event }) => event);
+}
+
+function breakTie(a: AgentTraceEvent, b: AgentTraceEvent): number {
+  const order = ({ kind }: AgentTraceEvent): number => TIE_ORDER.get(kind) ?? 0;
+  const position = (event: AgentTraceEvent): number => event.seq ?? order(event) * 2 ** 40;
+  return position(a) - position(b) || order(a) - order(b) || compareText(a.id, b.id);
+}
+
+/** No agent reports every change of model, so one is derived wherever the model differs from the event before. */
+function withModelUpdates(events: readonly AgentTraceEvent[]): AgentTraceEvent[] {
+  let current: string | undefined;
+  return events.flatMap((event) => {
+    const { v, id, session_id, agent, at, source, kind, model, subagent } = event;
+    if (model === undefined || subagent !== undefined) return [event];
+    const previous = current;
+    current = model.replace(/-\d{8}$/, '');
+    if (previous === undefined || previous === current || kind === 'model-update') return [event];
+    return [{ v, id: `model:${id}`, session_id, agent, at, source, kind: 'model-update', model, reason: 'derived' }, event];
+  });
+}

@@ -1,0 +1,50 @@
+import { rmSync } from 'node:fs';
+import * as v from 'valibot';
+import type { Repository } from '../git/repository.ts';
+import { HOOK_VERBS, type SessionKey } from '../model/event.ts';
+import { parseRecords, Time, type ParsedRecords } from '../model/record.ts';
+import { listFolder, readText } from '../support/files.ts';
+import { tryParseJson } from '../support/json.ts';
+import type { HookRun } from './journal.ts';
+import { localPath, SEGMENT_SUFFIX, sessionOfStem, stemOf } from './layout.ts';
+
+/** One run of a hook that is not sealed yet, as its file's name tells it. */
+export interface JournalFile {
+  readonly path: string;
+  readonly session: SessionKey;
+  readonly verb: string;
+  /** In milliseconds. */
+  readonly writtenAt: number;
+}
+
+export interface JournalEntry extends ParsedRecords {
+  readonly run?: HookRun;
+}
+
+const Run = v.object({ verb: v.picklist(HOOK_VERBS), at: Time, roots: v.array(v.string()), transcripts: v.array(v.string()) });
+
+/** The unsealed runs of one session or of all, each session's oldest first. */
+export function listJournal(repository: Repository, only?: SessionKey): JournalFile[] {
+  const prefix = only ? `${stemOf(only)}.` : '';
+  return listFolder(localPath(repository, 'journal'))
+    .filter((name) => name.startsWith(prefix) && name.endsWith(SEGMENT_SUFFIX))
+    .sort()
+    .flatMap((name) => {
+      const [stem = '', unique = '', verb = ''] = name.split('.');
+      const session = sessionOfStem(stem);
+      const path = localPath(repository, 'journal', name);
+      return session ? [{ path, session, verb, writtenAt: Number.parseInt(unique, 36) }] : [];
+    });
+}
+
+/** A file that another seal has just removed reads as empty. */
+export function readJournalFile({ path, session }: JournalFile): JournalEntry {
+  const text = readText(path) ?? '';
+  const end = text.indexOf('\n') + 1;
+  const run = tryParseJson(text.slice(0, end));
+  return v.is(Run, run) ? { run, ...parseRecords(text.slice(end), session) } : parseRecords(text, session);
+}
+
+export function dropFromJournal(files: readonly JournalFile[]): void {
+  for (const { path } of files) rmSync(path, { force: true });
+}

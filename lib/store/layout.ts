@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import type { Repository } from '../git/repository.ts';
+import type { SessionKey } from '../model/event.ts';
+import { MAX_SESSION_ID_LENGTH } from '../model/limits.ts';
+
+export const TRACES = 'refs/libra/traces';
+export const SUMMARY_FILE = 'summary.json';
+export const SEGMENT_SUFFIX = '.jsonl';
+
+const NAME = /^([a-z][a-z0-9-]*)[/~]([\w%-]+)$/;
+
+/** A session id as one component of a ref name or a path: all but letters, digits, `-` and `_` is percent-encoded. */
+function escapeId(id: string): string {
+  return id.replaceAll(/[^\w-]+/g, (run) => Buffer.from(run).toString('hex').replaceAll(/../g, '%$&'));
+}
+
+/** Whether an id is short enough for a file name, and is text that survives the way to bytes and back. */
+export function isStorableId(id: string): boolean {
+  return id !== '' && escapeId(id).length <= MAX_SESSION_ID_LENGTH && Buffer.from(id).toString() === id;
+}
+
+export function refOf({ agent, id }: SessionKey): string {
+  return `${TRACES}/${agent}/${escapeId(id)}`;
+}
+
+/** The session of a ref under `prefix`; undefined for a name that libra would not have made. */
+export function sessionOfRef(ref: string, prefix: string = TRACES): SessionKey | undefined {
+  return ref.startsWith(`${prefix}/`) ? sessionOfStem(ref.slice(prefix.length + 1)) : undefined;
+}
+
+/** A session's name among libra's local files. */
+export function stemOf({ agent, id }: SessionKey): string {
+  return `${agent}~${escapeId(id)}`;
+}
+
+export function sessionOfStem(stem: string): SessionKey | undefined {
+  const [, agent, escaped] = NAME.exec(stem) ?? [];
+  if (agent === undefined || escaped === undefined || escaped.length > MAX_SESSION_ID_LENGTH) return undefined;
+  if (!escaped.includes('%')) return { agent, id: escaped };
+  const id = escaped.replaceAll(/(?:%[0-9a-f]{2})+/g, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+  return escapeId(id) === escaped ? { agent, id } : undefined;
+}
+
+/** libra's folders under the common git directory. Only `journal` holds anything that cannot be rebuilt. */
+export type LocalFolder = 'journal' | 'locks' | 'progress' | 'watched' | 'cache';
+
+export function localPath({ libraDir }: Repository, folder: LocalFolder, name = ''): string {
+  return join(libraDir, folder, name);
+}
