@@ -1,0 +1,39 @@
+import { agentNamed } from '../../lib/agents/registry.ts';
+import { captureHook } from '../../lib/capture/hook.ts';
+import { sealSession } from '../../lib/capture/seal.ts';
+import { Sessions } from '../../lib/sessions/sessions.ts';
+import { optInPath } from '../../lib/store/opt-in.ts';
+import { TraceStore } from '../../lib/store/trace-store.ts';
+import { writePrivate } from '../../lib/support/files.ts';
+
+// The hook, the seal and the reader inside the spec's own process, which is quick and leaves the order to the spec.
+
+let latest = 0;
+
+/** The time, never the same twice. */
+export function now() {
+  latest = Math.max(latest + 1, Date.now());
+  return new Date(latest).toISOString();
+}
+
+/** Journals one payload. `true` stands in for the sealer that the hook starts. */
+export function journal(project, agent, verb, payload, at = now()) {
+  const { dir: cwd, env } = project;
+  return captureHook({ agent: agentNamed(agent), verb, at, cwd, env, self: ['true', ''], payload: () => payload });
+}
+
+export async function seal(project, agent, id, options) {
+  using store = new TraceStore(project.repository);
+  return await sealSession(store, { agent, id }, options);
+}
+
+export async function readSession(project, id) {
+  using sessions = await Sessions.open(project.repository);
+  return await sessions.read(sessions.resolve(id));
+}
+
+export function optIn(project, agent) {
+  writePrivate(optInPath(project.repository, agent), '');
+}
+
+export const ofKind = (events, kind) => events.filter((event) => event.kind === kind);
