@@ -37,7 +37,8 @@ export async function catchUp(store: TraceStore, { wait }: { wait: boolean }): P
     const { session, verb, at } = watched;
     const isDue = isQuiet(verb, at) && hasGrown(watched) && listJournal(repository, session).length === 0;
     const isWhole = !isDue || (await trySeal(store, session, options));
-    if (isWhole && Date.now() - at > (verb === 'session-end' ? ENDED_FOR_MS : ABANDONED_AFTER_MS)) stopWatching(repository, session);
+    if (isWhole && Date.now() - at > (verb === 'session-end' ? ENDED_FOR_MS : ABANDONED_AFTER_MS))
+      stopWatching(repository, session);
   }
 }
 

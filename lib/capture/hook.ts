@@ -83,7 +83,12 @@ function journal(call: HookCall, reading: HookReading, repository: Repository, s
   const run: HookRun = { verb, at, roots: rootsOf(repository, reading.cwd), transcripts };
   let records: RedactedEvent[] = [];
   try {
-    const witness = { session, source: 'hook' as const, roots: run.roots, redactor: redactorFor(repository.workTree, call.env) };
+    const witness = {
+      session,
+      source: 'hook' as const,
+      roots: run.roots,
+      redactor: redactorFor(repository.workTree, call.env),
+    };
     records = reading.drafts.map((draft) => stamp(withHead(draft, repository), witness, at));
   } finally {
     // Even with no records, the run leads a later seal to the transcript.
@@ -108,7 +113,11 @@ function rootsOf({ workTree }: Repository, reported: string | undefined): string
 }
 
 /** Nothing waits for it. It inherits the agent's environment, and so knows the same secrets as the hook. */
-function startSealer({ self: [node, script], env, agent }: HookCall, repository: Repository, session: SessionKey): void {
+function startSealer(
+  { self: [node, script], env, agent }: HookCall,
+  repository: Repository,
+  session: SessionKey,
+): void {
   const options = { cwd: repository.workTree, env, detached: true, stdio: 'ignore', windowsHide: true } as const;
   builtin('node:child_process')
     .spawn(node, [join(dirname(script), 'seal.cjs'), stemOf(session)], options)

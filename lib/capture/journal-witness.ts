@@ -6,7 +6,12 @@ import type { JournalEntry } from '../store/journal-reader.ts';
 import type { Ledger } from './ledger/ledger.ts';
 
 /** Reads a session's journal into its ledger, and gives what the ledger did not have. */
-export function admitJournal(entries: readonly JournalEntry[], ledger: Ledger, redactor: Redactor, git: GitContext): RedactedEvent[] {
+export function admitJournal(
+  entries: readonly JournalEntry[],
+  ledger: Ledger,
+  redactor: Redactor,
+  git: GitContext,
+): RedactedEvent[] {
   return entries
     .flatMap(({ records }) => records)
     .flatMap((record) => ledger.admit(redactor.event(withGit(record, git, ledger))) ?? []);

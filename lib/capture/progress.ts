@@ -26,10 +26,15 @@ export interface Progress {
 /** Raised when the shape of `Progress` changes, so that older files are rebuilt. */
 const LAYOUT = 1;
 
-const pathOf = (repository: Repository, session: SessionKey): string => localPath(repository, 'progress', stemOf(session));
+const pathOf = (repository: Repository, session: SessionKey): string =>
+  localPath(repository, 'progress', stemOf(session));
 
 /** The progress as of the session's present commit, or `forgotten`. With `whole`, no event in the ledger is retired. */
-export async function loadProgress(store: TraceStore, session: SessionKey, whole = false): Promise<Progress | 'forgotten'> {
+export async function loadProgress(
+  store: TraceStore,
+  session: SessionKey,
+  whole = false,
+): Promise<Progress | 'forgotten'> {
   const head = await store.head(session);
   const saved = readProgress(store.repository, session);
   if (saved && saved.commit === head?.commit && !whole) return saved;
@@ -39,7 +44,9 @@ export async function loadProgress(store: TraceStore, session: SessionKey, whole
   // If the ref has lost what was sealed, the transcripts are read again from their start.
   const present = new Set(stored.segments);
   const isIntact = saved && (stored.generation > saved.generation || saved.segments.every((oid) => present.has(oid)));
-  const cursors = Object.entries(saved?.cursors ?? {}).map(([path, cursor]) => [path, isIntact ? cursor : null] as const);
+  const cursors = Object.entries(saved?.cursors ?? {}).map(
+    ([path, cursor]) => [path, isIntact ? cursor : null] as const,
+  );
   return { ...stored, cursors: Object.fromEntries(cursors), roots: saved?.roots ?? [] };
 }
 
@@ -56,7 +63,10 @@ export function dropProgress(repository: Repository, session: SessionKey): void 
   rmSync(pathOf(repository, session), { force: true });
 }
 
-async function readStored(store: TraceStore, head: SessionRef): Promise<Omit<Progress, 'cursors' | 'roots'> | 'forgotten'> {
+async function readStored(
+  store: TraceStore,
+  head: SessionRef,
+): Promise<Omit<Progress, 'cursors' | 'roots'> | 'forgotten'> {
   const summary = await store.summary(head);
   if (isTombstone(summary)) return 'forgotten';
   const segments = await store.segments(head);

@@ -120,7 +120,13 @@ async function commitProgress(
   if (records.length === 0) return { ...progress, ledger: saved };
   const { commit, segments, generation } = progress;
   const summary = summaryOf(session, generation, tally);
-  const committed = await commitSession(store, { summary, expected: commit, parents: commit ? [commit] : [], segments, records });
+  const committed = await commitSession(store, {
+    summary,
+    expected: commit,
+    parents: commit ? [commit] : [],
+    segments,
+    records,
+  });
   return { ...progress, ...committed, ledger: saved };
 }
 
@@ -129,12 +135,17 @@ function withRuns(progress: Progress, entries: readonly JournalEntry[], transcri
   const runs = entries.flatMap(({ run }) => run ?? []);
   const cursors = { ...progress.cursors };
   for (const path of [...runs.flatMap((run) => run.transcripts), ...transcripts]) cursors[path] ??= null;
-  return { ...progress, cursors, roots: [...new Set([...runs.toReversed().flatMap(({ roots }) => roots), ...progress.roots])] };
+  return {
+    ...progress,
+    cursors,
+    roots: [...new Set([...runs.toReversed().flatMap(({ roots }) => roots), ...progress.roots])],
+  };
 }
 
 /** The work tree that the session ran in, whose settings and known secrets apply, if it is still there. */
 function workTreeOf(repository: Repository, { roots: [latest] }: Progress): Repository {
-  const found = latest === undefined || latest === repository.workTree ? undefined : findRepository(latest, repository.env);
+  const found =
+    latest === undefined || latest === repository.workTree ? undefined : findRepository(latest, repository.env);
   return found?.commonDir === repository.commonDir ? found : repository;
 }
 

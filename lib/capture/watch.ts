@@ -17,7 +17,8 @@ export interface Watched {
   readonly sizes: Readonly<Record<string, number>>;
 }
 
-const pathOf = (repository: Repository, session: SessionKey): string => localPath(repository, 'watched', stemOf(session));
+const pathOf = (repository: Repository, session: SessionKey): string =>
+  localPath(repository, 'watched', stemOf(session));
 
 /** Notes what a seal has seen. `run` is the latest hook in it, if there was one. */
 export function watch(

@@ -20,9 +20,13 @@ export function runHooks({ args, json, quiet }: GlobalFlags, call: Omit<HookCall
   try {
     const result = captureHook({ ...call, ...parseArguments(args) });
     if (json) return { exitCode: 0, stdout: formatResult('hooks', result) };
-    return { exitCode: 0, stderr: result.skipped && !quiet ? `libra: not recorded: ${oneLine(result.skipped)}\n` : undefined };
+    return {
+      exitCode: 0,
+      stderr: result.skipped && !quiet ? `libra: not recorded: ${oneLine(result.skipped)}\n` : undefined,
+    };
   } catch (error) {
-    if (error instanceof LibraError && error.exitCode === EXIT.problem) return { exitCode: 1, stderr: formatError(error, json) };
+    if (error instanceof LibraError && error.exitCode === EXIT.problem)
+      return { exitCode: 1, stderr: formatError(error, json) };
     return { exitCode: 0, stderr: `libra: not recorded: ${oneLine(messageOf(error))}\n` };
   }
 }

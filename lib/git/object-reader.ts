@@ -42,7 +42,8 @@ export class ObjectReader {
     return new Promise((resolve, reject) => {
       this.#child ??= this.#start();
       this.#requests.push({ resolve, reject });
-      if (this.#names.push(name) === 1) queueMicrotask(() => this.#child?.stdin.write(`${this.#names.splice(0).join('\n')}\n`));
+      if (this.#names.push(name) === 1)
+        queueMicrotask(() => this.#child?.stdin.write(`${this.#names.splice(0).join('\n')}\n`));
     });
   }
 

@@ -9,7 +9,7 @@ const OID_BYTES = 20;
 /** The entries of a tree object's content. */
 export function parseTree(content: Buffer): TreeEntry[] {
   const entries: TreeEntry[] = [];
-  for (let start = 0; start < content.length; ) {
+  for (let start = 0; start < content.length;) {
     const space = content.indexOf(0x20, start);
     const end = content.indexOf(0, space);
     if (space < 0 || end < 0) break;

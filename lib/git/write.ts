@@ -12,7 +12,10 @@ export interface NewCommit {
   readonly author: Identity;
 }
 
-const target = ({ commonDir }: Repository, expectedRef?: string) => ({ fs: safeFs(commonDir, expectedRef), gitdir: commonDir });
+const target = ({ commonDir }: Repository, expectedRef?: string) => ({
+  fs: safeFs(commonDir, expectedRef),
+  gitdir: commonDir,
+});
 
 export function putBlob(repository: Repository, text: string): Promise<string> {
   return writeBlob({ ...target(repository), blob: Buffer.from(text) });
@@ -37,5 +40,6 @@ export async function swapRef(repository: Repository, ref: string, oid: string, 
   const settings = ['-c', 'core.hooksPath=/dev/null', '-c', 'reftable.lockTimeout=5000'];
   const args = [...settings, 'update-ref', '--no-deref', ref, oid, expected ?? ''];
   const { status, stderr } = await tryGit(repository, args, { env: { LC_ALL: 'C' } });
-  if (status !== 0) throw /but expected|already exists|unable to resolve/.test(stderr) ? refMoved(ref) : gitFailed(args, stderr);
+  if (status !== 0)
+    throw /but expected|already exists|unable to resolve/.test(stderr) ? refMoved(ref) : gitFailed(args, stderr);
 }

@@ -32,7 +32,14 @@ const StoredRecord = v.object({
   final: flag,
   reason: text,
   tool: v.optional(
-    v.object({ id: v.string(), name: text, output: text, failed: flag, exit_code: v.optional(v.number()), subagent: text }),
+    v.object({
+      id: v.string(),
+      name: text,
+      output: text,
+      failed: flag,
+      exit_code: v.optional(v.number()),
+      subagent: text,
+    }),
   ),
   ended_at: v.optional(Time),
   files: v.optional(v.array(v.string())),

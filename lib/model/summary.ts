@@ -51,7 +51,10 @@ const TITLE_LENGTH = 100;
 const IDLE_AFTER_MS = 30 * 60_000;
 
 export function titleOf(prompt: string): string {
-  const words = prompt.trimStart().slice(0, 10 * TITLE_LENGTH).replaceAll(/[\s\p{Cc}]+/gu, ' ');
+  const words = prompt
+    .trimStart()
+    .slice(0, 10 * TITLE_LENGTH)
+    .replaceAll(/[\s\p{Cc}]+/gu, ' ');
   return Array.from(words.trim()).slice(0, TITLE_LENGTH).join('').trimEnd();
 }
 

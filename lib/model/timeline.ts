@@ -58,6 +58,9 @@ function withModelUpdates(events: readonly AgentTraceEvent[]): AgentTraceEvent[]
     const previous = current;
     current = model.replace(/-\d{8}$/, '');
     if (previous === undefined || previous === current || kind === 'model-update') return [event];
-    return [{ v, id: `model:${id}`, session_id, agent, at, source, kind: 'model-update', model, reason: 'derived' }, event];
+    return [
+      { v, id: `model:${id}`, session_id, agent, at, source, kind: 'model-update', model, reason: 'derived' },
+      event,
+    ];
   });
 }

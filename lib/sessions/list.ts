@@ -33,7 +33,9 @@ export async function listSessions(sessions: Sessions, filter: SessionFilter = {
   });
   const parse = (line: string): Summary => JSON.parse(line.slice(TIME_LENGTH)) as Summary;
   const matching = sessions.handles
-    .map((handle, index) => ((agent ?? handle.agent) === handle.agent && (only?.(handle) ?? true) ? (lines[index] ?? '') : ''))
+    .map((handle, index) =>
+      (agent ?? handle.agent) === handle.agent && (only?.(handle) ?? true) ? (lines[index] ?? '') : '',
+    )
     .filter((line) => line !== '' && line >= since && (branch === undefined || parse(line).branches.includes(branch)))
     .sort()
     .reverse();

@@ -89,7 +89,11 @@ export class Sessions implements Disposable {
     const { records: sealed, problems } = ref ? await this.store.records(ref) : { records: [], problems: [] };
     if (stored && !handle.unsealed) return { summary: stored, events: timelineOf(sealed), problems };
     const records = (await import('../capture/unsealed.ts')).withUnsealed(sealed, handle.unsealed ?? []);
-    return { summary: summaryOf(handle, stored?.generation ?? 1, tallyOf(records)), events: timelineOf(records), problems };
+    return {
+      summary: summaryOf(handle, stored?.generation ?? 1, tallyOf(records)),
+      events: timelineOf(records),
+      problems,
+    };
   }
 
   async read(handle: SessionHandle): Promise<Session> {
@@ -112,7 +116,11 @@ export class Sessions implements Disposable {
     });
     if (stale.some(({ handle, index }) => keyOf(handle) && lines[index] !== undefined)) {
       const fresh = this.handles.map((handle, index) => [keyOf(handle), lines[index]] as const);
-      writeCache(repository, derivation.name, new Map(fresh.filter((pair): pair is [string, string] => pair[0] !== '' && pair[1] !== undefined)));
+      writeCache(
+        repository,
+        derivation.name,
+        new Map(fresh.filter((pair): pair is [string, string] => pair[0] !== '' && pair[1] !== undefined)),
+      );
     }
     return lines.map((line) => line ?? '');
   }

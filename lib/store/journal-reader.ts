@@ -21,7 +21,12 @@ export interface JournalEntry extends ParsedRecords {
   readonly run?: HookRun;
 }
 
-const Run = v.object({ verb: v.picklist(HOOK_VERBS), at: Time, roots: v.array(v.string()), transcripts: v.array(v.string()) });
+const Run = v.object({
+  verb: v.picklist(HOOK_VERBS),
+  at: Time,
+  roots: v.array(v.string()),
+  transcripts: v.array(v.string()),
+});
 
 /** The unsealed runs of one session or of all, each session's oldest first. */
 export function listJournal(repository: Repository, only?: SessionKey): JournalFile[] {

@@ -53,7 +53,9 @@ export class TraceStore implements Disposable {
   async segments(ref: SessionRef): Promise<string[]> {
     const tree = await this.objects.read(`${ref.commit}^{tree}`);
     if (!tree) throw damaged(ref, `commit ${ref.commit} or its tree is missing`);
-    const files = parseTree(tree.content).filter(({ mode, path }) => mode === '100644' && path.endsWith(SEGMENT_SUFFIX));
+    const files = parseTree(tree.content).filter(
+      ({ mode, path }) => mode === '100644' && path.endsWith(SEGMENT_SUFFIX),
+    );
     return [...new Set(files.map(({ oid }) => oid))];
   }
 

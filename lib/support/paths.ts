@@ -5,7 +5,8 @@ const WINDOWS_ROOT = /^(?:[a-z]:[\\/]|\\\\)/i;
 /** One spelling for a path from any system. A backslash is a separator only in a Windows path. */
 function normalise(path: string, cwd: string): string {
   if (!WINDOWS_ROOT.test(path) && !WINDOWS_ROOT.test(cwd)) return posix.resolve('/', cwd, path);
-  const asPosix = (text: string): string => text.replaceAll('\\', '/').replace(/^[a-z]:/i, (drive) => `/${drive.toLowerCase()}`);
+  const asPosix = (text: string): string =>
+    text.replaceAll('\\', '/').replace(/^[a-z]:/i, (drive) => `/${drive.toLowerCase()}`);
   return posix.resolve('/', asPosix(cwd), asPosix(path));
 }
 

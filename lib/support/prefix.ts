@@ -11,7 +11,8 @@ interface Naming<Item> {
 /** The one item with this name, or with a name that starts so. */
 export function resolvePrefix<Item>(items: readonly Item[], prefix: string, naming: Naming<Item>): Item {
   const { noun, hint } = naming;
-  const isBegunBy = (name: string, index: number): boolean => name.startsWith(prefix) && (index === 0 || prefix.includes('/'));
+  const isBegunBy = (name: string, index: number): boolean =>
+    name.startsWith(prefix) && (index === 0 || prefix.includes('/'));
   const matches = prefix === '' ? [] : items.filter((item) => naming.names(item).some(isBegunBy));
   const exact = matches.filter((item) => naming.names(item).includes(prefix));
   const [match, ...others] = exact.length > 0 ? exact : matches;

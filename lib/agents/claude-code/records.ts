@@ -81,9 +81,7 @@ function blocksOf(content: unknown): Record<string, unknown>[] {
 function userDrafts(line: Line, id: string): Draft[] {
   const blocks = blocksOf(line.message?.content);
   const results = blocks.filter(({ type }) => type === 'tool_result');
-  const drafts = results.flatMap((block) =>
-    resultDrafts(block, results.length === 1 ? line.toolUseResult : undefined),
-  );
+  const drafts = results.flatMap((block) => resultDrafts(block, results.length === 1 ? line.toolUseResult : undefined));
   // A subagent's task is already in the call that started it.
   if (line.isMeta || line.isSidechain) return drafts;
   const said = blocks.filter(

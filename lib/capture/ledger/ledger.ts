@@ -64,7 +64,10 @@ export class Ledger {
     const isKept = (entry: Entry, index: number): boolean => index >= entries.length - keep || isProvisional(entry);
     const outlines = entries.filter(isKept).flatMap(({ parts }) => parts);
     const retiring = entries.filter((entry, index) => !isKept(entry, index));
-    const tally = tallyOf(retiring.flatMap(({ parts }) => parts), this.#retiredTally);
+    const tally = tallyOf(
+      retiring.flatMap(({ parts }) => parts),
+      this.#retiredTally,
+    );
     const sketch = this.#retired.save(retiring.flatMap(namesOf));
     return { tally: tallyOf(outlines, tally), saved: { outlines, retired: { tally, sketch } } };
   }
@@ -75,7 +78,12 @@ export class Ledger {
     this.#twins.add(entry);
   }
 
-  #extend(entry: Entry, record: RedactedEvent, outline: Outline, link: { id: string; replaces?: string }): RedactedEvent | undefined {
+  #extend(
+    entry: Entry,
+    record: RedactedEvent,
+    outline: Outline,
+    link: { id: string; replaces?: string },
+  ): RedactedEvent | undefined {
     const carried = BODY_NAMES.filter((name) => outline.bodies?.[name]);
     const repeated = carried.filter((name) => !isNewBody(name, outline, entry.parts));
     const part = { ...withoutPrints(outline, repeated), ...link };

@@ -11,7 +11,7 @@ export class Sketch {
     if (this.#hashes.length === 0) return false;
     const wanted = fnv1a(text);
     let low = 0;
-    for (let high = this.#hashes.length - 1; low < high; ) {
+    for (let high = this.#hashes.length - 1; low < high;) {
       const middle = (low + high) >>> 1;
       if ((this.#hashes[middle] ?? 0) < wanted) low = middle + 1;
       else high = middle;

@@ -18,7 +18,9 @@ export function twinKeys({ kind, subagent = '', bodies, reason, tool, turn_id, f
   if (kind === 'stop') return [`${thread} ${reason}`];
   if (tool) return [`${thread} ${tool.name} ${bodies?.input?.[0]}`];
   const byContent = bodies?.text ? [`${thread} ${bodies.text[0]}`] : [];
-  return turn_id !== undefined && (kind === 'prompt' || final) ? [...byContent, `${thread} turn ${turn_id}`] : byContent;
+  return turn_id !== undefined && (kind === 'prompt' || final)
+    ? [...byContent, `${thread} turn ${turn_id}`]
+    : byContent;
 }
 
 export function isProvisional({ parts }: Entry): boolean {
@@ -41,8 +43,10 @@ export class Twins {
     const index = outline.provisional ? this.#all : outline.source === 'transcript' ? this.#provisional : undefined;
     if (!index?.size) return undefined;
     for (const key of twinKeys(outline)) {
-      const candidates = index.get(key)?.filter((entry) => hasRoomFor(outline, entry) && canBeSameTurn(outline, entry)) ?? [];
-      if (candidates.length > 0) return candidates.reduce((a, b) => (distance(outline, b) < distance(outline, a) ? b : a));
+      const candidates =
+        index.get(key)?.filter((entry) => hasRoomFor(outline, entry) && canBeSameTurn(outline, entry)) ?? [];
+      if (candidates.length > 0)
+        return candidates.reduce((a, b) => (distance(outline, b) < distance(outline, a) ? b : a));
     }
     return undefined;
   }

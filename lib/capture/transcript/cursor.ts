@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { basename } from 'node:path';
 import { realpathSync } from 'node:fs';
 import type { Draft } from '../../agents/agent.ts';
+import { rebuiltDrafts } from '../../agents/rebuilt.ts';
 import type { ReaderMemory, TranscriptFormat } from '../../agents/transcript.ts';
 import { timeOf } from '../stamp.ts';
 import { bytesBetween, readLines } from './lines.ts';
@@ -49,7 +50,13 @@ export function openCursor(
 }
 
 /** Hands each new draft to `take` and moves the cursor on, through about `budget` bytes at most. */
-export function advance(fd: number, cursor: Cursor, format: TranscriptFormat, budget: number, take: (draft: Draft) => void): Reading {
+export function advance(
+  fd: number,
+  cursor: Cursor,
+  format: TranscriptFormat,
+  budget: number,
+  take: (draft: Draft) => void,
+): Reading {
   const start = cursor.offset;
   let skipped = 0;
   for (const { record, end } of readLines(fd, start)) {
@@ -70,7 +77,8 @@ export function advance(fd: number, cursor: Cursor, format: TranscriptFormat, bu
 /** One record that a reader cannot cope with, such as one nested beyond the stack, must not hold up the rest. */
 function tryRead(format: TranscriptFormat, record: unknown, seq: number, memory: ReaderMemory): Draft[] | undefined {
   try {
-    return format.read(record, seq, memory);
+    const drafts = format.read(record, seq, memory);
+    return rebuiltDrafts(record) ?? drafts;
   } catch {
     return undefined;
   }

@@ -45,10 +45,16 @@ export function readTranscripts(job: TranscriptJob): Testimony {
       const witness: Witness = { ...job, source: 'transcript', roots: rootsFor(cursor, job.roots) };
       const createdAt = fstatSync(fd).mtime.toISOString();
       const reading = advance(fd, cursor, format, BUDGET_BYTES - total.bytes, (draft) => {
-        const record = isHere(draft.project) ? ledger.admit(stamp(completed(draft, job), witness, createdAt)) : undefined;
+        const record = isHere(draft.project)
+          ? ledger.admit(stamp(completed(draft, job), witness, createdAt))
+          : undefined;
         if (record) records.push(record);
       });
-      Object.assign(total, { ...reading, bytes: total.bytes + reading.bytes, skipped: total.skipped + reading.skipped });
+      Object.assign(total, {
+        ...reading,
+        bytes: total.bytes + reading.bytes,
+        skipped: total.skipped + reading.skipped,
+      });
       cursors[path] = cursor;
       for (const companion of format.companions?.(path) ?? []) paths.add(companion);
     });

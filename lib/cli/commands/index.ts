@@ -1,6 +1,21 @@
 import type { Commands } from '../command.ts';
+import { attributionCommands } from './attribution/index.ts';
+import { checkpointCommands } from './checkpoint/index.ts';
+import { healthCommands } from './health/index.ts';
+import { historyCommands } from './history/index.ts';
+import { reportCommands } from './reports/index.ts';
 import { sessionCommands } from './session/index.ts';
 import { setupCommands } from './setup/index.ts';
+import { sharingCommands } from './sharing/index.ts';
 
 /** Every command, in the order that help lists them. */
-export const commands: Commands = [...setupCommands, ...sessionCommands];
+export const commands: Commands = [
+  ...setupCommands,
+  ...healthCommands,
+  ...sessionCommands,
+  ...historyCommands,
+  ...reportCommands,
+  ...checkpointCommands,
+  ...attributionCommands,
+  ...sharingCommands,
+];

@@ -4,7 +4,9 @@ import { widthOf } from './width.ts';
 /** Captured text as printable lines, broken between words to fit `width`. */
 export function wrap(text: string, width: number): string[] {
   const lines = printable(text).trimEnd().split('\n');
-  return width === Infinity ? lines : lines.flatMap((line) => wrapLine(line.replaceAll('\t', '    '), Math.max(20, width)));
+  return width === Infinity
+    ? lines
+    : lines.flatMap((line) => wrapLine(line.replaceAll('\t', '    '), Math.max(20, width)));
 }
 
 function wrapLine(line: string, width: number): string[] {

@@ -17,13 +17,23 @@ const NOTHING_YET = [
 /** `ids` are those of all sessions, so that a shortened one stays unique. */
 export function renderSessionList({ sessions }: SessionList, ids: readonly string[], screen: Screen): string {
   if (sessions.length === 0) return ids.length === 0 ? NOTHING_YET : 'No sessions match.';
-  const idLength = screen.isTerminal ? uniqueLength(sessions.map(({ id }) => id), ids) : undefined;
+  const idLength = screen.isTerminal
+    ? uniqueLength(
+        sessions.map(({ id }) => id),
+        ids,
+      )
+    : undefined;
   return renderTable<Summary>(
     sessions,
     [
       { heading: 'ID', cell: ({ id }) => id.slice(0, idLength), style: 'yellow' },
       { heading: 'AGENT', cell: ({ agent }) => agent, rank: 5 },
-      { heading: 'STATE', cell: ({ state }) => state, style: ({ state }) => (state === 'active' ? 'green' : 'dim'), rank: 3 },
+      {
+        heading: 'STATE',
+        cell: ({ state }) => state,
+        style: ({ state }) => (state === 'active' ? 'green' : 'dim'),
+        rank: 3,
+      },
       { heading: 'LATEST', cell: ({ last_event_at }) => when(last_event_at, screen) },
       { heading: 'TURNS', cell: ({ turns }) => String(turns), align: 'right', rank: 4 },
       { heading: 'TOOLS', cell: ({ tool_calls }) => String(tool_calls), align: 'right', rank: 1 },

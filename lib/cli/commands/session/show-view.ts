@@ -25,7 +25,10 @@ export function renderSession(shown: Shown, full: boolean, screen: Screen): stri
     const lines = linesOf(event, full, { ...screen, width: screen.width - 4 }).filter(Boolean);
     return lines.map((line) => `  ${screen.paint('dim', '│')} ${line}`);
   });
-  return [...headerOf(shown, screen), ...body].join('\n').replaceAll(/\n{3,}/g, '\n\n').trimEnd();
+  return [...headerOf(shown, screen), ...body]
+    .join('\n')
+    .replaceAll(/\n{3,}/g, '\n\n')
+    .trimEnd();
 }
 
 function headerOf({ session, redactions }: Shown, { paint, width }: Screen): string[] {
@@ -38,10 +41,14 @@ function headerOf({ session, redactions }: Shown, { paint, width }: Screen): str
     Time: `${dateTime(session.started_at)} to ${dateTime(session.last_event_at)}, ${session.state}`,
     Work: `${plural(session.turns, 'turn')}, ${plural(session.tool_calls, 'tool call')}`,
     Tokens: `${compact(tokens.input)} in, ${compact(tokens.output)} out, ${compact(tokens.cache_read)} cache read, ${compact(tokens.cache_write)} cache write`,
-    Redacted: Object.entries(redactions).map(([rule, count]) => `${count} ${rule}`).join(', '),
+    Redacted: Object.entries(redactions)
+      .map(([rule, count]) => `${count} ${rule}`)
+      .join(', '),
   };
   const lines = Object.entries(facts).flatMap(([name, value]) =>
-    value ? wrap(oneLine(value), width - 10).map((line, index) => paint('dim', (index ? '' : name).padEnd(10)) + line) : [],
+    value
+      ? wrap(oneLine(value), width - 10).map((line, index) => paint('dim', (index ? '' : name).padEnd(10)) + line)
+      : [],
   );
   return [paint('yellow', `${'Session'.padEnd(10)}${oneLine(session.id)}`), ...lines];
 }
@@ -49,7 +56,9 @@ function headerOf({ session, redactions }: Shown, { paint, width }: Screen): str
 function linesOf(event: SessionEvent, full: boolean, screen: Screen): string[] {
   const { paint, width } = screen;
   const block = (indent: string, style?: Style): string[] =>
-    wrap(event.text ?? '', width - indent.length).map((line) => (indent + (style ? paint(style, line) : line)).trimEnd());
+    wrap(event.text ?? '', width - indent.length).map((line) =>
+      (indent + (style ? paint(style, line) : line)).trimEnd(),
+    );
   if (event.kind === 'prompt') return ['', turnHeading(event, screen), ...block('> ', 'bold'), ''];
   if (event.kind === 'reply') return ['', ...block('  '), ''];
   if (event.kind === 'reasoning') return full ? ['', ...block('  ', 'dim'), ''] : [];
@@ -104,6 +113,8 @@ function inputText(input: unknown): string {
   if (!isObject(input)) return asText(input);
   return Object.entries(input)
     .map(([name, value]) => [name, asText(value)])
-    .map(([name, text = '']) => (text.includes('\n') ? `${name}:\n${text.trimEnd().replaceAll(/^/gm, '  ')}` : `${name}: ${text}`))
+    .map(([name, text = '']) =>
+      text.includes('\n') ? `${name}:\n${text.trimEnd().replaceAll(/^/gm, '  ')}` : `${name}: ${text}`,
+    )
     .join('\n');
 }
