@@ -71,7 +71,7 @@ export class ClaudeSession {
   }
 
   /** `work` does what the tool does, and gives its output. */
-  async tool(name, input, work = () => '') {
+  async tool(name, input, work = async () => '') {
     const call = { tool_name: name, tool_input: input, tool_use_id: `toolu_${randomUUID()}` };
     this.append(this.line('assistant', [{ type: 'tool_use', id: call.tool_use_id, name, input }]));
     await this.hook('tool-use', call);
@@ -95,7 +95,7 @@ export class ClaudeSession {
   }
 
   /** A whole turn; `work` makes its tool calls. */
-  async play(prompt, work = () => {}, reply = 'Done.') {
+  async play(prompt, work = async () => {}, reply = 'Done.') {
     await this.prompt(prompt);
     await work(this);
     await this.stop(reply);
