@@ -1,5 +1,6 @@
 import type { AgentTraceEvent, HookVerb, ToolCall } from '../model/event.ts';
 import type { Env } from '../support/environment.ts';
+import type { Installer, Uninstaller } from './installer.ts';
 import type { TranscriptFormat } from './transcript.ts';
 
 /** What an agent said, before libra stamps, redacts and stores it. */
@@ -56,5 +57,13 @@ export interface Agent {
   /** Gives undefined for another agent's payload, and throws `bad-payload` for an invalid one. */
   readHook(verb: HookVerb, payload: unknown, env: Env): HookReading | undefined;
   viewTool(tool: ToolCall): ToolView;
+  installer(): Promise<Installer>;
   transcripts?(): Promise<TranscriptFormat>;
+}
+
+/** An agent that libra does not capture, and whose stale hooks it only removes. */
+export interface RetiredAgent {
+  readonly name: string;
+  readonly label: string;
+  installer(): Promise<Uninstaller>;
 }

@@ -1,15 +1,27 @@
+import type { Target } from '../hookfile/target.ts';
 import { usageError } from '../model/errors.ts';
 import type { ToolCall } from '../model/event.ts';
-import type { Agent, ToolView } from './agent.ts';
+import type { Agent, RetiredAgent, ToolView } from './agent.ts';
 import { claudeCode } from './claude-code/index.ts';
 import { codex } from './codex/index.ts';
 import { subjectOf } from './content.ts';
+import { gemini } from './gemini/index.ts';
 
 /** The agents whose sessions libra captures. */
 export const agents: readonly Agent[] = [claudeCode, codex];
 
-/** Agents that libra does not capture, and whose stale hooks it only removes. */
-export const uninstallOnly: readonly { readonly name: string }[] = [{ name: 'gemini' }];
+export const uninstallOnly: readonly RetiredAgent[] = [gemini];
+
+/** The tools that extensions are rendered for. */
+export async function loadTargets(): Promise<Target[]> {
+  const modules = await Promise.all([
+    import('./claude-code/target.ts'),
+    import('./gemini/target.ts'),
+    import('./copilot/target.ts'),
+    import('./antigravity/target.ts'),
+  ]);
+  return modules.map(({ target }) => target);
+}
 
 export function findAgent(name: string): Agent | undefined {
   return agents.find((agent) => agent.name === name || agent.provider === name);

@@ -9,5 +9,6 @@ export const claudeCode: Agent = {
   launchDirectory: (env) => env.CLAUDE_PROJECT_DIR,
   readHook,
   viewTool,
+  installer: async () => (await import('./install.ts')).installer,
   transcripts: async () => (await import('./transcript.ts')).transcriptFormat,
 };

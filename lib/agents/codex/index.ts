@@ -9,5 +9,6 @@ export const codex: Agent = {
   userWide: true,
   readHook,
   viewTool,
+  installer: async () => (await import('./install.ts')).installer,
   transcripts: async () => (await import('./transcript.ts')).transcriptFormat,
 };

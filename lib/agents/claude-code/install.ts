@@ -1,0 +1,124 @@
+import { join } from 'node:path';
+import type { Repository } from '../../git/repository.ts';
+import type { Shell } from '../../hookfile/command.ts';
+import { entriesOf, openHookFile, ownEntries, type HookFile } from '../../hookfile/entries.ts';
+import { isTracked, keepOutOfGit } from '../../hookfile/exclude.ts';
+import { installHooks, uninstallHooks } from '../../hookfile/merge.ts';
+import { resolveLinks, type Plan } from '../../hookfile/plan.ts';
+import { readReceipt, repositoryFile } from '../../hookfile/receipts.ts';
+import type { Hook } from '../../hookfile/render.ts';
+import { hasCode } from '../../model/errors.ts';
+import { aboutEvents, compareHooks, hooksFor, installedHooks } from '../install-hooks.ts';
+import { isInstalled } from '../install-presence.ts';
+import { releaseExclusion } from '../install-project.ts';
+import type { Finding, Installer } from '../installer.ts';
+import { claudeHome } from './home.ts';
+import { newerEvents, OLD_EVENTS } from './install-events.ts';
+import { target } from './target.ts';
+
+const PROVIDER = 'claude';
+const SHARED = '.claude/settings.json';
+/** Unlike the shared file, this one is loaded when Claude Code starts in a subdirectory. */
+const LOCAL = '.claude/settings.local.json';
+const SHELL: Shell = { kind: 'posix', projectVariable: 'CLAUDE_PROJECT_DIR' };
+
+/** Claude Code runs identical commands once, so the two files can overlap. */
+const sharedHooks = hooksFor(PROVIDER, SHELL, OLD_EVENTS);
+
+export const installer: Installer = {
+  isPresent: (env) => isInstalled('claude', claudeHome(env), env),
+
+  async enable(plan, repository, { local }) {
+    if (!local) installHooks(plan, settings(repository, SHARED), sharedHooks);
+    installHooks(plan, settings(repository, LOCAL), await localHooks(plan, repository));
+    await keepOutOfGit(plan, repository, LOCAL);
+  },
+
+  disable(plan, repository) {
+    const local = settings(repository, LOCAL);
+    const madeByLibra = readReceipt(plan, local)?.folders !== undefined;
+    uninstallHooks(plan, settings(repository, SHARED));
+    uninstallHooks(plan, local);
+    // Private settings that were added to libra's file have never been in git's sight, and stay out of it.
+    if (madeByLibra && plan.read(local.path) !== undefined) return;
+    releaseExclusion(plan, repository, { provider: PROVIDER, path: LOCAL });
+  },
+
+  async inspect(plan, repository) {
+    const [shared, local] = [settings(repository, SHARED), settings(repository, LOCAL)];
+    const hooks = [shared, local].flatMap((file) => installedHooks(openHookFile(plan, file), file, SHELL));
+    if (hooks.length === 0) return { enabled: false, local: false, hooks, findings: [] };
+    const isShared = hooks.some(({ file }) => file === shared.path);
+    const findings = [
+      ...(isShared ? compareHooks(openHookFile(plan, shared), shared, sharedHooks) : []),
+      ...(hooks.some(({ file }) => file === local.path)
+        ? compareHooks(openHookFile(plan, local), local, await localHooks(plan, repository))
+        : [noLocalHooks(local)]),
+      ...obstacles(plan, repository),
+    ];
+    return { enabled: true, local: !isShared, hooks, findings };
+  },
+};
+
+function settings(repository: Repository, path: string): HookFile {
+  return { ...repositoryFile(repository, path), format: target, provider: PROVIDER };
+}
+
+async function localHooks(plan: Plan, repository: Repository): Promise<Hook[]> {
+  const file = settings(repository, LOCAL);
+  const installed = ownEntries(openHookFile(plan, file), file).map(({ event }) => event);
+  const [newer, tracked] = await Promise.all([newerEvents(repository.env, installed), isTracked(repository, LOCAL)]);
+  const reachesTeammates = tracked || resolveLinks(file.path) === resolveLinks(settings(repository, SHARED).path);
+  return reachesTeammates ? sharedHooks : [...sharedHooks, ...hooksFor(PROVIDER, SHELL, newer)];
+}
+
+function noLocalHooks({ path }: HookFile): Finding {
+  const message = "libra's hooks are missing, so a session that starts in a subdirectory is not recorded";
+  return { kind: 'missing', file: path, message };
+}
+
+/** Settings of the user's own that stop or double libra's hooks. */
+function obstacles(plan: Plan, repository: Repository): Finding[] {
+  const project = [LOCAL, SHARED].map((path) => settings(repository, path));
+  const user = settings(repository, join(claudeHome(repository.env), 'settings.json'));
+  // Claude Code ignores a file that it cannot parse, and libra does not edit this one.
+  const users = isReadable(plan, user) && user.path !== project[1]?.path ? [user] : [];
+  const switchOf = (file: HookFile): unknown => openHookFile(plan, file).get(['disableAllHooks']);
+  const decisive = [...project, ...users].find((file) => switchOf(file) !== undefined);
+  return [
+    ...(decisive && switchOf(decisive) === true ? [allHooksOff(decisive)] : []),
+    ...project.flatMap((file) => foreignFlatEntry(plan, file)),
+    ...users.flatMap((file) => secondCopies(plan, file)),
+  ];
+}
+
+function isReadable(plan: Plan, file: HookFile): boolean {
+  try {
+    return Array.isArray(entriesOf(openHookFile(plan, file), file));
+  } catch (error) {
+    if (hasCode(error, 'unparseable-file', 'EACCES')) return false;
+    throw error;
+  }
+}
+
+function allHooksOff({ path }: HookFile): Finding {
+  const message = '"disableAllHooks" is true, so no hook runs';
+  return { kind: 'disabled', file: path, message, remedy: 'Remove that setting.' };
+}
+
+function foreignFlatEntry(plan: Plan, file: HookFile): Finding[] {
+  const entries = entriesOf(openHookFile(plan, file), file);
+  if (!entries.some(({ event, inGroup, verb }) => event === 'PreToolUse' && !inGroup && !verb)) return [];
+  const message = 'another PreToolUse hook is in the flat form, which makes Claude Code ignore the whole file';
+  const remedy = 'Write it as {"hooks": [{"type": "command", "command": "…"}]}.';
+  return [{ kind: 'disabled', file: file.path, message, remedy }];
+}
+
+function secondCopies(plan: Plan, file: HookFile): Finding[] {
+  const copies = ownEntries(openHookFile(plan, file), file).filter(
+    (entry) =>
+      entry.inGroup && sharedHooks.some(({ event, command }) => event === entry.event && command !== entry.command),
+  );
+  const findings = aboutEvents('duplicate', file.path, copies, "runs in addition to the project's");
+  return findings.map((finding) => ({ ...finding, remedy: 'Remove it from that file.' }));
+}

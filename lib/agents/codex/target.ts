@@ -1,0 +1,7 @@
+import type { HookFormat } from '../../hookfile/target.ts';
+
+export const format: HookFormat = {
+  form: 'envelope',
+  toolEvents: ['PreToolUse', 'PostToolUse'],
+  time: { unit: 'seconds', fractions: false },
+};

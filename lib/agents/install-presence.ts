@@ -1,0 +1,19 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, isAbsolute, join } from 'node:path';
+import type { Env } from '../support/environment.ts';
+
+export function userHome(env: Env): string {
+  return env.HOME ?? homedir();
+}
+
+/** Relative entries of PATH are skipped, since they would find a program that the repository brought. */
+export function findProgram(name: string, env: Env): string | undefined {
+  const folders = (env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
+  return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
+}
+
+/** A desktop app or an editor's extension puts nothing on PATH, but does make the agent's folder. */
+export function isInstalled(program: string, folder: string, env: Env): boolean {
+  return existsSync(folder) || findProgram(program, env) !== undefined;
+}

@@ -1,0 +1,122 @@
+import { join } from 'node:path';
+import { workTreesOf, type Repository } from '../git/repository.ts';
+import type { Shell } from '../hookfile/command.ts';
+import { openHookFile, type HookFile } from '../hookfile/entries.ts';
+import { isExcluded, isTracked, keepOutOfGit, stopExcluding } from '../hookfile/exclude.ts';
+import type { JsonDocument } from '../hookfile/json-document.ts';
+import { installHooks, uninstallHooks } from '../hookfile/merge.ts';
+import type { Plan } from '../hookfile/plan.ts';
+import { newReceipt, occupy, readReceipt, repositoryFile, vacate } from '../hookfile/receipts.ts';
+import type { HookFormat } from '../hookfile/target.ts';
+import { LibraError } from '../model/errors.ts';
+import { compareHooks, hooksFor, installedHooks, type Subscription } from './install-hooks.ts';
+import type { Finding, InstalledHook, Installer } from './installer.ts';
+
+interface ProjectFile extends Pick<Installer, 'isPresent'> {
+  readonly provider: string;
+  /** Relative to the work tree, with `/`. */
+  readonly path: string;
+}
+
+export interface ProjectHooks extends ProjectFile {
+  readonly format: HookFormat;
+  readonly shell: Shell;
+  readonly subscriptions: readonly Subscription[];
+  /** The agent's own ways to switch hooks off. */
+  obstacles?(document: JsonDocument, plan: Plan, repository: Repository): Finding[];
+}
+
+export interface ProjectPlugin extends ProjectFile {
+  /** The whole file. It says `libra hooks <provider>` somewhere, which is how libra knows it for its own. */
+  readonly source: string;
+  readonly hooks: readonly Omit<InstalledHook, 'file'>[];
+}
+
+/** The installer of an agent that reads one JSON file of hooks in the project. */
+export function hookFileInstaller(agent: ProjectHooks): Installer {
+  const { provider, path, format, shell } = agent;
+  const hooks = hooksFor(provider, shell, agent.subscriptions);
+  const fileIn = (repository: Repository): HookFile => ({ ...repositoryFile(repository, path), format, provider });
+  return {
+    isPresent: agent.isPresent,
+    async enable(plan, repository, { local }) {
+      await setVisibility(plan, repository, agent, local);
+      installHooks(plan, fileIn(repository), hooks);
+    },
+    disable(plan, repository) {
+      uninstallHooks(plan, fileIn(repository));
+      releaseExclusion(plan, repository, agent);
+    },
+    inspect(plan, repository) {
+      const file = fileIn(repository);
+      const document = openHookFile(plan, file);
+      const installed = installedHooks(document, file, shell);
+      if (installed.length === 0) return { enabled: false, local: false, hooks: [], findings: [] };
+      const findings = [
+        ...compareHooks(document, file, hooks),
+        ...(agent.obstacles?.(document, plan, repository) ?? []),
+      ];
+      return { enabled: true, local: isExcluded(plan, repository, path), hooks: installed, findings };
+    },
+  };
+}
+
+/** The installer of an agent that loads a plugin file, all of which is libra's. */
+export function pluginInstaller(agent: ProjectPlugin): Installer {
+  const { provider, path, source } = agent;
+  return {
+    isPresent: agent.isPresent,
+    async enable(plan, repository, { local }) {
+      const file = repositoryFile(repository, path);
+      const text = plan.read(file.path);
+      if (text?.trim() && !callsLibra(text, provider)) {
+        throw new LibraError('file-in-the-way', `${file.path} is not libra's`, { hint: 'Rename it and try again.' });
+      }
+      await setVisibility(plan, repository, agent, local);
+      const receipt = (text?.trim() && readReceipt(plan, file)) || newReceipt(plan, file);
+      if (!isSameText(text, source)) occupy(plan, file, source, receipt);
+    },
+    disable(plan, repository) {
+      const file = repositoryFile(repository, path);
+      if (callsLibra(plan.read(file.path), provider)) vacate(plan, file, undefined);
+      releaseExclusion(plan, repository, agent);
+    },
+    inspect(plan, repository) {
+      const file = join(repository.workTree, path);
+      const text = plan.read(file);
+      if (!callsLibra(text, provider)) return { enabled: false, local: false, hooks: [], findings: [] };
+      return {
+        enabled: true,
+        local: isExcluded(plan, repository, path),
+        hooks: agent.hooks.map((hook) => ({ ...hook, file })),
+        findings: isSameText(text, source) ? [] : [{ kind: 'stale', file, message: "libra's plugin is out of date" }],
+      };
+    },
+  };
+}
+
+/** Work trees share the exclude file, so its rule stays while any of them has the hooks. */
+export function releaseExclusion(plan: Plan, repository: Repository, file: Omit<ProjectFile, 'isPresent'>): void {
+  const others = workTreesOf(repository).filter((root) => root !== repository.workTree);
+  const isNeeded = others.some((root) => callsLibra(plan.read(join(root, file.path)), file.provider));
+  if (!isNeeded) stopExcluding(plan, repository, file.path);
+}
+
+async function setVisibility(plan: Plan, repository: Repository, file: ProjectFile, local: boolean): Promise<void> {
+  if (!local) return stopExcluding(plan, repository, file.path);
+  if (await isTracked(repository, file.path)) {
+    throw new LibraError('tracked-file', `${file.path} is committed, so it cannot be kept to this clone`, {
+      hint: 'Run the command without --local.',
+    });
+  }
+  await keepOutOfGit(plan, repository, file.path);
+}
+
+function callsLibra(text: string | undefined, provider: string): boolean {
+  return text?.includes(`libra hooks ${provider}`) ?? false;
+}
+
+/** A checkout may have changed the line endings. */
+function isSameText(text: string | undefined, source: string): boolean {
+  return text?.replaceAll('\r\n', '\n') === source;
+}

@@ -1,0 +1,32 @@
+import { Command, Option } from 'clipanion';
+import { LibraCommand } from '../../command.ts';
+
+export class DisableCommand extends LibraCommand {
+  static override paths = [
+    ['agent', 'disable'],
+    ['agent', 'remove'],
+  ];
+  static override usage = Command.Usage({
+    category: 'Set up',
+    description: 'Stop recording, and keep what was recorded',
+    details: `
+      Takes libra's hooks out of the agent's settings and keeps all else in them as it is.
+      \`libra agent remove\` is the same command.
+    `,
+    examples: [
+      ['Every agent', '$0 agent disable'],
+      ['One agent', '$0 agent disable --agent codex'],
+    ],
+  });
+
+  agents = Option.Array('--agent', [], { description: 'An agent to stop recording; may be repeated' });
+  names = Option.Rest({ name: 'agent' });
+
+  async execute(): Promise<void> {
+    const { disableAgents } = await import('../../../setup/disable.ts');
+    const { renderDisabled } = await import('./render.ts');
+    const repository = this.repository();
+    const result = await disableAgents(repository, [...this.agents, ...this.names]);
+    await this.print(result, (data, screen) => renderDisabled(data, repository, screen));
+  }
+}

@@ -1,0 +1,35 @@
+import { Command, Option } from 'clipanion';
+import { LibraCommand } from '../../command.ts';
+
+export class EnableCommand extends LibraCommand {
+  static override paths = [
+    ['agent', 'enable'],
+    ['agent', 'add'],
+  ];
+  static override usage = Command.Usage({
+    category: 'Set up',
+    description: "Record an agent's sessions in this repository",
+    details: `
+      Adds libra's hooks to the agent's settings and keeps all else in them as it is.
+      Running it again mends hooks that are missing or out of date. \`libra agent add\` is the same command.
+    `,
+    examples: [
+      ['Every agent on this machine', '$0 agent enable'],
+      ['One agent', '$0 agent enable --agent claude-code'],
+      ['With nothing to commit', '$0 agent enable --local'],
+    ],
+  });
+
+  agents = Option.Array('--agent', [], { description: 'An agent to record; may be repeated' });
+  local = Option.Boolean('--local', false, { description: 'Write no file that would be committed' });
+  names = Option.Rest({ name: 'agent' });
+
+  async execute(): Promise<void> {
+    const { enableAgents } = await import('../../../setup/enable.ts');
+    const { renderEnabled } = await import('./render.ts');
+    const repository = this.repository();
+    const names = [...this.agents, ...this.names];
+    const result = await enableAgents(repository, { names, local: this.local, self: this.context.self });
+    await this.print(result, (data, screen) => renderEnabled(data, repository, screen));
+  }
+}

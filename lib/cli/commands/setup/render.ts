@@ -1,0 +1,51 @@
+import { join, sep } from 'node:path';
+import type { Repository } from '../../../git/repository.ts';
+import type { SetupResult } from '../../../setup/changes.ts';
+import { printable } from '../../text/printable.ts';
+import type { Screen } from '../../text/screen.ts';
+
+export function renderEnabled(result: SetupResult, repository: Repository, screen: Screen): string {
+  const agents = result.agents.flatMap(({ name, label, changed }) =>
+    changed
+      ? [screen.paint('bold', `Enabled ${label}`), ...fileLines(result, name, repository, screen)]
+      : [`${label} is already enabled.`],
+  );
+  const warnings = result.warnings.map(({ file, message, remedy = 'Run `libra agent enable` to mend it.' }) => {
+    return `${screen.paint('yellow', 'warning:')} ${shortPath(file, repository)}: ${printable(message)}. ${remedy}`;
+  });
+  const next = 'Start a new session as usual; `libra agent session list` will show it.';
+  return paragraphs(agents, result.notes.map(printable), warnings.length > 0 ? warnings : [next]);
+}
+
+export function renderDisabled(result: SetupResult, repository: Repository, screen: Screen): string {
+  const agents = result.agents
+    .filter(({ changed }) => changed)
+    .flatMap(({ name, label }) => [
+      screen.paint('bold', `Disabled ${label}`),
+      ...fileLines(result, name, repository, screen),
+    ]);
+  if (agents.length === 0) return 'Nothing to disable here.';
+  const next = 'Recorded sessions are kept. `libra agent enable` starts recording again.';
+  return paragraphs(agents, result.notes.map(printable), [next]);
+}
+
+/** Relative inside the work tree, and from `~` inside the home folder. */
+export function shortPath(path: string, { workTree, env }: Repository): string {
+  const under = (root: string | undefined): string | undefined =>
+    root && path.startsWith(join(root, sep)) ? path.slice(join(root, sep).length) : undefined;
+  const inHome = under(env.HOME);
+  return printable(under(workTree) ?? (inHome === undefined ? path : join('~', inHome)));
+}
+
+function fileLines({ files }: SetupResult, name: string, repository: Repository, { paint }: Screen): string[] {
+  return files
+    .filter(({ agent }) => agent === name)
+    .map(({ change, path }) => `  ${paint('dim', change)}  ${shortPath(path, repository)}`);
+}
+
+function paragraphs(...groups: readonly string[][]): string {
+  return groups
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}

@@ -1,0 +1,39 @@
+import { mkdirSync, rmdirSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { writeFileSync } from 'atomically';
+import { hasCode, LibraError, messageOf } from '../model/errors.ts';
+import { readExactly, resolveLinks, type Edit, type Plan } from './plan.ts';
+
+/** Makes all of a plan's edits, or none. Each file is replaced whole, behind any symlink and with its mode. */
+export function applyPlan({ edits, spareFolders }: Plan): void {
+  const done: Edit[] = [];
+  for (const edit of edits) {
+    try {
+      if (readExactly(edit.path) !== edit.before) throw new Error('another program changed it just now');
+      put(edit, edit.after);
+      done.push(edit);
+    } catch (cause) {
+      for (const made of done.toReversed()) put(made, made.before);
+      throw new LibraError('write-failed', `cannot write ${edit.path}: ${messageOf(cause)}`, {
+        hint: 'Check its permissions and run the command again. libra has changed nothing.',
+        cause,
+      });
+    }
+  }
+  for (const folder of [...spareFolders].toSorted().toReversed()) removeIfEmpty(folder);
+}
+
+function put({ path, before, mode, internal }: Edit, text: string | undefined): void {
+  const real = resolveLinks(path);
+  if (text === undefined) return rmSync(real, { force: true });
+  mkdirSync(dirname(real), { recursive: true, mode: internal ? 0o700 : 0o777 });
+  writeFileSync(real, text, before === undefined ? { mode } : {});
+}
+
+export function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch (error) {
+    if (!hasCode(error, 'ENOTEMPTY', 'EEXIST', 'ENOENT', 'ENOTDIR')) throw error;
+  }
+}

@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import type { Repository } from '../git/repository.ts';
+import type { HookVerb } from '../model/event.ts';
+
+/** How an agent runs a hook's command. */
+export interface Shell {
+  /** `account` is the user's own shell, which may be zsh or fish. */
+  readonly kind: 'posix' | 'account';
+  /** The variable that holds the project's directory, for an agent whose hooks follow its `cd`. */
+  readonly projectVariable?: string;
+}
+
+/** Where the launcher is, from the common git directory. */
+export const LAUNCHER = 'libra/bin/libra';
+
+export function launcherPath({ commonDir }: Repository): string {
+  return join(commonDir, LAUNCHER);
+}
+
+/**
+ * Runs the libra on PATH, or else the repository's launcher, or else nothing, and always succeeds.
+ * With libra on PATH, the shell starts no other process.
+ */
+export function hookCommand(provider: string, verb: HookVerb, { kind, projectVariable }: Shell): string {
+  const args = `hooks ${provider} ${verb}`;
+  const launch = (options: string): string =>
+    `d=$(git ${options}rev-parse --path-format=absolute --git-common-dir) && "$d/${LAUNCHER}"`;
+  // A user's own hooks fire in any checkout, and one could ship a bare repository with a launcher in it.
+  const fallback =
+    kind === 'account'
+      ? `exec /bin/sh -c '${launch('-c safe.bareRepository=explicit ')} ${args} || true'`
+      : `libra() { ${launch(projectVariable ? `-C "$${projectVariable}" ` : '')} "$@"; }`;
+  return `command -v libra >/dev/null || ${fallback} 2>/dev/null; libra ${args} || true`;
+}
+
+const GUARD = String.raw`(?:command -v libra .*(?:;|&&) *)?`;
+const PROGRAM = String.raw`(?:npx (?:-\S+ )*)?(?:(?:[^\s"';&|]*[/\\])?libra(?:\.exe)?|(["'])[^"']*[/\\]libra(?:\.exe)?\1)`;
+const TAIL = String.raw`(?: +(?:-[\w-]+|\d?>&\d|\d?> ?/dev/null))*(?: *\|\| *(?:true|exit 0))?`;
+const OWN_COMMAND = new RegExp(`^${GUARD}${PROGRAM} +hooks +([\\w-]+) +([\\w-]+)${TAIL}$`);
+
+/** The verb of a command that only calls libra's hook, in any form. One that does more belongs to the user. */
+export function verbOf(command: string, provider: string): string | undefined {
+  const [, , called, verb] = OWN_COMMAND.exec(command.trim()) ?? [];
+  return called === provider ? verb : undefined;
+}

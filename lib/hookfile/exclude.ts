@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import type { Repository } from '../git/repository.ts';
+import { tryGit } from '../git/run.ts';
+import type { Plan } from './plan.ts';
+import { newReceipt, occupy, readReceipt, repositoryFile, vacate, type ManagedFile } from './receipts.ts';
+import { appendLines, removeLines } from './text-edit.ts';
+
+const MARK = '# libra: hooks for this clone only';
+
+function excludeFile(repository: Repository): ManagedFile {
+  return repositoryFile(repository, join(repository.commonDir, 'info', 'exclude'));
+}
+
+export async function isTracked(repository: Repository, path: string): Promise<boolean> {
+  return (await tryGit(repository, ['ls-files', '--error-unmatch', '--', path])).status === 0;
+}
+
+/** Has git ignore `path`, which is relative to the work tree, unless it does already. */
+export async function keepOutOfGit(plan: Plan, repository: Repository, path: string): Promise<void> {
+  if ((await tryGit(repository, ['check-ignore', '--quiet', '--no-index', '--', path])).status === 0) return;
+  const file = excludeFile(repository);
+  const text = plan.read(file.path) ?? '';
+  if (findRule(text, path)) return;
+  const receipt = (text.includes(MARK) && readReceipt(plan, file)) || newReceipt(plan, file);
+  occupy(plan, file, appendLines(text, [MARK, `/${path}`], 1), receipt);
+}
+
+/** Whether it is libra that keeps `path` out of git. */
+export function isExcluded(plan: Plan, repository: Repository, path: string): boolean {
+  return findRule(plan.read(excludeFile(repository).path) ?? '', path) !== undefined;
+}
+
+export function stopExcluding(plan: Plan, repository: Repository, path: string): void {
+  const file = excludeFile(repository);
+  const text = plan.read(file.path) ?? '';
+  const rule = findRule(text, path);
+  if (!rule) return;
+  const rest = removeLines(text, ...rule, 1);
+  if (rest.includes(MARK)) plan.write(file.path, rest);
+  else vacate(plan, file, rest);
+}
+
+function findRule(text: string, path: string): [start: number, end: number] | undefined {
+  const rule = [...text.matchAll(new RegExp(`${MARK}\\r?\\n/(.*)`, 'g'))].find((match) => match[1] === path);
+  return rule && [rule.index, rule.index + rule[0].length];
+}

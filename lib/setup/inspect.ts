@@ -1,0 +1,28 @@
+import type { Agent, RetiredAgent } from '../agents/agent.ts';
+import type { Inspection } from '../agents/installer.ts';
+import type { Repository } from '../git/repository.ts';
+import { UnparseableFile } from '../hookfile/errors.ts';
+import { Plan } from '../hookfile/plan.ts';
+import { inspectLauncher } from './launcher.ts';
+
+/**
+ * What is installed for an agent, and what is wrong with it.
+ * Enabling it again with the inspection's `local` mends each finding that has no `remedy`.
+ */
+export async function inspectAgent(agent: Agent | RetiredAgent, repository: Repository): Promise<Inspection> {
+  const plan = new Plan();
+  try {
+    const inspection = await (await agent.installer()).inspect(plan, repository);
+    if (!inspection.enabled) return inspection;
+    return { ...inspection, findings: [...inspection.findings, ...inspectLauncher(plan, repository)] };
+  } catch (error) {
+    if (!(error instanceof UnparseableFile)) throw error;
+    const finding = {
+      kind: 'unparseable',
+      file: error.file,
+      message: error.reason,
+      remedy: 'Mend that file.',
+    } as const;
+    return { enabled: false, local: true, hooks: [], findings: [finding] };
+  }
+}
