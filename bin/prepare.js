@@ -12,7 +12,10 @@ const npm = (args) => execSync(`npm ${args}`, { env, stdio: ['ignore', 2, 2] });
 if (!existsSync('node_modules/rolldown')) npm('ci --include=dev --ignore-scripts --no-audit --no-fund --prefix .');
 if (isGlobal === 'true' && prefix && process.env._PACOTE_NO_PREPARE_) {
   const installed = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules/libra');
-  if (lstatSync(installed, { throwIfNoEntry: false })?.isSymbolicLink() && realpathSync(installed) === realpathSync('.')) {
+  if (
+    lstatSync(installed, { throwIfNoEntry: false })?.isSymbolicLink() &&
+    realpathSync(installed) === realpathSync('.')
+  ) {
     rmSync(installed);
     mkdirSync(installed);
   }
