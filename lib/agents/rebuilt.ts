@@ -1,16 +1,22 @@
 import { isObject } from '../support/json.ts';
 import type { Draft } from './agent.ts';
 import { fieldOf } from './content.ts';
+import type { ReaderMemory } from './transcript.ts';
 
 /** What `session resume` adds to each record that it rebuilds from a stored session. */
 export function rebuiltMark(origin: string, at: string): { libra: { origin: string; at: string } } {
   return { libra: { origin, at } };
 }
 
-/** A rebuilt record is already stored under its origin, so all that it adds is the origin's name. */
-export function rebuiltDrafts(record: unknown): Draft[] | undefined {
-  const mark = isObject(record) ? record.libra : undefined;
-  const origin = fieldOf(mark, 'origin');
-  if (origin === undefined) return undefined;
-  return [{ id: 'origin', kind: 'session-start', reason: 'resume', origin, at: fieldOf(mark, 'at') }];
+/** A rebuilt record is already stored under its origin. The first thing to happen after them names that origin. */
+export function exceptRebuilt(record: unknown, drafts: Draft[], memory: ReaderMemory): Draft[] {
+  if (isObject(record) && isObject(record.libra)) {
+    memory.rebuilt = { origin: fieldOf(record.libra, 'origin'), at: fieldOf(record.libra, 'at') };
+    return [];
+  }
+  const { rebuilt } = memory;
+  if (rebuilt === undefined || drafts.length === 0) return drafts;
+  memory.rebuilt = undefined;
+  const start = { origin: fieldOf(rebuilt, 'origin'), at: fieldOf(rebuilt, 'at') };
+  return [{ id: 'origin', kind: 'session-start', reason: 'continuation', ...start }, ...drafts];
 }

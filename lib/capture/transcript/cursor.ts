@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { basename } from 'node:path';
 import { realpathSync } from 'node:fs';
 import type { Draft } from '../../agents/agent.ts';
-import { rebuiltDrafts } from '../../agents/rebuilt.ts';
+import { exceptRebuilt } from '../../agents/rebuilt.ts';
 import type { ReaderMemory, TranscriptFormat } from '../../agents/transcript.ts';
 import { timeOf } from '../stamp.ts';
 import { bytesBetween, readLines } from './lines.ts';
@@ -77,8 +77,7 @@ export function advance(
 /** One record that a reader cannot cope with, such as one nested beyond the stack, must not hold up the rest. */
 function tryRead(format: TranscriptFormat, record: unknown, seq: number, memory: ReaderMemory): Draft[] | undefined {
   try {
-    const drafts = format.read(record, seq, memory);
-    return rebuiltDrafts(record) ?? drafts;
+    return exceptRebuilt(record, format.read(record, seq, memory), memory);
   } catch {
     return undefined;
   }
