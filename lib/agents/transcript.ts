@@ -27,6 +27,8 @@ export interface TranscriptFormat {
   readonly lagMs?: number;
   /** Tells by content whose file this is; undefined for any other format. */
   identify(sample: TranscriptSample): TranscriptIdentity | undefined;
+  /** Whether a record is one that the agent writes even when nothing is said. A file of only these is no fault. */
+  isBookkeeping?(record: unknown): boolean;
   /** The files on this machine that may hold sessions started under `roots`. */
   locate(env: Env, roots: readonly string[]): string[];
   /** Further files of the same session, such as its subagents'. */

@@ -12,6 +12,11 @@ const Conversation = v.object({
   cwd: v.optional(v.string()),
 });
 
+const Bookkeeping = v.union([
+  v.object({ type: v.picklist(['summary', 'file-history-snapshot']) }),
+  v.object({ type: v.string(), sessionId: v.string(), message: v.optional(v.never()) }),
+]);
+
 const isConversation = (record: unknown): record is v.InferInput<typeof Conversation> => v.is(Conversation, record);
 
 function transcriptsIn(folder: string): string[] {
@@ -26,6 +31,8 @@ export const transcriptFormat: TranscriptFormat = {
     const last = tail.findLast(isConversation);
     return last && { sessionId: last.sessionId, cwd: (head.find(isConversation) ?? last).cwd };
   },
+
+  isBookkeeping: (record) => v.is(Bookkeeping, record),
 
   locate(env, roots) {
     const projects = join(claudeHome(env), 'projects');

@@ -1,12 +1,13 @@
-import { existsSync, fstatSync } from 'node:fs';
+import { fstatSync } from 'node:fs';
 import type { Draft } from '../../agents/agent.ts';
 import type { TranscriptFormat } from '../../agents/transcript.ts';
-import { findRepository, type Repository } from '../../git/repository.ts';
+import type { Repository } from '../../git/repository.ts';
 import type { RedactedEvent } from '../../model/event.ts';
 import { relativeToRoots } from '../../support/paths.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { stamp, type Witness } from '../stamp.ts';
 import { advance, openCursor, type Cursor, type Reading } from './cursor.ts';
+import { projectFilter } from './project.ts';
 import { withTranscript } from './sample.ts';
 
 export interface TranscriptJob extends Omit<Witness, 'source'> {
@@ -34,7 +35,7 @@ export function readTranscripts(job: TranscriptJob): Testimony {
   const cursors = { ...job.cursors };
   const records: RedactedEvent[] = [];
   const total = { bytes: 0, skipped: 0, hasMore: false };
-  const isHere = job.anyProject ? () => true : projectFilter(job);
+  const isHere = job.anyProject ? () => true : projectFilter(job.repository, job.roots);
   const paths = new Set(Object.keys(cursors));
 
   for (const path of paths) {
@@ -45,9 +46,10 @@ export function readTranscripts(job: TranscriptJob): Testimony {
       const witness: Witness = { ...job, source: 'transcript', roots: rootsFor(cursor, job.roots) };
       const createdAt = fstatSync(fd).mtime.toISOString();
       const reading = advance(fd, cursor, format, BUDGET_BYTES - total.bytes, (draft) => {
-        const record = isHere(draft.project)
-          ? ledger.admit(stamp(completed(draft, job), witness, createdAt))
-          : undefined;
+        const record =
+          draft.project === undefined || isHere(draft.project)
+            ? ledger.admit(stamp(completed(draft, job), witness, createdAt))
+            : undefined;
         if (record) records.push(record);
       });
       Object.assign(total, {
@@ -72,21 +74,4 @@ function completed(draft: Draft, { ledger, author }: TranscriptJob): Draft {
 /** A session that was recorded somewhere else had its work tree where it was started. */
 function rootsFor({ cwd }: Cursor, roots: readonly string[]): readonly string[] {
   return cwd === undefined || relativeToRoots(cwd, roots) !== undefined ? roots : [...roots, cwd];
-}
-
-function projectFilter({ repository, roots }: TranscriptJob): (directory: string | undefined) => boolean {
-  const verdicts = new Map<string, boolean>();
-  return (directory) => {
-    if (directory === undefined) return true;
-    const verdict = verdicts.get(directory) ?? belongsTo(repository, roots, directory);
-    verdicts.set(directory, verdict);
-    return verdict;
-  };
-}
-
-/** Whether a directory is in this repository, and not in one nested in it. One that is gone is judged by its path. */
-export function belongsTo(repository: Repository, roots: readonly string[], directory: string): boolean {
-  const found = existsSync(directory) ? findRepository(directory, {}) : undefined;
-  if (!found) return relativeToRoots(directory, roots) !== undefined;
-  return found.commonDir === repository.commonDir || found.workTree === repository.workTree;
 }

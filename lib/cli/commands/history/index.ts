@@ -1,3 +1,4 @@
 import type { Commands } from '../../command.ts';
+import { ImportCommand } from './import.ts';
 
-export const historyCommands: Commands = [];
+export const historyCommands: Commands = [ImportCommand];
