@@ -81,6 +81,8 @@ export interface AgentTraceEvent {
   readonly files?: readonly string[];
   readonly guard?: Guard;
   readonly tokens?: Tokens;
+  /** The part of `tokens.cache_write` that is kept for an hour, which costs more. */
+  readonly cache_write_1h?: number;
   readonly git?: GitContext;
   /** The session that this one continues. */
   readonly origin?: string;

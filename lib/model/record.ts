@@ -45,6 +45,7 @@ const StoredRecord = v.object({
   files: v.optional(v.array(v.string())),
   guard: text,
   tokens: v.optional(TokenCounts),
+  cache_write_1h: v.optional(Count),
   git: v.optional(v.object({ branch: text, head: text, author: text })),
   origin: text,
 });

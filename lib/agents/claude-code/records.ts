@@ -12,6 +12,7 @@ const Usage = v.object({
   output_tokens: someNumber,
   cache_read_input_tokens: someNumber,
   cache_creation_input_tokens: someNumber,
+  cache_creation: lenient(v.object({ ephemeral_1h_input_tokens: someNumber })),
 });
 
 const Message = v.object({
@@ -131,7 +132,8 @@ function assistantDrafts({ message, isApiErrorMessage }: Line, id: string): Draf
     cache_read: usage.cache_read_input_tokens ?? 0,
     cache_write: usage.cache_creation_input_tokens ?? 0,
   };
-  return [...drafts, { id: `usage:${message.id ?? id}`, kind: 'usage', model, tokens }];
+  const cache_write_1h = usage.cache_creation?.ephemeral_1h_input_tokens || undefined;
+  return [...drafts, { id: `usage:${message.id ?? id}`, kind: 'usage', model, tokens, cache_write_1h }];
 }
 
 function blockDrafts(block: Record<string, unknown>, id: string, model?: string, final?: boolean): Draft[] {
