@@ -1,6 +1,7 @@
 import type { AgentTraceEvent, HookVerb, ToolCall } from '../model/event.ts';
 import type { Env } from '../support/environment.ts';
 import type { Installer, Uninstaller } from './installer.ts';
+import type { Resumer } from './resumer.ts';
 import type { TranscriptFormat } from './transcript.ts';
 
 /** What an agent said, before libra stamps, redacts and stores it. */
@@ -59,6 +60,7 @@ export interface Agent {
   viewTool(tool: ToolCall): ToolView;
   installer(): Promise<Installer>;
   transcripts?(): Promise<TranscriptFormat>;
+  resumer?(): Promise<Resumer>;
 }
 
 /** An agent that libra does not capture, and whose stale hooks it only removes. */

@@ -11,4 +11,5 @@ export const claudeCode: Agent = {
   viewTool,
   installer: async () => (await import('./install.ts')).installer,
   transcripts: async () => (await import('./transcript.ts')).transcriptFormat,
+  resumer: async () => (await import('./resume.ts')).rebuild,
 };

@@ -1,5 +1,6 @@
 import type { Commands } from '../../command.ts';
 import { SessionListCommand } from './list.ts';
+import { SessionResumeCommand } from './resume.ts';
 import { SessionShowCommand } from './show.ts';
 
-export const sessionCommands: Commands = [SessionListCommand, SessionShowCommand];
+export const sessionCommands: Commands = [SessionListCommand, SessionShowCommand, SessionResumeCommand];

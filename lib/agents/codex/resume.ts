@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import type { Continuation, NativeTranscript, PastMessage } from '../resumer.ts';
+import { codexHome } from './home.ts';
+import { PATCH } from './tools.ts';
+
+type Item = readonly [type: string, payload: object];
+
+export function rebuild({ id, cwd, env, at, messages }: Continuation): NativeTranscript {
+  const meta = { id, timestamp: at, cwd, originator: 'libra', cli_version: '0.0.0', source: 'cli' };
+  const items: Item[] = [['session_meta', meta], ...messages.flatMap(itemsOf)];
+  const name = `rollout-${at.slice(0, 19).replaceAll(':', '-')}-${id}.jsonl`;
+  return {
+    path: join(codexHome(env), 'sessions', ...at.slice(0, 10).split('-'), name),
+    records: items.map(([type, payload]) => ({ timestamp: at, type, payload })),
+    command: `codex resume ${id}`,
+  };
+}
+
+/** The model is sent the `response_item`s, and the person is shown the `event_msg`s. */
+function itemsOf(message: PastMessage, index: number): Item[] {
+  if (message.role !== 'tool') {
+    const { role, text } = message;
+    const [shown, sent] = role === 'user' ? ['user_message', 'input_text'] : ['agent_message', 'output_text'];
+    return [
+      ['response_item', { type: 'message', role, content: [{ type: sent, text }] }],
+      ['event_msg', { type: shown, message: text }],
+    ];
+  }
+  const { name, input, command, output } = message;
+  const call_id = `call_rebuilt_${index}`;
+  const call =
+    name === PATCH && typeof input.command === 'string'
+      ? { type: 'custom_tool_call', name, input: input.command }
+      : {
+          type: 'function_call',
+          name: command === undefined ? name : 'exec_command',
+          arguments: JSON.stringify(command === undefined ? input : { cmd: command }),
+        };
+  return [
+    ['response_item', { ...call, call_id }],
+    ['response_item', { type: `${call.type}_output`, call_id, output }],
+  ];
+}

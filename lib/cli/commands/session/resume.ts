@@ -1,0 +1,37 @@
+import { Command, Option } from 'clipanion';
+import { LibraCommand } from '../../command.ts';
+import { agentFlag } from '../../flags.ts';
+
+export class SessionResumeCommand extends LibraCommand {
+  static override paths = [['agent', 'session', 'resume']];
+  static override usage = Command.Usage({
+    category: 'Share',
+    description: 'Continue a stored session on this machine',
+    details: `
+      Writes the session as a new transcript in the agent's own folder, and prints the command that continues it
+      from this directory. A long session is shortened to fit the context.
+    `,
+    examples: [
+      ['Continue in the agent that recorded it', '$0 agent session resume 5d1b'],
+      ['Continue in another agent', '$0 agent session resume 5d1b --agent <name>'],
+    ],
+  });
+
+  id = Option.String({ name: 'id' });
+  agent = Option.String('--agent', { description: "The agent to continue in (default: the session's own)" });
+
+  async execute(): Promise<void> {
+    const agent = agentFlag(this.agent);
+    const { resumeSession } = await import('../../../resume/resume.ts');
+    using sessions = await this.sessions();
+    const handle = sessions.resolve(this.id);
+    const resumed = await resumeSession(sessions, handle, agent ?? handle.agent, this.context);
+    const { shortened, dropped, transcript } = resumed;
+    const cuts =
+      shortened + dropped > 0
+        ? `\nTo fit the context, ${shortened} older steps were shortened and ${dropped} left out.`
+        : '';
+    this.context.output.note(`Wrote ${transcript}${cuts}\nTo continue, run this here:`);
+    await this.print(resumed, ({ command }) => command);
+  }
+}
