@@ -1,5 +1,7 @@
+// Bundles the entry points into dist/. The hook gets a bundle of its own, since every byte of it is parsed at each event.
+import { chmodSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { defineConfig } from 'rolldown';
+import { build } from 'rolldown';
 
 const shared = {
   platform: 'node',
@@ -19,7 +21,7 @@ const leaveOutLazyCode = {
   resolveDynamicImport: (source) => ({ id: source.replace(/\.ts$/, '.cjs'), external: true }),
 };
 
-export default defineConfig([
+await build([
   {
     ...shared,
     input: ['bin/cli.ts', 'bin/seal.ts'],
@@ -27,3 +29,4 @@ export default defineConfig([
   },
   { ...shared, input: 'bin/libra.ts', plugins: [leaveOutLazyCode], output },
 ]);
+chmodSync('dist/libra.cjs', 0o755);
