@@ -21,12 +21,10 @@ const leaveOutLazyCode = {
   resolveDynamicImport: (source) => ({ id: source.replace(/\.ts$/, '.cjs'), external: true }),
 };
 
-await build([
-  {
-    ...shared,
-    input: ['bin/cli.ts', 'bin/seal.ts'],
-    output: { ...output, chunkFileNames: 'chunks/[name]-[hash].cjs', cleanDir: true },
-  },
-  { ...shared, input: 'bin/libra.ts', plugins: [leaveOutLazyCode], output },
-]);
+await build({
+  ...shared,
+  input: ['bin/cli.ts', 'bin/seal.ts'],
+  output: { ...output, chunkFileNames: 'chunks/[name]-[hash].cjs', cleanDir: true },
+});
+await build({ ...shared, input: 'bin/libra.ts', plugins: [leaveOutLazyCode], output });
 chmodSync('dist/libra.cjs', 0o755);
