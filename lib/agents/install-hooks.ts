@@ -2,6 +2,7 @@ import { hookCommand, type Shell } from '../hookfile/command.ts';
 import { entryFor, isCurrent, OWN_NAME, ownEntries, type Entry, type HookFile } from '../hookfile/entries.ts';
 import type { JsonDocument } from '../hookfile/json-document.ts';
 import { isGrouped, type Hook } from '../hookfile/render.ts';
+import { BOM } from '../hookfile/text-edit.ts';
 import type { HookVerb } from '../model/event.ts';
 import type { Finding, InstalledHook } from './installer.ts';
 
@@ -50,7 +51,9 @@ export function compareHooks(document: JsonDocument, file: HookFile, hooks: read
   };
   const having = (kind: Finding['kind']): Entry[] => entries.filter((entry) => faultOf(entry) === kind);
   const missing = hooks.filter((hook) => !entries.some(({ event }) => event === hook.event));
+  const isUnread = file.format.rejectsBom && document.text.startsWith(BOM);
   return [
+    ...aboutEvents('disabled', file.path, isUnread ? entries : [], 'never runs, because the file starts with a BOM'),
     ...aboutEvents('missing', file.path, missing, 'is missing'),
     ...aboutEvents('flat-form', file.path, having('flat-form'), 'is in the flat form, which never runs'),
     ...aboutEvents('stale', file.path, having('stale'), 'is out of date'),

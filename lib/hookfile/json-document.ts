@@ -77,9 +77,11 @@ export class JsonDocument {
       const rest = splice(this.#text, comma, comma + 1).slice(endOf(node));
       return this.#update(this.#text.slice(0, node.offset) + kept + rest.trimStart());
     }
-    // A line comment before the value needs its line break, unless another follows.
-    const needsLead = kept !== '' || (before.some(isComment) && !/[\r\n]/.test(this.#text.charAt(endOf(node))));
-    const text = splice(this.#text, node.offset - (needsLead ? 0 : lead.length), endOf(node), kept);
+    // A line comment needs a line break after it, but only one.
+    const endsLine = /[\r\n]/.test(this.#text.charAt(endOf(node)));
+    const keepsLead = kept !== '' || (before.some(isComment) && !endsLine);
+    const start = node.offset - (keepsLead ? 0 : lead.length);
+    const text = splice(this.#text, start, endOf(node), endsLine ? kept.trimEnd() : kept);
     this.#update(comma === undefined ? text : splice(text, comma, comma + 1));
   }
 

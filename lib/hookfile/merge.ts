@@ -5,6 +5,7 @@ import type { JsonPath } from './json-tree.ts';
 import type { Plan } from './plan.ts';
 import { newReceipt, occupy, readReceipt, vacate, type Receipt } from './receipts.ts';
 import { renderHandler, renderItem, sectionOf, type Hook } from './render.ts';
+import { BOM, withoutBom } from './text-edit.ts';
 
 type Blanks = Receipt['blanks'];
 
@@ -24,7 +25,8 @@ export function installHooks(plan: Plan, file: HookFile, hooks: readonly Hook[])
     else if (!isCurrent(entry, hook)) document.replace(entry.path, renderHandler(file.format, hook));
   }
   for (const entry of entries.toReversed()) if (!kept.has(entry)) remove(document, file, entry, blanks);
-  occupy(plan, file, document.text, receipt);
+  if (file.format.rejectsBom && document.text.startsWith(BOM)) blanks.bom = BOM;
+  occupy(plan, file, blanks.bom ? withoutBom(document.text) : document.text, receipt);
 }
 
 /** Takes libra's entries out of the file, with whatever was made to hold them. */
@@ -39,7 +41,8 @@ export function uninstallHooks(plan: Plan, file: HookFile): void {
     for (const key of Object.keys(file.format.preamble ?? {})) document.remove([key]);
   }
   const isSpare = /^\s*\{\s*\}\s*$/.test(document.text) && !restoreBlank(document, [], blanks);
-  vacate(plan, file, isSpare ? undefined : document.text);
+  const rest = blanks.bom ? BOM + withoutBom(document.text) : document.text;
+  vacate(plan, file, isSpare ? undefined : rest);
 }
 
 function startRoot(document: JsonDocument, file: HookFile, blanks: Blanks, text: string | undefined): void {

@@ -6,7 +6,7 @@ import { tryParseJson } from '../support/json.ts';
 import type { Plan } from './plan.ts';
 
 const Receipt = v.object({
-  /** The white space in each part that was there but empty; `file` is the file itself. */
+  /** The white space in each part that was there but empty; `file` is the file itself, `bom` its first mark. */
   blanks: v.record(v.string(), v.pipe(v.string(), v.regex(/^\s*$/))),
   /** Set if libra made the file: how many folders it made to hold it. */
   folders: v.optional(v.number()),

@@ -15,6 +15,8 @@ export interface HookFormat {
   /** Left out where the unit is not grounded; the tool then gets no time limits. */
   readonly time?: { readonly unit: 'seconds' | 'milliseconds'; readonly fractions: boolean };
   readonly allowsComments?: boolean;
+  /** The tool ignores a file that starts with a byte order mark, so the mark is off while libra's hooks are in. */
+  readonly rejectsBom?: boolean;
 }
 
 export const NEUTRAL_EVENTS = ['PreToolUse', 'UserPromptSubmit'] as const;

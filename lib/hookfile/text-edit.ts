@@ -2,6 +2,10 @@
 
 export const BOM = '\ufeff';
 
+export function withoutBom(text: string): string {
+  return text.startsWith(BOM) ? text.slice(BOM.length) : text;
+}
+
 export function lineEnding(text: string): string {
   return /\r?\n/.exec(text)?.[0] ?? '\n';
 }
@@ -29,6 +33,6 @@ export function removeLines(text: string, start: number, end: number, gap: numbe
 
 /** `line 3, column 7` */
 export function placeOf(text: string, offset: number): string {
-  const lines = text.slice(0, offset).replace(BOM, '').split('\n');
+  const lines = withoutBom(text.slice(0, offset)).split('\n');
   return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }

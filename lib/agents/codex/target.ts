@@ -4,4 +4,5 @@ export const format: HookFormat = {
   form: 'envelope',
   toolEvents: ['PreToolUse', 'PostToolUse'],
   time: { unit: 'seconds', fractions: false },
+  rejectsBom: true,
 };
