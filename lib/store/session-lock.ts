@@ -1,10 +1,10 @@
-import { mkdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { mkdirSync, rmSync, utimes, writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Repository } from '../git/repository.ts';
 import { hasCode, LibraError } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
-import { ifExists, readText } from '../support/files.ts';
+import { ageOf, readText } from '../support/files.ts';
 import { localPath, stemOf } from './layout.ts';
 
 const HEARTBEAT_MS = 500;
@@ -15,26 +15,31 @@ const POLL_MS = 10;
  * Runs `work` while no other libra works on the session. This only saves wasted effort: the ref's compare-and-swap
  * keeps the store right even when two get in, so the lock of a holder that died or fell silent is simply taken.
  */
-export async function withSessionLock<Result>(
+export function withSessionLock<Result>(
   repository: Repository,
   session: SessionKey,
   work: () => Promise<Result>,
   patienceMs = 60_000,
 ): Promise<Result> {
-  const path = localPath(repository, 'locks', stemOf(session));
+  return withLock(localPath(repository, 'locks', stemOf(session)), work, patienceMs);
+}
+
+/** Throws `busy` if a living holder keeps the lock for longer than `patienceMs`. */
+export async function withLock<Result>(path: string, work: () => Promise<Result>, patienceMs: number): Promise<Result> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const deadline = Date.now() + patienceMs;
   while (!tryLock(path)) {
     if (isAbandoned(path)) rmSync(path, { force: true });
     else if (Date.now() < deadline) await sleep(POLL_MS);
-    else throw new LibraError('busy', `another libra is still writing session ${session.id}`, { hint: 'Try again.' });
+    else throw new LibraError('busy', `another libra is still at work on ${basename(path)}`, { hint: 'Try again.' });
   }
-  const heartbeat = setInterval(() => ifExists(() => utimesSync(path, new Date(), new Date())), HEARTBEAT_MS);
+  const heartbeat = setInterval(() => utimes(path, new Date(), new Date(), () => undefined), HEARTBEAT_MS);
   try {
     return await work();
   } finally {
     clearInterval(heartbeat);
-    rmSync(path, { force: true });
+    // It may have been taken while this process was silent.
+    if (readText(path) === String(process.pid)) rmSync(path, { force: true });
   }
 }
 
@@ -49,10 +54,8 @@ function tryLock(path: string): boolean {
 }
 
 function isAbandoned(path: string): boolean {
-  const touchedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs;
-  if (touchedAt === undefined) return false;
   const holder = Number(readText(path));
-  const silence = Math.abs(Date.now() - touchedAt);
+  const silence = ageOf(path);
   return holder > 0 ? silence > SILENT_FOR_MS || !isRunning(holder) : silence > HEARTBEAT_MS;
 }
 

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { hasCode } from '../model/errors.ts';
 
@@ -19,6 +19,12 @@ export function readText(path: string): string | undefined {
 
 export function listFolder(path: string): string[] {
   return ifExists(() => readdirSync(path)) ?? [];
+}
+
+/** Milliseconds since a file was written, 0 if it is not there. One from the future is as good as old. */
+export function ageOf(path: string): number {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? Math.abs(Date.now() - stats.mtimeMs) : 0;
 }
 
 /** A short name that no other process picks, without the cost of loading `node:crypto`. */
