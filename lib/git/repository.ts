@@ -71,6 +71,11 @@ export function usesReftable(repository: Repository): boolean {
   return extensionOf(repository, 'refstorage') === 'reftable';
 }
 
+/** The user has told git to delete no object here, for another repository may lean on it. */
+export function hasPreciousObjects(repository: Repository): boolean {
+  return ['true', 'yes', 'on', '1'].includes(extensionOf(repository, 'preciousobjects') ?? '');
+}
+
 /** The roots of this work tree, the main one and every linked one. */
 export function workTreesOf({ workTree, commonDir }: Repository): string[] {
   const main = basename(commonDir) === '.git' ? [dirname(commonDir)] : [];

@@ -1,0 +1,37 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, utimesSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import * as assert from 'uvu/assert';
+import { readText } from '../../lib/support/files.ts';
+
+/** Fails on any complaint from git but a dangling object, which a killed seal may leave. */
+export function assertFsckClean(project) {
+  const args = ['fsck', '--strict', '--full', '--no-dangling', '--no-progress'];
+  const { status, stdout, stderr } = spawnSync('git', args, { cwd: project.dir, env: project.env, encoding: 'utf8' });
+  assert.equal({ status, output: (stdout + stderr).replaceAll(/^notice: .*\n/gm, '') }, { status: 0, output: '' });
+}
+
+/** The records under a session's ref, read by git alone and not folded, so that a double shows. */
+export function storedRecords(project, id, agent = 'claude-code') {
+  const text = project.git('grep', '-h', '-a', '', `refs/libra/traces/${agent}/${id}`, '--', ':/*.jsonl');
+  return text.split('\n').map((line) => JSON.parse(line));
+}
+
+/** Every file under a folder, with its content. */
+export function filesUnder(folder) {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = entries.map((entry) => join(entry.parentPath, entry.name)).sort();
+  return Object.fromEntries(paths.map((path) => [path.slice(folder.length + 1), readText(path)]));
+}
+
+export function age(path, minutes) {
+  const then = new Date(Date.now() - minutes * 60_000);
+  utimesSync(path, then, then);
+}
+
+/** The environment for a git that has reftable: `LIBRA_SPEC_GIT`, a bin directory, or the system's if it is new. */
+export const newerGit = (() => {
+  const PATH = [process.env.LIBRA_SPEC_GIT, process.env.PATH].filter(Boolean).join(delimiter);
+  const [, major, minor] = /(\d+)\.(\d+)/.exec(spawnSync('git', ['version'], { env: { PATH } }).stdout.toString());
+  return Number(major) > 2 || Number(minor) >= 45 ? { PATH } : undefined;
+})();
