@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { findAgent } from '../agents/registry.ts';
 import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
+import { tidy } from '../store/tidy.ts';
 import { TraceStore } from '../store/trace-store.ts';
 import { catchUp, trySeal } from './catch-up.ts';
 
@@ -12,4 +13,5 @@ export async function sealAfterHook(repository: Repository, session: SessionKey)
   const lagMs = (await findAgent(session.agent)?.transcripts?.())?.lagMs;
   if (lagMs) await sleep(lagMs);
   await catchUp(store, { wait: false });
+  await tidy(store);
 }
