@@ -22,7 +22,7 @@ export function knownSecrets(workTree: string | undefined, env: Env): string[] {
   const consider = (name: string, value = ''): void => {
     const password = value.includes('@') ? /:\/\/[^:/@]*:([^/]+)@/.exec(value)?.[1] : undefined;
     if (password && isDistinctive(password) && isSecretValue(password, 'password', 'quoted')) secrets.add(password);
-    const telling = value.length >= 8 && tellingOf(name);
+    const telling = value.length >= 8 && name !== 'PWD' && tellingOf(name);
     if (telling && isDistinctive(value) && isSecretValue(value, telling, 'quoted')) secrets.add(value);
   };
   for (const name of Object.keys(env)) consider(name, env[name]);

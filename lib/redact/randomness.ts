@@ -39,13 +39,19 @@ export function looksRandom(value: string): boolean {
   return score >= Math.max(3, value.length / 5) && !isFiller(value);
 }
 
+/** The score at which a stretch of characters counts as random. */
+export const RANDOM_PART = 7;
+
+/** The score of the most random stretch that ends in `second`, given that of the one that ends in `first`. */
+export function scoreAfter(score: number, first: number, second: number): number {
+  return Math.max(0, score + oddness(first, second));
+}
+
 /** Whether any part of `run` looks random, whatever words stand around that part. */
 export function hasRandomPart(run: string): boolean {
   let score = 0;
-  for (let i = 1; i < run.length && score < 7; i++) {
-    score = Math.max(0, score + oddness(run.charCodeAt(i - 1), run.charCodeAt(i)));
-  }
-  return score >= 7;
+  for (let i = 1; i < run.length && score < RANDOM_PART; i++) score = scoreAfter(score, run.charCodeAt(i - 1), run.charCodeAt(i));
+  return score >= RANDOM_PART;
 }
 
 /** Whether `value` is mostly what people type to fill a space: one character over and over, or the alphabet. */

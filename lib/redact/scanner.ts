@@ -4,31 +4,29 @@ import { findInManifests } from './layers/manifests.ts';
 import { findNamedValues } from './layers/named-values.ts';
 import { findByPosition } from './layers/positions.ts';
 import { findPrivateKeys } from './layers/private-keys.ts';
-import { findRandomRuns } from './layers/random-runs.ts';
+import { findInRuns } from './layers/random-runs.ts';
 import { findInInserts } from './layers/tables.ts';
 import type { Layer, Span } from './spans.ts';
+import { type Clues, sweep } from './sweep.ts';
 
 /** How many layers of escapes or base64 are seen through. */
 const MAX_DEPTH = 5;
 
-/** No built-in rule finds a secret in less. */
-const SHORTEST_TEXT = 7;
-
-const BY_CONTEXT: readonly Layer[] = [findByPosition, findNamedValues, findCookies, findInInserts, findInManifests];
-
 /** Finds the secrets in `text`, by the built-in layers and by `extra`, also behind escapes and base64. */
-export function findSecrets(text: string, extra: Layer, depth = 0): Span[] {
+export function findSecrets(text: string, extra: Layer, clues: Clues = sweep(text), depth = 0): Span[] {
+  const { names, places, runs, topics } = clues;
   const found: Span[] = [];
-  if (text.length < SHORTEST_TEXT) {
-    extra(text, found);
-    return found;
-  }
-  const deeper = (inner: string): Span[] => (depth < MAX_DEPTH ? findSecrets(inner, extra, depth + 1) : []);
-  findPrivateKeys(text, found);
-  findRandomRuns(text, found, (inner) => deeper(inner).length > 0);
-  for (const layer of BY_CONTEXT) layer(text, found);
+  const deeper = (inner: string): Span[] => (depth < MAX_DEPTH ? findSecrets(inner, extra, sweep(inner), depth + 1) : []);
+  if (topics.includes('private-key')) findPrivateKeys(text, found);
+  if (runs.length > 0) findInRuns(text, runs, found, (inner) => deeper(inner).length > 0);
+  if (places.length > 0) findByPosition(text, places, found);
+  if (names.length > 0) findNamedValues(text, names, found);
+  if (topics.includes('cookie')) findCookies(text, found);
+  if (topics.includes('insert')) findInInserts(text, found);
+  if (topics.includes('manifest')) findInManifests(text, found);
   extra(text, found);
-  const decoded = decodeEscapes(text);
+  const isEncoded = topics.includes('encoding') || text.includes('\\') || text.includes('\x1b');
+  const decoded = isEncoded ? decodeEscapes(text) : undefined;
   if (decoded) for (const span of deeper(decoded.text)) found.push(decoded.locate(span));
   return found;
 }

@@ -4,6 +4,7 @@ import type { GuardFor } from './guards/paths.ts';
 import { findKnown } from './known-secrets.ts';
 import { findSecrets } from './scanner.ts';
 import { type Layer, maskMarkers, replaceSpans, type Span } from './spans.ts';
+import { sweep } from './sweep.ts';
 
 export interface TextRules {
   readonly patterns: readonly RegExp[];
@@ -22,9 +23,11 @@ export function textRedactor(rules: TextRules, guardFor: GuardFor): RedactText {
   const extra = repositoryLayer(rules);
   const pass = (text: string, guard: Guard | undefined): string => {
     const masked = maskMarkers(text);
-    const found = withoutAllowed(findSecrets(masked, extra), masked, rules.allow);
+    const clues = sweep(masked);
+const found = withoutAllowed(findSecrets(masked, extra, clues), masked, rules.allow);
     const guarded: Span[] = [];
-    findGuardedLines(masked, guard, guardFor, rules.neverRecord.length > 0, guarded);
+    const mayBeGuarded = guard || rules.neverRecord.length > 0 || clues.topics.includes('credential-file');
+if (mayBeGuarded) findGuardedLines(masked, guard, guardFor, guarded);
     if (found.length + guarded.length === 0) return text;
     const dropped = guarded.filter(({ rule }) => rule === 'never-record');
     return replaceSpans(text, masked, [...dropped, ...found, ...guarded]);

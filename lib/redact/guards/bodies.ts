@@ -14,21 +14,19 @@ const IN_HUNK = /[-+ @\\\r\n]|\*\*\* /y;
 /** A line of grep's output. The file's name has a dot or a slash, which tells it from a label. */
 const NAMED_LINE = /(?:[A-Z]:(?=\\))?[^\s:"'=(]{1,300}?(?:(?=:)|(?=-\d{1,7}-))/y;
 const AFTER_NAME = /:(?:\d{1,7}:){1,2}|-\d{1,7}-|:(?![ \r\n]|$)/y;
-const MENTION =
-  /\.env|rc[:-]|\.(?:pem|key|cnf)[:-]|pass[:-]|credentials[.:-]|secrets?\.|id_[red]|config(?:\.json)?[:-]\d|\.vars/;
 
 /**
  * Finds what guarded files lose in `text`. `guard` applies to every line that does not name a file of its own, as
- * the lines of a diff or of grep's output do. `everyFile` is set if files of any name may be guarded.
+ * the lines of a diff or of grep's output do. 
  */
 export function findGuardedLines(
   text: string,
   guard: Guard | undefined,
   guardFor: GuardFor,
-  everyFile: boolean,
+  
   found: Span[],
 ): void {
-  if (!guard && !everyFile && !MENTION.test(text)) return;
+  
   const hasHeaders = HEADERS.some((header) => text.includes(header));
   let section: { guard: Guard | undefined; isDiff: boolean } | undefined;
   for (let start = 0, end = 0; start < text.length; start = end + 1) {

@@ -15,6 +15,10 @@ const CREDENTIAL_ENDING =
 const CREDENTIAL_PLACE =
   /\/(?:\.(?:aws|gem|cargo|bundle)\/credentials[\w.]*|\.docker\/config\.json|\.kube\/config|gh\/hosts\.yml|\.[\w-]+\/auth\.json|etc\/shadow|run\/secrets\/.+)$/;
 
+/** The name of every credential file holds one of these. */
+export const CREDENTIAL_FILE_PARTS =
+  '.env|.dev.vars|.flaskenv|netrc|npmrc|pypirc|pgpass|.cnf|credentials|htpasswd|.s3cfg|.boto|.vault|.docker|.terraformrc|.databrickscfg|.sentryclirc|.authinfo|secret|kube|rclone|id_rsa|id_dsa|id_ec|id_ed|account|.key|.p8|.ppk|.pem|hosts.yml|auth.json|shadow:';
+
 /** Whether a file exists to hold credentials. `path` has forward slashes. */
 export function isCredentialFile(path: string): boolean {
   const lower = path.slice(-300).toLowerCase();

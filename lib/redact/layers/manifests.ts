@@ -10,7 +10,7 @@ const entryLine = lazy(
 
 /** Finds the values of a Kubernetes `Secret`, in YAML or JSON, whatever their keys. */
 export function findInManifests(text: string, found: Span[]): void {
-  if (!text.includes('kind: Secret') && !text.includes('"Secret"')) return;
+  
   let start = 0;
   for (const document of text.split(/(?<=---\r?\n)/)) {
     const take = (entry: RegExpExecArray, offset: number): void => {

@@ -21,7 +21,7 @@ const HEADERS =
 
 /** Finds private keys by their armour, whether both ends are there or only one. The armour itself stays. */
 export function findPrivateKeys(text: string, found: Span[]): void {
-  if (!/(?:TE|ET) KEY|OpenVPN|Private-Lines/.test(text)) return;
+  
   let done = 0;
   for (let armour = matchAt(ARMOUR, text, 0); armour; armour = matchAt(ARMOUR, text, done)) {
     const from = endOf(armour);

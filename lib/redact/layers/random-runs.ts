@@ -1,44 +1,21 @@
-import { hasRandomPart } from '../randomness.ts';
 import type { Span } from '../spans.ts';
+import type { Clues } from '../sweep.ts';
 import { findSupportedRandom } from './entropy.ts';
 import { findKeyBody } from './private-keys.ts';
 import { findTokens } from './tokens.ts';
 
-const SHORTEST = 16;
-
-const IN_RUN = new Uint8Array(128);
-IN_RUN.fill(1, 45, 59).fill(1, 65, 91).fill(1, 97, 123);
-for (const character of '_+=~$') IN_RUN[character.charCodeAt(0)] = 1;
-
-function inRun(text: string, at: number): boolean {
-  const code = text.charCodeAt(at);
-  return code < 128 && IN_RUN[code] === 1;
-}
-
-/**
- * Looks at each long run of token characters that has a random part. It probes one character in sixteen, so prose
- * and code are mostly skipped. `holdsSecret` judges what a run decodes to.
- */
-export function findRandomRuns(text: string, found: Span[], holdsSecret: (text: string) => boolean): void {
-  let from = 0;
-  while (from + SHORTEST <= text.length) {
-    let start = from + SHORTEST;
-    while (start > from && inRun(text, start - 1)) start--;
-    if (start > from) {
-      from = start;
-      continue;
-    }
-    let end = from + SHORTEST;
-    while (end < text.length && inRun(text, end)) end++;
-    from = end + 1;
+/** Finds what runs of random characters are. `holdsSecret` judges what a run decodes to. */
+export function findInRuns(text: string, runs: Clues['runs'], found: Span[], holdsSecret: (text: string) => boolean): void {
+  let done = 0;
+  for (const [start, end] of runs) {
+    if (end <= done) continue;
     const run = text.slice(start, end);
-    if (!hasRandomPart(run) && !run.includes('AKIA')) continue;
     const before = found.length;
     findTokens(text, start, end, found);
     if (run.length >= 40) findKeyBody(text, start, run, found);
     if (found.length === before && run.length >= 24) findEncoded(run, start, found, holdsSecret);
     findSupportedRandom(text, start, end, found);
-    if (found.length > before) from = Math.max(from, found.at(-1)?.end ?? 0);
+    if (found.length > before) done = found.at(-1)?.end ?? 0;
   }
 }
 

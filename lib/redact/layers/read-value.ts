@@ -13,7 +13,7 @@ const SCHEME = /(?:bearer|basic|token|api-?key|key|bot|ssws|splunk|oauth|negotia
 
 // It ends at a space, a closing quote or tag, an escape, or the next pair of a query or a connection string.
 const UNQUOTED =
-  /(?:[^\s"'`\\<;&,\p{Cc}]|["'`](?=\w)|\\(?![nrtu"'\\\s])|<(?![/a-z]{1,12}>)|[;&,](?![A-Za-z][\w .-]{0,30}=)){1,200}/uy;
+  /(?:[^\s"'`\\<;&,\p{Cc}]|(?<![([=,+])["'`](?=\w)|\\(?![nrtu"'\\\s])|<(?![/a-z]{1,12}>)|[;&,](?![A-Za-z][\w .-]{0,30}=)){1,200}/uy;
 const REST_OF_TOKEN = /[\w+/=.~%-]*/y;
 const ENDS: Readonly<Record<string, RegExp>> = { '?': /[&#]/, '&': /[&#]/, ';': /;/, '>': /<\/|\]\]>/ };
 
@@ -24,7 +24,7 @@ export function readValue(text: string, index: number, context = ''): Value | un
   const start = from + (matchAt(SCHEME, text, from)?.[0].length ?? 0);
   if (opening?.[1]) {
     // In `"token=" + token + "&"` the quote closes a string.
-    if (/^(?:\s|[,;)\]}+.](?:\s|$)|[+.,]\$?[A-Za-z_]+[+.,)])/.test(text.slice(from, from + 30))) return undefined;
+    if (/^(?:\s|[,;)\]}+.](?:\s|$)|[+.,]\$?[A-Za-z_]+(?:[+.,]["']|\)))/.test(text.slice(from, from + 30))) return undefined;
     const end = closingQuote(text, start, CLOSING[opening[1]] ?? opening[1].charAt(0));
     if (end >= 0) return { text: text.slice(start, end), start, end, quoted: true };
   }
@@ -66,7 +66,8 @@ function longValue(text: string, start: number, beginning: string): Value {
 const OPENERS: Readonly<Record<string, string>> = { ')': '(', ']': '[', '}': '{', '>': '<' };
 
 function withoutTrailingPunctuation(value: string): string {
-  let end = value.length;
+  // Two asterisks end bold text.
+ let end = /[^*]\*\*[:.,]?$/.test(value) ? value.lastIndexOf('**') : value.length;
   for (; end > 0; end--) {
     const last = value.charAt(end - 1);
     const opener = OPENERS[last];

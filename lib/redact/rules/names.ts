@@ -10,10 +10,10 @@ import { lazy, remembered, wordSet } from '../matching.ts';
 export type Telling = 'password' | 'secret' | 'token' | 'key' | 'hint';
 
 /** Every telling name holds one of these. */
-export const TELLING_PART =
-  'pass|pw|psk|pin|secret|token|key|auth|cred|bearer|jwt|sess(?:ion)?id|salt|pepper|sig|seed|mnemonic|licen|hmac|pat(?![a-z])|code|senha|contrase|kennwort';
+export const TELLING_PARTS =
+  'pass|pwd|_pw|-pw|pw=|pw:|pw |pw"|psk|_pin|-pin|secret|token|key|auth|cred|bearer|jwt|sessid|jsession|salt|pepper|seed|mnemonic|license|hmac|_pat|_code|senha|contrasena|kennwort';
 
-const hasTellingPart = lazy(() => new RegExp(TELLING_PART, 'i'));
+const hasTellingPart = lazy(() => new RegExp(`${TELLING_PARTS}|pw$`, 'i'));
 
 const words = lazy(() => ({
   /** Last words that leave a name's meaning to the word before. */
@@ -67,7 +67,7 @@ export function namesHarmless(name: string): boolean {
 
 /** What a variable, field, flag or header of this name holds, if it may be a secret. */
 export const tellingOf = remembered((name: string): Telling | undefined => {
-  if (name.length > 120 || !hasTellingPart().test(name) || /^(?:OLD)?PWD$|^PASS$/.test(name)) return undefined;
+  if (name.length > 120 || !hasTellingPart().test(name) || name === 'OLDPWD' || name === 'PASS') return undefined;
   const parts = wordsOf(name);
   while (parts.length > 1 && words().qualifiers.has(parts.at(-1) ?? '')) parts.pop();
   const last = parts.at(-1) ?? '';
@@ -98,9 +98,8 @@ function tellingOfWord(word: string, before: string): Telling | undefined {
   if (/^(?:secrets|tokens|pat|\w*sessid|jsessionid|license|hmac)$/.test(word)) return 'key';
   if (word === 'code') return /^(?:auth|authorization|access|recovery|backup)$/.test(before) ? 'token' : undefined;
   if (word === 'seed') return /^(?:totp|otp|mfa|wallet|key)$/.test(before) ? 'token' : undefined;
-  return word === 'salt' || (word.endsWith('key') && !/^(?:pub|public|host|site|cache)key$/.test(word))
-    ? 'hint'
-    : undefined;
+  if (word === 'salt') return before ? 'key' : 'hint';
+  return word.endsWith('key') && !/^(?:pub|public|host|site|cache)key$/.test(word) ? 'hint' : undefined;
 }
 
 /** The rule that a marker names for a value beside such a name. */

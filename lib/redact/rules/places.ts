@@ -2,177 +2,98 @@ import { GUTTER } from '../matching.ts';
 import type { Telling } from './names.ts';
 
 /**
- * A place where a secret stands by position, not by name. `pattern` is tried wherever one of `triggers` (separated by
- * `|`) stands, from the trigger's first character; the last group that it matches is the value.
+ * A place where a secret stands by position, not by name. `pattern` is tried wherever one of `triggers` stands, from
+ * the trigger's first character, and the last group that it matches is the value. Triggers are separated by `|` and
+ * have three characters or more. Every repetition in a pattern is bounded, which keeps the time linear.
  */
-export type Place = readonly [rule: string, telling: Telling, triggers: string, pattern: string];
+export type Place = readonly [rule: string, telling: Telling | 'maybe-password', triggers: string, pattern: string];
 
-const raw = String.raw;
+/** What `<name>` stands for in a pattern. */
+const PARTS: Readonly<Record<string, string>> = {
+  /** One shell word. */
+  word: `(?:<quoted>|([^\\s"'\`;|&\\\\<>-][^\\s"'\`;|\\\\]{0,200}))`,
+  quoted: `(?:"([^"\\n]{1,200})"|'([^'\\n]{1,200})')`,
+  /** A value up to a space, a quote or an escape. */
+  bare: `([^\\s"'\`\\\\]{1,200})`,
+  /** A program, and its arguments up to a later word. */
+  command: '(?<![\\w-])[\\w.-]{1,30}(?=\\s)<arguments>',
+  arguments: '(?:[^\\n|;&\\\\]|\\\\\\r?\\n){0,300}?\\s',
+  /** The password in `user:password`. */
+  login: `(?:"[^"\\s:]{0,100}:([^"\\n]{1,200})"|'[^'\\s:]{0,100}:([^'\\n]{1,200})'|[^\\s"':]{0,100}:<word>)`,
+  /** An argument of a call, with its comma. */
+  argument: `(?:(?:"[^"\\n]{0,200}"|'[^'\\n]{0,200}'|[$\\w]{1,30}), ?)`,
+  gutter: GUTTER,
+};
 
-/** One shell word. */
-const WORD = raw`(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([^\s"'\x60;|&\\<>-][^\s"'\x60;|\\]{0,200}))`;
-const QUOTED = raw`(?:"([^"\n]{1,200})"|'([^'\n]{1,200})')`;
-/** The rest of a command up to some later word, continuation lines included. */
-const ARGS = raw`(?:[^\n|;&]|\\\r?\n){0,400}?\s`;
-/** The password in `user:password`. */
-const PAIR = (separator: string): string =>
-  raw`(?:"[^"\s${separator}]{0,100}${separator}([^"\n]{1,200})"|'[^'\s${separator}]{0,100}${separator}([^'\n]{1,200})'|[^\s"'${separator}]{0,100}${separator}${WORD})`;
-const COMMAND = raw`(?<![\w-])[\w.-]{1,30}(?=\s)`;
-
-function flag(commands: string, flags: string, subcommand = ''): Place {
-  return ['password', 'password', commands, raw`${COMMAND}${subcommand}${ARGS}(?:${flags})${WORD}`];
+export function sourceOf(pattern: string): string {
+  return pattern.replace(/<([a-z]+)>/g, (_, name: string) => sourceOf(PARTS[name] ?? ''));
 }
 
-/** For a password that is given by position, after `count` other words. */
-function argument(commands: string, count: number): Place {
-  return ['password', 'password', commands, raw`\w{1,30} (?:-\w{1,8} ){0,3}(?:[^\s-]\S{0,100} ){${count}}${WORD}`];
-}
+const password = (triggers: string, pattern: string): Place => ['password', 'password', triggers, pattern];
+const flag = (commands: string, flags: string): Place => password(commands, `<command>${flags}<word>`);
 
 export function places(): readonly Place[] {
   return [
     // Addresses and connection strings
-    [
-      'url-password',
-      'password',
-      '://',
-      raw`://[^\s:/"'<>]{0,100}:(?!\d{1,5}[/?#"',])([^\s"'\x60]{1,200}?)@(?=[\w[$%{<(.-][^\s@/"']{0,200}(?:[\s/"']|$)|/)`,
-    ],
-    ['url-token', 'key', '://', raw`://([\w.~%+-]{16,300}):?(?:x-oauth-basic|x)?@`],
-    ['url-password', 'password', '@tcp(|@unix(', raw`(?<=[\w.-]:([^\s"'\x60:]{1,100}))@`],
-    ['url-password', 'password', 'jdbc:oracle', raw`jdbc:oracle:\w{1,10}:\w{1,60}/([^\s@]{1,100})@`],
-    ['url-password', 'password', 'sqlplus|expdp|impdp', raw`\w{5,7} (?:-\w{1,10} )?["']?\w{1,60}/([^\s@]{1,100})`],
-    ['url-signature', 'key', 'sig=|ignature=', raw`(?<=[?&;][\w-]{0,20})\w{3,8}=([\w%+/=~-]{16,1024})`],
-    ['url-token', 'key', 'code=', raw`(?<=[?&])code=([\w%/.~=-]{20,1024})`],
-    ['url-token', 'key', 'key=|appid=', raw`(?<=[?&])\w{3,5}=([\w-]{20,200})`],
-    ['webhook-url', 'key', 'hooks.slack.com', raw`hooks\.slack\.com/\w{1,20}/(?:[A-Z\d]{1,20}/){1,3}(\w{16,100})`],
-    ['webhook-url', 'key', '/webhooks/', raw`/webhooks/\d{10,25}/([\w-]{30,200})`],
-    ['webhook-url', 'key', 'IncomingWebhook/', raw`IncomingWebhook/([\w/-]{32,200})`],
-    ['webhook-url', 'key', 'hooks/catch/', raw`hooks/catch/\d{1,12}/(\w{5,40})`],
-    [
-      'webhook-url',
-      'key',
-      '/hook|/webhook|/with/key/|hc-ping.com/',
-      raw`(?<=https?://[^\s"']{0,120})(?:/(?:web)?hooks?|/with/key|hc-ping\.com)/([\w-]{20,200})`,
-    ],
-    ['url-token', 'key', 'infura.io/|alchemy.com/|quiknode.pro/', raw`[\w.]{9,12}/(?:v\d/)?([\w-]{20,100})`],
-    ['telegram-token', 'key', '/bot', raw`/bot\d{6,12}:([\w-]{30,60})`],
+    ['url-password', 'password', '://', `://[^\\s:/"'<>]{0,100}:(?!\\d{1,5}[/?#"',\\\\])([^\\s"'\\x60\\\\]{1,200}?)@(?=[\\w[$%{<(.-][^\\s@/"']{0,200}(?:[\\s/"']|$)|/)`],
+    ['url-token', 'key', '://', `://([\\w.~%+-]{16,300}):?(?:x-oauth-basic|x)?@`],
+    ['url-password', 'password', '@tcp(|@unix(', `(?<=[\\w.-]:([^\\s"'\\x60:]{1,100}))@`],
+    ['url-password', 'password', 'jdbc:oracle', `jdbc:oracle:\\w{1,10}:\\w{1,60}/([^\\s@]{1,100})@`],
+    ['url-password', 'password', 'sqlplus|expdp|impdp', `\\w{5,7} (?:-\\w{1,10} )?["']?\\w{1,60}/([^\\s@\\\\]{1,100})`],
+    ['url-signature', 'key', 'sig=|gnature=', `(?<=[?&;][\\w-]{0,20})\\w{3,8}=([\\w%+/=~-]{16,1024})`],
+    ['url-token', 'key', '?code=|&code=', `.code=([\\w%/.~=-]{20,1024})`],
+    ['url-token', 'key', '?key=|&key=|?appid=|&appid=', `.\\w{3,5}=([\\w-]{20,200})`],
+    ['webhook-url', 'key', 'slack.com/', `(?<=hooks\\.)slack\\.com/\\w{1,20}/(?:[A-Z\\d]{1,20}/){1,3}(\\w{16,100})`],
+    ['webhook-url', 'key', '/webhooks/', `/webhooks/\\d{10,25}/([\\w-]{30,200})`],
+    ['webhook-url', 'key', 'Webhook/', `(?<=Incoming)Webhook/([\\w/-]{32,200})`],
+    ['webhook-url', 'maybe-password', '/hooks/catch/', `/hooks/catch/\\d{1,12}/(\\w{5,40})`],
+    ['webhook-url', 'key', '/hook|/webhook|/with/key/|hc-ping.com/', `(?:/(?:web)?hooks?|/with/key|hc-ping\\.com)/([\\w-]{20,200})(?<=https?://[^\\s"']{0,300})`],
+    ['url-token', 'key', 'infura.io/|alchemy.com/|quiknode.pro/', `[\\w.]{9,12}/(?:v\\d/)?([\\w-]{20,100})`],
+    ['telegram-token', 'key', '/bot', `/bot\\d{6,12}:([\\w-]{30,60})`],
     // Headers
-    [
-      'token',
-      'token',
-      'uthorization',
-      raw`uthorization["']?[:=,] ?["']?[A-Za-z][\w-]{1,30} ([\w+/=.~:-]{8,4096})(?![\w+/=.~:-]|")`,
-    ],
-    ['token', 'token', 'Basic ', raw`Basic ([A-Za-z\d+/]{12,1024}={0,2})`],
+    ['token', 'token', 'zation', `(?<=uthori)zation["']?[:=,] ?["']?[A-Za-z][\\w-]{1,30} ([\\w+/=.~:-]{8,4096})(?![\\w+/=.~:-])(?<!\\w=)`],
+    ['token', 'key', 'Basic ', `Basic ([A-Za-z\\d+/]{12,1024}={0,2})`],
     // Command lines
-    [
-      'password',
-      'password',
-      'curl|wget',
-      raw`${COMMAND}${ARGS}(?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])${PAIR(':')}`,
-    ],
-    ['token', 'key', 'curl', raw`${COMMAND}${ARGS}(?:-u ?|--user[ =])["']?([\w-]{16,200}):`],
-    [
-      'password',
-      'password',
-      ' -u | --user | -a | --auth ',
-      raw` --?\w{1,4} (?!\w{1,30}:\w{1,12}\s|["']?\$|\d{1,6}:)${PAIR(':')}`,
-    ],
-    ['password', 'password', 'smbclient|rpcclient|smbget', raw`${COMMAND}${ARGS}(?:-U ?|--user[ =])${PAIR('%')}`],
-    flag('mysql|mariadb|7z|unrar|rar ', '-p'),
-    flag('sshpass', '-p ?', raw`(?= -p)`),
-    flag('mongo|cqlsh|influx|cypher-shell|twine|rabbitmqadmin|mqttx', '-p '),
-    [
-      'password',
-      'password',
-      ' login',
-      raw` login(?<=(?:docker|podman|buildah|skopeo|nerdctl|registry|oras|crane|az|oc|cf|fly|acr) login)${ARGS}-p[ =]?${WORD}`,
-    ],
+    password('curl', `<command>(?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])<login>`),
+    ['token', 'key', 'curl', `<command>(?:-u ?|--user[ =])["']?([\\w-]{16,200}):`],
+    ['password', 'maybe-password', '-u |--user |-a |--auth ', `(?<=\\s)--?\\w{1,4} (?!["']?(?:\\$|\\d{1,6}:|\\w{1,10}://))<login>`],
+    password('smbclient|rpcclient|smbget', `<command>(?:-U ?|--user[ =])["']?[^\\s%]{1,100}%<bare>`),
+    flag('mysql|mariadb|7z |7za |unrar', '-p'),
+    password('sshpass', 'sshpass -p ?<word>'),
+    flag('mongo|cqlsh|influx|cypher-shell|twine|rabbitmqadmin|mqttx|unlock-keychain', '-p '),
+    password('login ', `(?<=(?:docker|podman|buildah|skopeo|nerdctl|registry|oras|crane|az|oc|cf|fly|acr) )login<arguments>-p[ =]?<word>`),
     flag('redis-cli|valkey-cli|keydb-cli', '-a '),
-    flag('sqlcmd|bcp |isql|ipmitool|mosquitto_|zip ', '-P ?'),
+    flag('sqlcmd|bcp |isql|ipmitool|mosquitto_|zip |unzip ', '-P ?'),
     flag('ldap|add-generic-password|add-internet-password', '-w ?'),
     flag('ssh-keygen', '-[NP] '),
     flag('snmpwalk|snmpget|snmpset', '-[cAX] (?!public)'),
-    flag('unlock-keychain|create-keychain', '-p '),
-    ['secret', 'secret', 'secret set|secrets set', raw`secrets? set${ARGS}(?:-b |--body[ =]|--value[ =])${WORD}`],
-    ['secret', 'secret', '--secret-string', raw`--secret-string[ =](?!["']?\{)${WORD}`],
-    ['password', 'password', 'pass:', raw`(?<=-pass(?:in|out|word)? ["']?)pass:([^\s"']{1,200})`],
-    [
-      'password',
-      'password',
-      'htpasswd',
-      raw`htpasswd(?= -\w{0,4}b| -\w{1,4} -\w{0,4}b) (?:-\w{1,8} ){1,3}(?:\S{1,200} ){1,2}${WORD}(?= *(?:$|[|>;&)]))`,
-    ],
-    argument('add_user|change_password', 1),
-    ['password', 'password', 'chpasswd', raw`(?<=\w:([^\s"':]{1,100})["']? ?\| ?(?:sudo )?)chpasswd`],
-    [
-      'password',
-      'password',
-      '--password-stdin|--with-token|sudo -S|--stdin',
-      raw`(?<=(?:echo|printf) (?:-n )?${WORD} ?\|[^\n|]{0,200})[-s]`,
-    ],
-    [
-      'password',
-      'password',
-      'ConvertTo-SecureString',
-      raw`ConvertTo-SecureString (?:-String |-AsPlainText |-Force ){0,3}${QUOTED}`,
-    ],
-    ['password', 'password', '/user:', raw`(?<=net use [^\n]{0,200})/user:\S{1,100} (?!/)${WORD}`],
+    ['secret', 'secret', 'secret set|secrets set', `secrets? set<arguments>(?:-b |--body[ =]|--value[ =])<word>`],
+    password('pass:', `(?<=-pass(?:in|out|word)? ["']?)pass:<bare>`),
+    password('htpasswd', `htpasswd(?= -\\w{0,4}b| -\\w{1,4} -\\w{0,4}b) (?:-\\w{1,8} ){1,3}(?:\\S{1,200} ){1,2}<word>(?= {0,4}(?:$|[|>;&)]))`),
+    password('rabbitmqctl', `rabbitmqctl (?:add_user|change_password) \\S{1,100} <word>`),
+    password('chpasswd', `(?<=\\w:([^\\s"':]{1,100})["']? ?\\| ?(?:sudo )?)chpasswd`),
+    password('--password-stdin|--with-token|sudo -S|--stdin', `(?<=(?:echo|printf) (?:-n )?<word> ?\\|[^\\n|]{0,200})[-s]`),
+    password('-SecureString', `-SecureString (?:-String |-AsPlainText |-Force ){0,3}<quoted>`),
+    password('/user:', `(?<=net use [^\\n]{0,200})/user:\\S{1,100} (?!/)<word>`),
     // Statements and calls
-    [
-      'password',
-      'password',
-      'IDENTIFIED |identified ',
-      raw`\w{10} (?:(?:WITH|with) \w{1,40} )?(?:BY|by) (?:${QUOTED}|(\w{0,30}\d[\w#$]{0,30}))`,
-    ],
-    ['password', 'password', 'AUTH ', raw`(?<=^|> )AUTH (?:\w{1,40} )?(\S{0,60}\d\S{0,60})$`],
-    [
-      'password',
-      'password',
-      'Auth(|Credential(|Credentials(|login(|auth=(|basic(|Authentication(|authenticate(',
-      raw`[\w=]{4,14}\((?:"[^"\n]{0,100}"|'[^'\n]{0,100}'|\w{1,30}), ?${QUOTED}`,
-    ],
-    [
-      'password',
-      'password',
-      'getConnection(|mysqli(|mysqli_connect(|PDO(',
-      raw`\w{3,14}\((?:(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[$\w]{1,30}), ?){2}${QUOTED}`,
-    ],
+    password('IDENTIFIED |identified ', `\\w{10} (?:(?:WITH|with) \\w{1,40} )?(?:BY|by) (?:<quoted>|(?<=BY )([\\w#$]{1,60}))`),
+    ['password', 'maybe-password', 'AUTH ', `(?<=^|> )AUTH (?:\\w{1,40} )?<bare>$`],
+    password('Auth(|Credential(|Credentials(|login(|auth=(|Authentication(|authenticate(', `[\\w=]{4,14}\\(<argument><quoted>`),
+    password('getConnection(|mysqli(|mysqli_connect(|PDO(', `\\w{3,14}\\(<argument>{2}<quoted>`),
     // Credential files and device settings
-    [
-      'password',
-      'password',
-      'password ',
-      raw`(?<=\blogin[ \t]{1,8}\S{1,100}\s{1,20}|\bmachine \S{1,100}\s{1,20})password +(\S{1,200})`,
-    ],
-    [
-      'password',
-      'password',
-      'requirepass|masterauth|rootpw',
-      raw`(?<=^${GUTTER}[ \t]{0,8}|--)\w{6,11}[ \t]{1,20}${WORD}`,
-    ],
-    [
-      'password',
-      'password',
-      ':5432:|:5433:|:6432:|:6543:|:*:',
-      raw`:(?:\d{4}|\*):[\w*.-]{1,63}:[\w*.@-]{1,63}:([^\s"']{1,200})`,
-    ],
-    [
-      'password',
-      'password',
-      'snmp-server community|rocommunity|rwcommunity',
-      raw`[\w -]{2,12}community (?!public)(\S{1,100})`,
-    ],
-    ['password', 'password', 'password 7|password 0|secret 0|isakmp key', raw`\w{6,8} (?:[07]|key) (\S{6,100})`],
-    ['password', 'password', ': PSK', raw`: PSK ${QUOTED}`],
-    ['password-hash', 'key', '$2a$|$2b$|$2y$|$argon2|$apr1$|$1$|$5$|$6$|$y$', raw`(\$\w{1,8}\$[\w./+=,$]{20,200})`],
-    ['password-hash', 'key', '{SHA}|{SSHA}|pbkdf2_sha|SCRAM-SHA-256$', raw`([\w{}-]{5,20}[\w./+=:$]{24,200})`],
-    ['private-key', 'key', '"d":|"p":|"q":|"dp":|"dq":|"qi":|"k":', raw`"\w{1,2}": ?"([\w-]{22,2000})"`],
-    [
-      'recovery-phrase',
-      'password',
-      'phrase|nemonic',
-      raw`\w{6,7}[^\n]{0,20}?[\s:="']{1,8}((?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){12})?[a-z]{3,8})(?=["'.\r\n]|$)`,
-    ],
+    password('password ', `(?<=\\b(?:login|machine) \\S{1,100}\\s{1,20})password <bare>(?=\\s{0,4}$| machine| account)`),
+    password('requirepass|masterauth|rootpw', `(?<=^<gutter>[ \\t]{0,8}|--)\\w{6,11}[ \\t]{1,20}<word>`),
+    password(':5432:|:5433:|:6432:|:6543:|:*:', `:(?:\\d{4}|\\*):[\\w*.-]{1,63}:[\\w*.@-]{1,63}:<bare>`),
+    password('community ', `(?<=snmp-server |\\br[ow])community (?!public)<bare>`),
+    password('password 7|password 0|secret 0|isakmp key', `\\w{6,8} (?:[07]|key) <bare>`),
+    password(': PSK', ': PSK <quoted>'),
+    password('BUNDLE_', `BUNDLE_\\w{1,60}__\\w{1,60}(?:: |=)["']?(?!\\w{1,8}://)(?=[^\\s:]{1,100}:)<bare>`),
+    ['token', 'key', '-oauth"|-token"|"bearer"', `[\\w"-]{7,8}: ?\\{[^{}]{0,100}?"[\\w.-]{1,100}": ?<quoted>`],
+    ['password-hash', 'key', '$2a$|$2b$|$2y$|$argon2|$apr1$|$1$|$5$|$6$|$y$', `(\\$\\w{1,8}\\$[\\w./+=,$]{20,200})`],
+    ['password-hash', 'key', '{SHA}|{SSHA}|pbkdf2_sha|SCRAM-SHA-256$', `([\\w{}-]{5,20}[\\w./+=:$]{24,200})`],
+    ['private-key', 'key', '"d":|"p":|"q":|"dp":|"dq":|"qi":|"k":', `"\\w{1,2}": ?"([\\w-]{22,2000})"(?:(?<="kty"[^{}]{0,4000})|(?=[^{}]{0,4000}"kty"))`],
+    // Prose
+    ['recovery-phrase', 'password', 'phrase|mnemonic|Mnemonic', `\\w{6,8}[^\\n]{0,20}?[\\s:="']{1,8}((?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){12})?[a-z]{3,8})(?=["'.]|$)`],
+    ['password', 'maybe-password', 'login|Login|log in|Log in|sign in|Sign in|creds|redentials', `[\\w ]{5,10}(?: (?:for|to|on) [\\w .-]{1,30}?)?(?::| with| as| are| is| using) \\x60?[\\w.@-]{2,60}(?: / |[/:](?=[^\\s/]{0,40}[A-Z!@#]))([^\\s"'\\x60\\\\,/]{6,60})(?<!\\.)`],
   ];
 }

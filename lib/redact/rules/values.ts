@@ -7,9 +7,10 @@ import { type Telling, wordsOf } from './names.ts';
  * - `quoted`: it is one;
  * - `setting`: unquoted where code does not stand, as in `NAME=value` or `--name value`;
  * - `line`: alone after the name on its line, as in YAML, an INI file or some code;
+  * - `told`: a sentence ends in it, as in "the password is …";
  * - `loose`: anywhere else, so it may well be code or prose.
  */
-export type Form = 'quoted' | 'setting' | 'line' | 'loose';
+export type Form = 'quoted' | 'setting' | 'line' | 'told' | 'loose';
 
 /** Words that stand where a password would, in code, schemas, messages and prose. */
 const plainWords = lazy(() =>
@@ -31,6 +32,9 @@ const TEMPLATE =
 const STAND_IN_WORDS =
   /(?:^|[^a-z])(?:your|placeholder|redacted|example|sample|dummy|fake|mock|insert|replace|paste|todo|here|xxx+|change[-_ ]?(?:me|it|this))/i;
 
+/** A version or a range of them, a date, and an Ethereum address. */
+const HARMLESS_SHAPE = /^(?:[~^>=<v]{0,2}\d+\.\d+\.[\dx*]+(?:[-+/][\w.+-]*)?|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?|0x[\da-fA-F]{40})$/;
+
 /** Whether `value` shows where a secret goes, or hides one that was there. */
 export function isStandIn(value: string): boolean {
   if (TEMPLATE.test(value) || isFiller(value) || /EXAMPLE|[xX]{8}|^[^\p{L}\d]*$/u.test(value)) return true;
@@ -49,8 +53,8 @@ function isReference(value: string): boolean {
     return true;
   if (/^(?:[~.]{1,2}\/|[A-Z]:\\)|\.(?:pem|key|json|ya?ml|txt|env|[jt]sx?|py|go|md|p12|crt|html)$/.test(value))
     return true;
-  if (/^\/[\w.-]+\/|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/.test(value)) return !looksRandom(value);
-  return false;
+  if (/^\/(?:[a-z]{3,12}\d?|Users|Volumes)(?:\/|$)/.test(value)) return true;
+  return /^\/[\w.-]+\/|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/.test(value) && !looksRandom(value);
 }
 
 /** Whether an unquoted `value` reads as an expression: a call, an index, a member, a pointer, a type. */
@@ -67,7 +71,7 @@ function isCode(value: string): boolean {
 
 /** Whether `value`, beside a name of this kind and written in this form, is a secret. */
 export function isSecretValue(value: string, telling: Telling, form: Form): boolean {
-  if (value.length < 4) return false;
+  if (value.length < 4 || HARMLESS_SHAPE.test(value)) return false;
   const fits =
     telling === 'password' || telling === 'secret'
       ? isHumanMade(value, telling, form)
@@ -76,31 +80,31 @@ export function isSecretValue(value: string, telling: Telling, form: Form): bool
 }
 
 function isMachineMade(value: string, telling: Telling, form: Form): boolean {
-  if (value.length < 8 || /\s/.test(value)) return false;
+  // The last is the id of an OpenPGP key.
+  if (value.length < 8 || /\s|^(?:0x)?[\dA-F]{16}$/.test(value)) return false;
   if (telling === 'hint')
     return value.length >= 20 && /^[\w+/=-]+$/.test(value) && hasMixedCase(value) && looksRandom(value);
   if (telling === 'key') return isLongAndRandom(value);
   if (looksRandom(value)) return /\d/.test(value) || value.length >= 16;
   if (value.length >= 20 && hasRandomPart(value) && /\d/.test(value)) return true;
   // Made up by a person after all, as in API_KEY=Summer2024!
-  if (form === 'loose' || /^(?:test|my|some|valid|invalid|expired|bad|old|new|token|key)/i.test(value)) return false;
+  if (form === 'loose' || form === 'told' || /^(?:test|my|some|valid|invalid|expired|bad|old|new|token|key)/i.test(value)) return false;
   return /\d\d/.test(value) && /[a-z]/i.test(value) && (form !== 'line' || !/^[a-z_]+\d+$/i.test(value));
 }
 
 function isHumanMade(value: string, telling: Telling, form: Form): boolean {
-  if (/\s/.test(value)) return form !== 'loose' && isPassphrase(value, telling);
-  if (/^[\d.,:%-]+[a-z]{0,2}$/.test(value) && !/^\d+$/.test(value)) return false;
-  if (/^\d+$/.test(value)) return form !== 'loose' || value.length >= 6;
-  if (!/^[\p{L}_.:/'?-]+$/u.test(value)) return form !== 'loose' || (value.length >= 6 && !isVariable(value));
-  if (value.length >= 8 && looksRandom(value) && (form !== 'loose' || value.length >= 12)) return true;
-  return form !== 'loose' && isWordPassword(value, telling, form);
+  const isUnsure = form === 'loose' || form === 'told';
+  if (/\s/.test(value)) return !isUnsure && isPassphrase(value, telling);
+  if (/^\d+$/.test(value)) return !isUnsure || value.length >= 6;
+  if (/^[\d.,:%-]+[a-z]{0,2}$/.test(value)) return false;
+  if (value.length >= (isUnsure ? 12 : 8) && looksRandom(value) && !/^[a-z_]{4,}=/.test(value)) return true;
+  if (/^[\p{L}_.:/'?-]+$/u.test(value)) return form !== 'loose' && isWordPassword(value, telling, form);
+  return !isUnsure || (value.length >= 6 && /\d|.[!@#$%^&]/.test(value) && !NOT_A_PASSWORD.test(value));
 }
 
-function isVariable(value: string): boolean {
-  return /^(?:\w*(?:[pP]assw(?:or)?d|[sS]ecret|[pP]wd?)\d|u?int\d+|(?:sha|md|base|utf|argon|scram-sha)-?\d+[a-z]{0,2})$/.test(
-    value,
-  );
-}
+/** What follows the word "password" in code and prose, and has a digit or a sign all the same. */
+const NOT_A_PASSWORD =
+  /^\w*(?:passw(?:or)?d|secret|pwd?)\d$|^(?:u?int|sha|md|base|utf|argon|aes|rfc|cve|pbkdf|scram-sha|oauth)-?\d|^[a-z]+!$|^\d+-[a-z]+$|[=()[\]{}/]|^[\w.-]+@[\w-]+\.[a-z]{2,}$|\.\w+:\d/i;
 
 function isPassphrase(value: string, telling: Telling): boolean {
   if (/^\s|pass(?:word|phrase)|secret/i.test(value) || value.length > 300) return false;
@@ -109,12 +113,15 @@ function isPassphrase(value: string, telling: Telling): boolean {
   return /\d/.test(value) || (telling === 'password' && value.split(' ').length > 2);
 }
 
+const ADJECTIVE = /(?:ed|ing|ly|ble|ive|[oa]ry|[ea]nt|al|ous|ful|less|ic|ure|[ae]te|ect|en|own|ere|ext|ion|ase|ar|ique|ble)$/;
+
 /** A password with no digit or symbol, which has to be told from a variable, a type, a label or a resource's name. */
 function isWordPassword(value: string, telling: Telling, form: Form): boolean {
   const parts = wordsOf(value);
   if (parts.every((word) => plainWords().has(word))) return false;
   if (/^(?:password|secret)s?$/i.test(value) || /[:?]$/.test(value)) return false;
   if (form === 'setting') return !value.includes('/');
+  if (form === 'told') return telling === 'password' && (/^[a-z]+(?:-[a-z]+){2,}$/.test(value) || (/^[a-z]{8,}$/.test(value) && !ADJECTIVE.test(value)));
   if (parts.length > 1 && parts.some((word) => /^(?:password|passwd|pwd|credentials?|token|key|tls|name)$/.test(word)))
     return false;
   if (form === 'quoted')

@@ -11,7 +11,7 @@ export const developerTools = {
     'DefaultEndpointsProtocol=https;AccountName=logs;AccountKey=«b64:86»==;EndpointSuffix=core.windows.net',
   'azure bus': 'Endpoint=sb://bus.servicebus.windows.net/;SharedAccessKeyName=Root;SharedAccessKey=«b64:43»=',
   'azure sas': 'https://logs.blob.core.windows.net/c?sv=2022-11-02&sp=r&sig=«b62:43»%3D',
-  'az login': 'az login --service-principal -u ‹uuid› -p «sym:1»«b62:30» --tenant ‹uuid›',
+  'az login': 'az login --service-principal -u ‹uuid› -p «sym:30» --tenant ‹uuid›',
   'ado.net': 'Server=db,1433;Database=shop;User Id=sa;Password=«human»;Encrypt=True',
   odbc: 'DRIVER={ODBC Driver 18};SERVER=db;UID=app;PWD=«human»',
   jdbc: 'jdbc:postgresql://db:5432/shop?user=app&password=«human»&ssl=true',
