@@ -16,7 +16,8 @@ const MAX_DEPTH = 5;
 export function findSecrets(text: string, extra: Layer, clues: Clues = sweep(text), depth = 0): Span[] {
   const { names, places, runs, topics } = clues;
   const found: Span[] = [];
-  const deeper = (inner: string): Span[] => (depth < MAX_DEPTH ? findSecrets(inner, extra, sweep(inner), depth + 1) : []);
+  const deeper = (inner: string): Span[] =>
+    depth < MAX_DEPTH ? findSecrets(inner, extra, sweep(inner), depth + 1) : [];
   if (topics.includes('private-key')) findPrivateKeys(text, found);
   if (runs.length > 0) findInRuns(text, runs, found, (inner) => deeper(inner).length > 0);
   if (places.length > 0) findByPosition(text, places, found);

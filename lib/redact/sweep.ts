@@ -34,69 +34,76 @@ const TOPICS: Readonly<Record<Topic, string>> = {
 };
 
 const SHORTEST_RUN = 16;
-const IN_RUN = new Uint8Array(128).fill(1, 45, 59).fill(1, 65, 91).fill(1, 97, 123);
+const IN_RUN = new Uint8Array(0x10000).fill(1, 45, 59).fill(1, 65, 91).fill(1, 97, 123);
 for (const sign of '_+=~$') IN_RUN[sign.charCodeAt(0)] = 1;
 
 /** Five bits of each of the last three characters, which leaves case out. */
 const roll = (hash: number, code: number): number => ((hash << 5) | (code & 31)) & 0x7fff;
 
-/** Keywords by the hash of their first three characters: `slots` holds a place in `chains`, or 0 for none. */
+/**
+ * Keywords by the hash of their first three characters. `fourth` has a bit for each character that may come next,
+ * which turns most near misses away at once, and `chains` has the keywords.
+ */
 const keywords = lazy(() => {
-  const slots = new Uint8Array(0x8000);
-  const chains: (Keyword | undefined)[] = [undefined];
+  const fourth = new Int32Array(0x8000);
+  const chains = new Map<number, Keyword>();
   const add = (words: string, meaning: Keyword['meaning']): void => {
     for (const word of words.split('|')) {
       const hash = roll(roll(word.charCodeAt(0) & 31, word.charCodeAt(1)), word.charCodeAt(2));
-      const slot = (slots[hash] ||= chains.length);
-      chains[slot] = { word, meaning, next: chains[slot] };
+      fourth[hash] = (fourth[hash] as number) | (word.length > 3 ? 1 << word.charCodeAt(3) : -1);
+      chains.set(hash, { word, meaning, next: chains.get(hash) });
     }
   };
   add(TELLING_PARTS, 'name');
   for (const place of places()) add(place[2], place);
   for (const topic of Object.keys(TOPICS) as Topic[]) add(TOPICS[topic], topic);
-  return { slots, chains };
+  return { fourth, chains };
 });
 
 export function sweep(text: string): Clues {
   const clues: Clues = { names: [], places: [], runs: [], topics: [] };
+  const { fourth } = keywords();
+  const { length } = text;
   const codes = codesOf(text);
-  findKeywords(codes, text.length, clues);
-  findRuns(codes, text.length, clues);
+  // The loop that all text goes through. It has only two branches, and both are seldom taken.
+  for (let i = 0, hash = 0, run = 0; i <= length; i++) {
+    const code = codes[i] as number;
+    if (((fourth[hash] as number) >>> code) & 1) noteKeywords(codes, i - 3, hash, clues);
+    hash = ((hash << 5) | (code & 31)) & 0x7fff;
+    run = (run + 1) & -(IN_RUN[code] as number);
+    if (run === SHORTEST_RUN) noteRun(codes, i + 1 - SHORTEST_RUN, clues);
+  }
   return clues;
 }
 
-const scratch = lazy(() => room(8192));
+const SCRATCH_LENGTH = 0x10000;
+const scratch = lazy(() => room(SCRATCH_LENGTH));
 
 function room(length: number): { codes: Uint16Array; bytes: Buffer } {
-  const codes = new Uint16Array(length);
+  const codes = new Uint16Array(length + 1);
   return { codes, bytes: Buffer.from(codes.buffer) };
 }
 
 const IS_BIG_ENDIAN = new Uint8Array(Uint16Array.of(1).buffer)[0] === 0;
 
-/** V8 keeps strings in several forms, and a loop over a copy is three times as fast as one over any of them. */
+/** A copy of the text, ended by a zero. V8 keeps strings in several forms, and a loop over those is much slower. */
 function codesOf(text: string): Uint16Array {
-  const { codes, bytes } = text.length <= 8192 ? scratch() : room(text.length);
+  const { codes, bytes } = text.length <= SCRATCH_LENGTH ? scratch() : room(text.length);
   bytes.write(text, 'utf16le');
   if (IS_BIG_ENDIAN) bytes.swap16();
+  codes[text.length] = 0;
   return codes;
 }
 
-function findKeywords(codes: Uint16Array, length: number, clues: Clues): void {
-  const { slots, chains } = keywords();
-  for (let i = 0, hash = 0; i < length; i++) {
-    hash = roll(hash, codes[i] as number);
-    const slot = slots[hash] as number;
-    if (slot === 0) continue;
-    for (let keyword = chains[slot]; keyword; keyword = keyword.next) {
-      if (i - 2 + keyword.word.length <= length && standsAt(keyword, codes, i - 2)) note(keyword, i - 2, clues);
-    }
+function noteKeywords(codes: Uint16Array, start: number, hash: number, clues: Clues): void {
+  for (let keyword = keywords().chains.get(hash); keyword; keyword = keyword.next) {
+    if (start >= 0 && standsAt(keyword, codes, start)) note(keyword, start, clues);
   }
 }
 
 function standsAt({ word, meaning }: Keyword, codes: Uint16Array, start: number): boolean {
   const anyCase = typeof meaning === 'string';
-  for (let i = word.length - 1; i >= 0; i--) {
+  for (let i = 0; i < word.length; i++) {
     const code = codes[start + i] as number;
     if ((anyCase && code >= 65 && code <= 90 ? code + 32 : code) !== word.charCodeAt(i)) return false;
   }
@@ -109,26 +116,11 @@ function note({ meaning }: Keyword, index: number, clues: Clues): void {
   else if (!clues.topics.includes(meaning)) clues.topics.push(meaning);
 }
 
-function inRun(code: number): boolean {
-  return code < 128 && IN_RUN[code] === 1;
-}
-
-/** Looks back from where a run would have to reach, so that short words are mostly skipped. */
-function findRuns(codes: Uint16Array, length: number, clues: Clues): void {
-  for (let from = 0; from + SHORTEST_RUN <= length; ) {
-    let start = from + SHORTEST_RUN;
-    while (start > from && inRun(codes[start - 1] as number)) start--;
-    if (start > from) {
-      from = start;
-      continue;
-    }
-    let end = start + 1;
-    for (let score = 0; score < RANDOM_PART && end < length && inRun(codes[end] as number); end++) {
-      score = scoreAfter(score, codes[end - 1] as number, codes[end] as number);
-      if (score < RANDOM_PART) continue;
-      while (end + 1 < length && inRun(codes[end + 1] as number)) end++;
-      clues.runs.push([start, end + 1]);
-    }
-    from = end + 1;
+function noteRun(codes: Uint16Array, start: number, clues: Clues): void {
+  let score = 0;
+  let end = start + 1;
+  for (; IN_RUN[codes[end] as number] === 1; end++) {
+    if (score < RANDOM_PART) score = scoreAfter(score, codes[end - 1] as number, codes[end] as number);
   }
+  if (score >= RANDOM_PART) clues.runs.push([start, end]);
 }

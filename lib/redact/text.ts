@@ -24,10 +24,10 @@ export function textRedactor(rules: TextRules, guardFor: GuardFor): RedactText {
   const pass = (text: string, guard: Guard | undefined): string => {
     const masked = maskMarkers(text);
     const clues = sweep(masked);
-const found = withoutAllowed(findSecrets(masked, extra, clues), masked, rules.allow);
+    const found = withoutAllowed(findSecrets(masked, extra, clues), masked, rules.allow);
     const guarded: Span[] = [];
     const mayBeGuarded = guard || rules.neverRecord.length > 0 || clues.topics.includes('credential-file');
-if (mayBeGuarded) findGuardedLines(masked, guard, guardFor, guarded);
+    if (mayBeGuarded) findGuardedLines(masked, guard, guardFor, guarded);
     if (found.length + guarded.length === 0) return text;
     const dropped = guarded.filter(({ rule }) => rule === 'never-record');
     return replaceSpans(text, masked, [...dropped, ...found, ...guarded]);

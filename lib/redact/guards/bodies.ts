@@ -17,16 +17,15 @@ const AFTER_NAME = /:(?:\d{1,7}:){1,2}|-\d{1,7}-|:(?![ \r\n]|$)/y;
 
 /**
  * Finds what guarded files lose in `text`. `guard` applies to every line that does not name a file of its own, as
- * the lines of a diff or of grep's output do. 
+ * the lines of a diff or of grep's output do.
  */
 export function findGuardedLines(
   text: string,
   guard: Guard | undefined,
   guardFor: GuardFor,
-  
+
   found: Span[],
 ): void {
-  
   const hasHeaders = HEADERS.some((header) => text.includes(header));
   let section: { guard: Guard | undefined; isDiff: boolean } | undefined;
   for (let start = 0, end = 0; start < text.length; start = end + 1) {

@@ -9,7 +9,6 @@ const HARMLESS = /^(?:_ga|_gid|_gcl|_fb|_hj|ajs_|utm|path|domain|expires|theme|l
 
 /** Finds session cookies in a `Cookie` or `Set-Cookie` header, whatever their names. */
 export function findCookies(text: string, found: Span[]): void {
-  
   for (let header = matchAt(HEADER, text, 0), at = 0; header; header = matchAt(HEADER, text, at)) {
     at = endOf(header);
     for (let cookie = matchAt(COOKIE, text, at); cookie; cookie = matchAt(COOKIE, text, at)) {

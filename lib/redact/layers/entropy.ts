@@ -26,18 +26,23 @@ export function findSupportedRandom(text: string, runStart: number, runEnd: numb
   const followsId = last !== undefined && ID_OF_PAIR.test(last.rule) && start - last.end < 40;
   const isKeyLike = hasMixedCase(value) && !/^[a-z]{2,10}_[A-Za-z\d]+$/.test(value);
   if (!isKeyLike && !/^[A-Za-z\d]{32,}$/.test(value)) return;
-  if (!looksRandom(value) || /\/[a-z]{4,}[/-]|^sha\d+-/.test(value)) return;
+  if (!looksRandom(value) || /\/[a-z]{4,}[/-]|^sha\d+-|^0x[\da-fA-F]{40}$/.test(value)) return;
   if (isSupported(text, start, end, isKeyLike, followsId) && !isStandIn(value))
     found.push({ start, end, rule: 'entropy' });
+}
+
+/** Whether the value at `index` is assigned to a name such as `request_id` or `nextPageToken`. */
+export function hasHarmlessLabel(text: string, index: number): boolean {
+  const label = /(?<![\w.-])([\w.-]+)["']? ?[:=] ?["']?$/.exec(lineBefore(text, index, 100))?.[1];
+  return label !== undefined && !tellingOf(label) && namesHarmless(label);
 }
 
 function isSupported(text: string, start: number, end: number, isKeyLike: boolean, followsId: boolean): boolean {
   let before = lineBefore(text, start, 100);
   if (/(?:[/@#]|\/\/\S+)$/.test(before)) return false;
-  const label = /([A-Za-z_][\w.-]*)["']? ?[:=] ?["']?$/.exec(before)?.[1];
-  if (label && !tellingOf(label) && namesHarmless(label)) return false;
-  if (label && isKeyLike && end - start >= 32 && /^[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(label))
-    return !/PUBLI|CERT|SIG|CLIENT/.test(label);
+  if (hasHarmlessLabel(text, start)) return false;
+  const variable = /\b([A-Z][A-Z\d]*_[A-Z\d_]+)["']? ?[:=] ?["']?$/.exec(before)?.[1];
+  if (variable && isKeyLike && end - start >= 32) return !/PUBLI|CERT|SIG|CLIENT/.test(variable);
   if (followsId && isKeyLike) return true;
   if (CONSTRUCTOR.test(before) || SUPPORT_AFTER.test(text.slice(end, end + 60))) return true;
   // A string that stands alone belongs to the line that introduces it.

@@ -10,7 +10,6 @@ const entryLine = lazy(
 
 /** Finds the values of a Kubernetes `Secret`, in YAML or JSON, whatever their keys. */
 export function findInManifests(text: string, found: Span[]): void {
-  
   let start = 0;
   for (const document of text.split(/(?<=---\r?\n)/)) {
     const take = (entry: RegExpExecArray, offset: number): void => {

@@ -3,7 +3,7 @@ import { links, type Unquoted } from '../rules/links.ts';
 import { ruleOf, type Telling, tellingOf } from '../rules/names.ts';
 import { type Form, isSecretValue } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
-import { readValue, type Value } from './read-value.ts';
+import { type Context, readValue, type Value } from './read-value.ts';
 import { findInColumns } from './tables.ts';
 
 /** A telling name in a text. */
@@ -14,7 +14,8 @@ interface Name {
   readonly telling: Telling;
 }
 
-const ASSIGNMENT = /(?:["'`\]*]{1,3}\)?)?[ \t]{0,40}(?::=|=>|={1,3}|!==?|[?+]=|<-|:-?(?!:)|：)(?:\*\*(?= ))?[ \t]{0,40}/y;
+const ASSIGNMENT =
+  /(?:["'`\]*]{1,3}\)?)?[ \t]{0,40}(?::=|=>|={1,3}|!==?|[?+]=|<-|:-?(?!:)|：)(?:\*\*(?= ))?[ \t]{0,40}/y;
 const CELL_END = /["*`]{0,2}(?: ?[,;|│\t\r\n]| {2})/y;
 const LONGEST_PART = 80;
 
@@ -35,7 +36,8 @@ export function findNamedValues(text: string, hits: readonly number[], found: Sp
     if (secret) {
       done = secret.end;
       found.push({ start: secret.start, end: done, rule: ruleOf(name.telling) });
-    } else if (name && done > tableEnd && matchAt(CELL_END, text, done)) tableEnd = findInColumns(text, done - 1, found);
+    } else if (name && done > tableEnd && matchAt(CELL_END, text, done))
+      tableEnd = findInColumns(text, done - 1, found);
   }
 }
 
@@ -63,8 +65,15 @@ function assignedSecret(text: string, name: Name): Value | undefined {
   const joint = matchAt(ASSIGNMENT, text, name.end)?.[0];
   // Between two colons, as in an ARN, a word is a step of a path.
   if (!joint || (joint === ':' && text[name.start - 1] === ':' && /^[a-z]+$/.test(name.text))) return undefined;
-  const value = readValue(text, name.end + joint.length, text[name.start - 1]);
+  const value = readValue(text, name.end + joint.length, contextOf(text, name));
   return value && isSecret(value, name, formOfAssigned(text, name, joint, value)) ? value : undefined;
+}
+
+function contextOf(text: string, name: Name): Context {
+  const before = text[name.start - 1];
+  if (before === '?' || before === '&') return 'query';
+  if (before === ';') return 'connection';
+  return name.text === name.text.toUpperCase() || text[name.end] !== '=' ? 'variable' : 'other';
 }
 
 function formOfAssigned(text: string, name: Name, joint: string, value: Value): Form {
@@ -83,11 +92,12 @@ function formOfAssigned(text: string, name: Name, joint: string, value: Value): 
 
 function linkedSecret(text: string, name: Name): Value | undefined {
   // Without a sign, "pass" is a verb, and the last part of a path is a file.
-  if (/^pass(?:es)?$/i.test(name.text) || (text[name.start - 1] === '/' && name.text !== name.text.toUpperCase())) return undefined;
+  if (/^pass(?:es)?$/i.test(name.text) || (text[name.start - 1] === '/' && name.text !== name.text.toUpperCase()))
+    return undefined;
   const following = text.slice(name.end, name.end + 70);
   for (const [sign, unquoted, pattern] of allLinks()) {
     const joint = following.includes(sign) && matchAt(compiled(pattern), text, name.end);
-    const value = joint && readValue(text, endOf(joint), unquoted === 'element' ? '>' : '');
+    const value = joint && readValue(text, endOf(joint), unquoted === 'element' ? 'element' : 'variable');
     const form = value && formOfLinked(text, name, unquoted, value);
     if (form && isSecret(value, name, form)) return value;
   }

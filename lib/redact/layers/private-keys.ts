@@ -21,7 +21,6 @@ const HEADERS =
 
 /** Finds private keys by their armour, whether both ends are there or only one. The armour itself stays. */
 export function findPrivateKeys(text: string, found: Span[]): void {
-  
   let done = 0;
   for (let armour = matchAt(ARMOUR, text, 0); armour; armour = matchAt(ARMOUR, text, done)) {
     const from = endOf(armour);
@@ -70,10 +69,15 @@ function isKeyLine(line: string, inKey: boolean): boolean {
 /** Takes the lines of base64 above an END line, for a key whose beginning is cut off. */
 function takeLinesBefore(text: string, limit: number, armour: number, found: Span[]): void {
   const from = Math.max(limit, armour - 16_384);
-  const lines = Array.from(text.slice(from, armour).matchAll(/(?<![A-Za-z\d+/\\])[A-Za-z\d+/]{16,}={0,2}/g));
+  const lines = Array.from(
+    text
+      .slice(from, armour)
+      .matchAll(/(?<![A-Za-z\d+/\\])(?:[A-Za-z\d+/]{32,}={0,2}|[A-Za-z\d+/]{8,31}(?:={1,2}|(?=\r?\n.{0,60}-----$)))/g),
+  );
+  if (!lines.some(([line]) => line.length >= 32)) return;
   let first = armour - from;
   for (const line of lines.reverse()) {
-    if (first - endOf(line) > 120 || !isKeyLine(line[0], true)) break;
+    if (first - endOf(line) > 120 || (line[0].length >= 32 && !isKeyLine(line[0], true))) break;
     first = line.index;
     found.push({ start: from + first, end: from + endOf(line), rule: RULE });
   }

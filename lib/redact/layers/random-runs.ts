@@ -5,7 +5,12 @@ import { findKeyBody } from './private-keys.ts';
 import { findTokens } from './tokens.ts';
 
 /** Finds what runs of random characters are. `holdsSecret` judges what a run decodes to. */
-export function findInRuns(text: string, runs: Clues['runs'], found: Span[], holdsSecret: (text: string) => boolean): void {
+export function findInRuns(
+  text: string,
+  runs: Clues['runs'],
+  found: Span[],
+  holdsSecret: (text: string) => boolean,
+): void {
   let done = 0;
   for (const [start, end] of runs) {
     if (end <= done) continue;

@@ -11,20 +11,31 @@ const OPENING = /(?:[bru@LN]|\[ ?)?("""|'''|["'`“‘])/y;
 const CLOSING: Readonly<Record<string, string>> = { '“': '”', '‘': '’' };
 const SCHEME = /(?:bearer|basic|token|api-?key|key|bot|ssws|splunk|oauth|negotiate|ntlm|[a-z]{2,12}-(?:key|token)) +/iy;
 
-// It ends at a space, a closing quote or tag, an escape, or the next pair of a query or a connection string.
+/** It ends at a space, a closing quote or tag, or an escape. */
 const UNQUOTED =
-  /(?:[^\s"'`\\<;&,\p{Cc}]|(?<![([=,+])["'`](?=\w)|\\(?![nrtu"'\\\s])|<(?![/a-z]{1,12}>)|[;&,](?![A-Za-z][\w .-]{0,30}=)){1,200}/uy;
+  /(?:[!#-&(-;=-[\]-_a-~]|[\xa1-\u1fff\u2030-\u2fff]|…|•|(?<![([=,+])["'`](?=\w)|\\(?![nrtu"'\\\s])|<(?![/a-z]{1,12}>)){1,200}/y;
 const REST_OF_TOKEN = /[\w+/=.~%-]*/y;
-const ENDS: Readonly<Record<string, RegExp>> = { '?': /[&#]/, '&': /[&#]/, ';': /;/, '>': /<\/|\]\]>/ };
 
-/** Reads the value at `index`. `context` is the character that shows a query, a connection string or an element. */
-export function readValue(text: string, index: number, context = ''): Value | undefined {
+/** Where the next pair starts, in a query, a connection string, an element, a line of variables and anywhere else. */
+const ENDS = {
+  query: /[&#]/,
+  connection: /;/,
+  element: /<\/|\]\]>/,
+  variable: /(?<=.{4})(?:;[A-Z][A-Za-z_]{2,}|[&,][A-Z_]{3,}|&[a-z]{3,}_[a-z_]{2,})=|&&$/,
+  other: /[;&,][A-Za-z][A-Za-z_.-]{1,30}=(?!=)|;[A-Z][a-z]+$|^[;&,]/,
+} as const;
+
+export type Context = keyof typeof ENDS;
+
+/** Reads the value at `index`, with quotes or without. */
+export function readValue(text: string, index: number, context: Context): Value | undefined {
   const opening = matchAt(OPENING, text, index);
   const from = opening ? endOf(opening) : index;
   const start = from + (matchAt(SCHEME, text, from)?.[0].length ?? 0);
   if (opening?.[1]) {
     // In `"token=" + token + "&"` the quote closes a string.
-    if (/^(?:\s|[,;)\]}+.](?:\s|$)|[+.,]\$?[A-Za-z_]+(?:[+.,]["']|\)))/.test(text.slice(from, from + 30))) return undefined;
+    if (/^(?:\s|[,;)\]}+.](?:\s|$)|[+.,]\$?[A-Za-z_]+(?:[+.,]["']|\)))/.test(text.slice(from, from + 30)))
+      return undefined;
     const end = closingQuote(text, start, CLOSING[opening[1]] ?? opening[1].charAt(0));
     if (end >= 0) return { text: text.slice(start, end), start, end, quoted: true };
   }
@@ -40,10 +51,10 @@ function closingQuote(text: string, start: number, quote: string): number {
   return -1;
 }
 
-function readUnquoted(text: string, start: number, context: string): Value | undefined {
+function readUnquoted(text: string, start: number, context: Context): Value | undefined {
   let value = matchAt(UNQUOTED, text, start)?.[0];
   if (!value) return undefined;
-  const cut = ENDS[context]?.exec(value)?.index;
+  const cut = ENDS[context].exec(value)?.index;
   if (cut !== undefined) value = value.slice(0, cut);
   else if (value.length >= 200) return longValue(text, start, value);
   value = withoutTrailingPunctuation(value);
@@ -67,7 +78,7 @@ const OPENERS: Readonly<Record<string, string>> = { ')': '(', ']': '[', '}': '{'
 
 function withoutTrailingPunctuation(value: string): string {
   // Two asterisks end bold text.
- let end = /[^*]\*\*[:.,]?$/.test(value) ? value.lastIndexOf('**') : value.length;
+  let end = /[^*]\*\*[:.,]?$/.test(value) ? value.lastIndexOf('**') : value.length;
   for (; end > 0; end--) {
     const last = value.charAt(end - 1);
     const opener = OPENERS[last];

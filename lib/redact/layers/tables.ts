@@ -42,7 +42,6 @@ export function findInColumns(text: string, index: number, found: Span[]): numbe
 
 /** Finds the secrets in an SQL `INSERT` by the names of their columns. */
 export function findInInserts(text: string, found: Span[]): void {
-  
   for (const insert of text.matchAll(
     /\(([\w\s,"`]{1,500})\)\s{0,20}values\s{0,20}((?:\((?:'[^']{0,500}'|\(\)|[^'()]){1,2000}\),?\s{0,20})+)/dgi,
   )) {

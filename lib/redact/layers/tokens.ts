@@ -3,6 +3,7 @@ import { hasMixedCase, hasRandomPart, looksRandom } from '../randomness.ts';
 import { isStandIn } from '../rules/values.ts';
 import { infixVendors, prefixedVendors } from '../rules/vendors.ts';
 import type { Span } from '../spans.ts';
+import { hasHarmlessLabel } from './entropy.ts';
 
 interface Shape {
   readonly rule: string;
@@ -47,7 +48,8 @@ export function findTokens(text: string, start: number, end: number, found: Span
     if (match && looksRandom(match[0])) found.push({ start: start + match.index, end: start + endOf(match), rule });
   }
   const unknown = run.includes('_') || run.includes('-') ? unknownVendorToken(run) : undefined;
-  if (unknown) found.push({ start: start + unknown.index, end: start + endOf(unknown), rule: 'token' });
+  if (unknown && !hasHarmlessLabel(text, start + unknown.index))
+    found.push({ start: start + unknown.index, end: start + endOf(unknown), rule: 'token' });
 }
 
 function mayStartToken(text: string, at: number, inData: boolean): boolean {
@@ -69,9 +71,7 @@ function prefixedTokenAt(text: string, start: number): Span | undefined {
 }
 
 function isDrawn(body: string): boolean {
-  return (
-    (looksRandom(body) || (/\d/.test(body) && hasRandomPart(body)) || /^[A-Z\d]{16}$/.test(body)) && !isStandIn(body)
-  );
+  return (looksRandom(body) || (/\d/.test(body) && hasRandomPart(body))) && !isStandIn(body);
 }
 
 /** Prefixes of ids, hashes and public keys, which are made like tokens. */

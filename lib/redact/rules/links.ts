@@ -17,26 +17,50 @@ export function links(): readonly Link[] {
     // password: string = "…", var password string = "…", char password[] = "…"
     ['=', 'never', raw`(?:\??: ?[&\w'.[\]<>| ]{1,30}?|\[\d{0,4}\]| \w{1,10}) ?= ?(?:\w{1,20}\((?:default=)?)?`],
     // password = []byte("…"), setPassword("…")
-    ['(', 'never', raw`["']? ?:?[=:] ?(?:\[\]byte|(?:new )?(?:secret\w{0,10}|string|some|sensitive|buffer\.from|string::from))\(`],
-    ['(', 'never', raw`\((?<=(?:(?:set|with|\.)(?:api|access|client|auth|bearer)?_?(?:password|secret|key|token)|credential)\()`],
+    [
+      '(',
+      'never',
+      raw`["']? ?:?[=:] ?(?:\[\]byte|(?:new )?(?:secret\w{0,10}|string|some|sensitive|buffer\.from|string::from))\(`,
+    ],
+    [
+      '(',
+      'never',
+      raw`\((?<=(?:(?:set|with|\.)(?:api|access|client|auth|bearer)?_?(?:password|secret|key|token)|credential)\()`,
+    ],
     // define('PASSWORD', '…'), env.PASSWORD || '…'
     [',', 'never', raw`["'](?<=\(\s?["'][\w.-]{1,80}["']), {0,20}(?:default=)?`],
     ['||', 'never', raw`["'\])]{0,2} \|\| `],
     ['?', 'never', raw`["'\])]{0,2} \?[?:] `],
     [' or ', 'never', raw`["'\])]{1,2} or `],
     // <password>…</password>, <key>Password</key><string>…</string>
-    ['>', 'element', raw`(?=[ ">])(?<=<[\w:.-]{1,80}|(?:name|key)="[\w.-]{1,80})"?(?: [\w:]{1,30}="[^"<>]{0,80}"){0,3}>(?:<!\[CDATA\[|${NEXT_LINE})?`],
+    [
+      '>',
+      'element',
+      raw`(?=[ ">])(?<=<[\w:.-]{1,80}|(?:name|key)="[\w.-]{1,80})"?(?: [\w:]{1,30}="[^"<>]{0,80}"){0,3}>(?:<!\[CDATA\[|${NEXT_LINE})?`,
+    ],
     ['</', 'element', raw`</\w{1,10}>(?:${NEXT_LINE}| {0,4})<(?:string|value)>`],
     // name: PASSWORD, then value: …
-    ['alue', 'setting', raw`["']?,?(?:${NEXT_LINE}| {0,4})(?:["-]{0,2}type"?[:= ] ?"?\w{1,20}"?,?\s{1,20})?["']?(?:--)?(?:Parameter)?value["']? {0,20}[:= ] ?`],
+    [
+      'alue',
+      'setting',
+      raw`["']?,?(?:${NEXT_LINE}| {0,4})(?:["-]{0,2}type"?[:= ] ?"?\w{1,20}"?,?\s{1,20})?["']?(?:--)?(?:Parameter)?value["']? {0,20}[:= ] ?`,
+    ],
     ['" {', 'never', raw`" \{[^{}]{0,300}?\b(?:default|value) {0,20}= `],
     // password: |, and a value alone on the next line
-    ['\n', 'loose', raw`["']?(?::| =)(?: [|>][-+]?| \(| \\)?${NEXT_LINE}(?=["'][^\n]{1,500}["'][,;]?\r?$|[^\s:=]{1,2000}={0,2}\r?$)(?!\w{1,30}=\r?$)`],
+    [
+      '\n',
+      'loose',
+      raw`["']?(?::| =)(?: [|>][-+]?| \(| \\)?${NEXT_LINE}(?=["'][^\n]{1,500}["'][,;]?\r?$|[^\s:=]{1,2000}={0,2}\r?$)(?!\w{1,30}=\r?$)`,
+    ],
     // | Password | … |
     [' |', 'loose', raw`[*\x60]{0,2} {1,40}\| {1,40}`],
     [' │', 'loose', raw` {1,40}│ {1,40}`],
     // the password for the database is …
-    [' ', 'told', raw`\x60?(?: (?:for|of|on|to|I|we) [^\n:=]{1,50}?)? (?:is|was|to|as|should be|will be)(?: now| still| set to)?:? `],
+    [
+      ' ',
+      'told',
+      raw`\x60?(?: (?:for|of|on|to|I|we) [^\n:=]{1,50}?)? (?:is|was|to|as|should be|will be)(?: now| still| set to)?:? `,
+    ],
     [': ', 'loose', raw` (?:(?:for|of|on|to) [^\n:=]{1,50}|\d{1,2}|\([\w ]{1,20}\)): {1,20}`],
     ['', 'spaced', raw`[ \t]{1,40}(?:(?:->|→|-|—) )?`],
   ];

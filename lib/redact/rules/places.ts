@@ -6,7 +6,12 @@ import type { Telling } from './names.ts';
  * the trigger's first character, and the last group that it matches is the value. Triggers are separated by `|` and
  * have three characters or more. Every repetition in a pattern is bounded, which keeps the time linear.
  */
-export type Place = readonly [rule: string, telling: Telling | 'maybe-password', triggers: string, pattern: string];
+export type Place = readonly [
+  rule: string,
+  telling: Telling | 'maybe-password' | 'certain',
+  triggers: string,
+  pattern: string,
+];
 
 /** What `<name>` stands for in a pattern. */
 const PARTS: Readonly<Record<string, string>> = {
@@ -35,7 +40,12 @@ const flag = (commands: string, flags: string): Place => password(commands, `<co
 export function places(): readonly Place[] {
   return [
     // Addresses and connection strings
-    ['url-password', 'password', '://', `://[^\\s:/"'<>]{0,100}:(?!\\d{1,5}[/?#"',\\\\])([^\\s"'\\x60\\\\]{1,200}?)@(?=[\\w[$%{<(.-][^\\s@/"']{0,200}(?:[\\s/"']|$)|/)`],
+    [
+      'url-password',
+      'password',
+      '://',
+      `://[^\\s:/"'<>]{0,100}:(?!\\d{1,5}[/?#"',\\\\])([^\\s"'\\x60\\\\]{1,200}?)@(?=[\\w[$%{<(.-][^\\s@/"']{0,200}(?:[\\s/"']|$)|/)`,
+    ],
     ['url-token', 'key', '://', `://([\\w.~%+-]{16,300}):?(?:x-oauth-basic|x)?@`],
     ['url-password', 'password', '@tcp(|@unix(', `(?<=[\\w.-]:([^\\s"'\\x60:]{1,100}))@`],
     ['url-password', 'password', 'jdbc:oracle', `jdbc:oracle:\\w{1,10}:\\w{1,60}/([^\\s@]{1,100})@`],
@@ -47,21 +57,39 @@ export function places(): readonly Place[] {
     ['webhook-url', 'key', '/webhooks/', `/webhooks/\\d{10,25}/([\\w-]{30,200})`],
     ['webhook-url', 'key', 'Webhook/', `(?<=Incoming)Webhook/([\\w/-]{32,200})`],
     ['webhook-url', 'maybe-password', '/hooks/catch/', `/hooks/catch/\\d{1,12}/(\\w{5,40})`],
-    ['webhook-url', 'key', '/hook|/webhook|/with/key/|hc-ping.com/', `(?:/(?:web)?hooks?|/with/key|hc-ping\\.com)/([\\w-]{20,200})(?<=https?://[^\\s"']{0,300})`],
+    [
+      'webhook-url',
+      'key',
+      '/hook|/webhook|/with/key/|hc-ping.com/',
+      `(?:/(?:web)?hooks?|/with/key|hc-ping\\.com)/([\\w-]{20,200})(?<=https?://[^\\s"']{0,300})`,
+    ],
     ['url-token', 'key', 'infura.io/|alchemy.com/|quiknode.pro/', `[\\w.]{9,12}/(?:v\\d/)?([\\w-]{20,100})`],
     ['telegram-token', 'key', '/bot', `/bot\\d{6,12}:([\\w-]{30,60})`],
     // Headers
-    ['token', 'token', 'zation', `(?<=uthori)zation["']?[:=,] ?["']?[A-Za-z][\\w-]{1,30} ([\\w+/=.~:-]{8,4096})(?![\\w+/=.~:-])(?<!\\w=)`],
+    [
+      'token',
+      'token',
+      'zation',
+      `(?<=uthori)zation["']?[:=,] ?["']?[A-Za-z][\\w-]{1,30} ([\\w+/=.~:-]{8,4096})(?![\\w+/=.~:-])(?<!\\w=)`,
+    ],
     ['token', 'key', 'Basic ', `Basic ([A-Za-z\\d+/]{12,1024}={0,2})`],
     // Command lines
     password('curl', `<command>(?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])<login>`),
     ['token', 'key', 'curl', `<command>(?:-u ?|--user[ =])["']?([\\w-]{16,200}):`],
-    ['password', 'maybe-password', '-u |--user |-a |--auth ', `(?<=\\s)--?\\w{1,4} (?!["']?(?:\\$|\\d{1,6}:|\\w{1,10}://))<login>`],
+    [
+      'password',
+      'maybe-password',
+      '-u |--user |-a |--auth ',
+      `(?<=\\s)--?\\w{1,4} (?!["']?(?:\\$|\\d{1,6}:|\\w{1,10}://))<login>`,
+    ],
     password('smbclient|rpcclient|smbget', `<command>(?:-U ?|--user[ =])["']?[^\\s%]{1,100}%<bare>`),
     flag('mysql|mariadb|7z |7za |unrar', '-p'),
     password('sshpass', 'sshpass -p ?<word>'),
     flag('mongo|cqlsh|influx|cypher-shell|twine|rabbitmqadmin|mqttx|unlock-keychain', '-p '),
-    password('login ', `(?<=(?:docker|podman|buildah|skopeo|nerdctl|registry|oras|crane|az|oc|cf|fly|acr) )login<arguments>-p[ =]?<word>`),
+    password(
+      'login ',
+      `(?<=(?:docker|podman|buildah|skopeo|nerdctl|registry|oras|crane|az|oc|cf|fly|acr) )login<arguments>-p[ =]?<word>`,
+    ),
     flag('redis-cli|valkey-cli|keydb-cli', '-a '),
     flag('sqlcmd|bcp |isql|ipmitool|mosquitto_|zip |unzip ', '-P ?'),
     flag('ldap|add-generic-password|add-internet-password', '-w ?'),
@@ -69,19 +97,34 @@ export function places(): readonly Place[] {
     flag('snmpwalk|snmpget|snmpset', '-[cAX] (?!public)'),
     ['secret', 'secret', 'secret set|secrets set', `secrets? set<arguments>(?:-b |--body[ =]|--value[ =])<word>`],
     password('pass:', `(?<=-pass(?:in|out|word)? ["']?)pass:<bare>`),
-    password('htpasswd', `htpasswd(?= -\\w{0,4}b| -\\w{1,4} -\\w{0,4}b) (?:-\\w{1,8} ){1,3}(?:\\S{1,200} ){1,2}<word>(?= {0,4}(?:$|[|>;&)]))`),
+    password(
+      'htpasswd',
+      `htpasswd(?= -\\w{0,4}b| -\\w{1,4} -\\w{0,4}b) (?:-\\w{1,8} ){1,3}(?:\\S{1,200} ){1,2}<word>(?= {0,4}(?:$|[|>;&)]))`,
+    ),
     password('rabbitmqctl', `rabbitmqctl (?:add_user|change_password) \\S{1,100} <word>`),
     password('chpasswd', `(?<=\\w:([^\\s"':]{1,100})["']? ?\\| ?(?:sudo )?)chpasswd`),
-    password('--password-stdin|--with-token|sudo -S|--stdin', `(?<=(?:echo|printf) (?:-n )?<word> ?\\|[^\\n|]{0,200})[-s]`),
+    password(
+      '--password-stdin|--with-token|sudo -S|--stdin',
+      `(?<=(?:echo|printf) (?:-n )?<word> ?\\|[^\\n|]{0,200})[-s]`,
+    ),
     password('-SecureString', `-SecureString (?:-String |-AsPlainText |-Force ){0,3}<quoted>`),
     password('/user:', `(?<=net use [^\\n]{0,200})/user:\\S{1,100} (?!/)<word>`),
     // Statements and calls
-    password('IDENTIFIED |identified ', `\\w{10} (?:(?:WITH|with) \\w{1,40} )?(?:BY|by) (?:<quoted>|(?<=BY )([\\w#$]{1,60}))`),
+    password(
+      'IDENTIFIED |identified ',
+      `\\w{10} (?:(?:WITH|with) \\w{1,40} )?(?:BY|by) (?:<quoted>|(?<=BY )([\\w#$]{1,60}))`,
+    ),
     ['password', 'maybe-password', 'AUTH ', `(?<=^|> )AUTH (?:\\w{1,40} )?<bare>$`],
-    password('Auth(|Credential(|Credentials(|login(|auth=(|Authentication(|authenticate(', `[\\w=]{4,14}\\(<argument><quoted>`),
+    password(
+      'Auth(|Credential(|Credentials(|login(|auth=(|Authentication(|authenticate(',
+      `[\\w=]{4,14}\\(<argument><quoted>`,
+    ),
     password('getConnection(|mysqli(|mysqli_connect(|PDO(', `\\w{3,14}\\(<argument>{2}<quoted>`),
     // Credential files and device settings
-    password('password ', `(?<=\\b(?:login|machine) \\S{1,100}\\s{1,20})password <bare>(?=\\s{0,4}$| machine| account)`),
+    password(
+      'password ',
+      `(?<=\\b(?:login|machine) \\S{1,100}\\s{1,20})password <bare>(?=\\s{0,4}$| machine| account)`,
+    ),
     password('requirepass|masterauth|rootpw', `(?<=^<gutter>[ \\t]{0,8}|--)\\w{6,11}[ \\t]{1,20}<word>`),
     password(':5432:|:5433:|:6432:|:6543:|:*:', `:(?:\\d{4}|\\*):[\\w*.-]{1,63}:[\\w*.@-]{1,63}:<bare>`),
     password('community ', `(?<=snmp-server |\\br[ow])community (?!public)<bare>`),
@@ -91,9 +134,26 @@ export function places(): readonly Place[] {
     ['token', 'key', '-oauth"|-token"|"bearer"', `[\\w"-]{7,8}: ?\\{[^{}]{0,100}?"[\\w.-]{1,100}": ?<quoted>`],
     ['password-hash', 'key', '$2a$|$2b$|$2y$|$argon2|$apr1$|$1$|$5$|$6$|$y$', `(\\$\\w{1,8}\\$[\\w./+=,$]{20,200})`],
     ['password-hash', 'key', '{SHA}|{SSHA}|pbkdf2_sha|SCRAM-SHA-256$', `([\\w{}-]{5,20}[\\w./+=:$]{24,200})`],
-    ['private-key', 'key', '"d":|"p":|"q":|"dp":|"dq":|"qi":|"k":', `"\\w{1,2}": ?"([\\w-]{22,2000})"(?:(?<="kty"[^{}]{0,4000})|(?=[^{}]{0,4000}"kty"))`],
+    [
+      'private-key',
+      'key',
+      '"d":|"p":|"q":|"dp":|"dq":|"qi":|"k":',
+      `"\\w{1,2}": ?"([\\w-]{22,2000})"(?:(?<="kty"[^{}]{0,4000})|(?=[^{}]{0,4000}"kty"))`,
+    ],
+    // Too short to be sure of looking random
+    ['aws-access-key', 'certain', 'AKIA|ASIA', `\\b(A[KS]IA[A-Z\\d]{16})\\b`],
     // Prose
-    ['recovery-phrase', 'password', 'phrase|mnemonic|Mnemonic', `\\w{6,8}[^\\n]{0,20}?[\\s:="']{1,8}((?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){12})?[a-z]{3,8})(?=["'.]|$)`],
-    ['password', 'maybe-password', 'login|Login|log in|Log in|sign in|Sign in|creds|redentials', `[\\w ]{5,10}(?: (?:for|to|on) [\\w .-]{1,30}?)?(?::| with| as| are| is| using) \\x60?[\\w.@-]{2,60}(?: / |[/:](?=[^\\s/]{0,40}[A-Z!@#]))([^\\s"'\\x60\\\\,/]{6,60})(?<!\\.)`],
+    [
+      'recovery-phrase',
+      'password',
+      'phrase|mnemonic|Mnemonic',
+      `\\w{6,8}[^\\n]{0,20}?[\\s:="']{1,8}((?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){12})?[a-z]{3,8})(?=["'.]|$)`,
+    ],
+    [
+      'password',
+      'maybe-password',
+      'login|Login|log in|Log in|sign in|Sign in|creds|redentials',
+      `[\\w ]{5,10}(?: (?:for|to|on) [\\w .-]{1,30}?)?(?::| with| as| are| is| using) \\x60?[\\w.@-]{2,60}(?: / |[/:](?=[^\\s/]{0,40}[A-Z!@#]))([^\\s"'\\x60\\\\,/]{6,60})(?<!\\.)`,
+    ],
   ];
 }

@@ -7,7 +7,7 @@ import { type Telling, wordsOf } from './names.ts';
  * - `quoted`: it is one;
  * - `setting`: unquoted where code does not stand, as in `NAME=value` or `--name value`;
  * - `line`: alone after the name on its line, as in YAML, an INI file or some code;
-  * - `told`: a sentence ends in it, as in "the password is …";
+ * - `told`: a sentence ends in it, as in "the password is …";
  * - `loose`: anywhere else, so it may well be code or prose.
  */
 export type Form = 'quoted' | 'setting' | 'line' | 'told' | 'loose';
@@ -33,7 +33,8 @@ const STAND_IN_WORDS =
   /(?:^|[^a-z])(?:your|placeholder|redacted|example|sample|dummy|fake|mock|insert|replace|paste|todo|here|xxx+|change[-_ ]?(?:me|it|this))/i;
 
 /** A version or a range of them, a date, and an Ethereum address. */
-const HARMLESS_SHAPE = /^(?:[~^>=<v]{0,2}\d+\.\d+\.[\dx*]+(?:[-+/][\w.+-]*)?|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?|0x[\da-fA-F]{40})$/;
+const HARMLESS_SHAPE =
+  /^(?:[~^>=<v]{0,2}\d+\.\d+\.[\dx*]+(?:[-+/][\w.+-]*)?|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?|0x[\da-fA-F]{40})$/;
 
 /** Whether `value` shows where a secret goes, or hides one that was there. */
 export function isStandIn(value: string): boolean {
@@ -85,10 +86,15 @@ function isMachineMade(value: string, telling: Telling, form: Form): boolean {
   if (telling === 'hint')
     return value.length >= 20 && /^[\w+/=-]+$/.test(value) && hasMixedCase(value) && looksRandom(value);
   if (telling === 'key') return isLongAndRandom(value);
-  if (looksRandom(value)) return /\d/.test(value) || value.length >= 16;
+  if (looksRandom(value)) return value.length >= 16 || (/\d/.test(value) && (form !== 'loose' || value.length >= 12));
   if (value.length >= 20 && hasRandomPart(value) && /\d/.test(value)) return true;
   // Made up by a person after all, as in API_KEY=Summer2024!
-  if (form === 'loose' || form === 'told' || /^(?:test|my|some|valid|invalid|expired|bad|old|new|token|key)/i.test(value)) return false;
+  if (
+    form === 'loose' ||
+    form === 'told' ||
+    /^(?:test|my|some|valid|invalid|expired|bad|old|new|token|key)/i.test(value)
+  )
+    return false;
   return /\d\d/.test(value) && /[a-z]/i.test(value) && (form !== 'line' || !/^[a-z_]+\d+$/i.test(value));
 }
 
@@ -113,7 +119,8 @@ function isPassphrase(value: string, telling: Telling): boolean {
   return /\d/.test(value) || (telling === 'password' && value.split(' ').length > 2);
 }
 
-const ADJECTIVE = /(?:ed|ing|ly|ble|ive|[oa]ry|[ea]nt|al|ous|ful|less|ic|ure|[ae]te|ect|en|own|ere|ext|ion|ase|ar|ique|ble)$/;
+const ADJECTIVE =
+  /(?:ed|ing|ly|ble|ive|[oa]ry|[ea]nt|al|ous|ful|less|ic|ure|[ae]te|ect|en|own|ere|ext|ion|ase|ar|ique|ble)$/;
 
 /** A password with no digit or symbol, which has to be told from a variable, a type, a label or a resource's name. */
 function isWordPassword(value: string, telling: Telling, form: Form): boolean {
@@ -121,7 +128,11 @@ function isWordPassword(value: string, telling: Telling, form: Form): boolean {
   if (parts.every((word) => plainWords().has(word))) return false;
   if (/^(?:password|secret)s?$/i.test(value) || /[:?]$/.test(value)) return false;
   if (form === 'setting') return !value.includes('/');
-  if (form === 'told') return telling === 'password' && (/^[a-z]+(?:-[a-z]+){2,}$/.test(value) || (/^[a-z]{8,}$/.test(value) && !ADJECTIVE.test(value)));
+  if (form === 'told')
+    return (
+      telling === 'password' &&
+      (/^[a-z]+(?:-[a-z]+){2,}$/.test(value) || (/^[a-z]{8,}$/.test(value) && !ADJECTIVE.test(value)))
+    );
   if (parts.length > 1 && parts.some((word) => /^(?:password|passwd|pwd|credentials?|token|key|tls|name)$/.test(word)))
     return false;
   if (form === 'quoted')
