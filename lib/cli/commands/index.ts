@@ -3,6 +3,7 @@ import { attributionCommands } from './attribution/index.ts';
 import { checkpointCommands } from './checkpoint/index.ts';
 import { healthCommands } from './health/index.ts';
 import { historyCommands } from './history/index.ts';
+import { RedactCommand } from './redact.ts';
 import { reportCommands } from './reports/index.ts';
 import { sessionCommands } from './session/index.ts';
 import { setupCommands } from './setup/index.ts';
@@ -18,4 +19,5 @@ export const commands: Commands = [
   ...checkpointCommands,
   ...attributionCommands,
   ...sharingCommands,
+  RedactCommand,
 ];
