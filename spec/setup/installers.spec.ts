@@ -25,17 +25,16 @@ async function apply(step) {
   applyPlan(plan);
 }
 
-const CASES = [
-  [
-    'a flat file',
+const CASES = {
+  'a flat file': [
     fromData(flat, 'postToolUse', 'agentStop'),
     [undefined, '{}', '{"version":1,"disableAllHooks":false}'],
   ],
-  ['a named map', fromData(namedMap, 'PostToolUse', 'Stop'), [undefined, '{"theirs": {"Stop": []}}\n']],
-  ['a plugin', plugin, [undefined, '']],
-];
+  'a named map': [fromData(namedMap, 'PostToolUse', 'Stop'), [undefined, '{"theirs": {"Stop": []}}\n']],
+  'a plugin': [plugin, [undefined, '']],
+};
 
-for (const [name, installer, originals] of CASES) {
+for (const [name, [installer, originals]] of Object.entries(CASES)) {
   test(`an installer made from data installs and removes ${name}`, async () => {
     for (const text of originals) {
       using project = machine({ commit: false });
