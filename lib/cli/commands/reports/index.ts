@@ -1,3 +1,4 @@
 import type { Commands } from '../../command.ts';
+import { StatsCommand } from './stats.ts';
 
-export const reportCommands: Commands = [];
+export const reportCommands: Commands = [StatsCommand];

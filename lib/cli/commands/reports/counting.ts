@@ -1,0 +1,29 @@
+import { Option } from 'clipanion';
+import type { Account } from '../../../stats/account.ts';
+import type { StatsFilter } from '../../../stats/accounts.ts';
+import { LibraCommand } from '../../command.ts';
+import { agentFlag, sinceFlag } from '../../flags.ts';
+
+interface Counted {
+  readonly accounts: readonly Account[];
+  readonly filter: StatsFilter;
+  /** Whether there are any sessions, whatever the filter. */
+  readonly hasSessions: boolean;
+  readonly problems: readonly string[];
+}
+
+/** A command that adds up sessions, and the flags that choose which. */
+export abstract class CountingCommand extends LibraCommand {
+  agent = Option.String('--agent', { description: "Only this agent's sessions" });
+  since = Option.String('--since', { description: 'Only the work since an age (7d) or a date (2027-01-31)' });
+  branch = Option.String('--branch', { description: 'Only the work on this branch' });
+
+  protected async count(): Promise<Counted> {
+    const filter = { agent: agentFlag(this.agent), since: sinceFlag(this.since), branch: this.branch };
+    const { readAccounts } = await import('../../../stats/accounts.ts');
+    using sessions = await this.sessions();
+    const accounts = await readAccounts(sessions, filter);
+    for (const problem of sessions.problems) this.context.output.warn(problem);
+    return { accounts, filter, hasSessions: sessions.handles.length > 0, problems: sessions.problems };
+  }
+}

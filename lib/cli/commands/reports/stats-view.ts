@@ -1,0 +1,47 @@
+import type { Tokens } from '../../../model/event.ts';
+import { totalTokens } from '../../../model/tokens.ts';
+import type { Group, Stats } from '../../../stats/totals.ts';
+import { costNote, costText, grouped } from '../../../stats/wording.ts';
+import { uniqueLength } from '../../../support/prefix.ts';
+import { compact } from '../../../support/wording.ts';
+import type { Screen } from '../../text/screen.ts';
+import { renderTable, type Column } from '../../text/table.ts';
+import { wrap } from '../../text/wrap.ts';
+
+const NOTHING_YET = 'No sessions yet. `libra agent import` brings in the ones that your agents have kept.';
+
+export function renderStats({ by, totals, groups }: Stats, hasSessions: boolean, screen: Screen): string {
+  if (groups.length === 0) return hasSessions ? 'No sessions match.' : NOTHING_YET;
+  const total: Group = { key: 'Total', ...totals };
+  const label = labeller(groups, screen);
+  const style = (group: Group): 'bold' | undefined => (group === total ? 'bold' : undefined);
+  const figure = (heading: string, cell: (group: Group) => string, rank?: number): Column<Group> => ({
+    heading,
+    cell,
+    rank,
+    style,
+    align: 'right',
+  });
+  const tokens = (heading: string, pick: (tokens: Tokens) => number, rank?: number): Column<Group> =>
+    figure(heading, (group) => (screen.isTerminal ? compact : grouped)(pick(group.tokens)), rank);
+  const columns = [
+    { heading: by.toUpperCase(), cell: label, style, elastic: true },
+    ...(by === 'session' ? [] : [figure('SESSIONS', ({ sessions }) => grouped(sessions), 7)]),
+    figure('TURNS', ({ turns }) => grouped(turns), 6),
+    figure('TOOLS', ({ tool_calls }) => grouped(tool_calls), 5),
+    tokens('INPUT', ({ input }) => input, 3),
+    tokens('OUTPUT', ({ output }) => output, 4),
+    tokens('CACHE READ', ({ cache_read }) => cache_read, 2),
+    tokens('CACHE WRITE', ({ cache_write }) => cache_write, 1),
+    tokens('TOKENS', totalTokens),
+    figure('COST', costText),
+  ];
+  const note = wrap(costNote(totals), screen.width).map((line) => screen.paint('dim', line));
+  return [renderTable([...groups, total], columns, screen), '', ...note].join('\n');
+}
+
+function labeller(groups: readonly Group[], { isTerminal }: Screen): (group: Group) => string {
+  const ids = groups.flatMap(({ key, title }) => (title === undefined ? [] : (key ?? [])));
+  const idLength = isTerminal ? uniqueLength(ids, ids) : undefined;
+  return ({ key, title }) => (title === undefined ? (key ?? '(unknown)') : `${key?.slice(0, idLength)} ${title}`);
+}

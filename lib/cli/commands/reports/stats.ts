@@ -1,0 +1,28 @@
+import { Command, Option } from 'clipanion';
+import { GROUPINGS } from '../../../stats/groupings.ts';
+import { choiceFlag } from './choice.ts';
+import { CountingCommand } from './counting.ts';
+
+export class StatsCommand extends CountingCommand {
+  static override paths = [['agent', 'stats']];
+  static override usage = Command.Usage({
+    category: 'Read',
+    description: 'Add up turns, tool calls, tokens and cost',
+    examples: [
+      ['Day by day', '$0 agent stats'],
+      ['What each model cost in the last 30 days', '$0 agent stats --by model --since 30d'],
+      ['The dearest sessions on a branch', '$0 agent stats --by session --branch main'],
+    ],
+  });
+
+  by = Option.String('--by', 'day', { description: `One of ${GROUPINGS.join(', ')} (default day)` });
+
+  async execute(): Promise<void> {
+    const by = choiceFlag('--by', this.by, GROUPINGS);
+    const { accounts, hasSessions, problems } = await this.count();
+    const { sharesOf, statsOf } = await import('../../../stats/totals.ts');
+    const { renderStats } = await import('./stats-view.ts');
+    const stats = statsOf(sharesOf(accounts), by);
+    await this.print({ ...stats, problems }, (_, screen) => renderStats(stats, hasSessions, screen));
+  }
+}

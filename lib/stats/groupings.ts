@@ -1,0 +1,3 @@
+export const GROUPINGS = ['day', 'week', 'month', 'model', 'agent', 'branch', 'author', 'session'] as const;
+
+export type Grouping = (typeof GROUPINGS)[number];
