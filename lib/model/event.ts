@@ -79,6 +79,14 @@ export interface AgentTraceEvent {
   readonly ended_at?: string;
   /** Repository-relative, with `/`. */
   readonly files?: readonly string[];
+  /** When a checkpoint's turn began. */
+  readonly started_at?: string;
+  /** A checkpoint's files whose state at the prompt or at the stop is not known exactly. `text` leaves them out. */
+  readonly inexact?: readonly string[];
+  /** A patch of those files, as far as they are known. It may hold changes from outside the turn. */
+  readonly inexact_text?: string;
+  /** How many more files a checkpoint's turn changed than `files` names. */
+  readonly more_files?: number;
   readonly guard?: Guard;
   readonly tokens?: Tokens;
   /** The part of `tokens.cache_write` that is kept for an hour, which costs more. */
