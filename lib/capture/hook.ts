@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import type { Agent, Draft, HookReading } from '../agents/agent.ts';
 import { badPayload } from '../agents/payload.ts';
+import { momentOf, requestSnapshot, type Moment } from '../checkpoints/request.ts';
 import { peekHead } from '../git/head.ts';
 import { assertSupported, findRepository, type Repository } from '../git/repository.ts';
 import { hasCode, messageOf } from '../model/errors.ts';
@@ -94,7 +95,7 @@ function journal(call: HookCall, reading: HookReading, repository: Repository, s
     // Even with no records, the run leads a later seal to the transcript.
     appendToJournal(repository, session, run, records);
   }
-  if (verb !== 'tool-use') startSealer(call, repository, session);
+  if (verb !== 'tool-use') startSealer(call, repository, session, momentOf(reading.drafts));
   return records.length;
 }
 
@@ -114,13 +115,14 @@ function rootsOf({ workTree }: Repository, reported: string | undefined): string
 
 /** Nothing waits for it. It inherits the agent's environment, and so knows the same secrets as the hook. */
 function startSealer(
-  { self: [node, script], env, agent }: HookCall,
+  { self: [node, script], env, agent, at }: HookCall,
   repository: Repository,
   session: SessionKey,
+  moment: Moment | undefined,
 ): void {
   const options = { cwd: repository.workTree, env, detached: true, stdio: 'ignore', windowsHide: true } as const;
-  builtin('node:child_process')
-    .spawn(node, [join(dirname(script), 'seal.cjs'), stemOf(session)], options)
-    .on('error', (error) => logFailure(repository, { agent: agent.name, id: session.id }, 'seal', error))
-    .unref();
+  const args = [join(dirname(script), 'seal.cjs'), stemOf(session), ...(moment ? [moment] : [])];
+  const sealer = builtin('node:child_process').spawn(node, args, options);
+  sealer.on('error', (error) => logFailure(repository, { agent: agent.name, id: session.id }, 'seal', error)).unref();
+  if (moment && sealer.pid) requestSnapshot(repository, sealer.pid, { session, moment, at, workTree: options.cwd });
 }

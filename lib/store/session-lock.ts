@@ -59,7 +59,7 @@ function isAbandoned(path: string): boolean {
   return holder > 0 ? silence > SILENT_FOR_MS || !isRunning(holder) : silence > HEARTBEAT_MS;
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
