@@ -2,13 +2,16 @@ import type { Target } from '../hookfile/target.ts';
 import { usageError } from '../model/errors.ts';
 import type { ToolCall } from '../model/event.ts';
 import type { Agent, RetiredAgent, ToolView } from './agent.ts';
+import { antigravity } from './antigravity/index.ts';
 import { claudeCode } from './claude-code/index.ts';
 import { codex } from './codex/index.ts';
 import { subjectOf } from './content.ts';
+import { copilot } from './copilot/index.ts';
 import { gemini } from './gemini/index.ts';
+import { opencode } from './opencode/index.ts';
 
 /** The agents whose sessions libra captures. */
-export const agents: readonly Agent[] = [claudeCode, codex];
+export const agents: readonly Agent[] = [claudeCode, codex, copilot, opencode, antigravity];
 
 export const uninstallOnly: readonly RetiredAgent[] = [gemini];
 

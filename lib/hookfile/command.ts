@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
-import type { HookVerb } from '../model/event.ts';
 
 /** How an agent runs a hook's command. */
 export interface Shell {
@@ -21,7 +20,7 @@ export function launcherPath({ commonDir }: Repository): string {
  * Runs the libra on PATH, or else the repository's launcher, or else nothing, and always succeeds.
  * With libra on PATH, the shell starts no other process.
  */
-export function hookCommand(provider: string, verb: HookVerb, { kind, projectVariable }: Shell): string {
+export function hookCommand(provider: string, verb: string, { kind, projectVariable }: Shell): string {
   const args = `hooks ${provider} ${verb}`;
   const launch = (options: string): string =>
     `d=$(git ${options}rev-parse --path-format=absolute --git-common-dir) && "$d/${LAUNCHER}"`;

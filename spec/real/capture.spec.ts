@@ -6,6 +6,7 @@ import * as assert from 'uvu/assert';
 import { ofKind } from '../support/capture.ts';
 import { installPacked } from '../support/install.ts';
 import { eventually, run, sandbox } from '../support/sandbox.ts';
+import { TOKENS as CHAT_TOKENS } from './drivers/chat-completions.ts';
 import { TOKENS as CLAUDE_TOKENS } from './drivers/claude.ts';
 import { TOKENS as CODEX_TOKENS } from './drivers/codex.ts';
 import { AGENT_BIN, drive } from './drivers/drive.ts';
@@ -13,8 +14,24 @@ import { AGENT_BIN, drive } from './drivers/drive.ts';
 const TOKEN = ['ghp', createHash('sha256').update('real').digest('hex').slice(0, 36)].join('_');
 
 const AGENTS = [
-  { driver: 'claude', name: 'claude-code', resume: ['--continue'], tokens: CLAUDE_TOKENS, write: 'Write' },
-  { driver: 'codex', name: 'codex', resume: ['resume', '--last'], tokens: CODEX_TOKENS, write: 'apply_patch' },
+  {
+    driver: 'claude',
+    name: 'claude-code',
+    resume: ['--continue'],
+    tokens: CLAUDE_TOKENS,
+    write: 'Write',
+    shell: 'Bash',
+  },
+  {
+    driver: 'codex',
+    name: 'codex',
+    resume: ['resume', '--last'],
+    tokens: CODEX_TOKENS,
+    write: 'apply_patch',
+    shell: 'Bash',
+  },
+  { driver: 'copilot', name: 'copilot', resume: ['--continue'], tokens: CHAT_TOKENS, write: 'create', shell: 'bash' },
+  { driver: 'opencode', name: 'opencode', resume: ['--continue'], tokens: CHAT_TOKENS, write: 'write', shell: 'bash' },
 ];
 
 /** A project whose only `libra` is the packed one, which is on PATH or not. */
@@ -38,11 +55,12 @@ async function sealedRef(project, agent, runs) {
   return ref;
 }
 
-for (const { driver, name, resume, tokens, write } of AGENTS) {
+for (const { driver, name, resume, tokens, write, shell } of AGENTS) {
   test(`two turns of the real ${name} are one session in git`, async () => {
     using project = await installed({ onPath: true });
     assert.equal(readdirSync(join(project.root, 'npm prefix/lib/node_modules')), ['libra']);
-    await project.json('agent', 'enable', '--agent', name);
+    // Copilot runs Claude Code's hooks as well as its own.
+    await project.json('agent', 'enable', '--agent', name, '--agent', 'claude-code');
 
     const steps = [
       { write: 'greeting.txt', content: 'hello\n' },
@@ -71,7 +89,7 @@ for (const { driver, name, resume, tokens, write } of AGENTS) {
     const story = events.filter(({ kind }) => ['prompt', 'tool-use', 'reply', 'stop'].includes(kind));
     assert.equal(
       story.map(({ kind, tool }) => tool?.name ?? kind),
-      ['prompt', write, 'Bash', 'Bash', 'reply', 'stop', 'prompt', 'reply', 'stop'],
+      ['prompt', write, shell, shell, 'reply', 'stop', 'prompt', 'reply', 'stop'],
     );
     assert.equal(
       ofKind(events, 'reply').map(({ text }) => text),

@@ -1,0 +1,14 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Env } from '../../support/environment.ts';
+
+export const TRANSCRIPT_FILE = 'events.jsonl';
+
+export function copilotHome(env: Env): string {
+  return env.COPILOT_HOME || join(env.HOME ?? homedir(), '.copilot');
+}
+
+/** Holds a folder for each session, named by its id. */
+export function sessionsFolder(env: Env): string {
+  return join(copilotHome(env), 'session-state');
+}

@@ -1,0 +1,33 @@
+import { join } from 'node:path';
+import { isInstalled } from '../install-presence.ts';
+import { hookFileInstaller } from '../install-project.ts';
+import type { Installer } from '../installer.ts';
+import { copilotHome } from './home.ts';
+import { target } from './target.ts';
+
+const PATH = '.github/hooks/libra.json';
+
+export const installer: Installer = hookFileInstaller({
+  provider: 'copilot',
+  path: PATH,
+  format: target,
+  shell: { kind: 'posix' },
+  isPresent: (env) => isInstalled('copilot', copilotHome(env), env),
+  // `preToolUse` is a gate that denies the tool when its hook fails, so libra stays off it.
+  subscriptions: [
+    { event: 'sessionStart', verb: 'session-start' },
+    { event: 'userPromptSubmitted', verb: 'prompt' },
+    { event: 'postToolUse', verb: 'tool-use' },
+    { event: 'postToolUseFailure', verb: 'tool-use' },
+    { event: 'preCompact', verb: 'compaction' },
+    { event: 'subagentStart', verb: 'subagent-start' },
+    { event: 'subagentStop', verb: 'subagent-end' },
+    { event: 'agentStop', verb: 'stop' },
+    { event: 'sessionEnd', verb: 'session-end' },
+  ],
+  obstacles(document, _, { workTree }) {
+    if (document.get(['disableAllHooks']) !== true) return [];
+    const message = '"disableAllHooks" is true, so none of its hooks runs';
+    return [{ kind: 'disabled', file: join(workTree, PATH), message, remedy: 'Set it to false.' }];
+  },
+});

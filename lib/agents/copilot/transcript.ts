@@ -1,0 +1,31 @@
+import { basename, dirname, join } from 'node:path';
+import * as v from 'valibot';
+import { listFolder } from '../../support/files.ts';
+import { fieldOf } from '../content.ts';
+import { someText, tryParse } from '../payload.ts';
+import type { TranscriptFormat } from '../transcript.ts';
+import { sessionsFolder, TRANSCRIPT_FILE } from './home.ts';
+import { readRecord } from './records.ts';
+
+const Opening = v.object({
+  type: v.picklist(['session.start', 'session.resume']),
+  data: v.object({ sessionId: someText, context: v.optional(v.unknown()) }),
+});
+
+export const transcriptFormat: TranscriptFormat = {
+  // A turn reaches the disk about 100 ms after its stop hook starts.
+  lagMs: 500,
+
+  identify({ path, head: [first] }) {
+    const opening = tryParse(Opening, first)?.data;
+    return opening && { sessionId: opening.sessionId ?? basename(dirname(path)), cwd: fieldOf(opening.context, 'cwd') };
+  },
+
+  // Older versions keep each session in a file beside the folders of the newer ones.
+  locate: (env) =>
+    listFolder(sessionsFolder(env)).map((name) =>
+      join(sessionsFolder(env), name, name.endsWith('.jsonl') ? '' : TRANSCRIPT_FILE),
+    ),
+
+  read: readRecord,
+};

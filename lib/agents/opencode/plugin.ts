@@ -1,0 +1,77 @@
+/**
+ * The source of the plugin, which runs inside OpenCode, since OpenCode has no command hooks. `command` is the shell
+ * command of a hook, with its verb in `$1`.
+ */
+export function pluginSource(command: string): string {
+  return `// Written by \`libra agent enable\`, and removed by \`libra agent disable\`. It hands each event to libra, if libra is
+// installed, and never fails or changes a tool call.
+import { spawn } from 'node:child_process';
+
+const COMMAND = ${JSON.stringify(command)};
+
+export const Libra = async ({ directory }) => {
+  const parents = new Map();
+  const sessions = new Set();
+  const running = new Set();
+  const texts = new Map();
+  let queue = Promise.resolve();
+
+  const rootOf = (id) => (parents.has(id) ? rootOf(parents.get(id)) : id);
+
+  const run = (verb, input) =>
+    new Promise((resolve) => {
+      const child = spawn('sh', ['-c', COMMAND, 'sh', verb], { cwd: directory, stdio: ['pipe', 'ignore', 'ignore'], timeout: 30000 });
+      child.on('error', resolve).on('exit', resolve);
+      child.stdin.on('error', () => {}).end(input);
+    });
+
+  // OpenCode does not wait for event handlers when it exits, so they queue their work and \`dispose\` drains it.
+  const send = (verb, id, fields) => {
+    try {
+      const sessionID = rootOf(id);
+      const subagent = id === sessionID ? undefined : id;
+      const input = JSON.stringify({ sessionID, subagent, directory, time: Date.now(), ...fields });
+      sessions.add(sessionID);
+      queue = queue.then(() => run(verb, input)).catch(() => {});
+    } catch {}
+    return queue;
+  };
+
+  const onPart = (part) => {
+    if (part.type === 'text' || part.type === 'reasoning') {
+      if (part.time?.start) texts.set(part.id, part);
+    } else if (part.type === 'tool' && part.state?.status !== 'pending') {
+      const isRunning = part.state?.status === 'running';
+      if (!isRunning || !running.has(part.id)) send('tool-use', part.sessionID, { parts: [part] });
+      running[isRunning ? 'add' : 'delete'](part.id);
+    }
+  };
+
+  const onMessage = (message) => {
+    if (message.role !== 'assistant' || !message.time?.completed) return;
+    const parts = [...texts.values()].filter((part) => part.messageID === message.id);
+    for (const part of parts) texts.delete(part.id);
+    send('tool-use', message.sessionID, { message, parts });
+  };
+
+  return {
+    'chat.message': async ({ sessionID }, { message, parts }) => {
+      await send('prompt', sessionID, { message, parts: parts?.filter((part) => part.type === 'text') });
+    },
+    event: async ({ event: { type, properties } }) => {
+      const { info, part, sessionID } = properties ?? {};
+      if (type.startsWith('session.') && info?.parentID) parents.set(info.id, info.parentID);
+      if (type === 'session.created' && info) send(info.parentID ? 'subagent-start' : 'session-start', info.id);
+      if (type === 'message.part.updated' && part) onPart(part);
+      if (type === 'message.updated' && info) onMessage(info);
+      if (type === 'session.compacted') send('compaction', sessionID);
+      if (type === 'session.idle') send(parents.has(sessionID) ? 'subagent-end' : 'stop', sessionID);
+    },
+    dispose: async () => {
+      for (const id of sessions) send('session-end', id);
+      await queue;
+    },
+  };
+};
+`;
+}

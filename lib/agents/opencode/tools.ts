@@ -1,0 +1,31 @@
+import type { ToolCall } from '../../model/event.ts';
+import { isObject } from '../../support/json.ts';
+import type { ToolView } from '../agent.ts';
+import { fieldOf, subjectOf } from '../content.ts';
+import { editsInPatch, pathsInPatch } from '../patch.ts';
+
+export function pathsOf(input: unknown): string[] {
+  const path = fieldOf(input, 'filePath');
+  return path ? [path] : pathsInPatch(fieldOf(input, 'patchText') ?? '');
+}
+
+export function viewTool({ name, input }: ToolCall): ToolView {
+  const subject = pathsOf(input).join(', ');
+  const patch = fieldOf(input, 'patchText');
+  if (patch !== undefined) return { action: 'edit', subject, edits: editsInPatch(patch) };
+  if (name === 'read') return { action: 'read', subject, edits: [] };
+  if (name === 'write' || name === 'edit' || name === 'multiedit') {
+    const changes: unknown[] = isObject(input) && Array.isArray(input.edits) ? input.edits : [input];
+    const edits = changes.map((edit) => ({
+      path: subject,
+      before: fieldOf(edit, 'oldString'),
+      after: fieldOf(edit, 'newString', 'content'),
+    }));
+    return { action: 'edit', subject, edits };
+  }
+  return {
+    action: name === 'bash' ? 'shell' : 'other',
+    subject: fieldOf(input, 'command', 'pattern') ?? subjectOf(input),
+    edits: [],
+  };
+}
