@@ -74,12 +74,8 @@ for (const agent of agents) {
     const { summary, events } = await readSession(project, id);
     assert.is(summary.agent, agent.name);
     assert.ok(summary.model);
-    assert.equal(
-      ofKind(events, 'prompt')
-        .filter(({ text }) => text.startsWith(prompt))
-        .map(({ git }) => git.branch),
-      ['main'],
-    );
+    assert.is(ofKind(events, 'prompt').filter(({ text }) => text.startsWith(prompt)).length, 1);
+    assert.equal(summary.branches, ['main']);
     assert.is(ofKind(events, 'reply').filter(({ text }) => text.includes(reply)).length, 1);
     const calls = ofKind(events, 'tool-use').map((event) => ({ ...event, ...viewTool(agent.name, event.tool) }));
     const [written] = calls.filter(({ action }) => action === 'edit');

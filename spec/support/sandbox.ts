@@ -127,7 +127,19 @@ export function sandbox({ commit = true, init = [], env = {} } = {}) {
     project.write('README.md', 'hello\n');
     project.commit('Start');
   }
-  // A detached sealer may still be writing.
-  const remove = () => rmSync(root, { recursive: true, force: true, maxRetries: 20, retryDelay: 50 });
-  return Object.assign(project, { root, [Symbol.dispose]: remove });
+  return Object.assign(project, { root, [Symbol.dispose]: () => remove(root) });
 }
+
+/** A detached sealer may still be adding files, so the folder is listed anew at each try, and once more at exit. */
+function remove(folder, tries = 50) {
+  removed.add(folder);
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch (error) {
+    if (tries === 0) throw error;
+    remove(folder, tries - 1);
+  }
+}
+
+const removed = new Set();
+process.on('exit', () => removed.forEach((folder) => remove(folder)));
