@@ -6,6 +6,7 @@ import type { Output, Renderer } from './output.ts';
 
 export interface LibraContext extends Omit<BaseContext, 'env'>, Invocation {
   readonly output: Output;
+  readonly commands: Commands;
 }
 
 export type Commands = readonly CommandClass<LibraContext>[];

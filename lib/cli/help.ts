@@ -8,6 +8,11 @@ const GLOBAL_FLAGS = [
   ['--version', 'Print the version'],
 ] as const;
 
+/** The command that a command line starts with. */
+export function findCommand(commands: Commands, args: readonly string[]): Commands[number] | undefined {
+  return commands.find(({ paths }) => paths?.some((path) => path.every((word, index) => args[index] === word)));
+}
+
 /** The commands whose name starts with these words. */
 export function commandsUnder(commands: Commands, words: readonly string[]): Commands {
   return commands.filter(

@@ -6,7 +6,7 @@ import type { Invocation } from '../support/environment.ts';
 import type { GlobalFlags } from '../support/global-flags.ts';
 import type { LibraContext } from './command.ts';
 import { commands } from './commands/index.ts';
-import { commandsUnder, renderOverview } from './help.ts';
+import { commandsUnder, findCommand, renderOverview } from './help.ts';
 import { Output, type Stream } from './output.ts';
 
 export interface Terminal extends Invocation {
@@ -21,7 +21,7 @@ const HELP_FLAGS = ['--help', '-h'];
 export async function runCli(flags: GlobalFlags, terminal: Terminal): Promise<number> {
   const output = new Output(terminal, terminal.env, flags);
   try {
-    return await dispatch(flags.args, { ...terminal, colorDepth: 1, output });
+    return await dispatch(flags.args, { ...terminal, colorDepth: 1, output, commands });
   } catch (thrown) {
     const error = asLibraError(thrown);
     output.error(error);
@@ -35,7 +35,7 @@ async function dispatch(argv: readonly string[], context: LibraContext): Promise
     return EXIT.ok;
   }
   const args = argv[0] === 'help' ? [...argv.slice(1), '--help'] : [...argv];
-  const chosen = commands.find(({ paths }) => paths?.some((path) => path.every((word, i) => args[i] === word)));
+  const chosen = findCommand(commands, args);
   if (!chosen) return showGroup(args, context);
 
   // clipanion compiles a parser for all that it is given, which is slow enough to notice.

@@ -6,7 +6,7 @@ import { journal, ofKind, readSession, seal } from '../support/capture.ts';
 import { jsonLines, relocated } from '../support/recordings.ts';
 import { sandbox } from '../support/sandbox.ts';
 
-// What every agent's folder must do. Each case is a recorded turn that writes a file and has a command fail.
+// What every agent's folder must do. Each case is a recorded turn that writes a file and has a tool call fail.
 
 const CASES = {
   'claude-code': {
@@ -14,11 +14,37 @@ const CASES = {
     prompt: 'Create notes.txt and check it',
     file: 'notes.txt',
     reply: 'notes.txt is ready.',
+    failed: ['Bash'],
   },
-  codex: { run: 'run-basic', prompt: 'Add a greeting module', file: 'src/greet.js', reply: 'Added src/greet.js' },
-  copilot: { run: 'run-basic', prompt: 'Add a greeting file', file: 'hello.txt', reply: 'hello' },
-  opencode: { run: 'run-basic', prompt: 'Add a greeting file', file: 'hello.txt', reply: 'hello', viaPlugin: true },
-  antigravity: { run: 'run-basic', prompt: 'Add a greeting file', file: 'hello.txt', reply: 'Added hello.txt.' },
+  codex: {
+    run: 'run-basic',
+    prompt: 'Add a greeting module',
+    file: 'src/greet.js',
+    reply: 'Added src/greet.js',
+    failed: ['Bash', 'apply_patch'],
+  },
+  copilot: {
+    run: 'run-basic',
+    prompt: 'Add a greeting file',
+    file: 'hello.txt',
+    reply: 'hello',
+    failed: ['view', 'bash'],
+  },
+  opencode: {
+    run: 'run-basic',
+    prompt: 'Add a greeting file',
+    file: 'hello.txt',
+    reply: 'hello',
+    failed: ['read'],
+    viaPlugin: true,
+  },
+  antigravity: {
+    run: 'run-basic',
+    prompt: 'Add a greeting file',
+    file: 'hello.txt',
+    reply: 'Added hello.txt.',
+    failed: ['run_command'],
+  },
 };
 
 const SECRET = ['ghp', 'k3Jd8sLq0Zx7Vb2Nm5Tc9Wr4Yh6Fp1Ga8Ue3'].join('_');
@@ -59,7 +85,7 @@ test('every agent has a case', () => {
 });
 
 for (const agent of agents) {
-  const { run, prompt, file, reply, viaPlugin } = CASES[agent.name];
+  const { run, prompt, file, reply, failed, viaPlugin } = CASES[agent.name];
 
   test(`${agent.name}: a recorded turn becomes a session, less its secret`, async () => {
     using project = sandbox();
@@ -80,10 +106,9 @@ for (const agent of agents) {
     const calls = ofKind(events, 'tool-use').map((event) => ({ ...event, ...viewTool(agent.name, event.tool) }));
     const [written] = calls.filter(({ action }) => action === 'edit');
     assert.equal([written.files, Boolean(written.edits[0].after)], [[file], true]);
-    const failing = calls.filter(({ action, subject }) => action === 'shell' && subject.includes('exit 3'));
     assert.equal(
-      failing.map(({ tool }) => tool.failed),
-      [true],
+      calls.filter(({ tool }) => tool.failed).map(({ tool }) => tool.name),
+      failed,
     );
     assert.not.match(project.everythingStored(), SECRET.slice(4));
   });

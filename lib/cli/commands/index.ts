@@ -1,6 +1,7 @@
 import type { Commands } from '../command.ts';
 import { attributionCommands } from './attribution/index.ts';
 import { checkpointCommands } from './checkpoint/index.ts';
+import { CompletionCommand } from './completion/completion.ts';
 import { healthCommands } from './health/index.ts';
 import { historyCommands } from './history/index.ts';
 import { RedactCommand } from './redact.ts';
@@ -20,4 +21,5 @@ export const commands: Commands = [
   ...attributionCommands,
   ...sharingCommands,
   RedactCommand,
+  CompletionCommand,
 ];
