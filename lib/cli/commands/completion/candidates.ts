@@ -29,7 +29,7 @@ async function everyCandidate(
   const command = findCommand(commands, typed);
   if (!command) return commandsUnder(commands, typed).flatMap(({ paths }) => paths?.[0]?.[typed.length] ?? []);
 
-  const { usage = '', options = [] } = Cli.from<LibraContext>([command]).definition(command) ?? {};
+  const { usage = '', options = [] } = Cli.from<LibraContext>([command]).definitions()[0] ?? {};
   const flags = options.map(({ definition }) => definition.split(' '));
   const previous = typed.at(-1) ?? '';
   if (previous === '--agent') return agents.map(({ name }) => name);
