@@ -1,4 +1,6 @@
 import { Command, Option } from 'clipanion';
+import { usageError } from '../../../model/errors.ts';
+import type { SessionEvent } from '../../../model/timeline.ts';
 import { LibraCommand } from '../../command.ts';
 
 export class SessionShowCommand extends LibraCommand {
@@ -14,14 +16,22 @@ export class SessionShowCommand extends LibraCommand {
 
   id = Option.String({ name: 'id' });
   full = Option.Boolean('--full', false, { description: 'Add tool inputs and outputs, and reasoning' });
+  turn = Option.String('--turn', { description: 'Only this turn' });
 
   async execute(): Promise<void> {
     const { countRedactions } = await import('../../../sessions/redactions.ts');
     const { renderSession } = await import('./show-view.ts');
     using sessions = await this.sessions();
     const { summary, events, problems } = await sessions.read(sessions.resolve(this.id));
-    const data = { session: summary, events, redactions: countRedactions(events), problems };
+    const shown = this.turn === undefined ? events : eventsOfTurn(events, this.turn);
+    const data = { session: summary, events: shown, redactions: countRedactions(events), problems };
     await this.print(data, (_, screen) => renderSession(data, this.full, screen));
     for (const problem of problems) this.context.output.warn(`skipped: ${problem}`);
   }
+}
+
+function eventsOfTurn(events: readonly SessionEvent[], turn: string): SessionEvent[] {
+  const chosen = events.filter((event) => String(event.turn) === turn);
+  if (chosen.length > 0) return chosen;
+  throw usageError(`the session has no turn "${turn}"`, `Its last turn is ${events.at(-1)?.turn ?? 0}.`);
 }
