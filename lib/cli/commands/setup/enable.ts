@@ -26,10 +26,12 @@ export class EnableCommand extends LibraCommand {
 
   async execute(): Promise<void> {
     const { enableAgents } = await import('../../../setup/enable.ts');
+    const { findUnimported } = await import('../../../history/discover.ts');
     const { renderEnabled } = await import('./render.ts');
     const repository = this.repository();
     const names = [...this.agents, ...this.names];
     const result = await enableAgents(repository, { names, local: this.local, self: this.context.self });
-    await this.print(result, (data, screen) => renderEnabled(data, repository, screen));
+    const importable = (await findUnimported(repository)).length;
+    await this.print({ ...result, importable }, (data, screen) => renderEnabled(data, repository, screen));
   }
 }

@@ -1,10 +1,15 @@
 import { join, sep } from 'node:path';
 import type { Repository } from '../../../git/repository.ts';
 import type { SetupResult } from '../../../setup/changes.ts';
+import { plural } from '../../../support/wording.ts';
 import { printable } from '../../text/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 
-export function renderEnabled(result: SetupResult, repository: Repository, screen: Screen): string {
+export function renderEnabled(
+  result: SetupResult & { importable: number },
+  repository: Repository,
+  screen: Screen,
+): string {
   const agents = result.agents.flatMap(({ name, label, changed }) =>
     changed
       ? [screen.paint('bold', `Enabled ${label}`), ...fileLines(result, name, repository, screen)]
@@ -14,7 +19,9 @@ export function renderEnabled(result: SetupResult, repository: Repository, scree
     return `${screen.paint('yellow', 'warning:')} ${shortPath(file, repository)}: ${printable(message)}. ${remedy}`;
   });
   const next = 'Start a new session as usual; `libra agent session list` will show it.';
-  return paragraphs(agents, result.notes.map(printable), warnings.length > 0 ? warnings : [next]);
+  const earlier = `Found ${plural(result.importable, 'earlier session')} here. \`libra agent import\` brings in the history.`;
+  const history = result.importable > 0 ? [earlier] : [];
+  return paragraphs(agents, result.notes.map(printable), history, warnings.length > 0 ? warnings : [next]);
 }
 
 export function renderDisabled(result: SetupResult, repository: Repository, screen: Screen): string {
