@@ -1,4 +1,6 @@
 import { Command, Option } from 'clipanion';
+import type { SessionFilter } from '../../../sessions/list.ts';
+import type { Sessions } from '../../../sessions/sessions.ts';
 import { LibraCommand } from '../../command.ts';
 import { agentFlag, limitFlag, sinceFlag } from '../../flags.ts';
 
@@ -12,12 +14,14 @@ export class SessionListCommand extends LibraCommand {
     examples: [
       ['The latest sessions', '$0 agent session list'],
       ['All of this week on one branch', '$0 agent session list --since 7d --branch main --all'],
+      ['Those that touched a file', '$0 agent session list --file src/api.ts'],
     ],
   });
 
   agent = Option.String('--agent', { description: "Only this agent's sessions" });
   since = Option.String('--since', { description: 'Only those active since an age (7d) or a date (2027-01-31)' });
   branch = Option.String('--branch', { description: 'Only those with a turn on this branch' });
+  file = Option.String('--file', { description: 'Only those that read or changed this file or folder' });
   limit = Option.String('--limit', { description: `At most this many (default ${USUAL_LIMIT})` });
   all = Option.Boolean('--all', false, { description: 'No limit' });
 
@@ -31,10 +35,16 @@ export class SessionListCommand extends LibraCommand {
     const { listSessions } = await import('../../../sessions/list.ts');
     const { renderSessionList, whatNext } = await import('./list-view.ts');
     using sessions = await this.sessions();
-    const list = await listSessions(sessions, filter);
+    const list = await listSessions(sessions, { ...filter, only: await this.#fileFilter(sessions) });
     const ids = sessions.handles.map(({ id }) => id);
     await this.print({ ...list, problems: sessions.problems }, (data, screen) => renderSessionList(data, ids, screen));
     for (const problem of sessions.problems) this.context.output.warn(problem);
     if (list.total > list.sessions.length) this.context.output.note(whatNext(list));
+  }
+
+  async #fileFilter(sessions: Sessions): Promise<SessionFilter['only']> {
+    if (this.file === undefined) return undefined;
+    const { repositoryPath, touching } = await import('../../../history/touched.ts');
+    return touching(sessions, repositoryPath(sessions.store.repository, this.context.cwd, this.file));
   }
 }

@@ -1,0 +1,64 @@
+import { Command, Option } from 'clipanion';
+import { parseMoment } from '../../../support/since.ts';
+import { LibraCommand } from '../../command.ts';
+import { agentFlag, limitFlag, sinceFlag } from '../../flags.ts';
+
+const USUAL_LIMIT = 50;
+const USUAL_PER_SESSION = 5;
+
+export class SearchCommand extends LibraCommand {
+  static override paths = [['agent', 'search']];
+  static override usage = Command.Usage({
+    category: 'Read',
+    description: 'Search prompts, replies, commands and output',
+    details: 'Case is ignored. The latest sessions come first.',
+    examples: [
+      ['Where did we discuss this?', '$0 agent search "rate limit"'],
+      ['What was asked about one file this month', '$0 agent search retry --kind prompt --file src/api.ts --since 30d'],
+      ['Every forced push', '$0 agent search --regex "push.*(-f|--force)" --kind command --all'],
+    ],
+  });
+
+  words = Option.Rest({ name: 'text', required: 1 });
+  regex = Option.Boolean('--regex', false, { description: 'The text is a JavaScript regular expression' });
+  agent = Option.String('--agent', { description: "Only this agent's sessions" });
+  kinds = Option.Array('--kind', [], {
+    description: 'Only prompt, reply, reasoning, notice, tool-use, command or output',
+  });
+  file = Option.String('--file', { description: 'Only sessions that touched this file or folder' });
+  session = Option.String('--session', { description: 'Only this session' });
+  since = Option.String('--since', { description: 'Only since an age (7d) or a date (2027-01-31)' });
+  until = Option.String('--until', { description: 'Only before an age or a date' });
+  limit = Option.String('--limit', {
+    description: `At most this many (default ${USUAL_LIMIT}, and ${USUAL_PER_SESSION} from each session)`,
+  });
+  all = Option.Boolean('--all', false, { description: 'No limit' });
+
+  async execute(): Promise<void> {
+    const { cwd, output } = this.context;
+    const { search } = await import('../../../history/search/search.ts');
+    const { repositoryPath } = await import('../../../history/touched.ts');
+    const { renderMatches, whatNext } = await import('./search-view.ts');
+    const isOverview = !this.all && this.limit === undefined && this.session === undefined;
+    const query = {
+      text: this.words.join(' '),
+      regex: this.regex,
+      agent: agentFlag(this.agent),
+      kinds: this.kinds.flatMap((kinds) => kinds.split(',')),
+      file: this.file === undefined ? undefined : repositoryPath(this.repository(), cwd, this.file),
+      session: this.session,
+      since: sinceFlag(this.since),
+      until: this.until === undefined ? undefined : parseMoment(this.until, '--until'),
+      limit: limitFlag(this.limit, this.all, USUAL_LIMIT),
+      perSession: isOverview ? USUAL_PER_SESSION : undefined,
+    };
+    using sessions = await this.sessions();
+    const result = await search(sessions, query, (done, total) =>
+      output.progress(`Indexing: ${done} of ${total} sessions`),
+    );
+    const ids = sessions.handles.map(({ id }) => id);
+    await this.print({ ...result, problems: sessions.problems }, (data, screen) => renderMatches(data, ids, screen));
+    for (const problem of sessions.problems) output.warn(problem);
+    for (const remark of whatNext(result, ids)) output.note(remark);
+  }
+}

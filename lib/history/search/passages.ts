@@ -1,0 +1,91 @@
+import { isAscii } from 'node:buffer';
+import type { SessionEvent } from '../../model/timeline.ts';
+import { tryParseJson } from '../../support/json.ts';
+import type { Pattern } from './pattern.ts';
+
+export type Field = 'text' | 'input' | 'output';
+
+/** Where a passage of text stands in its session. */
+export interface Place {
+  readonly event_id: string;
+  readonly kind: string;
+  readonly field: Field;
+  readonly turn: number;
+  readonly at: string;
+  readonly tool?: string;
+  readonly subagent?: string;
+}
+
+export interface Hit {
+  readonly place: Place;
+  readonly text: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+interface Passage {
+  readonly place: Place;
+  readonly text: string;
+}
+
+const BLOCK_LENGTH = 24 * 1024;
+
+/** A session's text in blocks: each passage with a NUL after it, then a line for each one's place. */
+export function blocksOf(events: readonly SessionEvent[]): Buffer[] {
+  const blocks: Passage[][] = [];
+  let room = 0;
+  for (const passage of events.flatMap(passagesOf)) {
+    if (room <= 0) {
+      blocks.push([]);
+      room = BLOCK_LENGTH;
+    }
+    blocks.at(-1)?.push(passage);
+    room -= passage.text.length;
+  }
+  return blocks.map((passages) => {
+    const texts = passages.map(({ text }) => `${text.replaceAll('\0', ' ')}\0`);
+    return Buffer.from(texts.join('') + passages.map(({ place }) => JSON.stringify(place)).join('\n'));
+  });
+}
+
+/** The first match in each passage that has one; undefined if the block is damaged. */
+export function findHits(block: Buffer, { exact, sieve }: Pattern): Hit[] | undefined {
+  const bytes = block.toString('latin1');
+  const found: { index: number; match: RegExpExecArray }[] = [];
+  let start = 0;
+  let count = 0;
+  for (let end; (end = bytes.indexOf('\0', start)) >= 0; start = end + 1, count++) {
+    const raw = bytes.slice(start, end);
+    if (!sieve.test(raw)) continue;
+    const match = exact.exec(isAscii(block.subarray(start, end)) ? raw : block.toString('utf8', start, end));
+    if (match) found.push({ index: count, match });
+  }
+  if (found.length === 0) return count > 0 ? [] : undefined;
+  const places = block.toString('utf8', start).split('\n');
+  const hits = found.map(({ index, match }) => ({
+    place: tryParseJson(places[index]) as Place,
+    text: match.input,
+    start: match.index,
+    end: match.index + match[0].length,
+  }));
+  return places.length === count && hits.every(({ place }) => place) ? hits : undefined;
+}
+
+function passagesOf({ id, kind, turn, at, text, tool, subagent }: SessionEvent): Passage[] {
+  // A checkpoint's diff repeats the turn's edits.
+  if (kind === 'checkpoint') return [];
+  const bodies = [
+    ['text', text],
+    ['input', valuesIn(tool?.input).join('\n')],
+    ['output', tool?.output],
+  ] as const;
+  return bodies.flatMap(([field, body]) =>
+    body ? { place: { event_id: id, kind, field, turn, at, tool: tool?.name, subagent }, text: body } : [],
+  );
+}
+
+/** A tool's input as the text that was in it, with no JSON quoting to get in a search's way. */
+function valuesIn(input: unknown): string[] {
+  if (typeof input === 'string') return [input];
+  return typeof input === 'object' && input !== null ? Object.values(input).flatMap(valuesIn) : [];
+}
