@@ -1,6 +1,7 @@
 import type { Tokens } from '../model/event.ts';
 import type { Summary } from '../model/summary.ts';
 import { NO_TOKENS } from '../model/tokens.ts';
+import type { Session } from '../sessions/sessions.ts';
 import { workOf, type Entry, type Work } from './work.ts';
 
 /** What reports say about a session. */
@@ -19,6 +20,12 @@ export interface Account {
   readonly work: readonly Work[];
   /** Slow beside `work`, which serves unless some entries are to be left out. */
   entries(): Entry[];
+}
+
+export function aboutOf({ summary, events }: Session): About {
+  const { id, agent, title, model, author, branches, started_at, last_event_at } = summary;
+  const fork = events.find(({ kind, reason, origin }) => kind === 'session-start' && (origin || reason === 'fork'));
+  return { id, agent, title, model, author, branches, last_event_at, born_at: fork?.at ?? started_at };
 }
 
 // An account is cached as one line of three parts: its sums, its keys, and its entries, which are parsed on demand.

@@ -1,6 +1,6 @@
 import { version } from '../../package.json';
-import type { Session, SessionHandle, Sessions } from '../sessions/sessions.ts';
-import { packAccount, unpackAccount, type About, type Account } from './account.ts';
+import type { SessionHandle, Sessions } from '../sessions/sessions.ts';
+import { aboutOf, packAccount, unpackAccount, type Account } from './account.ts';
 import { narrowed, withoutCopies } from './copies.ts';
 
 export interface StatsFilter {
@@ -27,12 +27,6 @@ async function computeAccount(sessions: Sessions, handle: SessionHandle): Promis
   if (!session) return '';
   sessions.problems.push(...session.problems.map((problem) => `session ${handle.id}: skipped: ${problem}`));
   return packAccount(aboutOf(session), entriesOf(session));
-}
-
-export function aboutOf({ summary, events }: Session): About {
-  const { id, agent, title, model, author, branches, started_at, last_event_at } = summary;
-  const fork = events.find(({ kind, reason, origin }) => kind === 'session-start' && (origin || reason === 'fork'));
-  return { id, agent, title, model, author, branches, last_event_at, born_at: fork?.at ?? started_at };
 }
 
 function matching(account: Account, { agent, since, branch }: StatsFilter): Account | undefined {

@@ -55,8 +55,8 @@ export function statsOf(shares: readonly Share[], by: Grouping): Stats {
 }
 
 /** Periods come in order of time, and anything else with the dearest first. */
-export function groupsOf(shares: readonly Share[], by: Grouping): Group[] {
-  const isPeriod = by === 'day' || by === 'week' || by === 'month';
+export function groupsOf(shares: readonly Share[], by: Grouping | Period): Group[] {
+  const isPeriod = by === 'day' || by === 'week' || by === 'month' || by === 'year';
   const keyOf = isPeriod ? periodKey(by) : KEYS[by];
   const groups = Array.from(groupBy(shares, keyOf), ([key, members]) => ({
     key: key || null,
@@ -86,7 +86,7 @@ export function totalsOf(shares: readonly Share[]): Totals {
   return { sessions: sessions.size, turns, tool_calls, model_calls, tokens, cost_usd, unpriced_models };
 }
 
-export function periodKey(period: Period): (share: Share) => string {
+function periodKey(period: Period): (share: Share) => string {
   const names = new Map<number, string>();
   return ({ work: { time } }) => {
     const name = names.get(time) ?? nameOf(period, time);

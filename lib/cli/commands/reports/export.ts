@@ -1,0 +1,39 @@
+import { Command, Option } from 'clipanion';
+import { formatOfFile, FORMATS, type Format } from '../../../export/formats.ts';
+import type { Session } from '../../../sessions/sessions.ts';
+import { LibraCommand } from '../../command.ts';
+import { choiceFlag } from './choice.ts';
+import { deliver, renderDelivery } from './deliver.ts';
+
+export class SessionExportCommand extends LibraCommand {
+  static override paths = [['agent', 'session', 'export']];
+  static override usage = Command.Usage({
+    category: 'Read',
+    description: 'Write a session as Markdown, HTML or JSONL',
+    examples: [
+      ['One page to open or send', '$0 agent session export 5d1b -o session.html'],
+      ['Markdown for a pull request', '$0 agent session export 5d1b --format md'],
+    ],
+  });
+
+  id = Option.String({ name: 'id' });
+  format = Option.String('--format', { description: "md, html or jsonl (default: by the file's name, else md)" });
+  file = Option.String('-o,--output', { description: 'The file to write (default: standard output)' });
+
+  async execute(): Promise<void> {
+    const format = choiceFlag('--format', this.format ?? formatOfFile(this.file), FORMATS);
+    using sessions = await this.sessions();
+    const session = await sessions.read(sessions.resolve(this.id));
+    const { summary, problems } = session;
+    const delivery = deliver(await render(session, format), this.file, this.context.cwd);
+    await this.print({ session_id: summary.id, format, ...delivery, problems }, renderDelivery);
+    for (const problem of problems) this.context.output.warn(`skipped: ${problem}`);
+  }
+}
+
+async function render(session: Session, format: Format): Promise<string> {
+  if (format === 'jsonl') return (await import('../../../export/jsonl.ts')).sessionJsonl(session.events);
+  const story = (await import('../../../export/story.ts')).storyOf(session);
+  if (format === 'md') return (await import('../../../export/markdown.ts')).sessionMarkdown(story);
+  return (await import('../../../pages/session/page.ts')).sessionPage(story);
+}

@@ -1,0 +1,33 @@
+import { basename } from 'node:path';
+import { Command, Option } from 'clipanion';
+import { usageError } from '../../../model/errors.ts';
+import { CountingCommand } from './counting.ts';
+import { deliver, renderDelivery } from './deliver.ts';
+
+export class ReportCommand extends CountingCommand {
+  static override paths = [['agent', 'report']];
+  static override usage = Command.Usage({
+    category: 'Read',
+    description: 'Chart activity, tokens and cost on one page',
+    examples: [
+      ['All sessions', '$0 agent report -o report.html'],
+      ['The last 30 days', '$0 agent report --since 30d -o report.html'],
+    ],
+  });
+
+  file = Option.String('-o,--output', { description: 'The HTML file to write, or - for standard output' });
+
+  async execute(): Promise<void> {
+    if (this.file === undefined) {
+      throw usageError('the report needs a file to go to', 'Run `libra agent report -o report.html`.');
+    }
+    const { accounts, filter, problems } = await this.count();
+    const { reportOf } = await import('../../../stats/report.ts');
+    const { reportPage } = await import('../../../pages/report/page.ts');
+    const report = reportOf(accounts);
+    const page = reportPage(report, basename(this.repository().workTree), filter);
+    const { totals, period, periods } = report;
+    const delivery = deliver(page, this.file, this.context.cwd);
+    await this.print({ ...delivery, by: period, totals, groups: periods, problems }, renderDelivery);
+  }
+}
