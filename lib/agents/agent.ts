@@ -32,6 +32,8 @@ export interface ToolEdit {
   readonly path: string;
   readonly before?: string;
   readonly after?: string;
+  /** Every occurrence of `before` was replaced. */
+  readonly everywhere?: boolean;
 }
 
 /** A tool call in terms that every agent shares. */

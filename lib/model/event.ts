@@ -85,6 +85,8 @@ export interface AgentTraceEvent {
   readonly inexact?: readonly string[];
   /** A patch of those files, as far as they are known. It may hold changes from outside the turn. */
   readonly inexact_text?: string;
+  /** When each of a checkpoint's files last changed, which tells a command's change from a person's. */
+  readonly changed_at?: Readonly<Record<string, string>>;
   /** How many more files a checkpoint's turn changed than `files` names. */
   readonly more_files?: number;
   readonly guard?: Guard;

@@ -9,3 +9,8 @@ export function markerFor(rule: string): string {
 export function markedRules(text: string): string[] {
   return Array.from(text.matchAll(MARKER), ([, rule = '']) => rule);
 }
+
+/** The text before, between and after the markers. */
+export function splitAtMarkers(text: string): string[] {
+  return text.split(MARKER).filter((_, index) => index % 2 === 0);
+}

@@ -46,6 +46,7 @@ const StoredRecord = v.object({
   started_at: v.optional(Time),
   inexact: v.optional(v.array(v.string())),
   inexact_text: text,
+  changed_at: v.optional(v.record(v.string(), Time)),
   more_files: v.optional(Count),
   guard: text,
   tokens: v.optional(TokenCounts),

@@ -25,6 +25,7 @@ function editsOf(path: string, input: unknown): ToolEdit[] {
     path,
     before: fieldOf(edit, 'old_string'),
     after: fieldOf(edit, 'new_string', 'content', 'new_source'),
+    ...(isObject(edit) && edit.replace_all === true && { everywhere: true }),
   }));
 }
 
