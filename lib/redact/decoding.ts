@@ -7,7 +7,7 @@ export interface Decoded {
   locate(span: Span): Span;
 }
 
-const ESCAPED = /\\["nu/]|%3[AD]|&(?:quot|amp|#3[49]);/g;
+const ENCODED = /\\["nu/]|%3[AD]|&(?:quot|amp|#3[49]);/g;
 const ESCAPE =
   // oxlint-disable-next-line no-control-regex
   /(?:\x1b|\\u001[bB]|\\x1b|\\033)\[[\d;?]{0,30}[A-Za-z]|\\(?:u[\da-fA-F]{4}|["'\\/nrt])|%[2-7][\dA-F]|&(?:quot|amp|#3[49]);/g;
@@ -25,8 +25,10 @@ const MEANINGS: Readonly<Record<string, string>> = {
  * The parts of `text` that hide behind JSON escapes, percent signs, entities or terminal colours, as they read
  * without them. Colour may cut through anything, so coloured text is decoded whole; otherwise single lines are.
  */
-export function decodeEscapes(text: string): Decoded | undefined {
-  const ranges = text.includes('\x1b') ? [[0, text.length] as const] : escapedLines(text);
+export function decodeEscapes(text: string, hasEncodings: boolean): Decoded | undefined {
+  const ranges = text.includes('\x1b')
+    ? [[0, text.length] as const]
+    : linesWith(text, hasEncodings ? nextEncoded : nextEscaped);
   if (ranges.length === 0) return undefined;
   // From each index in `starts` on, a place in the original lies the matching `shifts` further.
   const starts: number[] = [];
@@ -65,15 +67,25 @@ export function decodeEscapes(text: string): Decoded | undefined {
   return { text: pieces.join(''), locate };
 }
 
-function escapedLines(text: string): (readonly [number, number])[] {
+function nextEncoded(text: string, from: number): number {
+  return matchAt(ENCODED, text, from)?.index ?? -1;
+}
+
+/** The usual case of `nextEncoded`, which a search for one character makes several times as fast. */
+function nextEscaped(text: string, from: number): number {
+  let at = text.indexOf('\\', from);
+  while (at >= 0 && !'"nu/'.includes(text[at + 1] ?? ' ')) at = text.indexOf('\\', at + 1);
+  return at;
+}
+
+function linesWith(text: string, next: (text: string, from: number) => number): (readonly [number, number])[] {
   const lines: [number, number][] = [];
-  for (let hit = matchAt(ESCAPED, text, 0); hit;) {
-    const end = lineEnd(text, hit.index) + 1;
-    const start = text.lastIndexOf('\n', hit.index) + 1;
+  for (let at = next(text, 0), end = 0; at >= 0; at = next(text, end)) {
+    const start = text.lastIndexOf('\n', at) + 1;
+    end = lineEnd(text, at) + 1;
     const previous = lines.at(-1);
     if (previous?.[1] === start) previous[1] = end;
     else lines.push([start, end]);
-    hit = matchAt(ESCAPED, text, end);
   }
   return lines;
 }

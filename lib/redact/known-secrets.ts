@@ -68,7 +68,7 @@ function list(folder: string): { files: string[]; folders: string[] } {
   return {
     files: entries.filter((entry) => !entry.isDirectory()).map(({ name }) => name),
     folders: entries
-      .filter((entry) => entry.isDirectory() && !/^\.|^node_modules$/.test(entry.name))
+      .filter((entry) => entry.isDirectory() && entry.name[0] !== '.' && entry.name !== 'node_modules')
       .map(({ name }) => name),
   };
 }

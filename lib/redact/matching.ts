@@ -39,7 +39,7 @@ export function remembered<T>(answer: (key: string) => T): (key: string) => T {
 }
 
 export function wordSet(words: string): ReadonlySet<string> {
-  return new Set(words.split(/\s+/));
+  return new Set(words.replaceAll('\n', ' ').split(' ').filter(Boolean));
 }
 
 /** The source of a pattern for what tools put before a line of a file: a file name, a line number, a diff's sign. */

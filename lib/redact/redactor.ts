@@ -1,7 +1,7 @@
 import type { AgentTraceEvent, Guard, RedactedEvent } from '../model/event.ts';
 import { isObject } from '../support/json.ts';
 import { type GuardFor, pathGuard } from './guards/paths.ts';
-import { guardOfCommand } from './guards/shell.ts';
+import { guardOfCommand, mayNameSecret } from './guards/shell.ts';
 import { redactIdentity } from './identity.ts';
 import { valueRedactor } from './structure.ts';
 import { textRedactor, type TextRules } from './text.ts';
@@ -65,7 +65,7 @@ export function createRedactor(options: RedactorOptions = {}): Redactor {
   return {
     text: (text) => redactText(text),
     event(event, paths = []) {
-      const guard = guardOfCall(event, paths, guardFor);
+      const guard = guardOfCall(event, paths, guardFor, neverRecord.length > 0);
       const redacted = redactFields(event, 0, guard);
       if (guard) redacted.guard = guard;
       return redacted as unknown as RedactedEvent;
@@ -79,10 +79,15 @@ function guardOfCall(
   { guard, tool }: AgentTraceEvent,
   paths: readonly string[],
   guardFor: GuardFor,
+  anyFile: boolean,
 ): Guard | undefined {
   if (paths.length === 0 && tool?.input === undefined) return guard;
   const command = commandOf(tool?.input);
-  const guards = [guard, ...paths.map(guardFor), command ? guardOfCommand(command, guardFor) : undefined];
+  const guards = [
+    guard,
+    ...paths.map(guardFor),
+    command && (anyFile || mayNameSecret(command)) ? guardOfCommand(command, guardFor) : undefined,
+  ];
   return guards.includes('never-record') ? 'never-record' : guards.find(Boolean);
 }
 

@@ -26,8 +26,7 @@ export function findSecrets(text: string, extra: Layer, clues: Clues = sweep(tex
   if (topics.includes('insert')) findInInserts(text, found);
   if (topics.includes('manifest')) findInManifests(text, found);
   extra(text, found);
-  const isEncoded = topics.includes('encoding') || text.includes('\\') || text.includes('\x1b');
-  const decoded = isEncoded ? decodeEscapes(text) : undefined;
+  const decoded = decodeEscapes(text, topics.includes('encoding'));
   if (decoded) for (const span of deeper(decoded.text)) found.push(decoded.locate(span));
   return found;
 }

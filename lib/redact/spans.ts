@@ -16,8 +16,7 @@ const MARKERS =
 
 /** Turns libra's own markers into asterisks, which no rule takes for a secret or for the name of one. */
 export function maskMarkers(text: string): string {
-  const marked = text.includes('REDACTED:') || text.includes('256:');
-  return marked ? text.replace(MARKERS, (marker) => '*'.repeat(marker.length)) : text;
+  return text.replace(MARKERS, (marker) => '*'.repeat(marker.length));
 }
 
 /** Puts a marker in the place of each span. Spans that overlap get one marker, and markers already there stay whole. */

@@ -5,7 +5,7 @@ import { TELLING_PARTS } from './rules/names.ts';
 import { type Place, places } from './rules/places.ts';
 
 /** What a keyword gives reason to look for in the whole text. */
-export type Topic = 'private-key' | 'cookie' | 'insert' | 'manifest' | 'encoding' | 'credential-file';
+export type Topic = 'private-key' | 'cookie' | 'insert' | 'manifest' | 'encoding' | 'credential-file' | 'marker';
 
 /** Where in a text a secret could be. The layers look nowhere else, so most text is read only once. */
 export interface Clues {
@@ -26,6 +26,7 @@ interface Keyword {
 
 const TOPICS: Readonly<Record<Topic, string>> = {
   'private-key': 'private key|secret key|openvpn|private-lines',
+  marker: '[redacted:|[omitted: |[image: ',
   cookie: 'cookie',
   insert: 'insert ',
   manifest: 'kind: secret|"secret"',
@@ -37,8 +38,10 @@ const SHORTEST_RUN = 16;
 const IN_RUN = new Uint8Array(0x10000).fill(1, 45, 59).fill(1, 65, 91).fill(1, 97, 123);
 for (const sign of '_+=~$') IN_RUN[sign.charCodeAt(0)] = 1;
 
-/** Five bits of each of the last three characters, which leaves case out. */
-const roll = (hash: number, code: number): number => ((hash << 5) | (code & 31)) & 0x7fff;
+/** Five bits of each character, which leaves case out. */
+function hashOf(first: number, second: number, third: number): number {
+  return ((first & 31) << 10) | ((second & 31) << 5) | (third & 31);
+}
 
 /**
  * Keywords by the hash of their first three characters. `fourth` has a bit for each character that may come next,
@@ -49,7 +52,7 @@ const keywords = lazy(() => {
   const chains = new Map<number, Keyword>();
   const add = (words: string, meaning: Keyword['meaning']): void => {
     for (const word of words.split('|')) {
-      const hash = roll(roll(word.charCodeAt(0) & 31, word.charCodeAt(1)), word.charCodeAt(2));
+      const hash = hashOf(word.charCodeAt(0), word.charCodeAt(1), word.charCodeAt(2));
       fourth[hash] = (fourth[hash] as number) | (word.length > 3 ? 1 << word.charCodeAt(3) : -1);
       chains.set(hash, { word, meaning, next: chains.get(hash) });
     }
@@ -62,18 +65,36 @@ const keywords = lazy(() => {
 
 export function sweep(text: string): Clues {
   const clues: Clues = { names: [], places: [], runs: [], topics: [] };
-  const { fourth } = keywords();
-  const { length } = text;
+  const { fourth, chains } = keywords();
   const codes = codesOf(text);
-  // The loop that all text goes through. It has only two branches, and both are seldom taken.
-  for (let i = 0, hash = 0, run = 0; i <= length; i++) {
-    const code = codes[i] as number;
-    if (((fourth[hash] as number) >>> code) & 1) noteKeywords(codes, i - 3, hash, clues);
-    hash = ((hash << 5) | (code & 31)) & 0x7fff;
-    run = (run + 1) & -(IN_RUN[code] as number);
-    if (run === SHORTEST_RUN) noteRun(codes, i + 1 - SHORTEST_RUN, clues);
+  for (const stop of stopsIn(codes, text.length, fourth)) {
+    if (stop < 0) noteRun(codes, ~stop, clues);
+    else
+      noteKeywords(
+        codes,
+        stop,
+        chains.get(hashOf(codes[stop] ?? 0, codes[stop + 1] ?? 0, codes[stop + 2] ?? 0)),
+        clues,
+      );
   }
   return clues;
+}
+
+/**
+ * Where a keyword may start, and, negated, where a long run starts. All text goes through this loop, so it calls
+ * nothing, and its two branches are seldom taken.
+ */
+function stopsIn(codes: Uint16Array, length: number, fourth: Int32Array): number[] {
+  const stops: number[] = [];
+  const inRun = IN_RUN;
+  for (let i = 0, hash = 0, run = 0; i <= length; i++) {
+    const code = codes[i] as number;
+    if (((fourth[hash] as number) >>> code) & 1 && i >= 3) stops.push(i - 3);
+    hash = ((hash << 5) | (code & 31)) & 0x7fff;
+    run = (run + 1) & -(inRun[code] as number);
+    if (run === SHORTEST_RUN) stops.push(~(i + 1 - SHORTEST_RUN));
+  }
+  return stops;
 }
 
 const SCRATCH_LENGTH = 0x10000;
@@ -95,9 +116,9 @@ function codesOf(text: string): Uint16Array {
   return codes;
 }
 
-function noteKeywords(codes: Uint16Array, start: number, hash: number, clues: Clues): void {
-  for (let keyword = keywords().chains.get(hash); keyword; keyword = keyword.next) {
-    if (start >= 0 && standsAt(keyword, codes, start)) note(keyword, start, clues);
+function noteKeywords(codes: Uint16Array, start: number, chain: Keyword | undefined, clues: Clues): void {
+  for (let keyword = chain; keyword; keyword = keyword.next) {
+    if (standsAt(keyword, codes, start)) note(keyword, start, clues);
   }
 }
 

@@ -22,8 +22,9 @@ const MAX_PASSES = 8;
 export function textRedactor(rules: TextRules, guardFor: GuardFor): RedactText {
   const extra = repositoryLayer(rules);
   const pass = (text: string, guard: Guard | undefined): string => {
-    const masked = maskMarkers(text);
-    const clues = sweep(masked);
+    let clues = sweep(text);
+    const masked = clues.topics.includes('marker') ? maskMarkers(text) : text;
+    if (masked !== text) clues = sweep(masked);
     const found = withoutAllowed(findSecrets(masked, extra, clues), masked, rules.allow);
     const guarded: Span[] = [];
     const mayBeGuarded = guard || rules.neverRecord.length > 0 || clues.topics.includes('credential-file');

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { LibraError, messageOf } from '../model/errors.ts';
@@ -26,8 +27,8 @@ const DEFAULTS: Settings = { redaction: { patterns: [], allow: [], neverRecord: 
 export function readSettings(workTree: string | undefined): Settings {
   if (workTree === undefined) return DEFAULTS;
   const path = join(workTree, SETTINGS_FILE);
-  // trim() takes a byte order mark too.
-  const text = readText(path)?.trim();
+  // Asking first is cheaper for a hook than a failed read. trim() takes a byte order mark too.
+  const text = existsSync(path) && readText(path)?.trim();
   if (!text) return DEFAULTS;
   const result = v.safeParse(settingsSchema(), parseJson(text, path), { abortEarly: true });
   if (result.success) return result.output;

@@ -76,13 +76,14 @@ function dropValues(line: string, offset: number, found: Span[]): void {
     const quoted = /^(["'])(.*)\1[,;]?$/.exec(value)?.[2];
     const inner = quoted ?? value;
     const from = offset + start + (quoted === undefined ? 0 : 1);
-    if (/[\p{L}\d]/u.test(inner)) found.push({ start: from, end: from + inner.length, rule: 'credential-file' });
+    if (/[A-Za-z\d\xc0-\uffff]/.test(inner))
+      found.push({ start: from, end: from + inner.length, rule: 'credential-file' });
   };
   const start = gutter.exec(line)?.[0].length ?? 0;
   const content = line.slice(start).trimEnd();
   const name = entry.exec(content)?.[0];
   if (name && !isMessage(name, content)) take(start + name.length, content.slice(name.length));
-  else if (/^[^\s#[<]\S*$/.test(content) && !/^(?:-----|EOF$|["\w.-]+:$|\w{1,19}=$|\w+_\w+=$)/.test(content))
+  else if (/^[^\s#[<]\S*$/.test(content) && !/^(?:-----|EOF$|["\w.-]+:$|\w{1,19}=$|[A-Z\d_]+=$)/.test(content))
     take(start, content);
   else
     for (const match of content.matchAll(inline))

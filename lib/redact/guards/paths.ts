@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Guard } from '../../model/event.ts';
-import { remembered } from '../matching.ts';
+import { lazy, remembered } from '../matching.ts';
 
 export type GuardFor = (path: string) => Guard | undefined;
 
@@ -17,11 +17,14 @@ const CREDENTIAL_PLACE =
 
 /** The name of every credential file holds one of these. */
 export const CREDENTIAL_FILE_PARTS =
-  '.env|.dev.vars|.flaskenv|netrc|npmrc|pypirc|pgpass|.cnf|credentials|htpasswd|.s3cfg|.boto|.vault|.docker|.terraformrc|.databrickscfg|.sentryclirc|.authinfo|secret|kube|rclone|id_rsa|id_dsa|id_ec|id_ed|account|.key|.p8|.ppk|.pem|hosts.yml|auth.json|shadow:';
+  '.env|.dev.vars|.flaskenv|netrc|npmrc|pypirc|pgpass|.cnf|credentials|htpasswd|.s3cfg|.boto|.vault|.docker|.terraformrc|.databrickscfg|.sentryclirc|.authinfo|secret|kube|rclone|id_rsa|id_dsa|id_ec|id_ed|account|.key|.p8|.p12|.pfx|.jks|.ppk|.pem|hosts.yml|auth.json|/shadow';
+
+const parts = lazy(() => CREDENTIAL_FILE_PARTS.split('|'));
 
 /** Whether a file exists to hold credentials. `path` has forward slashes. */
 export function isCredentialFile(path: string): boolean {
   const lower = path.slice(-300).toLowerCase();
+  if (!parts().some((part) => lower.includes(part))) return false;
   const name = lower.slice(lower.lastIndexOf('/') + 1);
   const isKnown = CREDENTIAL_NAME.test(name) || CREDENTIAL_ENDING.test(name) || CREDENTIAL_PLACE.test(`/${lower}`);
   return isKnown && !TEMPLATE.test(name) && !SOURCE.test(name);

@@ -1,6 +1,7 @@
 import type { Guard } from '../../model/event.ts';
 import { wordSet, lazy } from '../matching.ts';
 import { tellingOf } from '../rules/names.ts';
+import { sweep } from '../sweep.ts';
 import type { GuardFor } from './paths.ts';
 
 /** Programs that show or change what is in the files that they are given. */
@@ -20,6 +21,14 @@ const PRINTS_SECRET =
   /\b(?:auth (?:application-default )?(?:token|print-\w+-token)|get-login-password|secrets versions access|op read|pass show|find-(?:generic|internet)-password|vault (?:kv get|read)|git credential fill|secrets\.token_\w+\()|\b(?:printenv |echo "?\$\{?)(\w{1,80})\}?"?$/;
 
 const WORDS = /"(?:[^"\\]|\\.){0,2000}"|'[^']{0,2000}'|<<-?|[<>]+|[|;&\n()`]|[^\s"'<>|;&()`]+/g;
+
+/** False for most commands, which then need no parsing unless the repository guards files of its own. */
+export function mayNameSecret(command: string): boolean {
+  const { names, topics } = sweep(command);
+  return (
+    names.length > 0 || topics.includes('credential-file') || command.includes('op read') || command.includes('vault ')
+  );
+}
 
 /** The guard for a shell command that reads or writes a guarded file, or prints a secret. */
 export function guardOfCommand(command: string, guardFor: GuardFor, depth = 0): Guard | undefined {

@@ -3,7 +3,7 @@ import { links, type Unquoted } from '../rules/links.ts';
 import { ruleOf, type Telling, tellingOf } from '../rules/names.ts';
 import { type Form, isSecretValue } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
-import { type Context, readValue, type Value } from './read-value.ts';
+import { type Context, endOfSecret, readValue, type Value } from './read-value.ts';
 import { findInColumns } from './tables.ts';
 
 /** A telling name in a text. */
@@ -16,11 +16,13 @@ interface Name {
 
 const ASSIGNMENT =
   /(?:["'`\]*]{1,3}\)?)?[ \t]{0,40}(?::=|=>|={1,3}|!==?|[?+]=|<-|:-?(?!:)|：)(?:\*\*(?= ))?[ \t]{0,40}/y;
+/** What a link can start with. */
+const MAY_LINK = /[\s"'`:?([<>*\])=]/y;
 const CELL_END = /["*`]{0,2}(?: ?[,;|│\t\r\n]| {2})/y;
 const LONGEST_PART = 80;
 
 const allLinks = lazy(links);
-const compiled = remembered((pattern) => new RegExp(pattern, 'imy'));
+const compiled = remembered((pattern) => new RegExp(pattern, 'my'));
 const lineStart = lazy(() => new RegExp(String.raw`^${GUTTER}[ \t#;-]*["']?$`));
 
 /** Finds values that stand beside a telling name, in any syntax. `hits` are places inside such names. */
@@ -34,7 +36,7 @@ export function findNamedValues(text: string, hits: readonly number[], found: Sp
     const name = nameAround(text, hit, done);
     const secret = name && (assignedSecret(text, name) ?? linkedSecret(text, name));
     if (secret) {
-      done = secret.end;
+      done = endOfSecret(text, secret);
       found.push({ start: secret.start, end: done, rule: ruleOf(name.telling) });
     } else if (name && done > tableEnd && matchAt(CELL_END, text, done))
       tableEnd = findInColumns(text, done - 1, found);
@@ -81,7 +83,7 @@ function formOfAssigned(text: string, name: Name, joint: string, value: Value): 
   const isTight = joint === '=';
   const before = lineBefore(text, name.start, 80);
   // As in "all tests pass: `make test`".
-  if (joint.startsWith(':') && /^pass$/i.test(name.text) && /[a-z`] $/.test(before)) return 'loose';
+  if (joint.startsWith(':') && name.text.toLowerCase() === 'pass' && /[a-z`] $/.test(before)) return 'loose';
   if (value.quoted) return isUpperCase && isTight && !/[\s(.[]/.test(value.text) ? 'setting' : 'quoted';
   const after = text.slice(value.end, value.end + 20);
   // An argument by keyword is followed by a comma or a bracket.
@@ -91,8 +93,9 @@ function formOfAssigned(text: string, name: Name, joint: string, value: Value): 
 }
 
 function linkedSecret(text: string, name: Name): Value | undefined {
+  if (!matchAt(MAY_LINK, text, name.end)) return undefined;
   // Without a sign, "pass" is a verb, and the last part of a path is a file.
-  if (/^pass(?:es)?$/i.test(name.text) || (text[name.start - 1] === '/' && name.text !== name.text.toUpperCase()))
+  if (name.text.toLowerCase() === 'pass' || (text[name.start - 1] === '/' && name.text !== name.text.toUpperCase()))
     return undefined;
   const following = text.slice(name.end, name.end + 70);
   for (const [sign, unquoted, pattern] of allLinks()) {

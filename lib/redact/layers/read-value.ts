@@ -56,22 +56,13 @@ function readUnquoted(text: string, start: number, context: Context): Value | un
   if (!value) return undefined;
   const cut = ENDS[context].exec(value)?.index;
   if (cut !== undefined) value = value.slice(0, cut);
-  else if (value.length >= 200) return longValue(text, start, value);
-  value = withoutTrailingPunctuation(value);
+  if (value.length < 200) value = withoutTrailingPunctuation(value);
   return { text: value, start, end: start + value.length, quoted: false };
 }
 
-/** A long value is judged by its beginning, and its end is looked for only once it counts as a secret. */
-function longValue(text: string, start: number, beginning: string): Value {
-  return {
-    text: beginning,
-    start,
-    quoted: false,
-    get end() {
-      const from = start + beginning.length;
-      return from + (matchAt(REST_OF_TOKEN, text, from)?.[0].length ?? 0);
-    },
-  };
+/** Where a secret ends. A long value is judged by its beginning, and the rest is read only once it counts. */
+export function endOfSecret(text: string, value: Value): number {
+  return value.end + (value.text.length >= 200 ? (matchAt(REST_OF_TOKEN, text, value.end)?.[0].length ?? 0) : 0);
 }
 
 const OPENERS: Readonly<Record<string, string>> = { ')': '(', ']': '[', '}': '{', '>': '<' };

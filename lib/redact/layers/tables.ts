@@ -22,7 +22,8 @@ export function findInColumns(text: string, index: number, found: Span[]): numbe
   let end = lineEnd(text, index);
   if (end - start > LONGEST_HEADER || end === text.length) return end;
   const header = text.slice(start, end);
-  const cell = /^[^=(){}]*$/.test(header) && CELLS.find(([delimiter]) => header.trim().includes(delimiter))?.[1];
+  const isCode = ['=', '(', '{', '}', ': '].some((sign) => header.includes(sign, 12));
+  const cell = !isCode && CELLS.find(([delimiter]) => header.trim().includes(delimiter))?.[1];
   if (!cell) return end;
   const titles = Array.from(header.matchAll(cell), ([title]) => title.trim());
   if (titles.filter(Boolean).length < 2 || !titles.slice(1).every((title) => /^[\w "*`.-]{0,40}$/.test(title)))

@@ -1,4 +1,4 @@
-import { endOf, lazy, matchAt } from '../matching.ts';
+import { endOf, lazy, matchAt, remembered } from '../matching.ts';
 import { hasMixedCase, hasRandomPart, looksRandom } from '../randomness.ts';
 import { isStandIn } from '../rules/values.ts';
 import { infixVendors, prefixedVendors } from '../rules/vendors.ts';
@@ -11,19 +11,20 @@ interface Shape {
   readonly pattern: () => RegExp;
 }
 
-/** Shapes by the first two characters of their prefix. */
-const prefixed = lazy(() => {
-  const index = new Map<string, Shape[]>();
-  for (const [rule, prefixes, body] of prefixedVendors()) {
-    const pattern = lazy(() => new RegExp(body, 'y'));
-    for (const fixed of prefixes.split(' ')) {
-      const shapes = index.get(fixed.slice(0, 2)) ?? [];
-      index.set(fixed.slice(0, 2), shapes);
-      shapes.push({ rule, fixed, pattern });
-    }
-  }
-  return index;
-});
+const vendors = lazy(prefixedVendors);
+const compiled = remembered((body) => new RegExp(body, 'y'));
+
+/** The shapes whose prefix starts with these two characters. */
+const shapesFrom = remembered((start) =>
+  vendors()
+    .filter((vendor) => vendor[1].includes(start))
+    .flatMap(([rule, prefixes, body]) =>
+      prefixes
+        .split(' ')
+        .filter((fixed) => fixed.startsWith(start))
+        .map((fixed): Shape => ({ rule, fixed, pattern: () => compiled(body) })),
+    ),
+);
 
 const infixed = lazy(() =>
   infixVendors().map(([rule, fixed, source]): Shape => ({ rule, fixed, pattern: lazy(() => new RegExp(source)) })),
@@ -35,7 +36,7 @@ const LONGEST_SEARCHED = 600;
 /** Finds vendors' tokens that start in the run of token characters from `start` to `end`. */
 export function findTokens(text: string, start: number, end: number, found: Span[]): void {
   const run = text.slice(start, end);
-  for (let at = start; at < end - 2; at++) {
+  for (let at = start; at < end - 10; at++) {
     if (at > start && !mayStartToken(text, at, run.length > LONGEST_SEARCHED)) continue;
     const token = prefixedTokenAt(text, at);
     if (!token) continue;
@@ -63,7 +64,7 @@ function mayStartToken(text: string, at: number, inData: boolean): boolean {
 }
 
 function prefixedTokenAt(text: string, start: number): Span | undefined {
-  for (const { rule, fixed, pattern } of prefixed().get(text.slice(start, start + 2)) ?? []) {
+  for (const { rule, fixed, pattern } of shapesFrom(text.slice(start, start + 2))) {
     const body = text.startsWith(fixed, start) && matchAt(pattern(), text, start + fixed.length);
     if (body && isDrawn(body[0].slice(0, 400))) return { start, end: endOf(body), rule };
   }

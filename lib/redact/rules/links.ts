@@ -20,12 +20,12 @@ export function links(): readonly Link[] {
     [
       '(',
       'never',
-      raw`["']? ?:?[=:] ?(?:\[\]byte|(?:new )?(?:secret\w{0,10}|string|some|sensitive|buffer\.from|string::from))\(`,
+      raw`["']? ?:?[=:] ?(?:\[\]byte|(?:new )?(?:Secret\w{0,10}|String|Some|sensitive|Buffer\.from|String::from))\(`,
     ],
     [
       '(',
       'never',
-      raw`\((?<=(?:(?:set|with|\.)(?:api|access|client|auth|bearer)?_?(?:password|secret|key|token)|credential)\()`,
+      raw`\((?<=(?:(?:[sS]et|[wW]ith)\w{3,20}|\.(?:password|\w{0,10}(?:[sS]ecret|Key|_key|Token))|Credential)\()`,
     ],
     // define('PASSWORD', '…'), env.PASSWORD || '…'
     [',', 'never', raw`["'](?<=\(\s?["'][\w.-]{1,80}["']), {0,20}(?:default=)?`],
@@ -43,7 +43,7 @@ export function links(): readonly Link[] {
     [
       'alue',
       'setting',
-      raw`["']?,?(?:${NEXT_LINE}| {0,4})(?:["-]{0,2}type"?[:= ] ?"?\w{1,20}"?,?\s{1,20})?["']?(?:--)?(?:Parameter)?value["']? {0,20}[:= ] ?`,
+      raw`["']?,?(?:${NEXT_LINE}| {0,4})(?:["-]{0,2}type"?[:= ] ?"?\w{1,20}"?,?\s{1,20})?["']?(?:--)?(?:Parameter)?[vV]alue["']? {0,20}[:= ] ?`,
     ],
     ['" {', 'never', raw`" \{[^{}]{0,300}?\b(?:default|value) {0,20}= `],
     // password: |, and a value alone on the next line

@@ -13,7 +13,7 @@ export type Telling = 'password' | 'secret' | 'token' | 'key' | 'hint';
 export const TELLING_PARTS =
   'pass|pwd|_pw|-pw|pw=|pw:|pw |pw"|psk|_pin|-pin|secret|token|key|auth|cred|bearer|jwt|sessid|jsession|salt|pepper|seed|mnemonic|license|hmac|_pat|_code|senha|contrasena|kennwort';
 
-const hasTellingPart = lazy(() => new RegExp(`${TELLING_PARTS}|pw$`, 'i'));
+const tellingParts = lazy(() => TELLING_PARTS.split('|'));
 
 const words = lazy(() => ({
   /** Last words that leave a name's meaning to the word before. */
@@ -48,11 +48,35 @@ const words = lazy(() => ({
   rounds: wordSet('first second third last next single one two multi render build compiler test tests should must all'),
 }));
 
-const PASSWORD = /(?:pass(?:word|wd|wort|phrase|code)s?|pwd|senha|contrasena|kennwort|mnemonic)$/;
-const SHORT_PASSWORD =
-  /^(?:(?:db|user|admin|root|my|pg|ssh|smtp|ftp|mail|key|store|keystore|require|bind|auth|proxy|sql|mysql|redis|vnc|rpc|new|wifi)?(?:pass|pw)|passe|psk|masterauth)$/;
-const JOINED_KEY =
-  /^(?:api|access|secret|private|priv|auth|app|master|license|account|encryption|signing|shared)keys?$/;
+/** Words that tell by themselves. */
+const alone = lazy(() => {
+  const tellings = new Map<string, Telling>();
+  const add = (telling: Telling, list: string): void => list.split(' ').forEach((word) => tellings.set(word, telling));
+  add(
+    'password',
+    'pass passe pw psk masterauth dbpass dbpw userpass rootpw bindpw keypass storepass requirepass sshpass smtppass ftppass pgpass adminpass rootpass wifipass',
+  );
+  add('secret', 'secretkey');
+  add(
+    'token',
+    'auth oauth authorization authentication bearer cred creds credential credentials jwt pepper apikey apikeys accesskey privatekey privkey authkey appkey masterkey licensekey accountkey encryptionkey signingkey sharedkey',
+  );
+  add('key', 'secrets tokens pat sessid phpsessid jsessionid license hmac');
+  return tellings;
+});
+
+const PASSWORD_ENDINGS =
+  'password passwords passwd pwd passphrase passcode passwort senha contrasena kennwort mnemonic';
+
+/** Words that tell only after certain others. */
+const PAIRS: Readonly<Record<string, readonly [Telling, string]>> = {
+  phrase: ['password', ' pass seed recovery secret '],
+  pin: ['password', ' user so card token hsm pkcs admin sim security '],
+  id: ['key', ' secret '],
+  code: ['token', ' auth authorization access recovery backup '],
+  seed: ['token', ' totp otp mfa wallet key '],
+  key: ['secret', ' secret encryption signing master shared jwt '],
+};
 
 export function wordsOf(name: string): string[] {
   return name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g)?.map((word) => word.toLowerCase()) ?? [];
@@ -67,7 +91,9 @@ export function namesHarmless(name: string): boolean {
 
 /** What a variable, field, flag or header of this name holds, if it may be a secret. */
 export const tellingOf = remembered((name: string): Telling | undefined => {
-  if (name.length > 120 || !hasTellingPart().test(name) || name === 'OLDPWD' || name === 'PASS') return undefined;
+  if (name.length > 120 || name === 'OLDPWD' || name === 'PASS') return undefined;
+  const lower = `${name.toLowerCase()} `;
+  if (!tellingParts().some((part) => lower.includes(part))) return undefined;
   const parts = wordsOf(name);
   while (parts.length > 1 && words().qualifiers.has(parts.at(-1) ?? '')) parts.pop();
   const last = parts.at(-1) ?? '';
@@ -82,24 +108,16 @@ export const tellingOf = remembered((name: string): Telling | undefined => {
 
 function tellingOfWord(word: string, before: string): Telling | undefined {
   const { secretKeys, harmless, rounds } = words();
-  if (PASSWORD.test(word) || (word === 'phrase' && /^(?:pass|seed|recovery|secret)$/.test(before))) return 'password';
-  if (SHORT_PASSWORD.test(word)) return rounds.has(before) ? undefined : 'password';
-  if (word === 'pin')
-    return /^(?:user|so|card|token|hsm|pkcs|admin|sim|security)$/.test(before) ? 'password' : undefined;
-  if (word.endsWith('secret') || (word === 'id' && before === 'secret')) return word === 'id' ? 'key' : 'secret';
-  if (word.endsWith('token')) return harmless.has(before) ? undefined : 'token';
-  if (JOINED_KEY.test(word)) return word === 'secretkey' ? 'secret' : 'token';
-  if (word === 'key' || word === 'keys') {
-    if (/^(?:secret|encryption|signing|master|shared|jwt)$/.test(before)) return 'secret';
-    if (secretKeys.has(before)) return 'token';
-    return harmless.has(before) ? undefined : 'hint';
-  }
-  if (/^(?:auth|oauth|authorization|authentication|bearer|creds?|credentials?|jwt|pepper)$/.test(word)) return 'token';
-  if (/^(?:secrets|tokens|pat|\w*sessid|jsessionid|license|hmac)$/.test(word)) return 'key';
-  if (word === 'code') return /^(?:auth|authorization|access|recovery|backup)$/.test(before) ? 'token' : undefined;
-  if (word === 'seed') return /^(?:totp|otp|mfa|wallet|key)$/.test(before) ? 'token' : undefined;
+  const pair = Object.hasOwn(PAIRS, word) ? PAIRS[word] : undefined;
+  if (pair?.[1].includes(` ${before} `)) return pair[0];
+  if (alone().has(word)) return word === 'pass' && rounds.has(before) ? undefined : alone().get(word);
+  if (PASSWORD_ENDINGS.split(' ').some((ending) => word.endsWith(ending))) return 'password';
+  if (word.endsWith('secret')) return 'secret';
+  if (harmless.has(before)) return undefined;
+  if (word.endsWith('token')) return 'token';
+  if (word === 'key' || word === 'keys') return secretKeys.has(before) ? 'token' : 'hint';
   if (word === 'salt') return before ? 'key' : 'hint';
-  return word.endsWith('key') && !/^(?:pub|public|host|site|cache)key$/.test(word) ? 'hint' : undefined;
+  return word.endsWith('key') && !harmless.has(word.slice(0, -3)) ? 'hint' : undefined;
 }
 
 /** The rule that a marker names for a value beside such a name. */

@@ -30,7 +30,7 @@ const SENTENCE =
 const TEMPLATE =
   /^\$(?:\{|\([a-z]+[ )]|\(\w+\)$|\d$)|\$\{[\w.:-]+(?:[}[(]|$)|\{\{|^#\{|^%[({]\w+[)}]|^%\w+%$|^%[-#+]?[a-z]$|^\{[\w.[\]'"]*\}$|^<[\w .:/|-]+>?$|^<%|^\[[\w :-]+\]$|^@\w+@$|^__\w+__$/;
 const STAND_IN_WORDS =
-  /(?:^|[^a-z])(?:your|placeholder|redacted|example|sample|dummy|fake|mock|insert|replace|paste|todo|here|xxx+|change[-_ ]?(?:me|it|this))/i;
+  /(?:^|[^a-z])(?:your|placeholder|redacted|example|sample|dummy|fake|mock|insert|replace|paste|todo|here|xxx|change[-_ ]?(?:me|it|this))/;
 
 /** A version or a range of them, a date, and an Ethereum address. */
 const HARMLESS_SHAPE =
@@ -38,10 +38,11 @@ const HARMLESS_SHAPE =
 
 /** Whether `value` shows where a secret goes, or hides one that was there. */
 export function isStandIn(value: string): boolean {
-  if (TEMPLATE.test(value) || isFiller(value) || /EXAMPLE|[xX]{8}|^[^\p{L}\d]*$/u.test(value)) return true;
+  if (TEMPLATE.test(value) || isFiller(value) || /EXAMPLE|[xX]{8}|^[^A-Za-z\d\xc0-\u1fff\u3040-\ud7ff]*$/.test(value))
+    return true;
   if (/\*{3}|•{3}|\.{3}|…/.test(value)) return !value.split(/[*•…]+|\.{3}/).some(isLongAndRandom);
   if (/^\$(?:env:)?[A-Za-z_][\w.>-]*$/.test(value)) return !hasMixedCase(value) || !/\d/.test(value);
-  return STAND_IN_WORDS.test(value) && !isLongAndRandom(value);
+  return STAND_IN_WORDS.test(value.toLowerCase()) && !isLongAndRandom(value);
 }
 
 function isLongAndRandom(value: string): boolean {
@@ -72,17 +73,24 @@ function isCode(value: string): boolean {
 
 /** Whether `value`, beside a name of this kind and written in this form, is a secret. */
 export function isSecretValue(value: string, telling: Telling, form: Form): boolean {
-  if (value.length < 4 || HARMLESS_SHAPE.test(value)) return false;
+  if (value.length < 4) return false;
   const fits =
     telling === 'password' || telling === 'secret'
       ? isHumanMade(value, telling, form)
       : isMachineMade(value, telling, form);
-  return fits && !isStandIn(value) && !isReference(value) && (form === 'quoted' || !isCode(value));
+  return (
+    fits &&
+    !HARMLESS_SHAPE.test(value) &&
+    !isStandIn(value) &&
+    !isReference(value) &&
+    (form === 'quoted' || !isCode(value))
+  );
 }
 
 function isMachineMade(value: string, telling: Telling, form: Form): boolean {
   // The last is the id of an OpenPGP key.
-  if (value.length < 8 || /\s|^(?:0x)?[\dA-F]{16}$/.test(value)) return false;
+  if (value.length < 8 || value.includes(' ') || (value.length <= 18 && /^(?:0x)?[\dA-F]{16}$/.test(value)))
+    return false;
   if (telling === 'hint')
     return value.length >= 20 && /^[\w+/=-]+$/.test(value) && hasMixedCase(value) && looksRandom(value);
   if (telling === 'key') return isLongAndRandom(value);
@@ -104,13 +112,13 @@ function isHumanMade(value: string, telling: Telling, form: Form): boolean {
   if (/^\d+$/.test(value)) return !isUnsure || value.length >= 6;
   if (/^[\d.,:%-]+[a-z]{0,2}$/.test(value)) return false;
   if (value.length >= (isUnsure ? 12 : 8) && looksRandom(value) && !/^[a-z_]{4,}=/.test(value)) return true;
-  if (/^[\p{L}_.:/'?-]+$/u.test(value)) return form !== 'loose' && isWordPassword(value, telling, form);
-  return !isUnsure || (value.length >= 6 && /\d|.[!@#$%^&]/.test(value) && !NOT_A_PASSWORD.test(value));
+  if (/^[A-Za-z\xc0-\uffff_.:/'?-]+$/.test(value)) return form !== 'loose' && isWordPassword(value, telling, form);
+  return !isUnsure || (value.length >= 6 && /\d|.[!@#$%^&]/.test(value) && !NOT_A_PASSWORD.test(value.toLowerCase()));
 }
 
 /** What follows the word "password" in code and prose, and has a digit or a sign all the same. */
 const NOT_A_PASSWORD =
-  /^\w*(?:passw(?:or)?d|secret|pwd?)\d$|^(?:u?int|sha|md|base|utf|argon|aes|rfc|cve|pbkdf|scram-sha|oauth)-?\d|^[a-z]+!$|^\d+-[a-z]+$|[=()[\]{}/]|^[\w.-]+@[\w-]+\.[a-z]{2,}$|\.\w+:\d/i;
+  /^\w*(?:passw(?:or)?d|secret|pwd?)\d$|^(?:u?int|sha|md|base|utf|argon|aes|rfc|cve|pbkdf|scram-sha|oauth)-?\d|^[a-z]+!$|^\d+-[a-z]+$|[=()[\]{}/]|^[\w.-]+@[\w-]+\.[a-z]{2,}$|\.\w+:\d/;
 
 function isPassphrase(value: string, telling: Telling): boolean {
   if (/^\s|pass(?:word|phrase)|secret/i.test(value) || value.length > 300) return false;
