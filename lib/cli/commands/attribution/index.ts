@@ -1,3 +1,5 @@
 import type { Commands } from '../../command.ts';
+import { BlameCommand } from './blame.ts';
+import { WhyCommand } from './why.ts';
 
-export const attributionCommands: Commands = [];
+export const attributionCommands: Commands = [BlameCommand, WhyCommand];

@@ -1,0 +1,64 @@
+import { batches } from '../support/collections.ts';
+import type { Signed } from './evidence/evidence.ts';
+import { workTreeLines, type GitBlameLine, type Version } from './git-blame.ts';
+import { UNCOMMITTED } from './history.ts';
+import { keyOf } from './keys.ts';
+import { matchChange } from './match/match.ts';
+import { Pool } from './match/pool.ts';
+import type { FileChange } from './match/scene.ts';
+import type { Sources } from './sources.ts';
+
+export interface BlamedLine extends GitBlameLine {
+  readonly writer?: Signed;
+}
+
+/** How many versions of a file are in memory at once. */
+const BATCH = 100;
+
+/** Adds to git's blame of `path` the write behind each line, by matching each commit's change to the file. */
+export async function findWriters(
+  sources: Sources,
+  path: string,
+  blamed: readonly GitBlameLine[],
+): Promise<BlamedLine[]> {
+  const { catalogue, history, repository } = sources;
+  const versions = [...new Set(blamed.map(({ version }) => version))];
+  const paths = [...new Set(versions.flatMap((version) => [version.path, version.oldPath ?? version.path]))];
+  // The whole file leads to the sessions, so that a line has the same answer in any range.
+  const keys = (workTreeLines(repository, path) ?? blamed.map(({ text }) => text)).map(keyOf);
+  const [writes = []] = await catalogue.writesTo([{ paths, keys }]);
+  const pool = new Pool(writes);
+  const earliest = (writes[0]?.at ?? Infinity) - 1000;
+
+  const writers = new Map<Version, (Signed | undefined)[]>();
+  const match = async (version: Version, change: FileChange | undefined): Promise<void> => {
+    if (!change) return;
+    await matchChange(change, await history.revision(version), pool);
+    writers.set(
+      version,
+      change.lines.map(({ writer }) => writer),
+    );
+  };
+  const [uncommitted] = versions.filter(({ oid }) => oid === UNCOMMITTED);
+  if (uncommitted && writes.length > 0) await match(uncommitted, await uncommittedChange(sources, uncommitted, keys));
+  const committed = versions.filter(({ oid, committedAt }) => oid !== UNCOMMITTED && committedAt > earliest);
+  for (const batch of batches(committed, BATCH)) {
+    const changes = await history.changes(batch, paths);
+    await Promise.all(batch.map((version) => match(version, changeTo(version, changes.get(version.oid)))));
+  }
+  return blamed.map((line) => ({ ...line, writer: writers.get(line.version)?.[line.originalLine - 1] }));
+}
+
+async function uncommittedChange(
+  { history }: Sources,
+  version: Version,
+  keys: readonly string[],
+): Promise<FileChange | undefined> {
+  const { path, oldPath } = version;
+  if (oldPath !== undefined) return changeTo(version, await history.uncommitted([path, oldPath]));
+  return { path, lines: keys.map((key, index) => ({ number: index + 1, key, added: true })), removed: [] };
+}
+
+function changeTo({ path }: Version, changes: readonly FileChange[] = []): FileChange | undefined {
+  return changes.find((change) => change.path === path);
+}

@@ -1,0 +1,79 @@
+import { MARK, type Signed } from '../evidence/evidence.ts';
+import { countKeys, weightOf } from '../keys.ts';
+import type { Pool } from './pool.ts';
+import type { Line, Scene } from './scene.ts';
+
+/** Lines that follow each other both in the file and in a write. */
+export interface Run {
+  readonly write: Signed;
+  /** Where in the write it starts. */
+  readonly position: number;
+  readonly lines: readonly Line[];
+  readonly weight: number;
+  /** The weight of the lines that the write added and that are new to the file. */
+  readonly novelty: number;
+}
+
+/** These two bound the work on a file whose lines repeat. */
+const MOST_PLACES = 64;
+const SURE_LENGTH = 100;
+
+/** Every longest run through an added line. */
+export function findRuns(scene: Scene, pool: Pool): Run[] {
+  const runs: Run[] = [];
+  const reached = new Map<Signed, Map<number, number>>();
+  let sureUntil = 0;
+  for (const [index, { key, added }] of scene.lines.entries()) {
+    const places = added ? pool.withKey(key) : [];
+    if (places.length === 0 || (index < sureUntil && places.length > MOST_PLACES)) continue;
+    for (const { write, position } of places.filter((place) => scene.isInTime(place.write)).slice(-MOST_PLACES)) {
+      const ends = reached.get(write) ?? new Map<number, number>();
+      const offset = index - position;
+      if (index < (ends.get(offset) ?? 0)) continue;
+      const run = extend(scene, write, position, offset);
+      const end = offset + run.position + run.lines.length;
+      reached.set(write, ends.set(offset, end));
+      if (run.lines.length >= SURE_LENGTH) sureUntil = Math.max(sureUntil, end);
+      runs.push(run);
+    }
+  }
+  return runs;
+}
+
+/** Hands out the lines: a tool's own input before a turn's patch, the longer run first, and then the later. */
+export function creditRuns(scene: Scene, runs: readonly Run[]): void {
+  const rank = ({ write }: Run): number => Number(write.via === 'turn');
+  const ranked = runs.toSorted((a, b) => rank(a) - rank(b) || b.weight - a.weight || b.write.at - a.write.at);
+  for (const { write, position, lines } of ranked) {
+    for (const [index, line] of lines.entries()) {
+      if (write.marks[position + index] !== MARK.kept) scene.credit(line, write, position + index);
+    }
+  }
+  for (const run of ranked) creditContext(scene, run);
+}
+
+function extend(scene: Scene, write: Signed, seed: number, offset: number): Run {
+  const matches = (position: number): boolean =>
+    write.keys[position] !== undefined && write.keys[position] === scene.lines[position + offset]?.key;
+  let [start, end] = [seed, seed + 1];
+  while (matches(start - 1)) start--;
+  while (matches(end)) end++;
+  const keys = write.keys.slice(start, end);
+  const novel = keys.filter((key, index) => write.marks[start + index] !== MARK.kept && scene.isNovel(key));
+  const lines = scene.lines.slice(start + offset, end + offset);
+  return { write, position: start, lines, weight: weightOf(keys), novelty: weightOf(novel) };
+}
+
+/** Where lines repeat, git may call the old copy added and the write's copy old. The write then gets the added one. */
+function creditContext(scene: Scene, { write, position, lines }: Run): void {
+  const markOf = (index: number): string | undefined => write.marks[position + index];
+  const spare = countKeys(lines.filter((line, i) => !line.added && markOf(i) === MARK.written).map(({ key }) => key));
+  for (const [index, line] of lines.entries()) {
+    if (!line.added || line.writer || markOf(index) !== MARK.kept) continue;
+    const left = spare.get(line.key) ?? 0;
+    if (left > 0 && scene.isLive(write)) {
+      spare.set(line.key, left - 1);
+      line.writer = write;
+    } else if (line.carried && scene.isFresh(write)) line.mover ??= write;
+  }
+}

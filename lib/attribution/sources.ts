@@ -1,0 +1,19 @@
+import type { Repository } from '../git/repository.ts';
+import type { Sessions } from '../sessions/sessions.ts';
+import { Catalogue } from './evidence/catalogue.ts';
+import { History } from './history.ts';
+
+/** The two things that attribution compares: what sessions wrote, and what commits changed. */
+export interface Sources {
+  readonly repository: Repository;
+  readonly catalogue: Catalogue;
+  readonly history: History;
+}
+
+/** `onProgress` is told of each session that is read for the first time. */
+export async function openSources(sessions: Sessions, onProgress?: (message: string) => void): Promise<Sources> {
+  let read = 0;
+  const catalogue = await Catalogue.open(sessions, () => onProgress?.(`Indexing sessions: ${++read}`));
+  const history = new History(sessions.store, (problem) => sessions.problems.push(problem));
+  return { repository: sessions.store.repository, catalogue, history };
+}

@@ -1,0 +1,39 @@
+import { Command, Option } from 'clipanion';
+import { LibraCommand } from '../../command.ts';
+
+export class BlameCommand extends LibraCommand {
+  static override paths = [['agent', 'blame']];
+  static override usage = Command.Usage({
+    category: 'Attribute',
+    description: 'Show the session and prompt behind each line',
+    examples: [
+      ['A whole file', '$0 agent blame src/app.ts'],
+      ['Lines 40 to 60', '$0 agent blame src/app.ts -L 40,60'],
+    ],
+  });
+
+  ranges = Option.Array('-L,--lines', [], { description: 'Only these lines, as for git blame: 40,60 or 40,+5' });
+  file = Option.String({ name: 'FILE' });
+
+  async execute(): Promise<void> {
+    const { cwd, output } = this.context;
+    const { gitBlame, repositoryPath } = await import('../../../attribution/git-blame.ts');
+    const path = repositoryPath(this.repository(), cwd, this.file);
+    // git works while the sessions are opened; its failure is reported where it is awaited.
+    const blamed = gitBlame(this.repository(), path, this.ranges);
+    blamed.catch(() => undefined);
+    const { findWriters } = await import('../../../attribution/blame.ts');
+    const { reportLine } = await import('../../../attribution/report.ts');
+    const { openSources } = await import('../../../attribution/sources.ts');
+    const { renderBlame } = await import('./blame-view.ts');
+    using sessions = await this.sessions();
+    const sources = await openSources(sessions, (message) => output.progress(message));
+    const lines = (await findWriters(sources, path, await blamed)).map(reportLine);
+    const ids = sessions.handles.map(({ id }) => id);
+    await this.print({ path, lines, problems: sessions.problems }, (_, screen) => renderBlame(lines, ids, screen));
+    for (const problem of sessions.problems) output.warn(problem);
+    if (ids.length === 0) output.note(NO_SESSIONS);
+  }
+}
+
+export const NO_SESSIONS = 'No sessions here yet; `libra agent import` and `libra agent pull` bring them in.';

@@ -1,0 +1,43 @@
+import { Command, Option } from 'clipanion';
+import { usageError } from '../../../model/errors.ts';
+import { LibraCommand } from '../../command.ts';
+import { NO_SESSIONS } from './blame.ts';
+
+export class WhyCommand extends LibraCommand {
+  static override paths = [['agent', 'why']];
+  static override usage = Command.Usage({
+    category: 'Attribute',
+    description: 'Show the prompts behind a commit or a line',
+    examples: [
+      ['The last commit', '$0 agent why'],
+      ['One line', '$0 agent why src/app.ts:42'],
+      ['Each commit of a branch, as Agent Trace records', '$0 agent why main..HEAD --format agent-trace'],
+    ],
+  });
+
+  format = Option.String('--format', 'text', { description: 'text, or agent-trace: one record a line' });
+  targets = Option.Rest({ name: 'COMMIT|FILE:LINE' });
+
+  async execute(): Promise<void> {
+    if (this.format !== 'text' && this.format !== 'agent-trace')
+      throw usageError(`--format cannot be "${this.format}"`, 'Use text or agent-trace.');
+    const { cwd, output } = this.context;
+    const { reportCommit } = await import('../../../attribution/report.ts');
+    const { openSources } = await import('../../../attribution/sources.ts');
+    const { explain } = await import('../../../attribution/why.ts');
+    using sessions = await this.sessions();
+    const sources = await openSources(sessions, (message) => output.progress(message));
+    const findings = await explain(sources, cwd, this.targets.length > 0 ? this.targets : ['HEAD']);
+    const data = { commits: findings.map(reportCommit), problems: sessions.problems };
+    const ids = sessions.handles.map(({ id }) => id);
+    if (this.format === 'agent-trace') {
+      const records = findings.map((await import('../../../attribution/agent-trace.ts')).traceRecordOf);
+      await this.print({ ...data, records }, () => records.map((record) => JSON.stringify(record)).join('\n'));
+    } else {
+      const { renderWhy } = await import('./why-view.ts');
+      await this.print(data, ({ commits }, screen) => renderWhy(commits, ids, screen));
+    }
+    for (const problem of sessions.problems) output.warn(problem);
+    if (ids.length === 0) output.note(NO_SESSIONS);
+  }
+}
