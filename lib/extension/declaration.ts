@@ -33,6 +33,8 @@ export interface Declaration {
 type Fault = readonly [path: JsonPath, message: string, severity?: Problem['severity']];
 
 const MAX_CHARACTERS = 1024 * 1024;
+/** Placing an error takes a pass over the file, and a file with more than these is not a declaration. */
+const MAX_FAULTS = 1000;
 
 /** Reads a folder's extension.json, and finds everything that is wrong with it. */
 export function readDeclaration(folder: string, targets: readonly Target[]): Declaration {
@@ -63,6 +65,7 @@ function validate(text: string, root: Node, targets: readonly Target[]): Declara
     ...(parsed.issues ?? []).map(({ path = [], message }): Fault => [path.map(({ key }) => key as string), message]),
     ...hookFaults(valueAt(root, ['hooks']), targets),
   ];
+  if (faults.length > MAX_FAULTS) throw new UnparseableFile(DECLARATION, `it has more than ${MAX_FAULTS} errors`);
   const problems = faults
     .map(([path, message, severity = 'error']) => ({ offset: offsetOf(root, path), path, message, severity }))
     .toSorted((a, b) => a.offset - b.offset)

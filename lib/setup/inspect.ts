@@ -1,3 +1,4 @@
+import { readFileSync, statSync } from 'node:fs';
 import type { Agent, RetiredAgent } from '../agents/agent.ts';
 import type { Inspection } from '../agents/installer.ts';
 import type { Repository } from '../git/repository.ts';
@@ -23,6 +24,12 @@ export async function inspectAgent(agent: Agent | RetiredAgent, repository: Repo
       message: error.reason,
       remedy: 'Mend that file.',
     } as const;
-    return { enabled: false, local: true, hooks: [], findings: [finding] };
+    // A user-wide agent's files are read only for a repository that opted in.
+    const enabled = 'provider' in agent && (agent.userWide ?? mentionsHooks(error.file));
+    return { enabled, local: true, hooks: [], findings: [finding] };
   }
+}
+
+function mentionsHooks(file: string): boolean {
+  return statSync(file, { throwIfNoEntry: false })?.isFile() === true && readFileSync(file).includes('libra hooks ');
 }

@@ -19,7 +19,9 @@ export function writeLauncher(plan: Plan, repository: Repository, [node, script]
     '[ -x "$node" ] || node=node',
     'exec "$node" "$script" "$@"',
   ];
-  plan.write(launcherPath(repository), `${lines.join('\n')}\n`, { mode: 0o700, internal: true });
+  const [path, text] = [launcherPath(repository), `${lines.join('\n')}\n`];
+  if ((plan.read(path) ?? text) !== text) plan.notes.push(`Hooks that find no libra on PATH now start ${script}.`);
+  plan.write(path, text, { mode: 0o700, internal: true });
 }
 
 export function removeLauncher(plan: Plan, repository: Repository): void {

@@ -151,9 +151,12 @@ test("the user's own choices are reported and left alone", async () => {
   assert.is(project.read(SHARED), original);
 });
 
-test('a file that cannot be parsed is a finding', async () => {
+test('a file that cannot be parsed is a finding, and its hooks keep their launcher', async () => {
   using project = machine();
-  project.write(SHARED, '{');
+  await enable(project, ['claude', 'codex']);
+  project.write(SHARED, `${project.read(SHARED)},`);
+  await disable(project, ['codex']);
+  assert.ok(existsSync(project.path('.git/libra/bin/libra')));
   assert.equal(await faults(project, 'claude'), ['unparseable']);
 });
 

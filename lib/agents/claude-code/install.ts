@@ -29,7 +29,12 @@ export const installer: Installer = {
   isPresent: (env) => isInstalled('claude', claudeHome(env), env),
 
   async enable(plan, repository, { local }) {
-    if (!local) installHooks(plan, settings(repository, SHARED), sharedHooks);
+    const shared = settings(repository, SHARED);
+    const before = plan.read(shared.path);
+    if (!local) installHooks(plan, shared, sharedHooks);
+    if (plan.read(shared.path) !== before) {
+      plan.notes.push(`Commit ${SHARED} to record teammates who have libra; the others notice nothing.`);
+    }
     installHooks(plan, settings(repository, LOCAL), await localHooks(plan, repository));
     await keepOutOfGit(plan, repository, LOCAL);
   },
