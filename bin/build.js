@@ -1,5 +1,5 @@
-// Bundles the entry points into dist/. The hook gets a bundle of its own, since every byte of it is parsed at each event.
-import { chmodSync } from 'node:fs';
+// Builds dist/: two small entry files, and the chunks that they load through bin/load.ts.
+import { chmodSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build } from 'rolldown';
 
@@ -13,18 +13,27 @@ const shared = {
     alias: { 'isomorphic-git': resolve('node_modules/isomorphic-git/index.js') },
   },
 };
-const output = { dir: 'dist', format: 'cjs', entryFileNames: '[name].cjs', dynamicImportInCjs: false, minify: true };
+const format = { format: 'cjs', dynamicImportInCjs: false, minify: true };
 
-/** A hook follows no `import()`, so its bundle holds none of them; only the way to the other commands must work. */
-const leaveOutLazyCode = {
-  name: 'leave-out-lazy-code',
-  resolveDynamicImport: (source) => ({ id: source.replace(/\.ts$/, '.cjs'), external: true }),
+/** Gives the file name of each entry point. */
+async function buildChunks(input, plugins) {
+  const names = '[name]-[hash].cjs';
+  const output = { ...format, dir: 'dist/chunks', entryFileNames: names, chunkFileNames: names };
+  const built = await build({ ...shared, input, plugins, output });
+  return Object.fromEntries(
+    built.output.filter(({ isEntry }) => isEntry).map(({ name, fileName }) => [name, fileName]),
+  );
+}
+
+/** All of the hook's chunk is loaded at each event, and a hook follows no `import()`, so it holds none of them. */
+const leaveOutLazyCode = { name: 'leave-out-lazy-code', resolveDynamicImport: (id) => ({ id, external: true }) };
+
+rmSync('dist', { recursive: true, force: true });
+const chunks = {
+  ...(await buildChunks(['bin/cli.ts', 'bin/seal.ts'])),
+  ...(await buildChunks('bin/hook.ts', [leaveOutLazyCode])),
 };
-
-await build({
-  ...shared,
-  input: ['bin/cli.ts', 'bin/seal.ts'],
-  output: { ...output, chunkFileNames: 'chunks/[name]-[hash].cjs', cleanDir: true },
-});
-await build({ ...shared, input: 'bin/libra.ts', plugins: [leaveOutLazyCode], output });
+const transform = { ...shared.transform, define: { CHUNKS: JSON.stringify(chunks) } };
+await build({ ...shared, transform, input: 'bin/libra.ts', output: { ...format, file: 'dist/libra.cjs' } });
+await build({ ...shared, transform, input: 'bin/sealer.ts', output: { ...format, file: 'dist/seal.cjs' } });
 chmodSync('dist/libra.cjs', 0o755);

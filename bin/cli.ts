@@ -4,11 +4,11 @@ import type { Invocation } from '../lib/support/environment.ts';
 import type { GlobalFlags } from '../lib/support/global-flags.ts';
 
 /** Every command but `libra hooks`. */
-export async function main(flags: GlobalFlags, invocation: Invocation): Promise<number> {
+export async function main(flags: GlobalFlags, invocation: Invocation): Promise<void> {
   const { stdin, stdout, stderr } = process;
   stdout.on('error', (error) => {
     if (!hasCode(error, 'EPIPE')) throw error;
     process.exit();
   });
-  return runCli(flags, { ...invocation, stdin, stdout, stderr });
+  process.exitCode = await runCli(flags, { ...invocation, stdin, stdout, stderr });
 }

@@ -1,11 +1,6 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import type { Env } from '../support/environment.ts';
-
-export function userHome(env: Env): string {
-  return env.HOME ?? homedir();
-}
 
 /** Relative entries of PATH are skipped, since they would find a program that the repository brought. */
 export function findProgram(name: string, env: Env): string | undefined {

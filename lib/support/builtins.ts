@@ -1,11 +1,10 @@
-import { createRequire } from 'node:module';
-
 interface SlowBuiltins {
   'node:child_process': typeof import('node:child_process');
   'node:crypto': typeof import('node:crypto');
+  'node:os': typeof import('node:os');
 }
 
-/** Loads a module on first use. Each of these adds about 5 ms to the start of a hook, and most hooks need neither. */
+/** Loads a module on first use. Each of these adds milliseconds to the start of a hook, and most hooks need none. */
 export function builtin<Name extends keyof SlowBuiltins>(name: Name): SlowBuiltins[Name] {
-  return createRequire(import.meta.url)(name) as SlowBuiltins[Name];
+  return process.getBuiltinModule(name) as SlowBuiltins[Name];
 }

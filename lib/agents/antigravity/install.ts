@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { OWN_NAME } from '../../hookfile/entries.ts';
-import { isInstalled, userHome } from '../install-presence.ts';
+import { userHome } from '../../support/home.ts';
+import { isInstalled } from '../install-presence.ts';
 import { hookFileInstaller } from '../install-project.ts';
 import type { Installer } from '../installer.ts';
 import { target } from './target.ts';

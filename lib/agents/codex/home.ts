@@ -1,7 +1,7 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Env } from '../../support/environment.ts';
+import { userHome } from '../../support/home.ts';
 
 export function codexHome(env: Env): string {
-  return env.CODEX_HOME || join(env.HOME ?? homedir(), '.codex');
+  return env.CODEX_HOME || join(userHome(env), '.codex');
 }

@@ -4,7 +4,7 @@ import { openHookFile, type HookFile } from '../../hookfile/entries.ts';
 import { uninstallHooks } from '../../hookfile/merge.ts';
 import { repositoryFile } from '../../hookfile/receipts.ts';
 import { aboutEvents, installedHooks } from '../install-hooks.ts';
-import { userHome } from '../install-presence.ts';
+import { userHome } from '../../support/home.ts';
 import type { Uninstaller } from '../installer.ts';
 import { target } from './target.ts';
 

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { hookCommand, type Shell } from '../../hookfile/command.ts';
 import type { HookVerb } from '../../model/event.ts';
-import { isInstalled, userHome } from '../install-presence.ts';
+import { userHome } from '../../support/home.ts';
+import { isInstalled } from '../install-presence.ts';
 import { pluginInstaller } from '../install-project.ts';
 import type { Installer } from '../installer.ts';
 import { pluginSource } from './plugin.ts';

@@ -1,0 +1,19 @@
+import { writeSync } from 'node:fs';
+import { readPayload } from '../lib/capture/read-payload.ts';
+import { runHooks } from '../lib/cli/hooks.ts';
+import type { Invocation } from '../lib/support/environment.ts';
+import type { GlobalFlags } from '../lib/support/global-flags.ts';
+
+/** `libra hooks`. It ends the process itself, which is quicker than Node's own way out. */
+export function main(flags: GlobalFlags, invocation: Invocation): void {
+  const at = new Date(Date.now() - process.uptime() * 1000).toISOString();
+  const { exitCode, stdout, stderr } = runHooks(flags, { ...invocation, at, payload: () => readPayload(0) });
+  try {
+    if (stdout) writeSync(1, stdout);
+    if (stderr) writeSync(2, stderr);
+  } catch {
+    // The agent has stopped listening.
+  }
+  // A sealer that could not be started reports on the tick before this one.
+  process.nextTick(() => process.exit(exitCode));
+}
