@@ -1,8 +1,9 @@
-// The detached process that a hook starts: `node seal.cjs <agent>~<session id>`, in the work tree.
+// The detached process that a hook starts: `node seal.cjs <agent>~<session id> [<moment to snapshot>]`, in the work tree.
 import { sealAfterHook } from '../lib/capture/after-hook.ts';
 import { findRepository } from '../lib/git/repository.ts';
 import { sessionOfStem } from '../lib/store/layout.ts';
 
+const [stem = '', moment] = process.argv.slice(2);
 const repository = findRepository(process.cwd(), process.env);
-const session = sessionOfStem(process.argv[2] ?? '');
-if (repository && session) void sealAfterHook(repository, session);
+const session = sessionOfStem(stem);
+if (repository && session) void sealAfterHook(repository, session, moment ? process.pid : undefined);

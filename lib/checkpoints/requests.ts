@@ -1,4 +1,4 @@
-import { rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Repository } from '../git/repository.ts';
@@ -39,21 +39,23 @@ export function isOrphan({ pid, at }: Pending): boolean {
   return !isRunning(pid) || Math.abs(Date.now() - Date.parse(at)) > LONGEST_SNAPSHOT_MS;
 }
 
-/** Waits for the snapshots that are being taken now, of one session or of all. */
-export async function awaitSnapshots(repository: Repository, patienceMs: number, only?: SessionKey): Promise<void> {
+/** Waits for the snapshots that are being taken now. */
+export async function awaitSnapshots(repository: Repository, patienceMs: number): Promise<void> {
   const deadline = Date.now() + patienceMs;
   for (const pending of listPending(repository)) {
-    if (only && (only.id !== pending.session.id || only.agent !== pending.session.agent)) continue;
-    while (Date.now() < deadline && statSync(pending.file, { throwIfNoEntry: false }) && !isOrphan(pending)) {
-      await sleep(POLL_MS);
-    }
+    while (Date.now() < deadline && existsSync(pending.file) && !isOrphan(pending)) await sleep(POLL_MS);
   }
+}
+
+/** Whether a hook's process is still at a snapshot for this session, after which it will seal. */
+export function isSnapshotting(repository: Repository, { agent, id }: SessionKey): boolean {
+  return listPending(repository).some((pending) => pending.session.id === id && pending.session.agent === agent && !isOrphan(pending));
 }
 
 /** The hook writes the request once it knows the process's id, which a quick process may have to wait for. */
 export async function awaitRequest(repository: Repository, pid: number): Promise<void> {
   const file = join(requestFolder(repository), String(pid));
-  for (let tries = 0; tries < 200 && !statSync(file, { throwIfNoEntry: false }); tries++) await sleep(POLL_MS);
+  for (let tries = 0; tries < 200 && !existsSync(file); tries++) await sleep(POLL_MS);
 }
 
 function readPending(file: string, pid: number): Pending | undefined {

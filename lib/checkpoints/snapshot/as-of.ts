@@ -1,0 +1,90 @@
+import type { Stats } from 'node:fs';
+import { ObjectReader } from '../../git/object-reader.ts';
+import type { Repository } from '../../git/repository.ts';
+import { foldersAbove, within } from '../names.ts';
+import { statOf } from './files.ts';
+import type { Observation } from './observe.ts';
+import type { Sighting, Snapshot } from './snapshot.ts';
+import { stagedEntries } from './staged.ts';
+import { isSame, type Entry } from './tree.ts';
+
+export interface Evidence {
+  readonly seen: Observation;
+  /** The reading before `seen`. */
+  readonly earlier?: Sighting;
+}
+
+/**
+ * The work tree at `cutoff`, from a reading that began later. A file that changed in between gets its last known
+ * state and is marked late, unless the earlier reading proves that state.
+ *
+ * At a turn's end, give its start as `since`: what a file was before the turn says nothing of how the turn left it.
+ */
+export async function asOf(repository: Repository, evidence: Evidence, cutoff: number, since = 0): Promise<Snapshot> {
+  const { seen, earlier } = evidence;
+  const lateFolders = [...seen.folders].filter(([, stats]) => stats && stats.ctimeMs >= cutoff).map(([name]) => name);
+  const suspects = changedSince(repository.workTree, seen, cutoff);
+  const staged = suspects.size > 0 ? await soundStagedEntries(repository, suspects) : undefined;
+  const changes = new Map<string, Entry | undefined>();
+  const late = [];
+  for (const path of suspects) {
+    const [now, last] = [seen.tree.get(path), earlier?.tree.get(path)];
+    if (last && earlier && last.ctime < cutoff && cutoff <= earlier.at) {
+      changes.set(path, last);
+      continue;
+    }
+    const fromIndex = staged?.get(path);
+    const isNewer = fromIndex && fromIndex.ctime < cutoff && fromIndex.ctime > (earlier?.at ?? 0);
+    const known = isNewer ? withPermissions(fromIndex, last ?? now) : last;
+    if (!now && !known) continue;
+    late.push(path);
+    if (known && known.ctime < cutoff && (known.ctime >= since || isSame(known, now))) changes.set(path, known);
+    else if (now) changes.set(path, known || wasBornBefore(repository, path, cutoff) ? { ...now, oid: '' } : undefined);
+  }
+  return { tree: seen.tree.with(changes), head: seen.head, outside: seen.outside, late, lateFolders };
+}
+
+function changedSince(root: string, { tree, missing, folders, outside }: Observation, cutoff: number): Set<string> {
+  // Moving a folder changes its stamp but neither its modification time nor its files' stamps.
+  const wasMoved = (stats: Stats | undefined): boolean => !!stats && stats.ctimeMs >= cutoff && stats.mtimeMs < cutoff;
+  const isInMoved = within([...folders].filter(([, stats]) => wasMoved(stats)).map(([name]) => `${name}/`));
+  const paths = new Set<string>();
+  tree.forEach(({ ctime }, path) => (ctime >= cutoff || isInMoved(path)) && paths.add(path));
+  const isOutside = within(outside);
+  for (const path of missing) if (!isOutside(path) && emptiedAt(root, path) >= cutoff) paths.add(path);
+  return paths;
+}
+
+/** The latest time at which a missing file can have gone: when the nearest folder that is left last changed. */
+function emptiedAt(root: string, path: string): number {
+  for (const folder of [...foldersAbove(path), '']) {
+    const stats = statOf(root, folder);
+    if (stats?.isDirectory()) return stats.ctimeMs;
+  }
+  return Infinity;
+}
+
+function wasBornBefore({ workTree }: Repository, path: string, cutoff: number): boolean {
+  return (statOf(workTree, path)?.birthtimeMs ?? cutoff) < cutoff;
+}
+
+/** The index keeps only the type and the owner's execute bit. */
+function withPermissions(staged: Entry, like: Entry | undefined): Entry {
+  return like && ((like.mode ^ staged.mode) & 0o170100) === 0 ? { ...staged, mode: like.mode } : staged;
+}
+
+/**
+ * The index has the size that the file had, which differs from its blob's if line ends were converted.
+ * It has 0 for a file that was staged right after it was written.
+ */
+async function soundStagedEntries(repository: Repository, paths: Set<string>): Promise<Map<string, Entry>> {
+  const entries = await stagedEntries(repository, paths);
+  const checker = new ObjectReader(repository, 'check');
+  const check = async ([path, entry]: [string, Entry]): Promise<void> => {
+    const size = (await checker.read(entry.oid))?.size;
+    const isSound = size !== undefined && (entry.size === size || entry.size === 0);
+    entries.set(path, isSound ? { ...entry, size } : { ...entry, oid: '' });
+  };
+  await Promise.all([...entries].map(check)).finally(() => checker.close());
+  return entries;
+}

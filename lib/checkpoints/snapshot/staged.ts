@@ -1,0 +1,54 @@
+import type { Repository } from '../../git/repository.ts';
+import { git, tryGit } from '../../git/run.ts';
+import { gitFields } from '../names.ts';
+import { SYMLINK, UNSETTLED, type Entry } from './tree.ts';
+
+/** Files that git stores as they are, but for line ends. */
+const UNFILTERED = ':(attr:!filter !ident !working-tree-encoding)';
+const WITH_MAGIC = { env: { GIT_LITERAL_PATHSPECS: '0' } };
+/** `H` leaves out what git was told not to look at: `assume-unchanged` and `skip-worktree`. */
+const STAGED = /^H (1[02]0\d{3}) ([0-9a-f]{40}) 0\t(.*)$/s;
+
+export interface Borrowable {
+  readonly oid: string;
+  readonly size: number;
+}
+
+/**
+ * The files that match HEAD, with their blobs. git calls a file clean whose line ends differ from its blob's,
+ * so the caller must find the same size before it borrows one.
+ */
+export async function borrowable(repository: Repository): Promise<Map<string, Borrowable>> {
+  const flags = ['--porcelain', '-z', '--untracked-files=no', '--no-renames', '--ignore-submodules=all'];
+  const [changed, blobs] = await Promise.all([gitFields(repository, ['status', ...flags]), stagedBlobs(repository)]);
+  for (const line of changed) blobs.delete(line.slice(3));
+  return blobs;
+}
+
+async function stagedBlobs(repository: Repository): Promise<Map<string, Borrowable>> {
+  const lines = await gitFields(repository, ['ls-files', '-z', '--stage', '-v', '--', UNFILTERED], WITH_MAGIC);
+  const staged = lines.map((line) => STAGED.exec(line)).filter((match) => match !== null);
+  const sizes = await git(repository, ['cat-file', '--batch-check=%(objectsize)', '--buffer'], {
+    input: staged.map(([, , oid]) => `${oid}\n`).join(''),
+    env: { GIT_NO_LAZY_FETCH: '1', GIT_NO_REPLACE_OBJECTS: '1' },
+  });
+  const sizeAt = sizes.split('\n');
+  return new Map(staged.map(([, , oid = '', path = ''], index) => [path, { oid, size: Number(sizeAt[index]) }]));
+}
+
+/** What these files were when git last staged or checked them out, where the index's blob has those very bytes. */
+export async function stagedEntries(repository: Repository, paths: ReadonlySet<string>): Promise<Map<string, Entry>> {
+  const args = ['ls-files', '-z', '--stage', '-v', '--debug', '--', UNFILTERED];
+  const listing = (await tryGit(repository, args, WITH_MAGIC)).stdout.toString('latin1');
+  const entries = new Map<string, Entry>();
+  // oxlint-disable-next-line no-control-regex -- a path ends in NUL, and five lines about it follow
+  const records = listing.matchAll(/([^\0]*)\0 {2}ctime: (\d+):(\d+)\n(?:.*\n){3} {2}size: (\d+).*\n/g);
+  for (const [, line = '', seconds, nanoseconds, size] of records) {
+    const [, mode = '', oid = '', path = ''] = STAGED.exec(line) ?? [];
+    if (!paths.has(path)) continue;
+    const ctime = Number(seconds) * 1000 + Number(nanoseconds) / 1e6;
+    const permissions = mode === '120000' ? SYMLINK | 0o777 : Number.parseInt(mode, 8);
+    entries.set(path, { oid, mode: permissions, size: Number(size), ctime, inode: UNSETTLED });
+  }
+  return entries;
+}

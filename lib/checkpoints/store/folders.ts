@@ -1,0 +1,24 @@
+import { join, relative } from 'node:path';
+import type { Repository } from '../../git/repository.ts';
+import type { SessionKey } from '../../model/event.ts';
+import { stemOf } from '../../store/layout.ts';
+import { withSessionLock } from '../../store/session-lock.ts';
+
+/** The private store. No git object or ref leads here, so no push can reach it. */
+export function storePath({ libraDir }: Repository, ...parts: string[]): string {
+  return join(libraDir, 'snapshots', ...parts);
+}
+
+export function sessionFolder(repository: Repository, session: SessionKey): string {
+  return storePath(repository, 'sessions', stemOf(session));
+}
+
+/** A work tree's name, which stays when the work tree is moved. */
+export function placeOf({ gitDir, commonDir }: Repository): string {
+  return encodeURIComponent(relative(commonDir, gitDir)) || 'main';
+}
+
+/** Runs `work` while no other libra changes the private store. */
+export function withStoreLock<Result>(repository: Repository, work: () => Promise<Result>): Promise<Result> {
+  return withSessionLock(repository, { agent: 'libra', id: 'snapshots' }, work);
+}
