@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { awaitSnapshots, isSnapshotting } from '../checkpoints/requests.ts';
 import type { Repository } from '../git/repository.ts';
 import { hasCode } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
@@ -26,11 +27,13 @@ const ENDED_FOR_MS = 60_000;
 export async function catchUp(store: TraceStore, { wait }: { wait: boolean }): Promise<void> {
   const { repository } = store;
   const options = { patienceMs: wait ? 10_000 : 0 };
+  if (wait) await awaitSnapshots(repository, HEAD_START_MS);
   const journals = groupBy(listJournal(repository), ({ session }) => stemOf(session));
   for (const files of journals.values()) {
     const last = files.at(-1);
     while (wait && files.some(awaitsSealer)) await sleep(10);
     if (!last || files.some(awaitsSealer) || !files.some(({ path }) => existsSync(path))) continue;
+    if (isSnapshotting(repository, last.session)) continue;
     await trySeal(store, last.session, { ...options, journalOnly: !isQuiet(last.verb, last.writtenAt) });
   }
   for (const watched of listWatched(repository)) {

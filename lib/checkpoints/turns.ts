@@ -4,7 +4,7 @@ import type { Pending } from './requests.ts';
 import { asOf, type Evidence } from './snapshot/as-of.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 import { placeOf } from './store/folders.ts';
-import { checkpointId, type PrivateStore, type TurnState } from './store/private-store.ts';
+import { checkpointId, type PrivateStore } from './store/private-store.ts';
 import { stored, type Stored } from './store/trees.ts';
 
 /** A turn that began longer ago than this and never ended was cut off, and is no longer at work. */
@@ -59,7 +59,7 @@ export async function serve(store: PrivateStore, request: Pending, evidence: Evi
 function overlaps(store: PrivateStore, other: SessionKey, { session, at }: Pending, startedAt: string): boolean {
   if (stemOf(other) === stemOf(session) || store.turnSavedAt(other) < Date.parse(startedAt) - LONGEST_TURN_MS)
     return false;
-  const state: TurnState | undefined = store.turn(other);
+  const state = store.turn(other);
   if (state?.place !== placeOf(store.repository)) return false;
   return (state.open !== undefined && state.at < at) || (state.ended ?? '') > startedAt;
 }

@@ -5,7 +5,7 @@ import { ifExists, listFolder, readText, writePrivate } from '../../support/file
 import { KEEP_DAYS, MAX_STORE_BYTES } from '../limits.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { storePath } from './folders.ts';
-import { readRecord } from './private-store.ts';
+import { readRecord } from './records.ts';
 import { Trees, type Stored, type StoredTree } from './trees.ts';
 
 export interface Bounds {

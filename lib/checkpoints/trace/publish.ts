@@ -5,7 +5,8 @@ import { MAX_DIFFED_FILE_BYTES, MAX_LISTED_FILES, MAX_PATCH_BYTES } from '../lim
 import { textOf } from '../names.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { withStoreLock } from '../store/folders.ts';
-import type { LocalCheckpoint, PrivateStore } from '../store/private-store.ts';
+import type { PrivateStore } from '../store/private-store.ts';
+import type { LocalCheckpoint } from '../store/records.ts';
 import { stored } from '../store/trees.ts';
 import { byToolCalls, changesBetween, type TurnChange } from './changes.ts';
 import { patchOf } from './patch.ts';

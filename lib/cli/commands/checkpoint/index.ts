@@ -1,3 +1,14 @@
 import type { Commands } from '../../command.ts';
+import { CheckpointDiffCommand } from './diff.ts';
+import { CheckpointExportCommand } from './export.ts';
+import { CheckpointListCommand } from './list.ts';
+import { CheckpointRewindCommand } from './rewind.ts';
+import { CheckpointShowCommand } from './show.ts';
 
-export const checkpointCommands: Commands = [];
+export const checkpointCommands: Commands = [
+  CheckpointListCommand,
+  CheckpointShowCommand,
+  CheckpointDiffCommand,
+  CheckpointExportCommand,
+  CheckpointRewindCommand,
+];

@@ -1,0 +1,27 @@
+import type { CheckpointList, ListedCheckpoint } from '../../../checkpoints/list.ts';
+import type { SessionKey } from '../../../model/event.ts';
+import { uniqueLength } from '../../../support/prefix.ts';
+import type { Screen } from '../../text/screen.ts';
+import { renderTable } from '../../text/table.ts';
+import { when } from '../../text/time.ts';
+
+const NOTHING_YET = 'No checkpoints. Each turn gets one while `libra agent enable` is on; imported sessions have none.';
+
+export function renderCheckpointList({ checkpoints }: CheckpointList, sessions: readonly SessionKey[], screen: Screen): string {
+  if (checkpoints.length === 0) return NOTHING_YET;
+  const shown = checkpoints.flatMap(({ session_id }) => session_id ?? []);
+  const idLength = screen.isTerminal ? uniqueLength(shown, sessions.map(({ id }) => id)) : undefined;
+  return renderTable<ListedCheckpoint>(
+    checkpoints,
+    [
+      { heading: 'ID', cell: ({ id }) => id, style: 'yellow' },
+      { heading: 'WHEN', cell: ({ at }) => when(at, screen) },
+      { heading: 'SESSION', cell: ({ session_id }) => session_id?.slice(0, idLength) ?? '-', rank: 2 },
+      { heading: 'TURN', cell: ({ turn }) => String(turn ?? '-'), align: 'right', rank: 3 },
+      { heading: 'FILES', cell: ({ files, more_files }) => String(files.length + more_files), align: 'right' },
+      { heading: 'REWIND', cell: ({ rewindable }) => (rewindable ? 'yes' : 'no'), style: 'dim', rank: 1 },
+      { heading: 'PROMPT', cell: ({ title }) => title, elastic: true },
+    ],
+    screen,
+  );
+}

@@ -1,0 +1,35 @@
+import { Command, Option } from 'clipanion';
+import { limitFlag } from '../../flags.ts';
+import { CheckpointCommand } from './base.ts';
+
+const USUAL_LIMIT = 50;
+
+export class CheckpointListCommand extends CheckpointCommand {
+  static override paths = [['agent', 'checkpoint', 'list']];
+  static override usage = Command.Usage({
+    category: 'Rewind',
+    description: 'List checkpoints, one a turn, the newest first',
+    examples: [
+      ['The latest turns', '$0 agent checkpoint list'],
+      ['Every turn of one session', '$0 agent checkpoint list --session 5d1b'],
+    ],
+  });
+
+  session = Option.String('--session', { description: "All of this session's, and no others" });
+  limit = Option.String('--limit', { description: `At most this many (default ${USUAL_LIMIT})` });
+  all = Option.Boolean('--all', false, { description: 'No limit' });
+
+  async execute(): Promise<void> {
+    const limit = limitFlag(this.limit, this.all, this.session === undefined ? USUAL_LIMIT : Infinity);
+    using sessions = await this.sessions();
+    const { listCheckpoints } = await import('../../../checkpoints/list.ts');
+    const list = await listCheckpoints(sessions, { session: this.session, limit });
+    const { output } = this.context;
+    const { renderCheckpointList } = await import('./list-view.ts');
+    await this.print({ ...list, problems: sessions.problems }, (data, screen) => renderCheckpointList(data, sessions.handles, screen));
+    for (const problem of sessions.problems) output.warn(problem);
+    if (list.total > list.checkpoints.length) {
+      output.note(`Showing ${list.checkpoints.length} of ${list.total} checkpoints; --all shows the rest.`);
+    }
+  }
+}
