@@ -17,9 +17,13 @@ const PATIENCE_MS = 30_000;
 export async function openSettled(repository: Repository): Promise<Sessions> {
   await awaitSnapshots(repository, PATIENCE_MS);
   if (listPending(repository).length > 0) {
-    const [{ recordCheckpoints }, { trySeal }] = await Promise.all([import('./record.ts'), import('../capture/catch-up.ts')]);
+    const [{ recordCheckpoints }, { trySeal }] = await Promise.all([
+      import('./record.ts'),
+      import('../capture/catch-up.ts'),
+    ]);
     using store = new TraceStore(repository);
-    for (const session of await recordCheckpoints(store).catch(() => [])) await trySeal(store, session, { journalOnly: true });
+    for (const session of await recordCheckpoints(store).catch(() => []))
+      await trySeal(store, session, { journalOnly: true });
   }
   return Sessions.open(repository);
 }
@@ -31,7 +35,10 @@ export function catalogueOf(sessions: Sessions): Promise<string[]> {
     concurrency: 64,
     async compute(handle) {
       const records = (await recordsNamingCheckpoints(sessions.store, handle)).filter(isCheckpoint);
-      const latest = records.map(({ at }) => at).sort().at(-1);
+      const latest = records
+        .map(({ at }) => at)
+        .sort()
+        .at(-1);
       return latest === undefined ? '' : [latest, ...new Set(records.map(({ id }) => id))].join(' ');
     },
   });

@@ -28,7 +28,8 @@ export function isCheckpoint({ kind, id }: Pick<SessionEvent, 'kind' | 'id'>): b
  */
 function promptOf(checkpoint: SessionEvent, prompts: readonly SessionEvent[]): SessionEvent | undefined {
   const start = Date.parse(checkpoint.started_at ?? checkpoint.at);
-  const distance = (prompt: SessionEvent | undefined): number => (prompt ? Math.abs(Date.parse(prompt.at) - start) : Infinity);
+  const distance = (prompt: SessionEvent | undefined): number =>
+    prompt ? Math.abs(Date.parse(prompt.at) - start) : Infinity;
   const [previous, latest] = [prompts[checkpoint.turn - 2], prompts[checkpoint.turn - 1]];
   return checkpoint.reason === 'no-stop' && distance(previous) < distance(latest) ? previous : latest;
 }
@@ -39,11 +40,33 @@ export function checkpointsOf(events: readonly SessionEvent[]): Checkpoint[] {
   return events.filter(isCheckpoint).map((event) => {
     const { id, session_id, agent, at, started_at = at, files = [], more_files = 0, inexact = [] } = event;
     const prompt = promptOf(event, prompts);
-    return { id, session_id, agent, turn: prompt?.turn ?? 0, started_at, at, title: titleOf(prompt?.text ?? ''), files, more_files, inexact };
+    return {
+      id,
+      session_id,
+      agent,
+      turn: prompt?.turn ?? 0,
+      started_at,
+      at,
+      title: titleOf(prompt?.text ?? ''),
+      files,
+      more_files,
+      inexact,
+    };
   });
 }
 
 export function savedCheckpoint({ id, at, rewound, files }: SavedState): Checkpoint {
   const title = `Saved before the rewind to ${rewound}`;
-  return { id, session_id: null, agent: null, turn: null, started_at: at, at, title, files, more_files: 0, inexact: [] };
+  return {
+    id,
+    session_id: null,
+    agent: null,
+    turn: null,
+    started_at: at,
+    at,
+    title,
+    files,
+    more_files: 0,
+    inexact: [],
+  };
 }

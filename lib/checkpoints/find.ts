@@ -15,9 +15,18 @@ export async function findCheckpoint(sessions: Sessions, prefix: string): Promis
   const lines = await catalogueOf(sessions);
   const start = ` ${prefix.slice(prefix.lastIndexOf('/') + 1)}`;
   const inTraces = sessions.handles.flatMap((session, index) =>
-    lines[index]?.includes(start) ? lines[index].split(' ').slice(1).map((id) => ({ id, session })) : [],
+    lines[index]?.includes(start)
+      ? lines[index]
+          .split(' ')
+          .slice(1)
+          .map((id) => ({ id, session }))
+      : [],
   );
-  const saved = savedStates(sessions.store.repository).map((state) => ({ id: state.id, session: state.session, saved: state }));
+  const saved = savedStates(sessions.store.repository).map((state) => ({
+    id: state.id,
+    session: state.session,
+    saved: state,
+  }));
   return resolvePrefix<Located>([...inTraces, ...saved], prefix, {
     noun: 'checkpoint',
     names: ({ id, session }) => [id, `${session.id}/${id}`],

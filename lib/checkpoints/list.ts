@@ -19,7 +19,10 @@ export interface CheckpointList {
 const BATCH = 8;
 
 /** The newest first. */
-export async function listCheckpoints(sessions: Sessions, filter: { session?: string; limit?: number }): Promise<CheckpointList> {
+export async function listCheckpoints(
+  sessions: Sessions,
+  filter: { session?: string; limit?: number },
+): Promise<CheckpointList> {
   const { session, limit = Infinity } = filter;
   if (session !== undefined) {
     const checkpoints = newestFirst(await listedIn(sessions, sessions.resolve(session)));
@@ -30,13 +33,17 @@ export async function listCheckpoints(sessions: Sessions, filter: { session?: st
     .map((handle, index) => ({ handle, line: lines[index] ?? '' }))
     .filter(({ line }) => line !== '')
     .sort((a, b) => compareText(b.line, a.line));
-  const saved = savedStates(sessions.store.repository).map((state) => ({ ...savedCheckpoint(state), rewindable: true }));
+  const saved = savedStates(sessions.store.repository).map((state) => ({
+    ...savedCheckpoint(state),
+    rewindable: true,
+  }));
   const checkpoints = [...saved];
   for (let next = 0; next < holders.length; next += BATCH) {
     const batch = holders.slice(next, next + BATCH);
     // A line starts with its session's latest time.
     if (checkpoints.length >= limit && (newestFirst(checkpoints)[limit - 1]?.at ?? '') > (batch[0]?.line ?? '')) break;
-    for (const listed of await mapConcurrently(batch, BATCH, ({ handle }) => listedOrSkipped(sessions, handle))) checkpoints.push(...listed);
+    for (const listed of await mapConcurrently(batch, BATCH, ({ handle }) => listedOrSkipped(sessions, handle)))
+      checkpoints.push(...listed);
   }
   const total = holders.reduce((sum, { line }) => sum + countSpaces(line), saved.length);
   return { checkpoints: newestFirst(checkpoints).slice(0, limit), total };
@@ -44,7 +51,10 @@ export async function listCheckpoints(sessions: Sessions, filter: { session?: st
 
 async function listedIn(sessions: Sessions, handle: SessionHandle): Promise<ListedCheckpoint[]> {
   const local = new Set(localIds(sessions.store.repository, handle));
-  return (await checkpointsIn(sessions, handle)).map((checkpoint) => ({ ...checkpoint, rewindable: local.has(checkpoint.id) }));
+  return (await checkpointsIn(sessions, handle)).map((checkpoint) => ({
+    ...checkpoint,
+    rewindable: local.has(checkpoint.id),
+  }));
 }
 
 /** One damaged session never hides the others. */

@@ -5,7 +5,13 @@ import { PrivateStore } from './store/private-store.ts';
 import { changesBetween } from './trace/changes.ts';
 import { patchOf } from './trace/patch.ts';
 
-const RAW = { redact: (text: string) => text, withheld: new Map(), maxFileBytes: Infinity, maxBytes: 256 * 1024 * 1024, maxEdits: 10_000 };
+const RAW = {
+  redact: (text: string) => text,
+  withheld: new Map(),
+  maxFileBytes: Infinity,
+  maxBytes: 256 * 1024 * 1024,
+  maxEdits: 10_000,
+};
 
 /** All that differs between a checkpoint's two snapshots, with nothing redacted. */
 export async function rawPatch(repository: Repository, located: Located): Promise<string> {

@@ -10,10 +10,9 @@ export interface CheckpointDetail {
   readonly checkpoint: ListedCheckpoint;
   readonly prompt: string | null;
   readonly reply: string | null;
-  /** Redacted and capped, as the trace holds it. */
+  /** Redacted and capped, as the trace holds it. The checkpoint's inexact files come last. */
   readonly patch: string;
-  /** The same for the checkpoint's inexact files. */
-  readonly inexact_patch: string;
+
   /** All of the turn. */
   readonly events: readonly SessionEvent[];
 }
@@ -22,13 +21,15 @@ export interface CheckpointDetail {
 export async function readCheckpoint(sessions: Sessions, { id, session, saved }: Located): Promise<CheckpointDetail> {
   if (saved) {
     const checkpoint = { ...savedCheckpoint(saved), rewindable: true };
-    return { checkpoint, prompt: null, reply: null, patch: '', inexact_patch: '', events: [] };
+    return { checkpoint, prompt: null, reply: null, patch: '', events: [] };
   }
   const { events: all } = await sessions.read(session);
   const own = all.find((event) => event.id === id);
   const checkpoint = checkpointsOf(all).find((candidate) => candidate.id === id);
   if (!own || !checkpoint) {
-    throw new LibraError('not-found', `session ${session.id} has no readable checkpoint ${id}`, { hint: 'Run `libra agent doctor`.' });
+    throw new LibraError('not-found', `session ${session.id} has no readable checkpoint ${id}`, {
+      hint: 'Run `libra agent doctor`.',
+    });
   }
   const events = all.filter((event) => event === own || event.turn === checkpoint.turn);
   const replies = events.filter(({ kind, subagent }) => kind === 'reply' && subagent === undefined);
@@ -36,8 +37,7 @@ export async function readCheckpoint(sessions: Sessions, { id, session, saved }:
     checkpoint: { ...checkpoint, rewindable: localIds(sessions.store.repository, session).includes(id) },
     prompt: events.find(({ kind }) => kind === 'prompt')?.text ?? null,
     reply: (replies.findLast(({ at }) => at <= own.at) ?? replies.at(-1))?.text ?? null,
-    patch: own.text ?? '',
-    inexact_patch: own.inexact_text ?? '',
+    patch: (own.text ?? '') + (own.inexact_text ?? ''),
     events,
   };
 }

@@ -49,7 +49,9 @@ export async function awaitSnapshots(repository: Repository, patienceMs: number)
 
 /** Whether a hook's process is still at a snapshot for this session, after which it will seal. */
 export function isSnapshotting(repository: Repository, { agent, id }: SessionKey): boolean {
-  return listPending(repository).some((pending) => pending.session.id === id && pending.session.agent === agent && !isOrphan(pending));
+  return listPending(repository).some(
+    (pending) => pending.session.id === id && pending.session.agent === agent && !isOrphan(pending),
+  );
 }
 
 /** The hook writes the request once it knows the process's id, which a quick process may have to wait for. */

@@ -1,4 +1,14 @@
-import { chmodSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { posix } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { uniqueName } from '../../support/files.ts';
@@ -11,7 +21,11 @@ import type { PrivateStore } from '../store/private-store.ts';
  * Makes the steps, and gives the ones that it made: a file that is no longer what was saved is left alone.
  * Folders that this empties are removed, but for `keepFolder`, where the user's shell is.
  */
-export async function applySteps(store: PrivateStore, steps: readonly Difference[], keepFolder?: string): Promise<Changes> {
+export async function applySteps(
+  store: PrivateStore,
+  steps: readonly Difference[],
+  keepFolder?: string,
+): Promise<Changes> {
   const root = store.repository.workTree;
   const made = new Map<string, Entry | undefined>();
   for (const { path, from, to } of steps) {
@@ -30,7 +44,8 @@ export async function applySteps(store: PrivateStore, steps: readonly Difference
     made.set(path, stats && unsettled(entryOf(stats, to.oid)));
     await breathe();
   }
-  for (const path of deleted) foldersAbove(path).every((folder) => textOf(folder) !== keepFolder && removeIfEmpty(root, folder));
+  for (const path of deleted)
+    foldersAbove(path).every((folder) => textOf(folder) !== keepFolder && removeIfEmpty(root, folder));
   return made;
 }
 

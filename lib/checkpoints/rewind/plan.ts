@@ -57,7 +57,9 @@ function obstacleTo(root: string, path: string, deleted: ReadonlySet<string>): R
   if (!stats) return undefined;
   if (stats.isDirectory()) return willBeEmpty(root, path, deleted) ? undefined : 'blocked';
   // Where names ignore case, a file that was renamed in case only is found under its old name too.
-  const isRenamed = [...deleted].some((other) => other.toLowerCase() === path.toLowerCase() && statOf(root, other)?.ino === stats.ino);
+  const isRenamed = [...deleted].some(
+    (other) => other.toLowerCase() === path.toLowerCase() && statOf(root, other)?.ino === stats.ino,
+  );
   return isRenamed ? undefined : 'ignored';
 }
 

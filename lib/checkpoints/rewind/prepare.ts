@@ -12,12 +12,16 @@ const UNTOUCHED = 'Nothing was changed.';
 /** Throws unless every step can be made. With `adopt`, the bytes to restore are then all in the private store. */
 export async function checkSteps(store: PrivateStore, steps: readonly Difference[], adopt: boolean): Promise<void> {
   const { blobs, repository } = store;
-  const isThere = async (oid: string): Promise<boolean> => (adopt ? blobs.adopt(oid) : (await blobs.read(oid)) !== undefined);
+  const isThere = async (oid: string): Promise<boolean> =>
+    adopt ? blobs.adopt(oid) : (await blobs.read(oid)) !== undefined;
   const found = await mapConcurrently(steps, 8, async ({ to }) => !to || isThere(to.oid));
   const lost = steps.filter((_, index) => !found[index]);
   if (lost.length > 0) {
     throw new LibraError('snapshot-incomplete', `the saved bytes of ${some(lost)} are gone or damaged`, {
-      hint: [UNTOUCHED, 'If `git gc` removed a commit that was amended or rebased, fetch it again; else pick another checkpoint.'],
+      hint: [
+        UNTOUCHED,
+        'If `git gc` removed a commit that was amended or rebased, fetch it again; else pick another checkpoint.',
+      ],
     });
   }
   const locked = steps.filter(({ path }) => !canWriteBeside(repository.workTree, path));
@@ -54,5 +58,7 @@ function canWriteBeside(root: string, path: string): boolean {
 
 function some(steps: readonly Difference[]): string {
   const names = steps.slice(0, 5).map(({ path }) => textOf(path));
-  return names.join(', ') + (steps.length > names.length ? ` and ${plural(steps.length - names.length, 'more file')}` : '');
+  return (
+    names.join(', ') + (steps.length > names.length ? ` and ${plural(steps.length - names.length, 'more file')}` : '')
+  );
 }

@@ -59,7 +59,13 @@ export async function rewind(repository: Repository, located: Located, options: 
     await checkSteps(store, plan.steps, options.apply);
     const done = options.apply ? await carryOut(store, checkpoint, present, plan, options.cwd) : undefined;
     const to = options.before ? 'before' : 'after';
-    return { checkpoint: checkpoint.id, to, applied: options.apply, ...describe(done ?? plan, present, target), undo: done?.undo };
+    return {
+      checkpoint: checkpoint.id,
+      to,
+      applied: options.apply,
+      ...describe(done ?? plan, present, target),
+      undo: done?.undo,
+    };
   };
   return await (options.apply ? withStoreLock(repository, work) : work());
 }
@@ -69,7 +75,7 @@ function observePresent(store: PrivateStore, target: Snapshot, keep: boolean): P
   const wasOutside = within(target.outside);
   return observe(store.repository, store.lastSeen()?.tree ?? Tree.EMPTY, {
     settledBefore: Date.now() - SETTLING_MS,
-    keep: (oid, content) => void (keep && store.blobs.keep(oid, content)),
+    keep: keep ? (oid, content) => store.blobs.keep(oid, content) : () => undefined,
     skip: (path) => !target.tree.get(path) && wasOutside(path),
   });
 }
@@ -107,7 +113,11 @@ async function carryOut(
   return { undo, steps: steps.filter(({ path }) => made.has(path)), skipped: [...skipped, ...busy] };
 }
 
-function describe({ steps, skipped }: Plan, present: Snapshot, target: Snapshot): Omit<Rewind, 'checkpoint' | 'to' | 'applied'> {
+function describe(
+  { steps, skipped }: Plan,
+  present: Snapshot,
+  target: Snapshot,
+): Omit<Rewind, 'checkpoint' | 'to' | 'applied'> {
   const late = new Set(target.late);
   return {
     exact: skipped.length + late.size + target.lateFolders.length === 0,

@@ -8,6 +8,9 @@ import type { Sighting, Snapshot } from './snapshot.ts';
 import { stagedEntries } from './staged.ts';
 import { isSame, type Entry } from './tree.ts';
 
+/** Not even the size is known, so no file is the same as this. */
+const UNKNOWN = { oid: '', size: -1 };
+
 export interface Evidence {
   readonly seen: Observation;
   /** The reading before `seen`. */
@@ -39,7 +42,8 @@ export async function asOf(repository: Repository, evidence: Evidence, cutoff: n
     if (!now && !known) continue;
     late.push(path);
     if (known && known.ctime < cutoff && (known.ctime >= since || isSame(known, now))) changes.set(path, known);
-    else if (now) changes.set(path, known || wasBornBefore(repository, path, cutoff) ? { ...now, oid: '' } : undefined);
+    else if (now)
+      changes.set(path, known || wasBornBefore(repository, path, cutoff) ? { ...now, ...UNKNOWN } : undefined);
   }
   return { tree: seen.tree.with(changes), head: seen.head, outside: seen.outside, late, lateFolders };
 }

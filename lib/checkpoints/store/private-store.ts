@@ -8,7 +8,15 @@ import { listFolder, writePrivate } from '../../support/files.ts';
 import type { Sighting } from '../snapshot/snapshot.ts';
 import { Blobs, flush } from './blobs.ts';
 import { placeOf, sessionFolder, storePath } from './folders.ts';
-import { LAYOUT, localIds, readRecord, TURN_FILE, type LocalCheckpoint, type SavedState, type TurnState } from './records.ts';
+import {
+  LAYOUT,
+  localIds,
+  readRecord,
+  TURN_FILE,
+  type LocalCheckpoint,
+  type SavedState,
+  type TurnState,
+} from './records.ts';
 import { stored, Trees, type Stored } from './trees.ts';
 
 export function checkpointId(session: SessionKey, at: string): string {
@@ -85,4 +93,3 @@ export class PrivateStore implements Disposable {
     this.#writtenBytes += json.length;
   }
 }
-

@@ -15,7 +15,8 @@ export interface PatchRules {
   readonly maxEdits: number;
 }
 
-export const NOT_SHOWN = 'Content not recorded: ';
+/** The first line makes `git apply` refuse the file. Without it, git would create a new one empty. */
+const NOT_SHOWN = 'Files differ\nContent not recorded: ';
 const CAPPED = `${NOT_SHOWN}the patch is at its limit\n`;
 
 /**

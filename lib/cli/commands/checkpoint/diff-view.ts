@@ -26,7 +26,8 @@ export function renderPatch({ patch }: { patch: string }, { paint }: Screen): st
 export function remarksOn({ inexact, more_files }: Checkpoint, patch: string): string[] {
   return [
     patch === '' && 'The turn changed no files.',
-    inexact.length > 0 && `warning: this may show changes from outside the turn, or miss some, in: ${inexact.join(', ')}`,
+    inexact.length > 0 &&
+      `warning: this may show changes from outside the turn, or miss some, in: ${inexact.join(', ')}`,
     more_files > 0 && `The trace leaves out ${plural(more_files, 'more file')}.`,
   ].filter((remark) => remark !== false);
 }

@@ -21,8 +21,10 @@ export class CheckpointDiffCommand extends CheckpointCommand {
     using sessions = await this.sessions();
     const located = await this.find(sessions, this.id);
     assertTurn(located);
-    const { checkpoint, patch: exact, inexact_patch } = await readCheckpoint(sessions, located);
-    const patch = this.raw ? await (await import('../../../checkpoints/raw-patch.ts')).rawPatch(this.repository(), located) : exact + inexact_patch;
+    const { checkpoint, patch: redacted } = await readCheckpoint(sessions, located);
+    const patch = this.raw
+      ? await (await import('../../../checkpoints/raw-patch.ts')).rawPatch(this.repository(), located)
+      : redacted;
     await this.print({ checkpoint, patch }, renderPatch);
     for (const remark of remarksOn(checkpoint, patch)) this.context.output.note(remark);
   }

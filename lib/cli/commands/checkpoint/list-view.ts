@@ -7,10 +7,19 @@ import { when } from '../../text/time.ts';
 
 const NOTHING_YET = 'No checkpoints. Each turn gets one while `libra agent enable` is on; imported sessions have none.';
 
-export function renderCheckpointList({ checkpoints }: CheckpointList, sessions: readonly SessionKey[], screen: Screen): string {
+export function renderCheckpointList(
+  { checkpoints }: CheckpointList,
+  sessions: readonly SessionKey[],
+  screen: Screen,
+): string {
   if (checkpoints.length === 0) return NOTHING_YET;
   const shown = checkpoints.flatMap(({ session_id }) => session_id ?? []);
-  const idLength = screen.isTerminal ? uniqueLength(shown, sessions.map(({ id }) => id)) : undefined;
+  const idLength = screen.isTerminal
+    ? uniqueLength(
+        shown,
+        sessions.map(({ id }) => id),
+      )
+    : undefined;
   return renderTable<ListedCheckpoint>(
     checkpoints,
     [

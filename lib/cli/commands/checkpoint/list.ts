@@ -26,7 +26,9 @@ export class CheckpointListCommand extends CheckpointCommand {
     const list = await listCheckpoints(sessions, { session: this.session, limit });
     const { output } = this.context;
     const { renderCheckpointList } = await import('./list-view.ts');
-    await this.print({ ...list, problems: sessions.problems }, (data, screen) => renderCheckpointList(data, sessions.handles, screen));
+    await this.print({ ...list, problems: sessions.problems }, (data, screen) =>
+      renderCheckpointList(data, sessions.handles, screen),
+    );
     for (const problem of sessions.problems) output.warn(problem);
     if (list.total > list.checkpoints.length) {
       output.note(`Showing ${list.checkpoints.length} of ${list.total} checkpoints; --all shows the rest.`);

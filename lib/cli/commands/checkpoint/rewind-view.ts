@@ -9,12 +9,15 @@ export function renderRewind({ checkpoint, to, applied, changes, skipped, undo }
   const moment = `${to === 'before' ? 'just before ' : ''}checkpoint ${checkpoint}`;
   const rows = [
     ...changes.map(
-      ({ path, action, exact }) => `  ${paint(STYLES[action], action.padEnd(7))}  ${oneLine(path)}${exact ? '' : paint('yellow', '  (inexact: its last known state)')}`,
+      ({ path, action, exact }) =>
+        `  ${paint(STYLES[action], action.padEnd(7))}  ${oneLine(path)}${exact ? '' : paint('yellow', '  (inexact: its last known state)')}`,
     ),
     ...skipped.map(({ path, message }) => paint('dim', `  ${'skip'.padEnd(7)}  ${oneLine(path)}  (${message})`)),
   ];
   const count = plural(changes.length, 'file');
-  const heading = applied ? `Rewound to ${moment}, which changed ${count}` : `Rewinding to ${moment} would change ${count}`;
+  const heading = applied
+    ? `Rewound to ${moment}, which changed ${count}`
+    : `Rewinding to ${moment} would change ${count}`;
   const command = `libra agent checkpoint rewind ${undo ?? checkpoint}${!applied && to === 'before' ? ' --before' : ''} --apply`;
   const next = applied ? `To undo: ${command}` : `Nothing was changed. To do it: ${command}`;
   return [heading + (rows.length > 0 ? ':' : '.'), ...rows, ...(changes.length > 0 ? ['', next] : [])].join('\n');
@@ -22,11 +25,16 @@ export function renderRewind({ checkpoint, to, applied, changes, skipped, undo }
 
 export function warningsOf({ head, skipped, inexact, inexact_folders }: Rewind): string[] {
   const short = (commit: string | null): string => commit?.slice(0, 8) ?? 'no commit';
-  const some = (paths: readonly string[]): string => paths.slice(0, 10).join(', ') + (paths.length > 10 ? ` and ${paths.length - 10} more` : '');
+  const some = (paths: readonly string[]): string =>
+    paths.slice(0, 10).join(', ') + (paths.length > 10 ? ` and ${paths.length - 10} more` : '');
   return [
-    head.moved && `HEAD has moved since, from ${short(head.recorded)} to ${short(head.current)}. It stays there, so git will show the difference as uncommitted changes.`,
-    skipped.length > 0 && `${plural(skipped.length, 'file differs', 'files differ')} from the checkpoint and cannot be rewound.`,
+    head.moved &&
+      `HEAD has moved since, from ${short(head.recorded)} to ${short(head.current)}. It stays there, so git will show the difference as uncommitted changes.`,
+    skipped.length > 0 &&
+      `${plural(skipped.length, 'file differs', 'files differ')} from the checkpoint and cannot be rewound.`,
     inexact.length > 0 && `changed between the hook and its snapshot, and so not known exactly: ${some(inexact)}`,
-    inexact.length === 0 && inexact_folders.length > 0 && `a file may have been removed between the hook and its snapshot, in: ${some(inexact_folders)}`,
+    inexact.length === 0 &&
+      inexact_folders.length > 0 &&
+      `a file may have been removed between the hook and its snapshot, in: ${some(inexact_folders)}`,
   ].filter((warning) => warning !== false);
 }

@@ -9,18 +9,25 @@ type Shown = Pick<CheckpointDetail, 'checkpoint' | 'prompt' | 'reply'>;
 export function renderCheckpoint({ checkpoint, prompt, reply }: Shown, { paint }: Screen): string {
   const { id, session_id, agent, turn, at, title, files, more_files, rewindable } = checkpoint;
   const inexact = new Set(checkpoint.inexact);
-  const section = (heading: string, lines: readonly string[]): string => [paint('bold', heading), ...lines.map((line) => `  ${line}`.trimEnd())].join('\n');
-  const quote = (heading: string, text: string | null): string[] => (text ? [section(heading, printable(text).trim().split('\n'))] : []);
+  const section = (heading: string, lines: readonly string[]): string =>
+    [paint('bold', heading), ...lines.map((line) => `  ${line}`.trimEnd())].join('\n');
+  const quote = (heading: string, text: string | null): string[] =>
+    text ? [section(heading, printable(text).trim().split('\n'))] : [];
   const names = files.map((path) => oneLine(path) + (inexact.has(path) ? paint('yellow', '  (inexact)') : ''));
   const next = [
     ...(session_id === null ? [] : [`libra agent checkpoint diff ${id}`]),
-    rewindable ? `libra agent checkpoint rewind ${id}` : 'It cannot be rewound to: its snapshots are not in this clone.',
+    rewindable
+      ? `libra agent checkpoint rewind ${id}`
+      : 'It cannot be rewound to: its snapshots are not in this clone.',
   ];
   return [
     `${paint('yellow', `checkpoint ${id}`)}  ${dateTime(at)}\n${oneLine(session_id === null ? title : `Turn ${turn} of ${agent} session ${session_id}`)}`,
     ...quote('Prompt', prompt),
     ...quote('Reply', reply),
-    section(`${plural(files.length + more_files, 'file')} changed`, [...names, ...(more_files > 0 ? [`and ${more_files} more`] : [])]),
+    section(`${plural(files.length + more_files, 'file')} changed`, [
+      ...names,
+      ...(more_files > 0 ? [`and ${more_files} more`] : []),
+    ]),
     next.map((line) => paint('dim', line)).join('\n'),
   ].join('\n\n');
 }

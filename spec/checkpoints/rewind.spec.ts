@@ -1,0 +1,176 @@
+import { existsSync, readdirSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { dropSnapshots } from '../../lib/checkpoints/drop.ts';
+import { MAX_FILE_BYTES } from '../../lib/checkpoints/limits.ts';
+import { sweep } from '../../lib/checkpoints/store/sweep.ts';
+import { addBallast, listed, refusal, rewound, SnapshotSession, treeOf } from '../support/checkpoints.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+const reasons = ({ skipped }) => Object.fromEntries(skipped.map(({ path, reason }) => [path, reason]));
+
+test('a file that was ignored then or is ignored now stays as it is, and out of the store', async () => {
+  using project = sandbox();
+  project.write('.gitignore', '.env\n*.log\n');
+  project.write('.env', 'only-in-the-env-file');
+  project.write('logs/old.log', 'log');
+  project.write('notes.txt', 'first');
+  const { id, files } = await new SnapshotSession(project).checkpoint(() => project.write('logs/new.txt', 'new'));
+  project.write('.gitignore', 'notes.txt\n');
+  project.write('notes.txt', 'second');
+  assert.equal(files, ['logs/new.txt']);
+
+  const result = await rewound(project, id, { before: true });
+
+  assert.equal(reasons(result), { 'notes.txt': 'ignored' });
+  assert.equal(Object.keys(treeOf(project.dir)), ['.env', '.gitignore', 'README.md', 'logs/old.log', 'notes.txt']);
+  assert.is(project.read('notes.txt'), 'second');
+  assert.not.match(project.everythingStored(), 'only-in-the-env-file');
+});
+
+test('nested repositories, files too large to save and ignored files in the way are left alone', async () => {
+  using project = sandbox();
+  for (const path of ['vendor/lib.js', 'big', 'out']) project.write(path, 'old');
+  project.write('.gitignore', '*.o\n');
+  project.commit();
+  const { id } = await new SnapshotSession(project).checkpoint();
+  for (const name of ['vendor', 'clone']) {
+    project.write(`${name}/lib.js`, 'new');
+    project.at(name).git('init', '--quiet');
+  }
+  truncateSync(project.path('big'), MAX_FILE_BYTES + 1);
+  rmSync(project.path('out'));
+  project.write('out/main.o', 'built');
+
+  const result = await rewound(project, id);
+
+  assert.equal(reasons(result), { big: 'cannot-save', out: 'blocked', 'vendor/lib.js': 'nested' });
+  assert.equal([result.changes, result.exact], [[], false]);
+  assert.equal(
+    ['vendor/lib.js', 'clone/lib.js', 'out/main.o'].map((path) => project.read(path)),
+    ['new', 'new', 'built'],
+  );
+});
+
+test('nothing is written through a folder that has become a symlink', async () => {
+  using project = sandbox();
+  project.write('src/a.txt', 'ours');
+  project.write('../elsewhere/a.txt', 'theirs');
+  project.commit();
+  const { id } = await new SnapshotSession(project).checkpoint(() => {
+    rmSync(project.path('src'), { recursive: true });
+    symlinkSync('../elsewhere', project.path('src'));
+  });
+
+  await rewound(project, id, { before: true });
+
+  assert.equal([project.read('src/a.txt'), project.read('../elsewhere/a.txt')], ['ours', 'theirs']);
+  assert.not.match(project.everythingStored(), 'theirs');
+});
+
+test("the work tree's bytes come back where git would give others", async () => {
+  using project = sandbox();
+  project.git('config', 'filter.swap.clean', 'tr a-z n-za-m');
+  project.git('config', 'core.autocrlf', 'input');
+  project.write('.gitattributes', 'vault.txt filter=swap\n');
+  project.write('vault.txt', 'plain\n');
+  project.write('dos.txt', 'a\r\nb\r\n');
+  project.write('hidden.txt', 'one');
+  addBallast(project);
+  project.commit();
+  project.git('update-index', '--assume-unchanged', 'hidden.txt');
+  project.write('hidden.txt', 'two');
+  const before = treeOf(project.dir);
+  const { id } = await new SnapshotSession(project).checkpoint((agent) => agent.shell('rm *.txt'));
+
+  await rewound(project, id, { before: true });
+
+  assert.equal(treeOf(project.dir), before);
+});
+
+test('a turn can be taken back after its commit is amended and pruned, and a lost blob changes nothing', async () => {
+  using project = sandbox();
+  project.write('edited.txt', 'first');
+  project.write('later.txt', 'first, too');
+  addBallast(project);
+  project.commit();
+  const amend = () => {
+    project.git('commit', '--quiet', '--all', '--amend', '--no-edit');
+    project.git('reflog', 'expire', '--expire=now', '--all');
+    project.git('gc', '--quiet', '--prune=now');
+  };
+  const { id } = await new SnapshotSession(project).checkpoint(() => project.write('edited.txt', 'second'));
+  amend();
+  const { head } = await rewound(project, id, { before: true });
+  assert.equal([project.read('edited.txt'), head.moved], ['first', true]);
+
+  project.write('later.txt', 'by hand');
+  amend();
+  const present = treeOf(project.dir);
+  const error = await refusal(rewound(project, id));
+
+  assert.is(error.message, 'the saved bytes of later.txt are gone or damaged');
+  assert.equal(treeOf(project.dir), present);
+});
+
+test('a damaged copy is never restored', async () => {
+  using project = sandbox();
+  const { id } = await new SnapshotSession(project).checkpoint(() => project.write('a.txt', 'whole'));
+  writeFileSync(project.path('.git/libra/snapshots/blobs', project.git('hash-object', 'a.txt')), 'torn');
+  project.write('a.txt', 'later');
+
+  assert.is((await refusal(rewound(project, id))).code, 'snapshot-incomplete');
+  assert.is(project.read('a.txt'), 'later');
+});
+
+test('a repository with no commit can be rewound, and another worktree is refused', async () => {
+  using project = sandbox({ commit: false });
+  const { id } = await new SnapshotSession(project).checkpoint(() => project.write('src/a.txt', 'a'));
+  await rewound(project, id, { before: true });
+  assert.equal(readdirSync(project.dir), ['.git']);
+
+  project.commit();
+  project.git('worktree', 'add', '--quiet', '../linked');
+  const linked = project.at('../linked');
+  assert.is((await refusal(rewound(linked, id))).code, 'other-worktree');
+  const own = await new SnapshotSession(linked).checkpoint(() => linked.write('b.txt', 'b'));
+  assert.equal((await rewound(linked, own.id, { before: true })).changes, [
+    { path: 'b.txt', action: 'delete', exact: true },
+  ]);
+});
+
+test("dropping a session removes its raw bytes, and none that another's checkpoints need", async () => {
+  using project = sandbox();
+  const [kept, dropped] = [new SnapshotSession(project), new SnapshotSession(project)];
+  const { id } = await kept.checkpoint(() => project.write('shared.txt', 'both saw this'));
+  const last = await dropped.checkpoint(() => project.write('private.bin', '\0raw bytes of one session'));
+  await rewound(project, last.id, { before: true });
+  assert.match(project.everythingStored(), 'raw bytes of one session');
+
+  await dropSnapshots(project.repository, { agent: 'claude-code', id: dropped.id });
+
+  assert.not.match(project.everythingStored(), 'raw bytes of one session');
+  rmSync(project.path('shared.txt'));
+  await rewound(project, id);
+  assert.is(project.read('shared.txt'), 'both saw this');
+});
+
+test('the oldest snapshots go when the store is full, and all when they are old', async () => {
+  using project = sandbox();
+  const session = new SnapshotSession(project);
+  for (const fill of [1, 2, 3]) await session.checkpoint(() => project.write('data', Buffer.alloc(100_000, fill)));
+  const rewindable = async () => (await listed(project)).map((checkpoint) => checkpoint.rewindable);
+
+  sweep(project.repository, { bytes: 150_000, days: 30 });
+  const [newest, , oldest] = await listed(project);
+  assert.equal(await rewindable(), [true, false, false]);
+  assert.is((await refusal(rewound(project, oldest.id))).code, 'no-snapshot');
+  assert.is((await rewound(project, newest.id, { before: true, apply: false })).changes.length, 1);
+
+  sweep(project.repository, { bytes: Infinity, days: 0 });
+  assert.equal(await rewindable(), [false, false, false]);
+  assert.equal(readdirSync(project.path('.git/libra/snapshots/blobs')), []);
+  assert.ok(existsSync(project.path('data')));
+});
+
+test.run();
