@@ -1,10 +1,10 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { accessSync, existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import type { Agent, Draft, HookReading } from '../agents/agent.ts';
 import { badPayload } from '../agents/payload.ts';
 import { momentOf, requestSnapshot, type Moment } from '../checkpoints/request.ts';
 import { peekHead } from '../git/head.ts';
-import { assertSupported, findRepository, type Repository } from '../git/repository.ts';
+import { assertSupported, type Repository } from '../git/repository.ts';
 import { hasCode, messageOf } from '../model/errors.ts';
 import type { HookVerb, RedactedEvent, SessionKey } from '../model/event.ts';
 import { MAX_SESSION_ID_LENGTH } from '../model/limits.ts';
@@ -16,6 +16,8 @@ import { optInPath } from '../store/opt-in.ts';
 import { builtin } from '../support/builtins.ts';
 import type { Invocation } from '../support/environment.ts';
 import { relativeToRoots } from '../support/paths.ts';
+import { repositoryAt, repositoryOfSession, type Whereabouts } from './placement.ts';
+import { answerProbe, PROBE_VARIABLE, tryJournal } from './probe.ts';
 import { stamp } from './stamp.ts';
 
 export interface HookCall extends Invocation {
@@ -35,11 +37,16 @@ export interface HookResult {
 
 /** Validates one payload, and journals its events redacted. Only a bad payload throws; our own failures are logged. */
 export function captureHook(call: HookCall): HookResult {
+  const replyPath = call.env[PROBE_VARIABLE];
+  if (replyPath) {
+    answerProbe(replyPath, call.self[1], () => rehearse(call));
+    return { recorded: 0 };
+  }
   const reading = readOrLog(call);
   if (!reading) return { recorded: 0 };
   const { agent, verb } = call;
   const session = { agent: agent.name, id: reading.sessionId };
-  const repository = repositoryOf(call, reading.cwd);
+  const repository = repositoryOfSession(whereabouts(call, reading.cwd), session, verb === 'session-start');
   if (!repository) return { recorded: 0, skipped: 'this is not a git repository' };
   if (!isWanted(agent, repository)) {
     return { recorded: 0, skipped: `run \`libra agent enable --agent ${agent.name}\` to record this repository` };
@@ -60,7 +67,7 @@ function readOrLog(call: HookCall): HookReading | undefined {
     throw badPayload(`the session id is not text of at most ${MAX_SESSION_ID_LENGTH} characters`);
   } catch (error) {
     // The installed command hides the exit status, so the log is how anyone learns that a payload has changed.
-    const repository = repositoryOf(call);
+    const repository = repositoryAt(whereabouts(call));
     if (repository && existsSync(repository.libraDir) && isWanted(call.agent, repository)) {
       logFailure(repository, { agent: call.agent.name }, call.verb, error);
     }
@@ -68,10 +75,18 @@ function readOrLog(call: HookCall): HookReading | undefined {
   }
 }
 
-/** A session belongs where it was started, wherever the agent has gone since. A path may be stale after a move. */
-function repositoryOf({ agent, cwd, env }: HookCall, reported?: string): Repository | undefined {
-  const directory = [agent.launchDirectory?.(env), reported].find((path) => path && existsSync(path));
-  return findRepository(directory ?? cwd, env);
+/** Every step of a hook but the recording. */
+function rehearse(call: HookCall): void {
+  call.payload();
+  const repository = repositoryAt(whereabouts(call));
+  if (!repository || !isWanted(call.agent, repository)) throw new Error('it does not find this repository enabled');
+  redactorFor(repository.workTree, call.env);
+  tryJournal(repository);
+  accessSync(join(dirname(call.self[1]), 'seal.cjs'));
+}
+
+function whereabouts({ agent, cwd, env }: HookCall, reported?: string): Whereabouts {
+  return { launch: agent.launchDirectory?.(env), reported, cwd, env };
 }
 
 function isWanted(agent: Agent, repository: Repository): boolean {

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { findRepository, type Repository } from '../git/repository.ts';
+import type { SessionKey } from '../model/event.ts';
+import { localPath, stemOf } from '../store/layout.ts';
+import type { Env } from '../support/environment.ts';
+import { listFolder } from '../support/files.ts';
+
+/** The directories that a hook knows of. Any but its own may be stale, after a move or a removal. */
+export interface Whereabouts {
+  /** Where the session was started, if the agent tells. */
+  readonly launch?: string;
+  /** Where the agent says that it is. */
+  readonly reported?: string;
+  readonly cwd: string;
+  readonly env: Env;
+}
+
+/** The repository for a session that has none yet. */
+export function repositoryAt({ launch, reported, cwd, env }: Whereabouts): Repository | undefined {
+  return findRepository([launch, reported].find((path) => path && existsSync(path)) ?? cwd, env);
+}
+
+/** A session stays in the repository where it began, wherever the agent or the repository has gone since. */
+export function repositoryOfSession(where: Whereabouts, session: SessionKey, isStart: boolean): Repository | undefined {
+  const { launch, reported, cwd, env } = where;
+  const nearest = repositoryAt(where);
+  if (nearest && hasSealed(nearest, session)) return nearest;
+  for (const directory of new Set([launch, reported, cwd])) {
+    for (const repository of directory ? repositoriesAround(directory, env) : []) {
+      if (hasSealed(repository, session) || hasJournal(repository, session)) return repository;
+    }
+  }
+  // Its repository has moved out of sight, and the agent is visiting another. The transcript fills the gap later.
+  return launch && !isStart && !existsSync(launch) ? undefined : nearest;
+}
+
+/** From the innermost out: the agent may be in a submodule, or in a worktree that has been removed. */
+function* repositoriesAround(start: string, env: Env): Generator<Repository> {
+  for (let directory = start, previous = ''; directory !== previous; directory = dirname(previous)) {
+    const exists = existsSync(directory);
+    const found = exists ? findRepository(directory, env) : undefined;
+    if (found) yield found;
+    else if (exists) return;
+    previous = found?.workTree ?? directory;
+  }
+}
+
+function hasSealed(repository: Repository, session: SessionKey): boolean {
+  return existsSync(localPath(repository, 'progress', stemOf(session)));
+}
+
+function hasJournal(repository: Repository, session: SessionKey): boolean {
+  const folder = localPath(repository, 'journal');
+  const prefix = `${stemOf(session)}.`;
+  // A seal may have emptied the journal since the last look.
+  return (
+    existsSync(folder) && (listFolder(folder).some((name) => name.startsWith(prefix)) || hasSealed(repository, session))
+  );
+}
