@@ -11,11 +11,14 @@ export interface GitObject {
 }
 
 interface Request {
+  readonly name: string;
   resolve(object: GitObject | undefined): void;
   reject(error: Error): void;
 }
 
 const NEWLINE = 0x0a;
+/** After this many exits with no answer between them, the fault is git's and not an object's. */
+const MAX_RESTARTS = 16;
 
 /**
  * Reads objects through one `git cat-file`, which maps a pack where isomorphic-git would load and hash all of it.
@@ -31,6 +34,8 @@ export class ObjectReader {
   #chunks: Buffer[] = [];
   #buffered = 0;
   #needed = 1;
+  #restarts = 0;
+  #isClosed = false;
 
   constructor(repository: Repository, mode: 'read' | 'check' = 'read') {
     this.#repository = repository;
@@ -39,16 +44,19 @@ export class ObjectReader {
 
   /** `name` is anything on one line that `git rev-parse` takes. Gives undefined if there is no such object. */
   read(name: string): Promise<GitObject | undefined> {
-    return new Promise((resolve, reject) => {
-      this.#child ??= this.#start();
-      this.#requests.push({ resolve, reject });
-      if (this.#names.push(name) === 1)
-        queueMicrotask(() => this.#child?.stdin.write(`${this.#names.splice(0).join('\n')}\n`));
-    });
+    return new Promise((resolve, reject) => this.#send({ name, resolve, reject }));
   }
 
   close(): void {
+    this.#isClosed = true;
     this.#child?.stdin.end();
+  }
+
+  #send(request: Request): void {
+    this.#child ??= this.#start();
+    this.#requests.push(request);
+    if (this.#names.push(request.name) === 1)
+      queueMicrotask(() => this.#child?.stdin.write(`${this.#names.splice(0).join('\n')}\n`));
   }
 
   #start(): ChildProcessWithoutNullStreams {
@@ -62,15 +70,21 @@ export class ObjectReader {
     return child;
   }
 
-  /** A corrupt object makes git exit. The requests under way fail, and the next one starts it again. */
+  /** A corrupt object makes git exit. Only the request for it fails; a new git takes the others. */
   #stopped(child: ChildProcessWithoutNullStreams, error: Error): void {
     if (child !== this.#child) return;
-    for (const request of this.#requests.splice(0).slice(this.#answered)) request.reject(error);
+    const [culprit, ...others] = this.#requests.splice(0).slice(this.#answered);
     this.#child = undefined;
     this.#names = [];
     this.#chunks = [];
     this.#answered = this.#buffered = 0;
     this.#needed = 1;
+    culprit?.reject(error);
+    const mayRestart = !this.#isClosed && ++this.#restarts <= MAX_RESTARTS;
+    for (const request of others) {
+      if (mayRestart) this.#send(request);
+      else request.reject(error);
+    }
   }
 
   #receive(chunk: Buffer): void {
@@ -98,6 +112,7 @@ export class ObjectReader {
       return 0;
     }
     const content = data.subarray(start, Math.max(start, end - 1));
+    this.#restarts = 0;
     this.#requests[this.#answered++]?.resolve(oid ? { oid, type, size, content } : undefined);
     return end;
   }
