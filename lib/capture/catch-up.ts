@@ -15,7 +15,7 @@ import { hasGrown, listWatched, unwatch } from './watch.ts';
 /** How long a hook's own sealer gets to show up. */
 const HEAD_START_MS = 2000;
 /** A session with no hook for this long has crashed or been left. */
-const ABANDONED_AFTER_MS = 10 * 60_000;
+export const ABANDONED_AFTER_MS = 10 * 60_000;
 const ENDED_FOR_MS = 60_000;
 
 /**
@@ -47,11 +47,16 @@ export async function catchUp(store: TraceStore, { wait }: { wait: boolean }): P
 
 /** Seals, and tells whether that worked. */
 export async function trySeal(store: TraceStore, session: SessionKey, options?: SealOptions): Promise<boolean> {
+  const { sealSession } = await import('./seal.ts');
   try {
-    await (await import('./seal.ts')).sealSession(store, session, options);
+    await sealSession(store, session, options);
     return true;
   } catch (error) {
-    if (!hasCode(error, 'busy')) logFailure(store.repository, session, 'seal', error);
+    if (hasCode(error, 'busy')) return false;
+    // A transcript that cannot be read must not hold up what the hooks saw.
+    if (!options?.journalOnly && listJournal(store.repository, session).length > 0)
+      await sealSession(store, session, { ...options, journalOnly: true }).catch(() => undefined);
+    logFailure(store.repository, session, 'seal', error);
     return false;
   }
 }

@@ -3,7 +3,7 @@ import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
 import type { HookRun } from '../store/journal.ts';
 import { localPath, sessionOfStem, stemOf } from '../store/layout.ts';
-import { ifExists, listFolder, readText, writePrivate } from '../support/files.ts';
+import { listFolder, readText, writePrivate } from '../support/files.ts';
 import { isObject, tryParseJson } from '../support/json.ts';
 import type { Cursor } from './transcript/cursor.ts';
 
@@ -45,7 +45,16 @@ export function listWatched(repository: Repository): Watched[] {
 }
 
 export function hasGrown({ sizes }: Watched): boolean {
-  return Object.entries(sizes).some(([path, size]) => (ifExists(() => statSync(path).size) ?? size) !== size);
+  return Object.entries(sizes).some(([path, size]) => (sizeOf(path) ?? size) !== size);
+}
+
+/** A payload can name any path, and one that cannot be looked at must not stop every command. */
+function sizeOf(path: string): number | undefined {
+  try {
+    return statSync(path).size;
+  } catch {
+    return undefined;
+  }
 }
 
 function readWatched(repository: Repository, session: SessionKey): Watched | undefined {
