@@ -5,6 +5,7 @@ import type { RedactedEvent, SessionKey } from '../model/event.ts';
 import { summaryOf } from '../model/summary.ts';
 import type { Redactor } from '../redact/redactor.ts';
 import { redactorFor } from '../redact/repository.ts';
+import { noteActivity } from '../store/activity.ts';
 import { commitSession } from '../store/commit.ts';
 import { logFailure } from '../store/failure-log.ts';
 import { dropFromJournal, listJournal, readJournalFile, type JournalEntry } from '../store/journal-reader.ts';
@@ -104,6 +105,7 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   saveProgress(repository, session, sealed);
   watch(repository, session, entries.findLast(({ run }) => run)?.run, sealed.cursors);
   reportDamage(repository, session, entries);
+  noteActivity(repository, files);
   dropFromJournal(files);
   return { records: added.length, skipped, hasMore };
 }

@@ -42,7 +42,7 @@ export function sessionOfStem(stem: string): SessionKey | undefined {
 }
 
 /** libra's folders under the common git directory. Only `journal` holds anything that cannot be rebuilt. */
-export type LocalFolder = 'journal' | 'locks' | 'progress' | 'watched' | 'cache';
+export type LocalFolder = 'journal' | 'locks' | 'progress' | 'watched' | 'activity' | 'cache';
 
 export function localPath({ libraDir }: Repository, folder: LocalFolder, name = ''): string {
   return join(libraDir, folder, name);

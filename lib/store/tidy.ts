@@ -77,7 +77,7 @@ function clearLeftovers(repository: Repository): void {
   };
   clearOurPackedRefsLock(commonDir);
   for (const folder of [commonDir, join(commonDir, 'objects')]) clear(folder, (name) => name.startsWith(STAGED_PREFIX));
-  const local = (['journal', 'watched', 'cache'] as const).map((folder) => localPath(repository, folder));
+  const local = (['journal', 'watched', 'activity', 'cache'] as const).map((folder) => localPath(repository, folder));
   for (const folder of [libraDir, ...local]) clear(folder, (name) => name.endsWith('.tmp'));
   clear(localPath(repository, 'locks'), () => true);
 }
