@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, utimesSync } from 'node:fs';
+import { readdirSync, readlinkSync, utimesSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import * as assert from 'uvu/assert';
-import { readText } from '../../lib/support/files.ts';
+import { listJournal } from '../../lib/store/journal-reader.ts';
+import { listFolder, readText } from '../../lib/support/files.ts';
+import { eventually } from '../support/sandbox.ts';
 
 /** Fails on any complaint from git but a dangling object, which a killed seal may leave. */
 export function assertFsckClean(project) {
@@ -35,3 +37,23 @@ export const newerGit = (() => {
   const [, major, minor] = /(\d+)\.(\d+)/.exec(spawnSync('git', ['version'], { env: { PATH } }).stdout.toString());
   return Number(major) > 2 || Number(minor) >= 45 ? { PATH } : undefined;
 })();
+
+/** The ids of the detached sealers that this project's hooks started: they run in its sandbox. */
+export function sealersOf(project) {
+  const isOurs = (pid) => {
+    try {
+      const isSealer = readText(`/proc/${pid}/cmdline`)?.includes('/seal.cjs\0');
+      return isSealer && readlinkSync(`/proc/${pid}/cwd`).startsWith(join(project.home, '../'));
+    } catch {
+      return false;
+    }
+  };
+  return listFolder('/proc')
+    .filter((name) => /^\d+$/.test(name) && isOurs(name))
+    .map(Number);
+}
+
+export function sealersDone(project) {
+  const isDone = () => sealersOf(project).length === 0 && listJournal(project.repository).length === 0;
+  return eventually(isDone, 'the sealers to finish');
+}
