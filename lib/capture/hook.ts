@@ -130,12 +130,18 @@ function rootsOf({ workTree }: Repository, reported: string | undefined): string
 
 /** Nothing waits for it. It inherits the agent's environment, and so knows the same secrets as the hook. */
 function startSealer(
-  { self: [node, script], env, agent, at }: HookCall,
+  { self: [node, script], agent, at }: HookCall,
   repository: Repository,
   session: SessionKey,
   moment: Moment | undefined,
 ): void {
-  const options = { cwd: repository.workTree, env, detached: true, stdio: 'ignore', windowsHide: true } as const;
+  const options = {
+    cwd: repository.workTree,
+    env: repository.env,
+    detached: true,
+    stdio: 'ignore',
+    windowsHide: true,
+  } as const;
   const args = [join(dirname(script), 'seal.cjs'), stemOf(session), ...(moment ? [moment] : [])];
   const sealer = builtin('node:child_process').spawn(node, args, options);
   sealer.on('error', (error) => logFailure(repository, { agent: agent.name, id: session.id }, 'seal', error)).unref();
