@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, statSync } from 'node:fs';
 import type { TranscriptFormat, TranscriptIdentity } from '../../agents/transcript.ts';
+import { hasCode } from '../../model/errors.ts';
 import { ifExists } from '../../support/files.ts';
 import { readLines } from './lines.ts';
 
@@ -8,12 +9,22 @@ const LARGEST_WINDOW_BYTES = 64 * 1024 * 1024;
 
 /** Runs `use` on an open transcript; undefined if the path is not a regular file, which might block or never end. */
 export function withTranscript<Result>(path: string, use: (fd: number) => Result): Result | undefined {
-  const fd = ifExists(() => (statSync(path).isFile() ? openSync(path, 'r') : undefined));
+  const fd = ifExists(() => (isFile(path) ? openSync(path, 'r') : undefined));
   if (fd === undefined) return undefined;
   try {
     return use(fd);
   } finally {
     closeSync(fd);
+  }
+}
+
+/** A payload may name a path that no file can have. */
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch (error) {
+    if (hasCode(error, 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE')) return false;
+    throw error;
   }
 }
 
