@@ -7,8 +7,8 @@ import { stage, syncFolder } from './durable.ts';
 import { STALE_LOCK_MS, underRefLock } from './ref-files.ts';
 
 const HEADER = '# pack-refs with: peeled fully-peeled sorted \n';
-/** git leaves its own lock of this file empty. */
-const OUR_LOCK = 'libra\n';
+/** git's own locks are writable. Unlike any content, a mode is there from the moment that the file is. */
+const OUR_LOCK_MODE = 0o400;
 
 const pathOf = (commonDir: string): string => {
   const path = join(commonDir, 'packed-refs');
@@ -35,13 +35,10 @@ export async function packRefs(commonDir: string, prefix: string, refs: Readonly
   const before = read();
   const staged = await stage(dirname(path), Buffer.from(withRefs(before, refs), 'latin1'), 0o666);
   try {
-    fs.writeFileSync(`${path}.lock`, OUR_LOCK, { flag: 'wx' });
+    fs.closeSync(fs.openSync(`${path}.lock`, 'wx', OUR_LOCK_MODE));
   } catch (error) {
     fs.rmSync(staged, { force: true });
     if (hasCode(error, 'EEXIST')) return;
-    // On a full disk the lock is made and cannot be filled.
-    if (hasCode(error, 'ENOSPC', 'EDQUOT') && (error as NodeJS.ErrnoException).syscall === 'write')
-      fs.rmSync(`${path}.lock`, { force: true });
     throw error;
   }
   try {
@@ -60,7 +57,7 @@ export async function packRefs(commonDir: string, prefix: string, refs: Readonly
 /** The lock of a libra that was killed would stop the user from deleting a branch. */
 export function clearOurPackedRefsLock(commonDir: string): void {
   const lock = `${pathOf(commonDir)}.lock`;
-  if (ageOf(lock) > STALE_LOCK_MS && readText(lock) === OUR_LOCK) fs.rmSync(lock, { force: true });
+  if (ageOf(lock) > STALE_LOCK_MS && (fs.statSync(lock).mode & 0o200) === 0) fs.rmSync(lock, { force: true });
 }
 
 function withRefs(packed: string, refs: ReadonlyMap<string, string>): string {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { readFailures } from '../../lib/store/failure-log.ts';
@@ -72,11 +72,12 @@ test("git's lock of packed-refs is respected, and that of a killed libra is clea
   using project = sandbox();
   await new ClaudeSession(project).prompt('One');
   const lock = project.path('.git/packed-refs.lock');
-  for (const [content, isKept] of [
-    ['', true],
-    ['libra\n', false],
+  for (const [mode, isKept] of [
+    [0o644, true],
+    [0o400, false],
   ]) {
-    project.write(lock, content);
+    project.write(lock, '');
+    chmodSync(lock, mode);
     age(lock, 5);
     await runTidy(project, { force: true });
     assert.equal([existsSync(lock), looseRefs(project).length], [isKept, isKept ? 2 : 1]);
