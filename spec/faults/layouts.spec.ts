@@ -8,9 +8,7 @@ import { TraceStore } from '../../lib/store/trace-store.ts';
 import { ofKind } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { eventually, run, sandbox } from '../support/sandbox.ts';
-import { assertFsckClean, filesUnder, newerGit, sealersDone } from './support.ts';
-
-const testWithNewerGit = newerGit ? test : test.skip;
+import { assertFsckClean, filesUnder, newerGit, sealersDone, testIf } from './support.ts';
 
 async function assertRecords(project, branch = 'main') {
   const usersRefs = () => project.git('for-each-ref', 'refs/heads', 'refs/tags', 'refs/remotes');
@@ -91,7 +89,7 @@ test('a turn is recorded before the first commit', async () => {
   await assertRecords(project);
 });
 
-testWithNewerGit('a turn is recorded in a reftable repository', async () => {
+testIf(newerGit, 'a turn is recorded in a reftable repository', async () => {
   using project = sandbox({ init: ['--ref-format=reftable'], env: newerGit });
   await assertRecords(project);
 });

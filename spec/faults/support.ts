@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readlinkSync, utimesSync } from 'node:fs';
+import { chmodSync, readdirSync, readlinkSync, statSync, truncateSync, utimesSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { listJournal } from '../../lib/store/journal-reader.ts';
 import { listFolder, readText } from '../../lib/support/files.ts';
@@ -57,3 +58,27 @@ export function sealersDone(project) {
   const isDone = () => sealersOf(project).length === 0 && listJournal(project.repository).length === 0;
   return eventually(isDone, 'the sealers to finish');
 }
+
+/** Runs `work` with the clock set back, and gives it that time. */
+export async function earlier(minutes, work) {
+  const { now } = Date;
+  Date.now = () => now() - minutes * 60_000;
+  try {
+    return await work(new Date(Date.now()).toISOString());
+  } finally {
+    Date.now = now;
+  }
+}
+
+export const objectPath = (project, name) =>
+  project.path('.git/objects', project.git('rev-parse', name).replace(/../, '$&/'));
+
+/** Cuts the end off a loose object. */
+export function corrupt(project, name) {
+  const path = objectPath(project, name);
+  chmodSync(path, 0o644);
+  truncateSync(path, statSync(path).size - 10);
+}
+
+/** Counts the spec as skipped where this machine cannot run it. */
+export const testIf = (canRun, name, spec) => (canRun ? test(name, spec) : test.skip(name, spec));

@@ -1,0 +1,73 @@
+import { readdirSync } from 'node:fs';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { sealSession } from '../../lib/capture/seal.ts';
+import { listJournal } from '../../lib/store/journal-reader.ts';
+import { tidy } from '../../lib/store/tidy.ts';
+import { TraceStore } from '../../lib/store/trace-store.ts';
+import { journal } from '../support/capture.ts';
+import { ClaudeSession } from '../support/claude-session.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { withFaults } from './failing-fs.ts';
+import { age, assertFsckClean, storedRecords } from './support.ts';
+
+/** When every later operation fails too, nothing is cleaned up: the files are as a kill would leave them. */
+const FAULTS = { 'fails alone': 0, 'fails with all that follow it': Infinity };
+
+/** In place of waiting for them to go stale. */
+function ageLocks(project) {
+  for (const folder of ['.git', '.git/libra/locks', '.git/refs/libra/traces/claude-code']) {
+    const locks = readdirSync(project.path(folder)).filter(
+      (name) => folder.endsWith('locks') || name.endsWith('.lock'),
+    );
+    for (const name of locks) age(project.path(folder, name), 1);
+  }
+}
+
+for (const [fault, further] of Object.entries(FAULTS)) {
+  test(`a seal recovers when each of its file operations in turn ${fault}`, async () => {
+    using project = sandbox();
+    using store = new TraceStore(project.repository);
+    const session = await new ClaudeSession(project).play('Start');
+    const key = { agent: 'claude-code', id: session.id };
+    const expected = [];
+    let step = 0;
+    for (let isReached = true; isReached;) {
+      expected.push(`hook ${++step}`, `transcript ${step}`);
+      journal(project, 'claude', 'prompt', session.payload({ prompt: `hook ${step}`, prompt_id: `turn-${step}` }));
+      session.append(session.line('assistant', [{ type: 'text', text: `transcript ${step}` }]));
+      isReached = await withFaults(step, step + further, () => sealSession(store, key));
+      ageLocks(project);
+      await sealSession(store, key);
+      assert.equal(listJournal(project.repository), []);
+    }
+
+    assert.ok(step > 40, `a seal made only ${step} file operations`);
+    const stored = storedRecords(project, session.id).filter(({ text }) => /^(?:hook|transcript) /.test(text));
+    assert.equal(stored.map(({ text }) => text).sort(), expected.sort());
+    assert.is((await session.read()).summary.turns, step + 1);
+    assertFsckClean(project);
+  });
+}
+
+test('tidying can be cut off at any file operation', async () => {
+  using project = sandbox();
+  project.git('pack-refs', '--all');
+  using store = new TraceStore(project.repository);
+  const session = new ClaudeSession(project);
+  let turns = 0;
+  // Most of its operations list one more folder of objects.
+  for (let step = 1, isReached = true; isReached; step += step < 48 ? 2 : 20) {
+    await session.prompt(`Turn ${++turns}`);
+    const refs = project.git('show-ref');
+    isReached = await withFaults(step, Infinity, () => tidy(store, { force: true }));
+    assert.is(project.git('show-ref'), refs);
+    ageLocks(project);
+  }
+  assert.ok(turns > 20, `tidying was cut off only ${turns} times`);
+  assert.is((await session.read()).events.length, turns);
+  assertFsckClean(project);
+  project.git('pack-refs', '--all');
+});
+
+test.run();
