@@ -1,20 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
-import { parse, parseDocument, patch } from '@decimalturn/toml-patch';
+import { parseDocument, patch, type TomlDocument } from '@decimalturn/toml-patch';
 import { UnparseableFile } from '../../hookfile/errors.ts';
-import { appendLines, BOM, lineEnding, removeLines, splice } from '../../hookfile/text-edit.ts';
+import { appendLines, BOM, lineEnding, removeLines, splice, withoutBom } from '../../hookfile/text-edit.ts';
 import { messageOf } from '../../model/errors.ts';
 import { isObject } from '../../support/json.ts';
 
 type Table = Record<string, unknown>;
+type Blocks = TomlDocument['cst'];
 
 /** The tables under `hooks.state` in config.toml, by key. */
 export type States = Readonly<Record<string, Table>>;
 
 const TABLE_GAP = 2;
 
-export function parseConfig(file: string, text: string): Table {
+export function parseConfig(file: string, text: string): { config: Table; blocks: Blocks } {
   try {
-    return structuredClone(parse(text) as Table);
+    const document = parseDocument(withoutBom(text));
+    return { config: structuredClone(document.toJsObject as Table), blocks: document.cst };
   } catch (error) {
     // The parser's message quotes the file, which may hold a key.
     const [, line, column] = /\((\d+), (\d+)\)/.exec(messageOf(error)) ?? [];
@@ -28,22 +30,23 @@ export function statesOf(file: string, { hooks = {} }: Table): States {
   throw new UnparseableFile(file, '"hooks.state" is not a table of tables');
 }
 
-/** Gives the config exactly these states, and keeps every other byte. */
-export function withStates(file: string, text: string, wanted: States): string {
-  const config = parseConfig(file, text);
+/** Changes the config's states, and keeps every other byte. */
+export function changeStates(file: string, text: string, change: (states: States) => States): string {
+  const { config, blocks } = parseConfig(file, text);
   const current = statesOf(file, config);
+  const wanted = change(current);
   const keys = [...new Set([...Object.keys(current), ...Object.keys(wanted)])];
   const changed = keys.filter((key) => !isDeepStrictEqual(current[key], wanted[key]));
   if (changed.length === 0) return text;
-  const edited = editTables(text, new Map(changed.map((key) => [key, wanted[key]])));
+  const edited = editTables(text, blocks, new Map(changed.map((key) => [key, wanted[key]])));
   if (holds(file, edited, wanted)) return edited;
   // The states are written inline or with dotted keys, which a table of their own would clash with.
   return patch(text, { ...config, hooks: { ...(config.hooks as Table), state: wanted } });
 }
 
 /** Writes each state as a table of its own, as Codex does. */
-function editTables(text: string, changes: ReadonlyMap<string, Table | undefined>): string {
-  const spans = tableSpans(text);
+function editTables(text: string, blocks: Blocks, changes: ReadonlyMap<string, Table | undefined>): string {
+  const spans = tableSpans(text, blocks);
   let edited = text;
   for (const [key, [start, end]] of [...spans].toReversed().filter(([name]) => changes.has(name))) {
     const state = changes.get(key);
@@ -57,12 +60,12 @@ function editTables(text: string, changes: ReadonlyMap<string, Table | undefined
 }
 
 /** From each state table's header to the end of its last value. */
-function tableSpans(text: string): Map<string, [start: number, end: number]> {
+function tableSpans(text: string, blocks: Blocks): Map<string, [start: number, end: number]> {
   const skipped = text.startsWith(BOM) ? BOM.length : 0;
   const lineStarts = [skipped, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
   const offsetOf = (at: { line: number; column: number }): number => (lineStarts[at.line - 1] ?? 0) + at.column;
   const spans = new Map<string, [number, number]>();
-  for (const block of parseDocument(text.slice(skipped)).cst) {
+  for (const block of blocks) {
     if (!('items' in block)) continue;
     const [hooks, state, key, ...deeper] = block.key.item.value;
     const last = block.items.findLast((item) => 'value' in item) ?? block.key;
@@ -79,7 +82,7 @@ function tableLines(key: string, state: Table): string[] {
 
 function holds(file: string, text: string, states: States): boolean {
   try {
-    return isDeepStrictEqual(statesOf(file, parseConfig(file, text)), states);
+    return isDeepStrictEqual(statesOf(file, parseConfig(file, text).config), states);
   } catch {
     return false;
   }

@@ -11,7 +11,7 @@ import { compareHooks, hooksFor, installedHooks } from '../install-hooks.ts';
 import { isInstalled } from '../install-presence.ts';
 import type { Finding, Installer } from '../installer.ts';
 import { codexHome } from './home.ts';
-import { parseConfig, statesOf, withStates } from './install-config.ts';
+import { changeStates, parseConfig, statesOf } from './install-config.ts';
 import { EXIT_SECONDS, statesAfter, trustFindings } from './install-trust.ts';
 import { knownOptIns, register, repositoryOf, unregister } from './install-users.ts';
 import { format } from './target.ts';
@@ -77,7 +77,7 @@ export const installer: Installer = {
     const files = filesOf(repository.env);
     const { home, hookFile, config } = files;
     const document = openHookFile(plan, hookFile);
-    const settings = parseConfig(config.path, plan.read(config.path) ?? '');
+    const { config: settings } = parseConfig(config.path, plan.read(config.path) ?? '');
     const findings = [
       ...compareHooks(document, hookFile, hooks),
       ...trustFindings(statesOf(config.path, settings), hookFile.path, entriesOf(document, hookFile), config.path),
@@ -105,8 +105,7 @@ function configAfter(plan: Plan, { hookFile, config }: Files, edit: () => void):
   const before = entries();
   edit();
   const text = plan.read(config.path) ?? '';
-  const states = statesOf(config.path, parseConfig(config.path, text));
-  return withStates(config.path, text, statesAfter(states, hookFile.path, before, entries()));
+  return changeStates(config.path, text, (states) => statesAfter(states, hookFile.path, before, entries()));
 }
 
 function obstacles({ hookFile, config }: Files, root: object, { features }: Record<string, unknown>): Finding[] {
