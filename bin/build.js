@@ -36,4 +36,9 @@ const chunks = {
 const transform = { ...shared.transform, define: { CHUNKS: JSON.stringify(chunks) } };
 await build({ ...shared, transform, input: 'bin/libra.ts', output: { ...format, file: 'dist/libra.cjs' } });
 await build({ ...shared, transform, input: 'bin/sealer.ts', output: { ...format, file: 'dist/seal.cjs' } });
+await build({
+  ...shared,
+  input: 'bin/import-thread.ts',
+  output: { ...format, file: 'dist/import-thread.cjs', codeSplitting: false },
+});
 chmodSync('dist/libra.cjs', 0o755);

@@ -24,7 +24,7 @@ export interface Progress {
 }
 
 /** Raised when the shape of `Progress` changes, so that older files are rebuilt. */
-const LAYOUT = 1;
+const LAYOUT = 2;
 
 const pathOf = (repository: Repository, session: SessionKey): string =>
   localPath(repository, 'progress', stemOf(session));
@@ -53,6 +53,20 @@ export async function loadProgress(
 export function readProgress(repository: Repository, session: SessionKey): Progress | undefined {
   const saved = tryParseJson(readText(pathOf(repository, session)));
   return isObject(saved) && saved.layout === LAYOUT ? (saved as unknown as Progress) : undefined;
+}
+
+/** Whether the session holds, at this commit, all of these transcripts as they are now. */
+export function hasRead(
+  repository: Repository,
+  head: SessionRef,
+  files: readonly { path: string; size: number; modifiedAt: number }[],
+): boolean {
+  const saved = readProgress(repository, head);
+  if (saved?.commit !== head.commit) return false;
+  return files.every(({ path, size, modifiedAt }) => {
+    const cursor = saved.cursors[path];
+    return cursor?.offset === size && cursor.modifiedAt === modifiedAt;
+  });
 }
 
 export function saveProgress(repository: Repository, session: SessionKey, progress: Progress): void {

@@ -6,7 +6,7 @@ import { summaryOf } from '../model/summary.ts';
 import type { Redactor } from '../redact/redactor.ts';
 import { redactorFor } from '../redact/repository.ts';
 import { noteActivity } from '../store/activity.ts';
-import { commitSession } from '../store/commit.ts';
+import { commitSession, type Committed, type SessionChange } from '../store/commit.ts';
 import { logFailure } from '../store/failure-log.ts';
 import { dropFromJournal, listJournal, readJournalFile, type JournalEntry } from '../store/journal-reader.ts';
 import { withSessionLock } from '../store/session-lock.ts';
@@ -16,6 +16,8 @@ import { HistoryNeeded, Ledger } from './ledger/ledger.ts';
 import { dropProgress, loadProgress, saveProgress, type Progress } from './progress.ts';
 import { readTranscripts } from './transcript/witness.ts';
 import { unwatch, watch } from './watch.ts';
+
+type Commit = (change: SessionChange) => Promise<Committed>;
 
 export interface SealOptions {
   /** Transcripts that no hook has named. */
@@ -28,6 +30,8 @@ export interface SealOptions {
   readonly redactor?: Redactor;
   /** How long to wait for another seal of this session. */
   readonly patienceMs?: number;
+  /** Stands in for `commitSession`, so that many seals can share the cost of writing. */
+  readonly commit?: Commit;
 }
 
 export interface Sealed {
@@ -101,7 +105,8 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
 
   const added = [...fromHooks, ...records];
   const isOpen = hasMore || (progress.roots.length > 0 && files.at(-1)?.verb !== 'session-end');
-  const sealed = await commitProgress(store, session, { ...progress, cursors }, ledger, added, isOpen);
+  const commit = options.commit ?? ((change) => commitSession(store, change));
+  const sealed = await commitProgress(commit, session, { ...progress, cursors }, ledger, added, isOpen);
   saveProgress(repository, session, sealed);
   watch(repository, session, entries.findLast(({ run }) => run)?.run, sealed.cursors);
   reportDamage(repository, session, entries);
@@ -111,7 +116,7 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
 }
 
 async function commitProgress(
-  store: TraceStore,
+  write: Commit,
   session: SessionKey,
   progress: Progress,
   ledger: Ledger,
@@ -122,7 +127,7 @@ async function commitProgress(
   if (records.length === 0) return { ...progress, ledger: saved };
   const { commit, segments, generation } = progress;
   const summary = summaryOf(session, generation, tally);
-  const committed = await commitSession(store, {
+  const committed = await write({
     summary,
     expected: commit,
     parents: commit ? [commit] : [],

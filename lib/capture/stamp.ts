@@ -1,6 +1,7 @@
 import type { Draft } from '../agents/agent.ts';
 import { FORMAT_VERSION, type AgentTraceEvent, type RedactedEvent, type SessionKey } from '../model/event.ts';
 import type { Redactor } from '../redact/redactor.ts';
+import { omit } from '../support/fields.ts';
 import { uniqueName } from '../support/files.ts';
 import { relativeToRoots } from '../support/paths.ts';
 
@@ -13,37 +14,40 @@ export interface Witness {
   readonly redactor: Redactor;
 }
 
+const NOT_COPIED = new Set(['id', 'at', 'ended_at', 'paths', 'cwd', 'project', 'tool', 'git']);
+const USUAL_TIME = /^2\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
+
 /** The one way from an agent's words to something that may be written to disk. `now` stands in for a missing time. */
 export function stamp(draft: Draft, { session, source, roots, redactor }: Witness, now: string): RedactedEvent {
-  const { id, at, ended_at, kind, paths = [], cwd, project: _, ...fields } = draft;
-  const time = timeOf(at) ?? now;
+  const { id, paths = [], cwd, tool, git } = draft;
+  const at = timeOf(draft.at) ?? now;
   const files = paths.map((path) => relativeToRoots(path, roots, cwd)).filter(Boolean);
-  const record = {
+  const record: Record<string, unknown> = {
     v: FORMAT_VERSION,
     id: id ?? `hook:${uniqueName()}`,
     session_id: session.id,
     agent: session.agent,
-    at: time,
-    kind,
+    at,
+    kind: draft.kind,
     source,
-    ...fields,
-    tool: fields.tool && defined(fields.tool),
-    git: fields.git && defined(fields.git),
-    ended_at: timeOf(ended_at) ?? (fields.tool?.output === undefined ? undefined : time),
-    files: files.length > 0 ? [...new Set(files)] : undefined,
   };
-  return redactor.event(defined(record) as AgentTraceEvent, paths);
+  // This runs for every record of an import, and a loop is several times faster than spreading.
+  for (const name in draft) {
+    const value = draft[name as keyof Draft];
+    if (value !== undefined && !NOT_COPIED.has(name)) record[name] = value;
+  }
+  if (tool) record.tool = omit(tool);
+  if (git) record.git = omit(git);
+  const end = timeOf(draft.ended_at) ?? (tool?.output === undefined ? undefined : at);
+  if (end !== undefined) record.ended_at = end;
+  if (files.length > 0) record.files = [...new Set(files)];
+  return redactor.event(record as unknown as AgentTraceEvent, paths);
 }
 
 /** The time in the one form that records hold, which sorts as text. */
 export function timeOf(at: string | number | undefined): string | undefined {
-  const time = new Date(at ?? NaN);
+  if (at === undefined || (typeof at === 'string' && USUAL_TIME.test(at))) return at;
+  const time = new Date(at);
   const year = time.getUTCFullYear();
   return year >= 1970 && year <= 9999 ? time.toISOString() : undefined;
-}
-
-function defined<Fields extends object>(fields: Fields): Fields {
-  const kept: Partial<Fields> = {};
-  for (const name in fields) if (fields[name] !== undefined) kept[name] = fields[name];
-  return kept as Fields;
 }

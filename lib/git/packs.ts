@@ -17,7 +17,7 @@ export interface Pack {
 const FAN_OUT = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 const SAMPLED = ['17', '57', '97', 'd7'];
 
-const packFolder = ({ commonDir }: Repository): string => join(commonDir, 'objects', 'pack');
+export const packFolder = ({ commonDir }: Repository): string => join(commonDir, 'objects', 'pack');
 
 export function loosePath({ commonDir }: Repository, oid: string): string {
   return join(commonDir, 'objects', oid.slice(0, 2), oid.slice(2));
@@ -34,8 +34,8 @@ export function estimateLooseObjects(repository: Repository): number {
 }
 
 /** Writes one pack and gives its name. Each line is an object's id, then any word that it shares with its likes. */
-export async function writePack(repository: Repository, lines: readonly string[]): Promise<string> {
-  const args = ['-c', 'pack.packSizeLimit=0', 'pack-objects', '--quiet', '--delta-base-offset', '--window=4'];
+export async function writePack(repository: Repository, lines: readonly string[], window = 4): Promise<string> {
+  const args = ['-c', 'pack.packSizeLimit=0', 'pack-objects', '--quiet', '--delta-base-offset', `--window=${window}`];
   const options = { input: `${lines.join('\n')}\n`, env: { GIT_NO_LAZY_FETCH: '1' } };
   const hash = await git(repository, [...args, join(packFolder(repository), PACK_PREFIX)], options);
   await syncFolder(packFolder(repository));

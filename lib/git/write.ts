@@ -1,36 +1,23 @@
-import { writeBlob, writeCommit, writeRef, writeTree } from 'isomorphic-git';
-import type { Identity } from './identity.ts';
+import { deflateSync } from 'node:zlib';
+import { writeObject, writeRef } from 'isomorphic-git';
+import { blobOf, headerOf, type NewObject } from './objects.ts';
 import { usesReftable, type Repository } from './repository.ts';
 import { gitFailed, tryGit } from './run.ts';
 import { refMoved, safeFs } from './safe-fs.ts';
-import type { TreeEntry } from './tree.ts';
-
-export interface NewCommit {
-  readonly tree: string;
-  readonly parents: readonly string[];
-  readonly message: string;
-  readonly author: Identity;
-}
 
 const target = ({ commonDir }: Repository, expectedRef?: string) => ({
   fs: safeFs(commonDir, expectedRef),
   gitdir: commonDir,
 });
 
+/** Left to itself the library deflates through `Response`, which loads a whole HTTP client. */
+export function putObject(repository: Repository, { oid, type, content }: NewObject): Promise<string> {
+  const object = deflateSync(Buffer.concat([headerOf(type, content), content]));
+  return writeObject({ ...target(repository), format: 'deflated', oid, object });
+}
+
 export function putBlob(repository: Repository, text: string): Promise<string> {
-  return writeBlob({ ...target(repository), blob: Buffer.from(text) });
-}
-
-/** A tree of plain files. */
-export function putTree(repository: Repository, files: readonly Omit<TreeEntry, 'mode'>[]): Promise<string> {
-  const tree = files.map(({ path, oid }) => ({ mode: '100644', type: 'blob' as const, path, oid }));
-  return writeTree({ ...target(repository), tree });
-}
-
-export function putCommit(repository: Repository, { tree, parents, message, author }: NewCommit): Promise<string> {
-  const stamp = { ...author, timestamp: Math.floor(Date.now() / 1000), timezoneOffset: 0 };
-  const commit = { tree, parent: [...parents], message, author: stamp, committer: stamp };
-  return writeCommit({ ...target(repository), commit });
+  return putObject(repository, blobOf(text));
 }
 
 /** Points `ref` at `oid` if it still points at `expected`, or still does not exist; else throws `ref-moved`. */

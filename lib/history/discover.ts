@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { agents } from '../agents/registry.ts';
 import { projectFilter } from '../capture/transcript/project.ts';
 import { workTreesOf, type Repository } from '../git/repository.ts';
-import { messageOf } from '../model/errors.ts';
+import { hasCode, messageOf } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
 import { isStorableId, stemOf } from '../store/layout.ts';
 import { TraceStore } from '../store/trace-store.ts';
@@ -95,7 +95,7 @@ function sight(
       if (message) failed.push({ path, message });
       else if (identity) sightings.push({ ...identity, file });
     } catch (error) {
-      failed.push({ path, message: messageOf(error) });
+      if (!hasCode(error, 'ENOENT', 'ENOTDIR')) failed.push({ path, message: messageOf(error) });
     }
   }
   identities.save();

@@ -1,10 +1,14 @@
-import { sealSession } from '../capture/seal.ts';
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { hasRead } from '../capture/progress.ts';
 import type { Repository } from '../git/repository.ts';
-import { messageOf } from '../model/errors.ts';
-import { redactorFor } from '../redact/repository.ts';
+import { readSettings } from '../settings/settings.ts';
+import { stemOf } from '../store/layout.ts';
+import { tidy } from '../store/tidy.ts';
 import { TraceStore } from '../store/trace-store.ts';
-import { mapConcurrently } from '../support/collections.ts';
-import { findTranscripts, type BadFile, type TranscriptQuery } from './discover.ts';
+import { jobFor, workOn, type Job, type Outcome } from './batches.ts';
+import { findTranscripts, type BadFile, type FoundSession, type TranscriptQuery } from './discover.ts';
 
 export interface ImportResult {
   /** Sessions that are new, or had something new. */
@@ -17,28 +21,66 @@ export interface ImportResult {
   readonly failed: BadFile[];
 }
 
+export interface ImportOptions {
+  /** The built `bin/import-thread.ts`. Without it, this thread does all the work. */
+  readonly threadScript?: string;
+  onProgress?(done: number, total: number): void;
+}
+
+export interface ThreadData {
+  readonly repository: Repository;
+  readonly job: Job;
+}
+
+/** Each takes up to about 200 MB. */
+const MAX_THREADS = 2;
+
 /** Stores what the agents' transcripts hold and the refs do not. It can be stopped at any point and run again. */
 export async function importSessions(
   repository: Repository,
-  query: TranscriptQuery,
-  onProgress: (done: number, total: number) => void,
+  query: TranscriptQuery = {},
+  options: ImportOptions = {},
 ): Promise<ImportResult> {
-  const redactor = redactorFor(repository.workTree, repository.env);
+  // Broken settings stop the import once, here, rather than in each thread.
+  readSettings(repository.workTree);
   const { sessions, failed } = await findTranscripts(repository, query);
-  const result: ImportResult = { imported: 0, unchanged: 0, forgotten: 0, skipped_lines: 0, failed };
   using store = new TraceStore(repository);
+  const due = await withNews(store, sessions);
+  const result = { imported: 0, unchanged: sessions.length - due.length, forgotten: 0, skipped_lines: 0, failed };
   let done = 0;
-  await mapConcurrently(sessions, 3, async ({ agent, id, files }) => {
-    const transcripts = files.map(({ path }) => path);
-    try {
-      const options = { transcripts, redactor, anyProject: query.path !== undefined };
-      const { records, skipped, forgotten } = await sealSession(store, { agent, id }, options);
-      result[forgotten ? 'forgotten' : records > 0 ? 'imported' : 'unchanged'] += 1;
-      result.skipped_lines += skipped;
-    } catch (error) {
-      failed.push({ path: transcripts[0] ?? id, message: messageOf(error) });
-    }
-    onProgress(++done, sessions.length);
-  });
+  const report = (outcomes: readonly Outcome[]): void => {
+    for (const outcome of outcomes) count(outcome, result);
+    options.onProgress?.((done += outcomes.length), due.length);
+  };
+  report([]);
+  const job = jobFor(due, query.path !== undefined);
+  await Promise.all([...startThreads(options.threadScript, { repository, job }, report), workOn(store, job, report)]);
+  if (result.imported > 0) await tidy(store);
   return result;
+}
+
+async function withNews(store: TraceStore, sessions: readonly FoundSession[]): Promise<FoundSession[]> {
+  const commits = new Map((await store.refs()).map((ref) => [stemOf(ref), ref.commit]));
+  return sessions.filter((session) => {
+    const commit = commits.get(stemOf(session));
+    return commit === undefined || !hasRead(store.repository, { ...session, commit }, session.files);
+  });
+}
+
+function count(outcome: Outcome, result: ImportResult): void {
+  if (outcome.status === 'failed') return void result.failed.push(outcome.file);
+  result[outcome.status] += 1;
+  result.skipped_lines += outcome.skipped;
+}
+
+function startThreads(
+  script: string | undefined,
+  workerData: ThreadData,
+  report: (outcomes: Outcome[]) => void,
+): Promise<unknown>[] {
+  const threads = Math.min(MAX_THREADS, availableParallelism(), workerData.job.batches.length);
+  if (script === undefined || threads < 2) return [];
+  return Array.from({ length: threads - 1 }, () =>
+    once(new Worker(script, { workerData }).on('message', report), 'exit'),
+  );
 }

@@ -2,6 +2,10 @@ import { compareText, groupBy } from '../support/collections.ts';
 import type { AgentTraceEvent } from './event.ts';
 import { maxTokens } from './tokens.ts';
 
+type Writable<Fields> = { -readonly [Name in keyof Fields]: Fields[Name] };
+
+const FOLDED_APART = new Set(['replaces', 'provisional', 'seq', 'tokens', 'tool', 'git']);
+
 /** The records of each event, by the event's id. A provisional record belongs to the event that replaces it. */
 export function groupRecords<Record extends AgentTraceEvent>(records: readonly Record[]): Map<string, Record[]> {
   const successors = new Map<string, string>();
@@ -23,42 +27,44 @@ export function foldEvent(id: string, parts: readonly AgentTraceEvent[]): AgentT
   const [only] = parts;
   if (only && parts.length === 1 && only.replaces === undefined && only.id === id) return only;
 
-  const ranked = parts.map((part) => ({ part, rank: `${part.source === 'transcript' ? 1 : 0}${part.at}` }));
-  const fields = <Fields extends object>(select: (part: AgentTraceEvent) => Fields | undefined): Fields | undefined =>
-    winningFields(ranked.map(({ part, rank }) => [rank, select(part)]));
-  const { replaces: _, ...event } = fields((part) => ({ ...part, tool: undefined, git: undefined })) as AgentTraceEvent;
-  const witnessed = parts.filter(({ source }) => source === event.source);
-  const positions = parts.flatMap(({ seq }) => seq ?? []);
-  const usage = parts.flatMap(({ tokens }) => tokens ?? []);
-  return withoutUndefined({
-    ...event,
-    id,
-    at: (witnessed.length > 0 ? witnessed : parts).map(({ at }) => at).reduce((a, b) => (a < b ? a : b)),
-    provisional: parts.every(({ provisional }) => provisional) || undefined,
-    seq: positions.length > 0 ? positions.reduce((a, b) => Math.min(a, b)) : undefined,
-    tool: fields(({ tool }) => tool),
-    git: fields(({ git }) => git),
-    tokens: usage.length > 0 ? usage.reduce(maxTokens) : undefined,
-  });
+  const ranked = parts.toSorted(byRank);
+  const event = winningFields(ranked, (part) => part, FOLDED_APART) as Writable<AgentTraceEvent>;
+  event.id = id;
+  for (const { source, at, seq, tokens } of parts) {
+    if (source === event.source && at < event.at) event.at = at;
+    if (seq !== undefined) event.seq = Math.min(seq, event.seq ?? seq);
+    if (tokens) event.tokens = maxTokens(tokens, event.tokens ?? tokens);
+  }
+  if (parts.every(({ provisional }) => provisional)) event.provisional = true;
+  if (parts.some(({ tool }) => tool)) event.tool = winningFields(ranked, ({ tool }) => tool);
+  if (parts.some(({ git }) => git)) event.git = winningFields(ranked, ({ git }) => git);
+  return event;
 }
 
-function winningFields<Fields extends object>(candidates: readonly [string, Fields | undefined][]): Fields | undefined {
-  const winners = new Map<string, [rank: string, value: unknown]>();
-  for (const [rank, fields] of candidates) {
-    for (const [name, value] of Object.entries(fields ?? {})) {
-      const held = winners.get(name);
-      if (value !== undefined && (!held || beats(rank, value, ...held))) winners.set(name, [rank, value]);
+/** The winner comes first. */
+function byRank(a: AgentTraceEvent, b: AgentTraceEvent): number {
+  return Number(b.source === 'transcript') - Number(a.source === 'transcript') || compareText(b.at, a.at);
+}
+
+/** Each field from the first of `ranked` that has it. Between equals the greater value wins, so order never matters. */
+function winningFields<Fields extends object>(
+  ranked: readonly AgentTraceEvent[],
+  select: (part: AgentTraceEvent) => Fields | undefined,
+  skipped?: ReadonlySet<string>,
+): Fields {
+  const winners: Partial<Fields> = {};
+  for (const part of ranked) {
+    const fields = select(part);
+    if (!fields) continue;
+    for (const name in fields) {
+      const value = fields[name];
+      if (value === undefined || name === '__proto__' || skipped?.has(name)) continue;
+      if (!Object.hasOwn(winners, name)) winners[name] = value;
+      else if (value !== winners[name]) {
+        const holder = ranked.find((other) => select(other)?.[name] !== undefined) ?? part;
+        if (byRank(holder, part) === 0 && JSON.stringify(value) > JSON.stringify(winners[name])) winners[name] = value;
+      }
     }
   }
-  if (winners.size === 0) return undefined;
-  return Object.fromEntries(Array.from(winners, ([name, [, value]]) => [name, value])) as Fields;
-}
-
-function beats(rank: string, value: unknown, heldRank: string, held: unknown): boolean {
-  if (rank !== heldRank) return rank > heldRank;
-  return value !== held && compareText(JSON.stringify(value), JSON.stringify(held)) > 0;
-}
-
-function withoutUndefined(event: AgentTraceEvent): AgentTraceEvent {
-  return Object.fromEntries(Object.entries(event).filter(([, value]) => value !== undefined)) as AgentTraceEvent;
+  return winners as Fields;
 }

@@ -1,4 +1,5 @@
 import { compareText } from '../support/collections.ts';
+import { omit } from '../support/fields.ts';
 import type { AgentTraceEvent } from './event.ts';
 import { foldRecords } from './fold.ts';
 
@@ -23,7 +24,7 @@ export function timelineOf(records: readonly AgentTraceEvent[]): SessionEvent[] 
   let turn = 0;
   return withModelUpdates(inOrder(foldRecords(records))).map((event) => {
     if (event.kind === 'prompt') turn += 1;
-    return { ...event, turn };
+    return Object.assign(omit(event), { turn });
   });
 }
 

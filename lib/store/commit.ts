@@ -1,5 +1,6 @@
-import { putBlob, putCommit, putTree, swapRef } from '../git/write.ts';
-import type { RedactedEvent } from '../model/event.ts';
+import { blobOf, commitOf, treeOf, type NewObject } from '../git/objects.ts';
+import { putObject, swapRef } from '../git/write.ts';
+import type { RedactedEvent, SessionKey } from '../model/event.ts';
 import { formatRecords } from '../model/record.ts';
 import { damaged } from '../model/stored-summary.ts';
 import { isTombstone, type Summary, type Tombstone } from '../model/summary.ts';
@@ -28,23 +29,32 @@ const NOBODY = { name: 'libra', email: 'libra@localhost' };
 /** Writes one commit and moves the session's ref to it. Throws `ref-moved` if another process got there first. */
 export async function commitSession(store: TraceStore, change: SessionChange): Promise<Committed> {
   const { repository } = store;
-  const { summary, parents, records } = change;
-  const [author = NOBODY, summaryOid, ...added] = await Promise.all([
-    store.identity(),
-    putBlob(repository, `${JSON.stringify(summary, undefined, 2)}\n`),
-    ...(records.length > 0 ? [putBlob(repository, formatRecords(records))] : []),
-  ]);
-  const segments = [...new Set([...change.segments, ...added])];
-  const files = segments.map((oid) => ({ path: oid + SEGMENT_SUFFIX, oid }));
-  const tree = await putTree(repository, [...files, { path: SUMMARY_FILE, oid: summaryOid }]);
-  const commit = await putCommit(repository, { tree, parents, author, message: messageFor(summary) });
-
-  // A ref to a missing object would make the user's `git fetch` and `git gc` fail.
-  const needed = [commit, tree, summaryOid, ...parents, ...segments];
-  const found = await Promise.all(needed.map((oid) => store.checker.read(oid)));
-  if (found.includes(undefined)) throw damaged(summary, `git cannot find object ${needed[found.indexOf(undefined)]}`);
-  await swapRef(repository, refOf(summary), commit, change.expected);
+  const { objects, commit, segments } = await draftCommit(store, change);
+  const written = await Promise.all(objects.map((object) => putObject(repository, object)));
+  await assertStored(store, change.summary, [...written, ...change.parents, ...change.segments]);
+  await swapRef(repository, refOf(change.summary), commit, change.expected);
   return { commit, segments };
+}
+
+/** The commit that a change makes, with the objects that it adds. */
+export async function draftCommit(
+  store: TraceStore,
+  { summary, parents, records, segments: kept }: SessionChange,
+): Promise<Committed & { readonly objects: NewObject[] }> {
+  const author = (await store.identity()) ?? NOBODY;
+  const summaryFile = blobOf(`${JSON.stringify(summary, undefined, 2)}\n`);
+  const added = records.length > 0 ? [blobOf(formatRecords(records))] : [];
+  const segments = [...new Set([...kept, ...added.map(({ oid }) => oid)])];
+  const files = segments.map((oid) => ({ path: oid + SEGMENT_SUFFIX, oid }));
+  const tree = treeOf([...files, { path: SUMMARY_FILE, oid: summaryFile.oid }]);
+  const commit = commitOf({ tree: tree.oid, parents, author, message: messageFor(summary) });
+  return { objects: [commit, tree, summaryFile, ...added], commit: commit.oid, segments };
+}
+
+/** A ref to a missing object would make the user's `git fetch` and `git gc` fail. */
+export async function assertStored(store: TraceStore, session: SessionKey, oids: readonly string[]): Promise<void> {
+  const found = await Promise.all(oids.map((oid) => store.checker.read(oid)));
+  if (found.includes(undefined)) throw damaged(session, `git cannot find object ${oids[found.indexOf(undefined)]}`);
 }
 
 function messageFor(summary: Summary | Tombstone): string {

@@ -28,7 +28,8 @@ export async function joinPacks(repository: Repository): Promise<void> {
   const lastSmall = packs.findLastIndex(({ bytes }, index) => bytes <= bytesBelow(index));
   const joined = packs.slice(0, Math.max(lastSmall, packs.length - MAX_PACKS) + 1);
   const oids = await mapConcurrently(joined, 4, (pack) => objectsIn(repository, pack));
-  const name = await writePack(repository, oids.flat());
+  // Each pack's deltas are kept. To look for more would unpack everything, and take as long as an import.
+  const name = await writePack(repository, oids.flat(), 0);
   for (const pack of unindexed(repository, joined)) if (pack.name !== name) removePack(repository, pack);
 }
 

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { totalTokens } from '../../model/tokens.ts';
 import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
@@ -65,13 +66,23 @@ export function readRecord(record: unknown, seq: number, memory: ReaderMemory): 
     subagent,
     turn_id: subagent ? undefined : fieldOf(memory, 'turn'),
   };
-  return reader(line, line.uuid ?? String(seq)).map((draft) => ({ ...context, ...draft }));
+  return reader(line, line.uuid ?? String(seq))
+    .filter((draft) => !repeatsUsage(draft, memory))
+    .map((draft) => Object.assign(draft, context));
+}
+
+/** Each block of a reply is a line of its own, with the whole reply's usage. */
+function repeatsUsage({ id, tokens }: Draft, memory: ReaderMemory): boolean {
+  if (!tokens) return false;
+  const before = memory.usage;
+  memory.usage = `${id} ${totalTokens(tokens)}`;
+  return memory.usage === before;
 }
 
 /** Versions up to early 2026 keep a subagent's messages inside `progress` records of the main transcript. */
 function nestedRecord({ data, cwd, timestamp }: Record<string, unknown>): unknown {
   if (!isObject(data) || !isObject(data.message)) return undefined;
-  return { timestamp, cwd, ...data.message, isSidechain: true, agentId: data.agentId };
+  return Object.assign({ timestamp, cwd }, data.message, { isSidechain: true, agentId: data.agentId });
 }
 
 function blocksOf(content: unknown): Record<string, unknown>[] {

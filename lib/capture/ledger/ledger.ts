@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Guard, RedactedEvent } from '../../model/event.ts';
 import { foldEvent, groupRecords } from '../../model/fold.ts';
 import { EMPTY_TALLY, tallyOf, type Tally } from '../../model/summary.ts';
+import { omit } from '../../support/fields.ts';
 import { BODY_NAMES, isNewBody, outlineOf, without, type BodyName, type Outline } from './outline.ts';
 import { Sketch } from './sketch.ts';
 import { isProvisional, twinKeys, Twins, type Entry } from './twins.ts';
@@ -86,18 +87,16 @@ export class Ledger {
   ): RedactedEvent | undefined {
     const carried = BODY_NAMES.filter((name) => outline.bodies?.[name]);
     const repeated = carried.filter((name) => !isNewBody(name, outline, entry.parts));
-    const part = { ...withoutPrints(outline, repeated), ...link };
+    const part = Object.assign(withoutPrints(outline, repeated), link);
     const addsNothing = repeated.length === carried.length && !link.replaces && sameEvent(entry, part);
     if (addsNothing) return undefined;
     entry.parts.push(part);
-    return { ...without(record, repeated), ...link };
+    return Object.assign(without(record, repeated), link);
   }
 }
 
 function withoutPrints(outline: Outline, names: readonly BodyName[]): Outline {
-  const bodies = { ...outline.bodies };
-  for (const name of names) delete bodies[name];
-  return { ...without(outline, names), bodies };
+  return Object.assign(without(outline, names), { bodies: omit(outline.bodies ?? {}, names) });
 }
 
 function sameEvent({ id, parts }: Entry, part: Outline): boolean {

@@ -3,6 +3,7 @@ import type { AgentTraceEvent } from '../../model/event.ts';
 import { markedRules } from '../../model/marker.ts';
 import { titleOf } from '../../model/summary.ts';
 import { compareText } from '../../support/collections.ts';
+import { omit } from '../../support/fields.ts';
 import { isObject } from '../../support/json.ts';
 
 export const BODY_NAMES = ['text', 'input', 'output'] as const;
@@ -24,13 +25,12 @@ export function outlineOf(record: AgentTraceEvent): Outline {
   if (tool?.input !== undefined) bodies.input = printOf(JSON.stringify(tool.input, withSortedKeys));
   if (tool?.output !== undefined) bodies.output = printOf(tool.output);
   const title = record.kind === 'prompt' && text !== undefined ? { text: titleOf(text) } : undefined;
-  return { ...without(record, BODY_NAMES), ...title, bodies };
+  return Object.assign(without(record, BODY_NAMES), title, { bodies });
 }
 
 export function without<Record extends AgentTraceEvent>(record: Record, names: readonly BodyName[]): Record {
-  const kept = { ...record, ...(record.tool && { tool: { ...record.tool } }) };
-  for (const name of names) Reflect.deleteProperty(name === 'text' ? kept : (kept.tool ?? {}), name);
-  return kept;
+  const kept = omit(record, names.includes('text') ? ['text'] : []);
+  return record.tool ? Object.assign(kept, { tool: omit(record.tool, names) }) : kept;
 }
 
 /**

@@ -13,6 +13,8 @@ export interface Cursor {
   offset: number;
   /** Two bytes of a hash of what precedes `offset`: enough to notice a rewritten file, too few to guess its text. */
   check: string;
+  /** When the file had last been written, in milliseconds, as reading began. */
+  modifiedAt?: number;
   /** How many lines have been read. */
   seq: number;
   /** The latest time seen, for records that have none. */
@@ -66,7 +68,7 @@ export function advance(
     if (!drafts) skipped += 1;
     for (const [index, draft] of (drafts ?? []).entries()) {
       cursor.at = timeOf(draft.at) ?? cursor.at;
-      take({ ...draft, at: cursor.at, seq: seq + Math.min(index, 127) / 128 });
+      take(Object.assign(draft, { at: cursor.at, seq: seq + Math.min(index, 127) / 128 }));
     }
     if (end - start >= budget) break;
   }

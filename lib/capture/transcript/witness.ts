@@ -44,7 +44,8 @@ export function readTranscripts(job: TranscriptJob): Testimony {
       const cursor = openCursor({ fd, path }, format, session.id, cursors[path]);
       if (!cursor) return;
       const witness: Witness = { ...job, source: 'transcript', roots: rootsFor(cursor, job.roots) };
-      const createdAt = fstatSync(fd).mtime.toISOString();
+      cursor.modifiedAt = fstatSync(fd).mtimeMs;
+      const createdAt = new Date(cursor.modifiedAt).toISOString();
       const reading = advance(fd, cursor, format, BUDGET_BYTES - total.bytes, (draft) => {
         const record =
           draft.project === undefined || isHere(draft.project)
@@ -67,7 +68,8 @@ export function readTranscripts(job: TranscriptJob): Testimony {
 /** Adds what the record's own line cannot know. */
 function completed(draft: Draft, { ledger, author }: TranscriptJob): Draft {
   const { id = '', kind } = draft;
-  if (kind === 'tool-use') return { ...draft, guard: ledger.guardOf(id) };
+  const guard = kind === 'tool-use' ? ledger.guardOf(id) : undefined;
+  if (guard) return { ...draft, guard };
   return kind === 'prompt' && author && !ledger.knows(id) ? { ...draft, git: { ...draft.git, author } } : draft;
 }
 

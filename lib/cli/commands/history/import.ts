@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { Command, Option } from 'clipanion';
 import { EXIT } from '../../../model/errors.ts';
 import { LibraCommand } from '../../command.ts';
@@ -21,14 +21,15 @@ export class ImportCommand extends LibraCommand {
   since = Option.String('--since', { description: 'Only those active since an age (7d) or a date (2027-01-31)' });
 
   async execute(): Promise<number> {
-    const { cwd, output } = this.context;
+    const { cwd, output, self } = this.context;
     const path = this.source === undefined ? undefined : resolve(cwd, this.source);
     const query = { path, agent: agentFlag(this.agent), since: sinceFlag(this.since) };
     const { importSessions } = await import('../../../history/import.ts');
     const { renderImport, warningsOf } = await import('./import-view.ts');
-    const result = await importSessions(this.repository(), query, (done, total) =>
-      output.progress(`Importing: ${done} of ${total} sessions`),
-    );
+    const result = await importSessions(this.repository(), query, {
+      threadScript: join(dirname(self[1]), 'import-thread.cjs'),
+      onProgress: (done, total) => output.progress(`Importing: ${done} of ${total} sessions`),
+    });
     for (const warning of warningsOf(result)) output.warn(warning);
     await this.print(result, (data) => renderImport(data, query));
     const hasReadNothing = result.imported + result.unchanged + result.forgotten === 0;

@@ -1,0 +1,49 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { deflateSync } from 'node:zlib';
+import { syncFolder } from './durable.ts';
+import type { NewObject } from './objects.ts';
+import { PACK_PREFIX, packFolder } from './packs.ts';
+import type { Repository } from './repository.ts';
+import { git, tryGit } from './run.ts';
+
+export interface RefMove {
+  readonly ref: string;
+  readonly oid: string;
+  /** Undefined if the ref must not exist. */
+  readonly expected: string | undefined;
+}
+
+const TYPE_CODES = { commit: 1, tree: 2, blob: 3 } as const;
+/** On records this takes 40% less time than the usual 6, for 5% more bytes. */
+const LEVEL = 4;
+
+/** An object as it stands in a pack: its type and size, seven bits to a byte, then its content. */
+export function packEntryOf({ type, content }: NewObject): Buffer {
+  const header: number[] = [];
+  let byte = (TYPE_CODES[type] << 4) | (content.length & 0x0f);
+  for (let rest = content.length >>> 4; rest > 0; rest >>>= 7) {
+    header.push(byte | 0x80);
+    byte = rest & 0x7f;
+  }
+  return Buffer.concat([Buffer.from([...header, byte]), deflateSync(content, { level: LEVEL })]);
+}
+
+/** Stores many objects for the price of one. git checks the pack, and has it on disk before anyone can see it. */
+export async function putPack(repository: Repository, entries: readonly Buffer[]): Promise<void> {
+  const header = Buffer.from('PACK\0\0\0\x02\0\0\0\0');
+  header.writeUInt32BE(entries.length, 8);
+  const body = Buffer.concat([header, ...entries]);
+  const checksum = createHash('sha1').update(body).digest();
+  const path = join(packFolder(repository), `${PACK_PREFIX}-${checksum.toString('hex')}.pack`);
+  await git(repository, ['index-pack', '--stdin', '--threads=1', path], { input: Buffer.concat([body, checksum]) });
+  await syncFolder(packFolder(repository));
+}
+
+/** Moves all of these refs, or none, and tells which. */
+export async function trySwapRefs(repository: Repository, moves: readonly RefMove[]): Promise<boolean> {
+  const lines = moves.map(({ ref, oid, expected = '0'.repeat(40) }) => `update ${ref} ${oid} ${expected}\n`);
+  const args = ['-c', 'core.hooksPath=/dev/null', 'update-ref', '--no-deref', '--stdin'];
+  // Without the last word, input that a kill cut short would be acted on.
+  return (await tryGit(repository, args, { input: `start\n${lines.join('')}commit\n` })).status === 0;
+}
