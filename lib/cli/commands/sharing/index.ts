@@ -1,3 +1,8 @@
 import type { Commands } from '../../command.ts';
+import { CleanCommand } from './clean.ts';
+import { ForgetCommand } from './forget.ts';
+import { PullCommand } from './pull.ts';
+import { PushCommand } from './push.ts';
+import { ScrubCommand } from './scrub.ts';
 
-export const sharingCommands: Commands = [];
+export const sharingCommands: Commands = [PushCommand, PullCommand, ScrubCommand, ForgetCommand, CleanCommand];

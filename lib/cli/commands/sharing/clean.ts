@@ -1,0 +1,37 @@
+import { Command, Option } from 'clipanion';
+import { parseMoment } from '../../../support/since.ts';
+import { plural } from '../../../support/wording.ts';
+import { LibraCommand } from '../../command.ts';
+import { confirm } from './confirm.ts';
+
+export class CleanCommand extends LibraCommand {
+  static override paths = [['agent', 'clean']];
+  static override usage = Command.Usage({
+    category: 'Share',
+    description: 'Remove old sessions from this clone only',
+    details:
+      'The remote is told nothing. A plain pull or import leaves these sessions out; `agent pull ID` brings one back.',
+    examples: [
+      ['Free the space of sessions that ended three months ago', '$0 agent clean --older-than 90d'],
+      ['Only those that a remote holds', '$0 agent clean --older-than 90d --keep-unpushed --yes'],
+    ],
+  });
+
+  olderThan = Option.String('--older-than', { required: true, description: 'An age (90d) or a date (2027-01-31)' });
+  keepUnpushed = Option.Boolean('--keep-unpushed', false, { description: 'Keep sessions that no remote holds' });
+  dryRun = Option.Boolean('--dry-run', false, { description: 'Say what would be removed, and change nothing' });
+  yes = Option.Boolean('--yes,-y', false, { description: 'Do not ask' });
+
+  async execute(): Promise<void> {
+    const cutoff = parseMoment(this.olderThan, '--older-than');
+    const { clean, planClean } = await import('../../../sharing/clean.ts');
+    const { cleanStakes, renderClean } = await import('./removal-view.ts');
+    using sessions = await this.sessions();
+    const old = (await planClean(sessions, cutoff)).filter(({ only_copy }) => !(only_copy && this.keepUnpushed));
+    const removes = old.length > 0 && !this.dryRun;
+    if (removes && !this.yes)
+      await confirm(this.context, `remove ${plural(old.length, 'session')} from this clone`, cleanStakes(old));
+    await this.print({ dry_run: this.dryRun, sessions: removes ? await clean(sessions.store, old) : old }, renderClean);
+    for (const problem of sessions.problems) this.context.output.warn(problem);
+  }
+}

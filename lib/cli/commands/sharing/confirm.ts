@@ -1,0 +1,25 @@
+import { EXIT, LibraError, usageError } from '../../../model/errors.ts';
+import { printable } from '../../../support/printable.ts';
+import type { LibraContext } from '../../command.ts';
+
+export function hasTerminal({ stdin, stderr }: LibraContext): boolean {
+  return [stdin, stderr].every((stream) => 'isTTY' in stream && stream.isTTY === true);
+}
+
+/** Shows what is at stake and asks. Throws unless the answer is yes; with no terminal, it says the same and refuses. */
+export async function confirm(context: LibraContext, action: string, stakes: readonly string[]): Promise<void> {
+  if (!hasTerminal(context)) {
+    const message = [`this would ${action}, and there is no terminal to ask on`, ...stakes].join('\n');
+    throw usageError(message, 'Add --yes to go ahead.');
+  }
+  context.stderr.write(printable(`${stakes.join('\n')}\n`));
+  const { createInterface } = await import('node:readline');
+  const lines = createInterface({ input: context.stdin, output: context.stderr });
+  const answer = await new Promise<string>((resolve) => {
+    lines.once('close', () => resolve(''));
+    lines.question(`${action.replace(/^./, (letter) => letter.toUpperCase())}? [y/N] `, resolve);
+  });
+  lines.close();
+  if (!/^y(?:es)?$/i.test(answer.trim()))
+    throw new LibraError('cancelled', 'nothing was removed', { exitCode: EXIT.problem });
+}

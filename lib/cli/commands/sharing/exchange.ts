@@ -1,0 +1,18 @@
+import { Option } from 'clipanion';
+import type { ExchangeOptions } from '../../../sharing/push.ts';
+import { LibraCommand } from '../../command.ts';
+import { hasTerminal } from './confirm.ts';
+
+/** What push and pull have in common. */
+export abstract class ExchangeCommand extends LibraCommand {
+  remote = Option.String('--remote', {
+    description: 'A git remote or URL (default: "remote" in .libra.json, or origin)',
+  });
+  ids = Option.Rest({ name: 'id' });
+
+  protected options(): ExchangeOptions {
+    const { cwd, output } = this.context;
+    const onProgress = (message: string): void => output.progress(message);
+    return { cwd, remote: this.remote, ids: this.ids, canPrompt: hasTerminal(this.context), onProgress };
+  }
+}

@@ -1,0 +1,88 @@
+import type { SessionKey } from '../../../model/event.ts';
+import type { OldSession } from '../../../sharing/clean.ts';
+import type { Copy } from '../../../sharing/copies.ts';
+import type { Forgetting } from '../../../sharing/forget.ts';
+import type { ScrubResult } from '../../../sharing/scrub.ts';
+import { plural } from '../../../support/wording.ts';
+import type { Screen } from '../../text/screen.ts';
+import { rowsOf } from './rows.ts';
+
+type NamedCopy = Omit<Copy, 'title'>;
+
+const SHORT = { isTerminal: true, width: 120 };
+const WHOLE = { ...SHORT, isTerminal: false };
+
+const UNREACHABLE = [
+  'The old objects stay in .git, unreachable, until git collects them; libra never prunes.',
+  '`git gc --prune=now` collects them at once, along with anything else that is unreachable.',
+];
+
+export function renderScrub({ dry_run, scanned, sessions }: ScrubResult, screen: Screen): string {
+  if (sessions.length === 0) return `Today's rules find nothing more in ${plural(scanned, 'session')}.`;
+  const rows = rowsOf(sessions, ({ records }) => (records > 0 ? plural(records, 'record') : 'history'), screen);
+  const count = `${sessions.length} of ${plural(scanned, 'session')}:`;
+  if (dry_run) return [`Would rewrite ${count}`, ...rows].join('\n');
+  return [
+    `Rewrote ${count}`,
+    ...rows,
+    'Run `libra agent push` to replace the old text on the remote.',
+    ...UNREACHABLE,
+  ].join('\n');
+}
+
+export function forgetStakes({ sessions, copies }: Forgetting): string[] {
+  return [...rowsOf(sessions, ({ agent }) => agent, WHOLE), ...copyLines(copies)];
+}
+
+export function renderForget({
+  sessions,
+  copies,
+}: {
+  sessions: readonly SessionKey[];
+  copies: readonly NamedCopy[];
+}): string {
+  return [
+    `Forgot ${plural(sessions.length, 'session')}:`,
+    ...rowsOf(sessions, ({ agent }) => agent, WHOLE),
+    ...copyLines(copies),
+    'Run `libra agent push` to forget on the remote; other clones follow when they pull.',
+    ...UNREACHABLE,
+    "The agent's own transcript is untouched.",
+  ].join('\n');
+}
+
+function copyLines(copies: readonly NamedCopy[]): string[] {
+  if (copies.length === 0) return [];
+  const rows = rowsOf(copies, ({ reason }) => (reason === 'continues' ? 'resumed or forked' : 'shares events'), WHOLE);
+  return [`${plural(copies.length, 'other session')} may hold a copy, and will stay unless forgotten too:`, ...rows];
+}
+
+export function cleanStakes(old: readonly OldSession[]): string[] {
+  const [lost, safe] = [old.filter(({ only_copy }) => only_copy), old.filter(({ only_copy }) => !only_copy)];
+  const rows = (sessions: readonly OldSession[]): string[] => rowsOf(sessions, dayOf, SHORT);
+  return [
+    ...(safe.length > 0 ? [`A remote holds ${plural(safe.length, 'session')}:`, ...rows(safe)] : []),
+    ...(lost.length > 0
+      ? [
+          `This is the only copy of ${plural(lost.length, 'session')}, never pushed in full, which would be lost for good:`,
+          ...rows(lost),
+          'To keep these, run `libra agent push` first or add --keep-unpushed.',
+        ]
+      : []),
+  ];
+}
+
+export function renderClean(
+  { dry_run, sessions }: { dry_run: boolean; sessions: readonly OldSession[] },
+  screen: Screen,
+): string {
+  if (sessions.length === 0) return 'No session to remove is that old.';
+  const count = `${plural(sessions.length, 'session')} from this clone`;
+  if (dry_run) return [`Would remove ${count}.`, ...cleanStakes(sessions)].join('\n');
+  const rows = rowsOf(sessions, (session) => dayOf(session) + (session.only_copy ? ', only copy' : ''), screen);
+  const lost = sessions.filter(({ only_copy }) => only_copy).length;
+  const warning = lost > 0 ? [`That was the only copy of ${plural(lost, 'session')}, never pushed in full.`] : [];
+  return [`Removed ${count}:`, ...rows, ...warning, ...UNREACHABLE].join('\n');
+}
+
+const dayOf = ({ last_event_at }: OldSession): string => last_event_at.slice(0, 10);

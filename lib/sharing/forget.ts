@@ -1,0 +1,51 @@
+import type { SessionKey } from '../model/event.ts';
+import { isTombstone } from '../model/summary.ts';
+import type { SessionHandle, Sessions } from '../sessions/sessions.ts';
+import { stemOf } from '../store/layout.ts';
+import { withSessionLock } from '../store/session-lock.ts';
+import type { SessionRef, TraceStore } from '../store/trace-store.ts';
+import { choose } from './choose.ts';
+import { listCleaned } from './cleaned.ts';
+import { findCopies, type Copy } from './copies.ts';
+import { commitTombstone, dropForgotten } from './erase.ts';
+import { unlessDamaged } from './outcome.ts';
+import { nextGeneration } from './version.ts';
+
+export interface Doomed extends SessionKey {
+  readonly title: string;
+}
+
+export interface Forgetting {
+  readonly sessions: readonly Doomed[];
+  /** These stay, and may hold the same text. */
+  readonly copies: readonly Copy[];
+}
+
+/** Says what forgetting these sessions means. A damaged or cleaned session can be forgotten too. */
+export async function planForget(sessions: Sessions, ids: readonly string[]): Promise<Forgetting> {
+  const present = new Set(sessions.handles.map(stemOf));
+  const cleaned = listCleaned(sessions.store.repository).filter((session) => !present.has(stemOf(session)));
+  const hint = 'Run `libra agent session list` to see the ids; pull a session first that is only on the remote.';
+  const chosen = choose<SessionHandle>([...sessions.handles, ...cleaned], ids, hint);
+  const describe = async (handle: SessionHandle): Promise<Doomed> => {
+    const summary = await sessions.summary(handle).catch(unlessDamaged);
+    return { id: handle.id, agent: handle.agent, title: summary?.title ?? '' };
+  };
+  return { sessions: await Promise.all(chosen.map(describe)), copies: await findCopies(sessions, chosen) };
+}
+
+/** Replaces each session by a tombstone, and removes every local copy of its text that libra made. */
+export async function forget(store: TraceStore, sessions: readonly SessionKey[]): Promise<void> {
+  const { repository } = store;
+  for (const session of sessions) {
+    // A seal holds the same lock, so none is under way that could save its progress afterwards.
+    await withSessionLock(repository, session, async () => bury(store, session, await store.head(session)));
+  }
+  await dropForgotten(repository, sessions);
+}
+
+async function bury(store: TraceStore, session: SessionKey, head: SessionRef | undefined): Promise<void> {
+  const summary = head && (await store.summary(head).catch(unlessDamaged));
+  if (summary && isTombstone(summary)) return;
+  await commitTombstone(store, session, nextGeneration(...(summary ? [{ summary }] : [])), head?.commit);
+}
