@@ -27,7 +27,7 @@ interface Keyword {
 const TOPICS: Readonly<Record<Topic, string>> = {
   'private-key': 'private key|secret key|openvpn|private-lines',
   marker: '[redacted:|[omitted: |[image: ',
-  cookie: 'cookie',
+  cookie: 'cookie|-b ',
   insert: 'insert ',
   manifest: 'kind: secret|"secret"',
   encoding: '%3a|%3d|&quot;|&amp;|&#3',

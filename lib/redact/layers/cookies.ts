@@ -3,7 +3,7 @@ import { hasRandomPart } from '../randomness.ts';
 import { isStandIn } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
 
-const HEADER = /(?:ookie|OOKIE)s?["']?(?:: ?|=| = |, ?| )["']?(?=[\w.-]{1,80}=)/g;
+const HEADER = /(?:(?:ookie|OOKIE)s?["']?(?:: ?|=| = |, ?| )| -b )["']?(?=[\w.-]{1,80}=)/g;
 const COOKIE = /([\w.-]{1,80})=("?)([^\s;"'\\]*)\2(?:; ?(?:[A-Za-z]{1,12}; ?){0,3})?/y;
 const HARMLESS = /^(?:_ga|_gid|_gcl|_fb|_hj|ajs_|utm|path|domain|expires|theme|lang|locale)/i;
 

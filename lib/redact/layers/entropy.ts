@@ -1,25 +1,27 @@
-import { lineBefore } from '../matching.ts';
+import { GUTTER, lazy, lineBefore } from '../matching.ts';
 import { hasMixedCase, looksRandom } from '../randomness.ts';
 import { namesHarmless, tellingOf } from '../rules/names.ts';
 import { isStandIn } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
 
 const SUPPORT =
-  /(?<![a-z])(?:secrets?|token|passw(?:or)?d|passphrase|credentials?|creds|(?:api|access|private|secret|this|my|new|the|encryption|signing|license)[ _-]?keys?|bearer|authenticat\w+|auth|log ?in)(?![a-z])/gi;
+  /(?<![a-z])(?:secrets?|token|passw(?:or)?d|passphrase|credentials?|creds|(?:api|access|private|secret|this|my|new|the|encryption|signing|license)[ _-]?keys?|bearer|username|authenticat\w+|auth|log ?in)(?![a-z])/gi;
 const SUPPORT_AFTER = /^["'`]?,? (?:is|as|for|#|\/\/|<-|\() ?(?:[\w-]+ ){0,4}(?:secret|token|password|key)\b/i;
 const AGAINST =
   /\b(?:sha\d*|md5|hash\w*|commit|digest|checksum|fingerprint|integrity|public|ssh-\w+|ecdsa-\S+|nonce|etag|uuid|ids?|revision|cursor|h1|merge|branch|version)\b/i;
+/** An argument of a call that sets up a client or signs something. */
 const CONSTRUCTOR =
-  /(?:Client|Api|API|Auth\w*|Credentials?|Fernet|Cipher|hmac\.new|createHmac|\.sign|\.verify|jwt\.\w+)\((?:[^()]{0,50}, ?)?b?["']$/;
+  /(?:[cC]lient|Api|API|[aA]uth|Credential|Fernet|Cipher|[hH]mac|\.sign|\.verify|jwt\.)(?:\w{0,12}|\.new| = (?:new )?[\w.]{1,30})\((?:[^()]{0,60}, ?)?b?["']$/;
 const ID_OF_PAIR = /^(?:aws-access-key|twilio-key|alibaba-key|tencent-key|scaleway-key|razorpay-key|entropy)$/;
 
 /** Finds a random string that nothing names, if the words around it say that it is a secret. */
 export function findSupportedRandom(text: string, runStart: number, runEnd: number, found: Span[]): void {
   if (runEnd - runStart < 20 || runEnd - runStart > 260) return;
   const run = text.slice(runStart, runEnd);
-  const [, name = '', value] = /^(?:(\w+)[=:])?([\w+/-]{20,}={0,2})[.:]?$/.exec(run) ?? [];
+  // Before the value may stand its name, or the sign of a diff.
+  const [, lead = '', value] = /^(\w+[=:]|[+-](?=[\da-f]+$))?([\w+/-]{20,}={0,2})[.:]?$/.exec(run) ?? [];
   if (!value) return;
-  const start = runStart + (name ? name.length + 1 : 0);
+  const start = runStart + lead.length;
   const end = start + value.length;
   const last = found.at(-1);
   if (last && last.end >= end && last.start <= start) return;
@@ -37,6 +39,18 @@ export function hasHarmlessLabel(text: string, index: number): boolean {
   return label !== undefined && !tellingOf(label) && namesHarmless(label);
 }
 
+const standsAlone = lazy(() => new RegExp(`^${GUTTER}[\\s"'\`]*$`));
+
+/** The line that ends in a colon, just above the line that starts at `lineStart`. */
+function introduction(text: string, lineStart: number): string {
+  const above = text
+    .slice(Math.max(0, lineStart - 200), lineStart)
+    .split('\n')
+    .slice(-4);
+  const last = above.findLast((line) => !standsAlone().test(line))?.trimEnd() ?? '';
+  return last.endsWith(':') ? last : '';
+}
+
 function isSupported(text: string, start: number, end: number, isKeyLike: boolean, followsId: boolean): boolean {
   let before = lineBefore(text, start, 100);
   if (/(?:[/@#]|\/\/\S+)$/.test(before)) return false;
@@ -44,23 +58,24 @@ function isSupported(text: string, start: number, end: number, isKeyLike: boolea
   const variable = /\b([A-Z][A-Z\d]*_[A-Z\d_]+)["']? ?[:=] ?["']?$/.exec(before)?.[1];
   if (variable && isKeyLike && end - start >= 32) return !/PUBLI|CERT|SIG|CLIENT/.test(variable);
   if (followsId && isKeyLike) return true;
-  if (CONSTRUCTOR.test(before) || SUPPORT_AFTER.test(text.slice(end, end + 60))) return true;
+  // With 40 hex digits it is more likely a commit.
+  if ((CONSTRUCTOR.test(before) && (isKeyLike || end - start !== 40)) || SUPPORT_AFTER.test(text.slice(end, end + 60)))
+    return true;
   // A string that stands alone belongs to the line that introduces it.
-  if (/^[\s"'`]*$/.test(before))
-    before = /[^\n]*[:?][\s`"']*$/.exec(text.slice(Math.max(0, start - 100), start))?.[0] ?? '';
+  if (before.length < 60 && standsAlone().test(before)) before = introduction(text, start - before.length);
   const support = Array.from(before.matchAll(SUPPORT)).at(-1);
   if (!support) return false;
   const between = before.slice(support.index + support[0].length);
   if (
     AGAINST.test(between) ||
-    /(?:public|page|next|continuation|idempotency)[ _-]?$/i.test(before.slice(0, support.index))
+    /(?:public|page|next|continuation|idempotency|checksum)[ _/-]?$/i.test(before.slice(0, support.index))
   )
     return false;
   // Hashes are everywhere, so for one of them the words must lead straight to it.
   return (
     isKeyLike ||
     (between.length <= 40 &&
-      /^[\w\s']*[:=(]?[\s"'`]*$/.test(between) &&
+      /^(?:[\w\s']*[:=(]?[\s"'`]*|": ?\S+,\s*"key": ?")$/.test(between) &&
       !/\b(?:in|at|by|from|since)\s*`?$/.test(between))
   );
 }

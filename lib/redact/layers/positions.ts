@@ -1,6 +1,6 @@
 import { matchAt, remembered } from '../matching.ts';
 import { type Place, sourceOf } from '../rules/places.ts';
-import { isSecretValue, isStandIn } from '../rules/values.ts';
+import { isPasswordShaped, isSecretValue, isStandIn } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
 import type { Clues } from '../sweep.ts';
 
@@ -16,6 +16,7 @@ export function findByPosition(text: string, places: Clues['places'], found: Spa
 
 function isSecret(value: string, [rule, telling]: Place): boolean {
   if (telling === 'maybe-password') return isSecretValue(value, 'password', 'loose');
+  if (telling === 'password-shaped') return isPasswordShaped(value);
   if (telling === 'certain') return !isStandIn(value);
   if (rule !== 'url-password') return isSecretValue(value, telling, 'quoted');
   return !isStandIn(value) && !/^(?:\w{0,10}_)?(?:pass(?:word|wd)?|pwd?|secret|token|x-oauth-basic|x)$/i.test(value);

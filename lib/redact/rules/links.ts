@@ -28,7 +28,10 @@ export function links(): readonly Link[] {
       raw`\((?<=(?:(?:[sS]et|[wW]ith)\w{3,20}|\.(?:password|\w{0,10}(?:[sS]ecret|Key|_key|Token))|Credential)\()`,
     ],
     // define('PASSWORD', '…'), env.PASSWORD || '…'
-    [',', 'never', raw`["'](?<=\(\s?["'][\w.-]{1,80}["']), {0,20}(?:default=)?`],
+    [',', 'never', raw`(?:"?\])?["'](?<=\(\s?["'][^\s'/]{1,80}["']), {0,20}(?:default=)?`],
+    // getByLabel('Password').fill('…'), set "Smtp:Password" "…"
+    [').', 'never', raw`[\]"')]{1,5}\.(?:fill|type|send_?[kK]eys|setValue)\(`],
+    ['" ', 'setting', raw`" (?<=\bset "[\w:.-]{1,80}" )`],
     ['||', 'never', raw`["'\])]{0,2} \|\| `],
     ['?', 'never', raw`["'\])]{0,2} \?[?:] `],
     [' or ', 'never', raw`["'\])]{1,2} or `],
@@ -45,7 +48,13 @@ export function links(): readonly Link[] {
       'setting',
       raw`["']?,?(?:${NEXT_LINE}| {0,4})(?:["-]{0,2}type"?[:= ] ?"?\w{1,20}"?,?\s{1,20})?["']?(?:--)?(?:Parameter)?[vV]alue["']? {0,20}[:= ] ?`,
     ],
-    ['" {', 'never', raw`" \{[^{}]{0,300}?\b(?:default|value) {0,20}= `],
+    // variable "password" { default = "…" }, and the same in JSON and YAML
+    ['{', 'never', raw`":? ?\{[^{}]{0,300}?\b(?:default|value|defaultValue)"? {0,20}[=:] ?`],
+    [
+      ':',
+      'setting',
+      raw`:(?:${NEXT_LINE}(?:[Tt]ype|NoEcho|[Dd]escription): [^\n]{1,120}){0,3}${NEXT_LINE}(?:[Dd]efault|[Vv]alue): `,
+    ],
     // password: |, and a value alone on the next line
     [
       '\n',
@@ -53,7 +62,7 @@ export function links(): readonly Link[] {
       raw`["']?(?::| =)(?: [|>][-+]?| \(| \\)?${NEXT_LINE}(?=["'][^\n]{1,500}["'][,;]?\r?$|[^\s:=]{1,2000}={0,2}\r?$)(?!\w{1,30}=\r?$)`,
     ],
     // | Password | … |
-    [' |', 'loose', raw`[*\x60]{0,2} {1,40}\| {1,40}`],
+    [' |', 'loose', raw`[*\x60]{0,2} {1,40}\| {1,40}(?=[^|\n]{1,300}\|)`],
     [' │', 'loose', raw` {1,40}│ {1,40}`],
     // the password for the database is …
     [
@@ -61,7 +70,7 @@ export function links(): readonly Link[] {
       'told',
       raw`\x60?(?: (?:for|of|on|to|I|we) [^\n:=]{1,50}?)? (?:is|was|to|as|should be|will be)(?: now| still| set to)?:? `,
     ],
-    [': ', 'loose', raw` (?:(?:for|of|on|to) [^\n:=]{1,50}|\d{1,2}|\([\w ]{1,20}\)): {1,20}`],
+    [': ', 'loose', raw` (?:(?:for|of|on|to|is|was) [^\n:=]{1,50}|\d{1,2}|\([\w ]{1,20}\)): {1,20}`],
     ['', 'spaced', raw`[ \t]{1,40}(?:(?:->|→|-|—) )?`],
   ];
 }

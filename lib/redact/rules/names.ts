@@ -1,4 +1,5 @@
 import { lazy, remembered, wordSet } from '../matching.ts';
+import { hasMixedCase, looksRandom } from '../randomness.ts';
 
 /**
  * What a name says of its value, from the most telling to the least:
@@ -11,7 +12,7 @@ export type Telling = 'password' | 'secret' | 'token' | 'key' | 'hint';
 
 /** Every telling name holds one of these. */
 export const TELLING_PARTS =
-  'pass|pwd|_pw|-pw|pw=|pw:|pw |pw"|psk|_pin|-pin|secret|token|key|auth|cred|bearer|jwt|sessid|jsession|salt|pepper|seed|mnemonic|license|hmac|_pat|_code|senha|contrasena|kennwort';
+  'pass|pwd|_pw|-pw|pw=|pw:|pw |pw"|psk|_pin|-pin|secret|token|key|auth|cred|bearer|jwt|sessid|jsession|salt|pepper|seed|mnemonic|license|hmac|cookie|encrypt|_pat|_code|sonar.|honeycomb|senha|contrasena|kennwort';
 
 const tellingParts = lazy(() => TELLING_PARTS.split('|'));
 
@@ -28,7 +29,7 @@ const words = lazy(() => ({
     count length len size limit max min ttl timeout expiry expires expiration at time date policy mode method provider
     field label header prefix suffix format pattern regex version hash sha digest checksum fingerprint thumbprint etag
     env var param error message hint prompt enabled required usage index alias algorithm user username email commit
-    revision rev integrity nonce cursor trace request scope scopes issuer audience region bucket tag address sid`,
+    revision rev integrity nonce cursor trace request scope scopes issuer audience region bucket tag address sid js ts jsx tsx py rb go rs java php css html md txt lock swift const challenge`,
   ),
   /** Words before "key" that say it unlocks something. */
   secretKeys: wordSet(
@@ -42,7 +43,7 @@ const words = lazy(() => ({
     `public pub publishable site cache partition sort range hash row foreign idempotency object map lookup index dedup
     dedupe group host issue project translation i message query resource lock verify verifying page next prev continuation
     pagination cursor sync resume cancel cancellation change start end last idempotent request design color contract s
-    known unique shard blob file fingerprint`,
+    websocket socket known unique shard blob file fingerprint`,
   ),
   /** Words before "pass" that show it is the verb, or a round of work. */
   rounds: wordSet('first second third last next single one two multi render build compiler test tests should must all'),
@@ -61,9 +62,11 @@ const alone = lazy(() => {
     'token',
     'auth oauth authorization authentication bearer cred creds credential credentials jwt pepper apikey apikeys accesskey privatekey privkey authkey appkey masterkey licensekey accountkey encryptionkey signingkey sharedkey',
   );
-  add('key', 'secrets tokens pat sessid phpsessid jsessionid license hmac');
+  add('key', 'secrets tokens pat sessid phpsessid jsessionid license hmac cookie encrypt');
   return tellings;
 });
+
+const LOOK_ALIKES = ['OLDPWD', 'PASS', 'Pw', 'pW', 'PublicKeyToken', 'publicKeyToken'];
 
 const PASSWORD_ENDINGS =
   'password passwords passwd pwd passphrase passcode passwort senha contrasena kennwort mnemonic';
@@ -73,6 +76,8 @@ const PAIRS: Readonly<Record<string, readonly [Telling, string]>> = {
   phrase: ['password', ' pass seed recovery secret '],
   pin: ['password', ' user so card token hsm pkcs admin sim security '],
   id: ['key', ' secret '],
+  login: ['key', ' sonar dsonar '],
+  team: ['key', ' honeycomb '],
   code: ['token', ' auth authorization access recovery backup '],
   seed: ['token', ' totp otp mfa wallet key '],
   key: ['secret', ' secret encryption signing master shared jwt '],
@@ -91,18 +96,20 @@ export function namesHarmless(name: string): boolean {
 
 /** What a variable, field, flag or header of this name holds, if it may be a secret. */
 export const tellingOf = remembered((name: string): Telling | undefined => {
-  if (name.length > 120 || name === 'OLDPWD' || name === 'PASS') return undefined;
+  if (name.length > 120 || LOOK_ALIKES.includes(name)) return undefined;
   const lower = `${name.toLowerCase()} `;
   if (!tellingParts().some((part) => lower.includes(part))) return undefined;
   const parts = wordsOf(name);
   while (parts.length > 1 && words().qualifiers.has(parts.at(-1) ?? '')) parts.pop();
   const last = parts.at(-1) ?? '';
+  // Two or three letters turn up by chance in any encoded data.
+  if (last.length <= 3 && hasMixedCase(name) && last !== 'key' && looksRandom(name)) return undefined;
   const telling = tellingOfWord(last, parts.at(-2) ?? '');
   if (telling === 'hint' && last === 'key' && parts.length > 1) return namesHarmless(name) ? undefined : 'key';
   if (telling || words().aboutWords.has(last)) return telling;
   // As in DB_PASSWORD_REPLICA.
   const earlier = parts.slice(0, -1).map((word, i) => tellingOfWord(word, parts[i - 1] ?? ''));
-  if (earlier.includes('password') && name === name.toUpperCase()) return 'token';
+  if (earlier.slice(-2).includes('password') && name === name.toUpperCase()) return 'token';
   return earlier.some((each) => each && each !== 'hint') && !namesHarmless(name) ? 'key' : undefined;
 });
 
@@ -116,7 +123,7 @@ function tellingOfWord(word: string, before: string): Telling | undefined {
   if (harmless.has(before)) return undefined;
   if (word.endsWith('token')) return 'token';
   if (word === 'key' || word === 'keys') return secretKeys.has(before) ? 'token' : 'hint';
-  if (word === 'salt') return before ? 'key' : 'hint';
+  if (word === 'salt') return before ? 'token' : 'hint';
   return word.endsWith('key') && !harmless.has(word.slice(0, -3)) ? 'hint' : undefined;
 }
 

@@ -8,7 +8,7 @@ import type { Telling } from './names.ts';
  */
 export type Place = readonly [
   rule: string,
-  telling: Telling | 'maybe-password' | 'certain',
+  telling: Telling | 'maybe-password' | 'password-shaped' | 'certain',
   triggers: string,
   pattern: string,
 ];
@@ -65,6 +65,12 @@ export function places(): readonly Place[] {
     ],
     ['url-token', 'key', 'infura.io/|alchemy.com/|quiknode.pro/', `[\\w.]{9,12}/(?:v\\d/)?([\\w-]{20,100})`],
     ['telegram-token', 'key', '/bot', `/bot\\d{6,12}:([\\w-]{30,60})`],
+    [
+      'url-token',
+      'key',
+      '_hooks/|/reset|/invite|/magic|/verify',
+      `(?:_hooks|/(?:reset|invite|magic|verify)[a-z_-]{0,12})/([\\w-]{20,200})(?<=https?://[^\\s"']{0,300})`,
+    ],
     // Headers
     [
       'token',
@@ -109,18 +115,44 @@ export function places(): readonly Place[] {
     ),
     password('-SecureString', `-SecureString (?:-String |-AsPlainText |-Force ){0,3}<quoted>`),
     password('/user:', `(?<=net use [^\\n]{0,200})/user:\\S{1,100} (?!/)<word>`),
+    password('lftp', `<command>-u ?["']?[\\w.@-]{1,60},<bare>`),
+    password('openssl ', `openssl (?:enc|aes|des)<arguments>-[kK] <word>`),
+    password('http-basic.', `http-basic\\.[\\w.-]{1,60} \\S{1,60} <word>`),
+    password('alias set ', `(?<=mc )alias set \\S{1,60} \\S{1,200} \\S{1,100} <word>`),
+    ['password', 'password-shaped', '-p |-P |-w |-W |-k |-a ', `(?<=\\s)-\\w <word>`],
+    [
+      'token',
+      'key',
+      '-k |-t ',
+      `(?<=\\s)-\\w ["']?(?![\\da-f]{40}\\b|[\\da-f]{64}\\b)([A-Za-z\\d]{24,200}|[\\da-f]{8}-[\\da-f-]{27})(?=["'\\s]|$)`,
+    ],
     // Statements and calls
+    [
+      'password',
+      'maybe-password',
+      'connect(|Connect(|auth(|authenticate(|sign(|verify(|signIn(|Login(|bind_s(',
+      `\\w{4,12}\\((?:\\{[^{}]{0,100}\\}, ?|<argument>){1,2}<quoted>(?=\\)|, ?[{[(\\w])`,
+    ],
     password(
       'IDENTIFIED |identified ',
       `\\w{10} (?:(?:WITH|with) \\w{1,40} )?(?:BY|by) (?:<quoted>|(?<=BY )([\\w#$]{1,60}))`,
     ),
     ['password', 'maybe-password', 'AUTH ', `(?<=^|> )AUTH (?:\\w{1,40} )?<bare>$`],
-    password(
-      'Auth(|Credential(|Credentials(|login(|auth=(|Authentication(|authenticate(',
-      `[\\w=]{4,14}\\(<argument><quoted>`,
-    ),
+    password('Auth(|Credential(|Credentials(|login(|auth=(|Authentication(', `[\\w=]{4,14}\\(<argument><quoted>`),
     password('getConnection(|mysqli(|mysqli_connect(|PDO(', `\\w{3,14}\\(<argument>{2}<quoted>`),
+    // After the name of an account
+    [
+      'password',
+      'password-shaped',
+      'admin|root|postgres|Administrator',
+      `(?<![\\w/-])[A-Za-z]{4,13}["']?(?::|/| / |, ?| )["']?<bare>`,
+    ],
+    ['password', 'maybe-password', 'auth |Auth ', `\\w{4} [\\w.-]{2,30}:<bare>`],
+    password('_AUTH', `_AUTH(?:=|: )["']?[a-z]\\w{1,30}[/:](?!/)<bare>`),
     // Credential files and device settings
+    password(':587 |:465 ', `:\\d{3} {1,8}[\\w.@+-]{1,80}:<bare>$`),
+    ['cookie', 'key', 'TRUE\t|FALSE\t', `\\w{4,5}\\t\\d{1,12}\\t\\S{1,100}\\t([^\\s\\\\]{16,2000})`],
+    ['password-hash', 'key', `"md5|'md5`, `.(md5[\\da-f]{32})\\b`],
     password(
       'password ',
       `(?<=\\b(?:login|machine) \\S{1,100}\\s{1,20})password <bare>(?=\\s{0,4}$| machine| account)`,

@@ -28,13 +28,13 @@ const plainWords = lazy(() =>
 const SENTENCE =
   /\b(?:the|an?|is|are|be|to|of|or|and|not|must|your|you|for|with|in|at|no|please|enter)\b|^[A-Z][a-z]+ \D*$/;
 const TEMPLATE =
-  /^\$(?:\{|\([a-z]+[ )]|\(\w+\)$|\d$)|\$\{[\w.:-]+(?:[}[(]|$)|\{\{|^#\{|^%[({]\w+[)}]|^%\w+%$|^%[-#+]?[a-z]$|^\{[\w.[\]'"]*\}$|^<[\w .:/|-]+>?$|^<%|^\[[\w :-]+\]$|^@\w+@$|^__\w+__$/;
+  /^\$(?:\{|\([a-z]+[ )]|\(\w+\)$|\d$)|\$\{[\w.:-]+(?:[}[(]|$)|\{\{|^#\{|^%[({]\w+[)}]|^%\w+%$|^(?:%[-#+]?[a-z]\W?)+$|^\{[\w.[\]'"!:]*\}$|^<[\w .:/|@-]+>?$|^\$[a-z_]+\W\$[a-z_]+$|^<%|^\[[\w :-]+\]$|^@\w+@$|^__\w+__$/;
 const STAND_IN_WORDS =
   /(?:^|[^a-z])(?:your|placeholder|redacted|example|sample|dummy|fake|mock|insert|replace|paste|todo|here|xxx|change[-_ ]?(?:me|it|this))/;
 
-/** A version or a range of them, a date, and an Ethereum address. */
+/** A version, a date, an Ethereum address, a list of validation rules, a design token, a colour. */
 const HARMLESS_SHAPE =
-  /^(?:[~^>=<v]{0,2}\d+\.\d+\.[\dx*]+(?:[-+/][\w.+-]*)?|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?|0x[\da-fA-F]{40})$/;
+  /^(?:[~^>=<v]{0,2}\d+\.\d+\.[\dx*]+(?:[-+/][\w.+-]*)?|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?|0x[\da-fA-F]{40}|(?:required|nullable|sometimes|bail)\|.*|[a-z][a-zA-Z]+(?:\.[a-z][a-zA-Z]+)+\.\d{2,3}|#[\da-f]{6})$/;
 
 /** Whether `value` shows where a secret goes, or hides one that was there. */
 export function isStandIn(value: string): boolean {
@@ -61,6 +61,11 @@ function isReference(value: string): boolean {
 
 /** Whether an unquoted `value` reads as an expression: a call, an index, a member, a pointer, a type. */
 function isCode(value: string): boolean {
+  if (
+    /^(?:![01]|null|None|nil|str|true|false|void|this|[a-z])[),;}]|^\\&|^q[qrw]?[/({]|^\*[\w*]+\(/.test(value) &&
+    (value.length < 40 || !looksRandom(value))
+  )
+    return true;
   const [head = '', name = '', next] =
     /^[&*!@:([{]{0,3}\$?([A-Za-z_][\w$]*)(\??\.[A-Za-z_$#(]|::|->|[([<{]|)/.exec(value) ?? [];
   if (!head) return /^[([{]/.test(value) && !looksRandom(value);
@@ -87,6 +92,18 @@ export function isSecretValue(value: string, telling: Telling, form: Form): bool
   );
 }
 
+/** Whether `value` looks like a password and like nothing else, so that little context is needed. */
+export function isPasswordShaped(value: string): boolean {
+  if (value.length < 8 || !/[a-z]/.test(value) || /[pP]ass|[(){}[\]<>=/:,|]|\.[a-z]|^[-$@.]/.test(value)) return false;
+  const hasSign = /[A-Za-z\d][!@#$%^&*+~]/.test(value);
+  const isChosen =
+    /\d/.test(value) && (hasSign || /^[A-Z][a-z]{3,}(?:[_-]?[A-Za-z][a-z]{2,})?[_-]?\d{1,4}$/.test(value));
+  const isDrawn = hasMixedCase(value) && looksRandom(value) && (hasSign || /^(?=.*\d)[A-Za-z\d]{12,}$/.test(value));
+  const isName =
+    /^(?:Base|Uint|Float|Bigint|Version|Option|Python|Windows|Argon|Table|Figure|Field|Value|Param|Test)/.test(value);
+  return (isChosen || isDrawn) && !isName && !isStandIn(value);
+}
+
 function isMachineMade(value: string, telling: Telling, form: Form): boolean {
   // The last is the id of an OpenPGP key.
   if (value.length < 8 || value.includes(' ') || (value.length <= 18 && /^(?:0x)?[\dA-F]{16}$/.test(value)))
@@ -96,6 +113,7 @@ function isMachineMade(value: string, telling: Telling, form: Form): boolean {
   if (telling === 'key') return isLongAndRandom(value);
   if (looksRandom(value)) return value.length >= 16 || (/\d/.test(value) && (form !== 'loose' || value.length >= 12));
   if (value.length >= 20 && hasRandomPart(value) && /\d/.test(value)) return true;
+  if (/^[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){3,}$/.test(value)) return true;
   // Made up by a person after all, as in API_KEY=Summer2024!
   if (
     form === 'loose' ||
@@ -134,6 +152,8 @@ const ADJECTIVE =
 function isWordPassword(value: string, telling: Telling, form: Form): boolean {
   const parts = wordsOf(value);
   if (parts.every((word) => plainWords().has(word))) return false;
+  // Too long and too ragged to be a name.
+  if (value.length >= 20 && form !== 'told' && parts.length > value.length / 3.5) return true;
   if (/^(?:password|secret)s?$/i.test(value) || /[:?]$/.test(value)) return false;
   if (form === 'setting') return !value.includes('/');
   if (form === 'told')

@@ -68,6 +68,7 @@ export function prefixedVendors(): readonly Vendor[] {
     ['vercel-token', 'vcp_ vci_ vca_ vcr_ vck_ vercel_blob_rw_', word(24)],
     ['render-key', 'rnd_', alnum(24)],
     ['cloudflare-token', 'cfut_ cfat_ cfk_', url64(36)],
+    ['cloudflare-tunnel-token', 'eyJhIjoi', base64(100)],
     ['cloudflare-origin-key', 'v1.0-', '[\\da-f]{24}-[\\da-f]{100,}'],
     ['scaleway-key', 'SCW', exactly('A-Z\\d', 17)],
     ['akamai-token', 'akab-', '[a-z\\d]{16}-[a-z\\d]{16}(?!\\.)'],
@@ -192,6 +193,7 @@ export function prefixedVendors(): readonly Vendor[] {
     ['facebook-token', 'EAA IGQVJ IGAA', '(?=[A-Za-z\\d]{0,60}[a-z])[A-Za-z\\d]{90,}(?![+/=])'],
     ['twitter-token', 'AAAAAAAAAAAAAAAAAAAAA', '(?=\\w{0,90}%)[\\w%]{60,}'],
     ['intercom-token', 'dG9rO', base64(50)],
+    ['twitch-stream-key', 'live_', '\\d{6,12}_[A-Za-z\\d]{24,}'],
     // Work tools
     ['notion-token', 'ntn_ secret_', alnum(40)],
     ['linear-key', 'lin_api_ lin_oauth_ lin_wh_', alnum(36)],

@@ -1,3 +1,4 @@
 import { developerTools } from './developer-tools.ts';
+import { services } from './services.ts';
 
-export const CASE_SETS = { 'developer tools': developerTools };
+export const CASE_SETS = { 'developer tools': developerTools, services };
