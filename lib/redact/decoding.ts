@@ -7,7 +7,7 @@ export interface Decoded {
   locate(span: Span): Span;
 }
 
-const ENCODED = /\\["nu/]|%3[AD]|&(?:quot|amp|#3[49]);/g;
+const ENCODED = /\\["nu/]|%(?:3[AD]|2[02])|&(?:quot|amp|#3[49]);/g;
 const ESCAPE =
   // oxlint-disable-next-line no-control-regex
   /(?:\x1b|\\u001[bB]|\\x1b|\\033)\[[\d;?]{0,30}[A-Za-z]|\\(?:u[\da-fA-F]{4}|["'\\/nrt])|%[2-7][\dA-F]|&(?:quot|amp|#3[49]);/g;
@@ -88,6 +88,18 @@ function linesWith(text: string, next: (text: string, from: number) => number): 
     else lines.push([start, end]);
   }
   return lines;
+}
+
+/** `span` without the end of an escape, which looks like the start of a secret to a rule that reads it undecoded. */
+export function outsideEscapes(text: string, span: Span): Span {
+  const before = text.slice(Math.max(0, span.start - 12), span.start);
+  const rest = /\\$/.test(before)
+    ? /[nrt]|u00[01]./y
+    : /(?:[^ -~\s]|\\u001b)\[[\d;]*$/.test(before)
+      ? /[\d;]{0,12}[mK]/y
+      : undefined;
+  const start = span.start + ((rest && matchAt(rest, text, span.start)?.[0].length) ?? 0);
+  return { ...span, start: Math.min(start, span.end) };
 }
 
 function meaningOf(escape: string): string {

@@ -1,4 +1,4 @@
-import { decodeEscapes } from './decoding.ts';
+import { decodeEscapes, outsideEscapes } from './decoding.ts';
 import { findCookies } from './layers/cookies.ts';
 import { findInManifests } from './layers/manifests.ts';
 import { findNamedValues } from './layers/named-values.ts';
@@ -25,8 +25,9 @@ export function findSecrets(text: string, extra: Layer, clues: Clues = sweep(tex
   if (topics.includes('cookie')) findCookies(text, found);
   if (topics.includes('insert')) findInInserts(text, found);
   if (topics.includes('manifest')) findInManifests(text, found);
-  extra(text, found);
   const decoded = decodeEscapes(text, topics.includes('encoding'));
-  if (decoded) for (const span of deeper(decoded.text)) found.push(decoded.locate(span));
-  return found;
+  const spans = decoded ? found.map((span) => outsideEscapes(text, span)) : found;
+  extra(text, spans);
+  if (decoded) for (const span of deeper(decoded.text)) spans.push(decoded.locate(span));
+  return spans;
 }

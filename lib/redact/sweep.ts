@@ -30,7 +30,7 @@ const TOPICS: Readonly<Record<Topic, string>> = {
   cookie: 'cookie|-b ',
   insert: 'insert ',
   manifest: 'kind: secret|"secret"',
-  encoding: '%3a|%3d|&quot;|&amp;|&#3',
+  encoding: '%3a|%3d|%20|%22|&quot;|&amp;|&#3',
   'credential-file': CREDENTIAL_FILE_PARTS,
 };
 

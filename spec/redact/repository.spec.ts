@@ -31,7 +31,7 @@ test('weak values, harmless names and templates make no known secrets', () => {
     PWD: '/x7/Zq9k2',
     SSH_AUTH_SOCK: '/tmp/ssh-Xk29fQ7z/agent.1',
   };
-  const text = `${Object.values(env).join(' ')} ${sample}`;
+  const text = `${Object.values(env).join('\n')}\n${sample}`;
   assert.is(redactorFor(project.dir, env).text(text), text);
 });
 
@@ -87,6 +87,7 @@ test('no secret that goes through the hooks reaches the git directory', async ()
   ];
   using project = sandbox({ env: { DEPLOY_TOKEN: fromEnv } });
   project.write('.env', `API_KEY=${fromFile}\n`);
+  project.write('.gitignore', '.env\n');
   project.write('.libra.json', '{"redaction": {"neverRecord": ["customers"]}}');
   const session = { session_id: make('uuid'), cwd: project.dir };
   const useTool = (tool_use_id, tool_name, tool_input, tool_response) =>

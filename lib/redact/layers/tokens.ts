@@ -30,15 +30,18 @@ const infixed = lazy(() =>
   infixVendors().map(([rule, fixed, source]): Shape => ({ rule, fixed, pattern: lazy(() => new RegExp(source)) })),
 );
 
-/** Longer runs are data, in which any short prefix turns up by chance. */
+/** What may stand before a token in its run. */
+const SIGNS = '=.:/+-_$~';
+
+/** Longer runs are data. */
 const LONGEST_SEARCHED = 600;
 
 /** Finds vendors' tokens that start in the run of token characters from `start` to `end`. */
 export function findTokens(text: string, start: number, end: number, found: Span[]): void {
   const run = text.slice(start, end);
   for (let at = start; at < end - 10; at++) {
-    if (at > start && !mayStartToken(text, at, run.length > LONGEST_SEARCHED)) continue;
-    const token = prefixedTokenAt(text, at);
+    if (at > start && !SIGNS.includes(text.charAt(at - 1)) && text[at - 2] !== '\\') continue;
+    const token = prefixedTokenAt(text, at, () => at > start && isInData(run, at - start));
     if (!token) continue;
     found.push(token);
     at = token.end;
@@ -53,19 +56,20 @@ export function findTokens(text: string, start: number, end: number, found: Span
     found.push({ start: start + unknown.index, end: start + endOf(unknown), rule: 'token' });
 }
 
-function mayStartToken(text: string, at: number, inData: boolean): boolean {
-  const before = text.charAt(at - 1);
-  if (before === '=' || before === '.' || before === ':') return true;
-  if (before === '/' || before === '-' || before === '_' || before === '+') {
-    // Inside base64 these are just digits. Before a token, they follow a word or another sign.
-    return !inData && !hasRandomPart(text.slice(Math.max(0, at - 12), at));
-  }
-  return text[at - 2] === '\\';
+/** Inside base64, most signs are just digits, and a short prefix turns up after one by chance. */
+function isInData(run: string, at: number): boolean {
+  return (
+    '/+-_'.includes(run.charAt(at - 1)) &&
+    (run.length > LONGEST_SEARCHED || hasRandomPart(run.slice(Math.max(0, at - 12), at)))
+  );
 }
 
-function prefixedTokenAt(text: string, start: number): Span | undefined {
+function prefixedTokenAt(text: string, start: number, inData: () => boolean): Span | undefined {
   for (const { rule, fixed, pattern } of shapesFrom(text.slice(start, start + 2))) {
-    const body = text.startsWith(fixed, start) && matchAt(pattern(), text, start + fixed.length);
+    const body =
+      text.startsWith(fixed, start) &&
+      (fixed.length > 3 || !inData()) &&
+      matchAt(pattern(), text, start + fixed.length);
     if (body && isDrawn(body[0].slice(0, 400))) return { start, end: endOf(body), rule };
   }
   return undefined;
