@@ -37,9 +37,14 @@ export function within(places: readonly string[]): (path: string) => boolean {
   return (path) => set.size > 0 && (set.has(path) || foldersAbove(path).some((folder) => set.has(`${folder}/`)));
 }
 
-/** The fields that a git command prints with `-z`. */
-export async function gitFields(repository: Repository, args: string[], options?: GitOptions): Promise<string[]> {
+/** What a git command prints, one byte to a character. */
+export async function gitBytes(repository: Repository, args: string[], options?: GitOptions): Promise<string> {
   const { status, stdout, stderr } = await tryGit(repository, args, options);
   if (status !== 0) throw gitFailed(args, stderr);
-  return stdout.toString('latin1').split('\0').slice(0, -1);
+  return stdout.toString('latin1');
+}
+
+/** The fields that a git command prints with `-z`. */
+export async function gitFields(repository: Repository, args: string[], options?: GitOptions): Promise<string[]> {
+  return (await gitBytes(repository, args, options)).split('\0').slice(0, -1);
 }

@@ -23,7 +23,7 @@ export async function takeSnapshots(repository: Repository): Promise<void> {
       settledBefore: first.cutoff,
       keep: (oid, content) => store.blobs.keep(oid, content),
     });
-    const seen = { ...observed, tree: store.trees.compact(observed.tree) };
+    const seen = { ...observed, tree: store.trees.compact(observed.tree, first.cutoff) };
     store.saveSeen(seen);
     for (const request of requests) if (isWanted(store, request)) await serve(store, request, { seen, earlier });
     if (earlier) await adoptDisplaced(store, earlier.tree, observed.tree);

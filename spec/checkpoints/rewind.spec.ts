@@ -1,8 +1,11 @@
 import { existsSync, readdirSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { dropSnapshots } from '../../lib/checkpoints/drop.ts';
 import { MAX_FILE_BYTES } from '../../lib/checkpoints/limits.ts';
+import { restamped } from '../../lib/checkpoints/snapshot/stamp-index.ts';
+import { PrivateStore } from '../../lib/checkpoints/store/private-store.ts';
 import { sweep } from '../../lib/checkpoints/store/sweep.ts';
 import { addBallast, listed, refusal, rewound, SnapshotSession, treeOf } from '../support/checkpoints.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -111,6 +114,32 @@ test('a turn can be taken back after its commit is amended and pruned, and a los
 
   assert.is(error.message, 'the saved bytes of later.txt are gone or damaged');
   assert.equal(treeOf(project.dir), present);
+});
+
+test('in a work tree of many files, where git picks the ones to look at, no kind of change is missed', async () => {
+  using project = sandbox();
+  for (let count = 0; count < 600; count++) project.write(`d${count % 60}/${count}.txt`, `${count}\n`);
+  project.write('untracked.txt', 'a raw copy');
+  project.write('.gitignore', '');
+  project.git('add', 'd*');
+  project.git('commit', '--quiet', '--message', 'Many');
+  project.git('config', 'core.trustctime', 'false');
+  project.git('config', 'core.fileMode', 'false');
+  await sleep(1050 - (Date.now() % 1000));
+  const before = treeOf(project.dir);
+  const session = new SnapshotSession(project);
+  const { id, files } = await session.checkpoint((agent) =>
+    agent.shell(`chmod 600 d1/1.txt; rm d2/2.txt; echo new > d3/new.txt; mv d4 moved; ln -s moved d4
+      touch -r d5/5.txt ../stamp; echo 6 > d5/5.txt; touch -r ../stamp d5/5.txt; echo untracked.txt > .gitignore`),
+  );
+  const { base } = new PrivateStore(project.repository).lastSeen().tree;
+  assert.equal([base.paths.length, files.length], [603, 26]);
+  assert.is((await restamped(project.repository, base)).length, 14);
+
+  sweep(project.repository);
+  await rewound(project, id, { before: true });
+
+  assert.equal(treeOf(project.dir), before);
 });
 
 test('a damaged copy is never restored', async () => {

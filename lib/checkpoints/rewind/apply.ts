@@ -13,8 +13,9 @@ import { posix } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { uniqueName } from '../../support/files.ts';
 import { folderOf, foldersAbove, locate, textOf } from '../names.ts';
-import { entryOf, hasStamp, statOf, unsettled } from '../snapshot/files.ts';
-import { isSymlink, type Changes, type Difference, type Entry } from '../snapshot/tree.ts';
+import { entryOf, hasStamp, isSymlink, unsettled, type Entry } from '../snapshot/entry.ts';
+import { statOf } from '../snapshot/files.ts';
+import type { Changes, Difference } from '../snapshot/tree.ts';
 import type { PrivateStore } from '../store/private-store.ts';
 
 /**

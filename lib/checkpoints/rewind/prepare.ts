@@ -3,8 +3,9 @@ import { LibraError } from '../../model/errors.ts';
 import { mapConcurrently } from '../../support/collections.ts';
 import { plural } from '../../support/wording.ts';
 import { foldersAbove, locate, textOf } from '../names.ts';
+import { isSymlink } from '../snapshot/entry.ts';
 import { contentOf, oidOf, statOf } from '../snapshot/files.ts';
-import { isSymlink, type Difference } from '../snapshot/tree.ts';
+import type { Difference } from '../snapshot/tree.ts';
 import type { PrivateStore } from '../store/private-store.ts';
 
 const UNTOUCHED = 'Nothing was changed.';

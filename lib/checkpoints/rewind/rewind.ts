@@ -91,7 +91,7 @@ async function carryOut(
   const { session, place, id: rewound } = checkpoint;
   const { workTree } = repository;
   secureReplaced(store, steps);
-  const present = { ...found, tree: store.trees.compact(found.tree) };
+  const present = { ...found, tree: store.trees.compact(found.tree, found.at - SETTLING_MS) };
   const at = new Date().toISOString();
   const undo = checkpointId(session, `${at} ${rewound}`);
   const files = steps.slice(0, MAX_LISTED_FILES).map(({ path }) => textOf(path));

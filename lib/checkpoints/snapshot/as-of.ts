@@ -2,11 +2,11 @@ import type { Stats } from 'node:fs';
 import { ObjectReader } from '../../git/object-reader.ts';
 import type { Repository } from '../../git/repository.ts';
 import { foldersAbove, within } from '../names.ts';
+import { isSame, type Entry } from './entry.ts';
 import { statOf } from './files.ts';
 import type { Observation } from './observe.ts';
 import type { Sighting, Snapshot } from './snapshot.ts';
 import { stagedEntries } from './staged.ts';
-import { isSame, type Entry } from './tree.ts';
 
 /** Not even the size is known, so no file is the same as this. */
 const UNKNOWN = { oid: '', size: -1 };
@@ -51,9 +51,10 @@ export async function asOf(repository: Repository, evidence: Evidence, cutoff: n
 function changedSince(root: string, { tree, missing, folders, outside }: Observation, cutoff: number): Set<string> {
   // Moving a folder changes its stamp but neither its modification time nor its files' stamps.
   const wasMoved = (stats: Stats | undefined): boolean => !!stats && stats.ctimeMs >= cutoff && stats.mtimeMs < cutoff;
-  const isInMoved = within([...folders].filter(([, stats]) => wasMoved(stats)).map(([name]) => `${name}/`));
-  const paths = new Set<string>();
-  tree.forEach(({ ctime }, path) => (ctime >= cutoff || isInMoved(path)) && paths.add(path));
+  const moved = [...folders].filter(([, stats]) => wasMoved(stats)).map(([name]) => `${name}/`);
+  const isInMoved = within(moved);
+  const paths = new Set(tree.changedSince(cutoff));
+  if (moved.length > 0) tree.forEach((_, path) => isInMoved(path) && paths.add(path));
   const isOutside = within(outside);
   for (const path of missing) if (!isOutside(path) && emptiedAt(root, path) >= cutoff) paths.add(path);
   return paths;

@@ -1,23 +1,21 @@
 import type { Repository } from '../../git/repository.ts';
-import { folderOf, gitFields } from '../names.ts';
+import { folderOf, gitBytes } from '../names.ts';
+import { PathList } from './path-list.ts';
 
 export interface Listing {
-  /** Tracked files, even deleted ones, and untracked files that are not ignored. */
-  readonly paths: ReadonlySet<string>;
-  readonly outside: string[];
+  /** Tracked files, even deleted ones, and untracked files that are not ignored. A nested repository ends in `/`. */
+  readonly paths: PathList;
+  readonly ignored: string[];
 }
 
 const MAX_IGNORED_NAMES = 5000;
 
 /** Asks git, which neither writes the index for this nor enters an ignored folder. */
 export async function listWorkTree(repository: Repository): Promise<Listing> {
-  const list = (...flags: string[]): Promise<string[]> =>
-    gitFields(repository, ['ls-files', '-z', '--others', '--exclude-standard', ...flags]);
-  const [visible, ignored] = await Promise.all([list('--cached'), list('--ignored', '--directory')]);
-  const nested = visible.filter((path) => path.endsWith('/'));
-  const paths = new Set(visible);
-  for (const path of nested) paths.delete(path);
-  return { paths, outside: [...nested, ...fewest(ignored)] };
+  const list = async (...flags: string[]): Promise<PathList> =>
+    new PathList(await gitBytes(repository, ['ls-files', '-z', '--others', '--exclude-standard', ...flags]));
+  const [paths, ignored] = await Promise.all([list('--cached'), list('--ignored', '--directory')]);
+  return { paths, ignored: fewest(ignored.all()) };
 }
 
 /**

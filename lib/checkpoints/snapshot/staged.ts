@@ -1,7 +1,7 @@
 import type { Repository } from '../../git/repository.ts';
-import { git, tryGit } from '../../git/run.ts';
-import { gitFields } from '../names.ts';
-import { SYMLINK, UNSETTLED, type Entry } from './tree.ts';
+import { git } from '../../git/run.ts';
+import { gitBytes, gitFields } from '../names.ts';
+import { entryFrom, SYMLINK, type Entry } from './entry.ts';
 
 /** Files that git stores as they are, but for line ends. */
 const UNFILTERED = ':(attr:!filter !ident !working-tree-encoding)';
@@ -39,7 +39,7 @@ async function stagedBlobs(repository: Repository): Promise<Map<string, Borrowab
 /** What these files were when git last staged or checked them out, where the index's blob has those very bytes. */
 export async function stagedEntries(repository: Repository, paths: ReadonlySet<string>): Promise<Map<string, Entry>> {
   const args = ['ls-files', '-z', '--stage', '-v', '--debug', '--', UNFILTERED];
-  const listing = (await tryGit(repository, args, WITH_MAGIC)).stdout.toString('latin1');
+  const listing = await gitBytes(repository, args, WITH_MAGIC);
   const entries = new Map<string, Entry>();
   // oxlint-disable-next-line no-control-regex -- a path ends in NUL, and five lines about it follow
   const records = listing.matchAll(/([^\0]*)\0 {2}ctime: (\d+):(\d+)\n(?:.*\n){3} {2}size: (\d+).*\n/g);
@@ -48,7 +48,7 @@ export async function stagedEntries(repository: Repository, paths: ReadonlySet<s
     if (!paths.has(path)) continue;
     const ctime = Number(seconds) * 1000 + Number(nanoseconds) / 1e6;
     const permissions = mode === '120000' ? SYMLINK | 0o777 : Number.parseInt(mode, 8);
-    entries.set(path, { oid, mode: permissions, size: Number(size), ctime, inode: UNSETTLED });
+    entries.set(path, entryFrom(oid, [permissions, Number(size), ctime]));
   }
   return entries;
 }

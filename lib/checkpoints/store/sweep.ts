@@ -4,6 +4,7 @@ import type { Repository } from '../../git/repository.ts';
 import { ifExists, listFolder, readText, writePrivate } from '../../support/files.ts';
 import { KEEP_DAYS, MAX_STORE_BYTES } from '../limits.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
+import { INDEX_SUFFIX } from '../snapshot/stamp-index.ts';
 import { storePath } from './folders.ts';
 import { readRecord } from './records.ts';
 import { Trees, type Stored, type StoredTree } from './trees.ts';
@@ -85,7 +86,7 @@ class Needed {
 
   /** Gives the bytes that only this tree needs so far. */
   add({ base, changes }: StoredTree): number {
-    let bytes = base === '' ? 0 : this.#claim('bases', base);
+    let bytes = base === '' ? 0 : this.#claim('bases', base) + this.#claim('bases', base + INDEX_SUFFIX);
     const replaced = new Set(changes.map(([path]) => path));
     const unclaimed = this.#unclaimedOf(base);
     for (const [, oid] of changes) if (oid && this.#copies.has(oid)) bytes += this.#claim('blobs', oid);

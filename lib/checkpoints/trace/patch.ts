@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { structuredPatch } from 'diff';
 import { bytesOf, textOf } from '../names.ts';
-import { isSymlink, type Difference, type Entry } from '../snapshot/tree.ts';
+import { gitModeOf } from '../snapshot/entry.ts';
+import type { Difference } from '../snapshot/tree.ts';
 import type { Blobs } from '../store/blobs.ts';
 
 export interface PatchRules {
@@ -39,7 +40,7 @@ export async function patchOf(blobs: Blobs, changes: readonly Difference[], rule
 }
 
 function headerOf({ path, from, to }: Difference): string {
-  const [was, is] = [from && gitMode(from), to && gitMode(to)];
+  const [was, is] = [from, to].map((entry) => entry && gitModeOf(entry).toString(8));
   const first = `diff --git ${quoted(`a/${path}`)} ${quoted(`b/${path}`)}\n`;
   if (!was) return `${first}new file mode ${is}\n`;
   if (!is) return `${first}deleted file mode ${was}\n`;
@@ -76,11 +77,6 @@ function hunksOf(older: string, newer: string, maxEdits: number): string | undef
         `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@\n${lines.join('\n')}\n`,
     )
     .join('');
-}
-
-function gitMode(entry: Entry): string {
-  if (isSymlink(entry)) return '120000';
-  return entry.mode & 0o100 ? '100755' : '100644';
 }
 
 /** As git does with `core.quotePath` off, except that bytes which are not UTF-8 are escaped too. */

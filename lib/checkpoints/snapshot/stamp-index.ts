@@ -1,0 +1,50 @@
+import { hash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import type { Repository } from '../../git/repository.ts';
+import { gitFields } from '../names.ts';
+import { storePath } from '../store/folders.ts';
+import type { Base, File } from './base.ts';
+import { gitModeOf, UNSETTLED, type Entry } from './entry.ts';
+
+// git checks many files' stamps five times faster than Node can, so each base comes with a private git index of them.
+// git only picks out the files to look at; it neither opens them nor sees the repository's own index.
+
+export const INDEX_SUFFIX = '.index';
+
+const STRICT = ['trustctime=true', 'checkStat=default', 'fsmonitor=', 'sparseCheckout=false'].flatMap((setting) => [
+  '-c',
+  `core.${setting}`,
+]);
+const FIXED_BYTES = 62;
+const LONG_NAME = 0xfff;
+
+/** git compares whole seconds, so it would miss a further change to a file within the second of its last. */
+export function gitCanWatch({ ctime, inode }: Entry, checkedAt: number): boolean {
+  return inode !== UNSETTLED && Math.floor(ctime / 1000) < Math.floor(checkedAt / 1000);
+}
+
+/** An index file of version 2. `files` are sorted by path. */
+export function stampIndexOf(files: readonly File[]): Buffer {
+  const lengthOf = (path: string): number => (FIXED_BYTES + path.length + 8) & ~7;
+  const body = Buffer.alloc(files.reduce((sum, [path]) => sum + lengthOf(path), 12));
+  body.write('DIRC');
+  let at = body.writeUInt32BE(files.length, body.writeUInt32BE(2, 4));
+  for (const [path, entry] of files) {
+    const { ctime, mtime, inode, uid, gid, size } = entry;
+    const fields = [ctime / 1000, 0, mtime / 1000, 0, 0, inode, gitModeOf(entry), uid, gid, size];
+    fields.forEach((value, field) => body.writeUInt32BE(value >>> 0, at + 4 * field));
+    body.write(entry.oid, at + 40, 'hex');
+    body.writeUInt16BE(Math.min(path.length, LONG_NAME), at + 60);
+    body.write(path, at + FIXED_BYTES, 'latin1');
+    at += lengthOf(path);
+  }
+  return Buffer.concat([body, hash('sha1', body, 'buffer')]);
+}
+
+/** The files of a base whose stamps may have changed. A git that cannot tell, or reads stamps otherwise, names all. */
+export async function restamped(repository: Repository, { name, paths }: Base): Promise<readonly string[]> {
+  const index = storePath(repository, 'bases', name + INDEX_SUFFIX);
+  if (paths.length === 0 || !existsSync(index)) return paths.all();
+  const args = [...STRICT, 'diff-files', '-z', '--name-only', '--no-renames'];
+  return gitFields(repository, args, { env: { GIT_INDEX_FILE: index } }).catch(() => paths.all());
+}
