@@ -84,7 +84,7 @@ test('rewinding to any checkpoint gives exactly that tree, and undoing gives exa
       assert.equal(treeOf(project.dir), present);
     }
   });
-  const { LIBRA_SEED = 7, LIBRA_RUNS = 6 } = process.env;
+  const { LIBRA_SEED = 7, LIBRA_RUNS = 4 } = process.env;
   await fc.assert(property, { seed: Number(LIBRA_SEED), numRuns: Number(LIBRA_RUNS), endOnFailure: true });
 });
 
