@@ -93,7 +93,7 @@ function linesWith(text: string, next: (text: string, from: number) => number): 
 /** `span` without the end of an escape, which looks like the start of a secret to a rule that reads it undecoded. */
 export function outsideEscapes(text: string, span: Span): Span {
   const before = text.slice(Math.max(0, span.start - 12), span.start);
-  const rest = /\\$/.test(before)
+  const rest = before.endsWith('\\')
     ? /[nrt]|u00[01]./y
     : /(?:[^ -~\s]|\\u001b)\[[\d;]*$/.test(before)
       ? /[\d;]{0,12}[mK]/y

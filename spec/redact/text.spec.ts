@@ -81,10 +81,15 @@ test('redacting twice changes nothing more', () => {
 });
 
 test('a token is found whatever surrounds it', () => {
-  const property = fc.property(mixedText, fc.constantFrom(...' \n"\'=:(,/'), mixedText, (before, gap, after) => {
-    const token = fakeToken();
-    assert.not.match(redact(`${before} ${gap}${token} ${after}`), token.slice(4, 16));
-  });
+  const property = fc.property(
+    mixedText,
+    fc.constantFrom(' ', '\n', '"', "'", '=', ':', '(', ',', '/'),
+    mixedText,
+    (before, gap, after) => {
+      const token = fakeToken();
+      assert.not.match(redact(`${before} ${gap}${token} ${after}`), token.slice(4, 16));
+    },
+  );
   fc.assert(property, { seed: 2, numRuns: 300 });
 });
 
