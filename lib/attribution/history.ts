@@ -6,7 +6,7 @@ import type { TraceStore } from '../store/trace-store.ts';
 import { mapConcurrently } from '../support/collections.ts';
 import { ifExists } from '../support/files.ts';
 import { keyOf, keysOf } from './keys.ts';
-import type { Revision } from './match/match.ts';
+import type { Revision } from './match/whereabouts.ts';
 import type { FileChange, Line } from './match/scene.ts';
 import { parsePatch, type FilePatch } from './patch.ts';
 
@@ -79,22 +79,22 @@ export class History {
     );
   }
 
-  async revision({ oid, committedAt, parent }: Commit): Promise<Revision> {
+  async revision({ oid, parent, authoredAt, committedAt }: Commit): Promise<Revision> {
     const before = parent === undefined ? undefined : await this.commit(parent);
     const files = new Map<string, Promise<Set<string> | undefined>>();
-    const read = async (path: string): Promise<Set<string> | undefined> => {
-      const content = await this.#content(oid, path);
-      return content && new Set(keysOf(content.toString()));
+    const keysIn = (commit: string, path: string): Promise<Set<string> | undefined> => {
+      const keys =
+        files.get(commit + path) ??
+        this.#content(commit, path).then((data) => data && new Set(keysOf(data.toString())));
+      files.set(commit + path, keys);
+      return keys;
     };
     return {
-      // Git drops the fraction of a second.
       since: before ? before.committedAt + 1000 : 0,
-      until: oid === UNCOMMITTED ? Infinity : committedAt + 1000,
-      keysAt(path) {
-        const keys = files.get(path) ?? read(path);
-        files.set(path, keys);
-        return keys;
-      },
+      authored: authoredAt + 1000,
+      until: committedAt + 1000,
+      keysAt: (path) => keysIn(oid, path),
+      keysBefore: async (path) => before && keysIn(before.oid, path),
     };
   }
 

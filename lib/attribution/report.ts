@@ -103,10 +103,13 @@ export function reportCommit(finding: Finding): CommitReport {
 
 function creditsOf({ files, removers, committer }: Finding): Credit[] {
   const credit = (kind: keyof Share, act: Signed<Act> | undefined): Credit[] => (act ? [{ kind, act }] : []);
+  const lines = files.flatMap((file) => file.lines);
+  // Whoever once wrote a moved line is behind the commit only if moving is what the commit is about.
+  const isReshuffle = lines.filter(({ carried }) => carried).length > lines.length / 2;
   return [
-    ...files
-      .flatMap(({ lines }) => lines)
-      .flatMap(({ carried, writer, mover }) => (carried ? credit('moved', mover ?? writer) : credit('lines', writer))),
+    ...lines.flatMap(({ carried, writer, mover }) =>
+      carried ? credit('moved', mover ?? (isReshuffle ? writer : undefined)) : credit('lines', writer),
+    ),
     ...removers.flatMap((write) => credit('removed', write)),
     ...credit('committed', committer),
   ];

@@ -16,7 +16,7 @@ export function creditRewrapped(scene: Scene, pool: Pool, isHere: (write: Signed
   const keys = scene.lines.map(({ key }) => key);
   for (const [index, line] of scene.lines.entries()) {
     if (!line.added || line.writer || line.mover || isFiller(line.key)) continue;
-    const places = pool.withHead(headAt(keys, index)).filter(({ write }) => scene.isInTime(write) && isHere(write));
+    const places = pool.withHead(headAt(keys, index)).filter(({ write }) => isHere(write));
     for (const { write, position } of places.slice(-MOST_PLACES).reverse()) {
       const lines = scene.lines.slice(index, index + wrappedLength(keys, index, write.keys, position));
       if (weightOf(lines.map(({ key }) => key)) < LEAST_WRAPPED_WEIGHT) continue;
@@ -34,7 +34,8 @@ export function creditSwaps(scene: Scene, pool: Pool, writes: readonly Signed[])
   const text = open.map(({ key }) => key).join('\n');
   for (const write of writes) {
     const wasThere = (key: string): boolean =>
-      scene.removed.has(key) || pool.withKey(key).some((place) => place.write.at < write.at);
+      scene.removed.has(key) ||
+      pool.withKey(key).some((place) => place.write.at < write.at && scene.isLive(place.write));
     for (const [before, after] of write.swaps ?? []) {
       if (!text.includes(after)) continue;
       const position = after === write.keys[0] ? 0 : write.keys.length - 1;

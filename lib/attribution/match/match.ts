@@ -1,82 +1,62 @@
 import { MARK, type Signed } from '../evidence/evidence.ts';
-import { isFiller, mayBeSamePath, weightOf } from '../keys.ts';
+import { isFiller, weightOf } from '../keys.ts';
 import { creditRedacted, creditRewrapped, creditSwaps } from './inexact.ts';
 import { creditFiller } from './neighbours.ts';
 import type { Pool } from './pool.ts';
 import { creditRuns, findRuns, type Run } from './runs.ts';
-import { Scene, type FileChange, type Period } from './scene.ts';
+import { Scene, SURE_WEIGHT, type FileChange } from './scene.ts';
+import { ELSEWHERE_WEIGHT, locate, type Revision, type Whereabouts } from './whereabouts.ts';
 
-/** A commit, or the work tree. */
-export interface Revision extends Period {
-  /** The keys of a file's lines; undefined if there is no such file. */
-  keysAt(path: string): Promise<ReadonlySet<string> | undefined>;
-}
-
-/** Weights, in characters, that a match needs: of old lines in a live write; of any write; of one to another file. */
+/** The weight that a run needs if the file has all its lines in other places too. */
 const FAMILIAR_WEIGHT = 24;
-const SURE_WEIGHT = 40;
-const ELSEWHERE_WEIGHT = 100;
+/** The weight that convinces even if the write is old and little else of it is in the commit. */
+const CERTAIN_WEIGHT = 250;
 
 /** Fills in who wrote each added line of `change`, and gives the write behind each removed line that has one. */
 export async function matchChange(change: FileChange, revision: Revision, pool: Pool): Promise<Signed[]> {
   const scene = new Scene(change, revision);
   const runs = findRuns(scene, pool);
-  const isHere = await placeWrites(scene, revision, runs);
+  const whereIs = await locate(
+    scene,
+    revision,
+    runs.map(({ write }) => write),
+  );
   creditRuns(
     scene,
-    runs.filter((run) => isConvincing(scene, run, isHere(run.write))),
+    runs.filter((run) => isConvincing(scene, run, whereIs(run.write))),
   );
-  const latestFirst = pool.writes.filter((write) => scene.isInTime(write) && isHere(write) === true).reverse();
+  for (const line of scene.lines) if (line.writer && whereIs(line.writer) === 'moved') line.carried = true;
+
+  const isHere = (write: Signed): boolean => scene.isInTime(write) && whereIs(write) === 'here';
+  const latestFirst = pool.writes.filter(isHere).reverse();
   creditSwaps(scene, pool, latestFirst);
-  creditRewrapped(scene, pool, (write) => isHere(write) === true);
+  creditRewrapped(scene, pool, isHere);
   creditRedacted(scene, latestFirst);
   creditFiller(change.lines);
   return removers(scene, latestFirst);
 }
 
-/** Whether a write was to this file, under any name; `left` if it was to another, which no longer has its lines. */
-type Whereabouts = boolean | 'left';
-
-async function placeWrites(
-  scene: Scene,
-  revision: Revision,
-  runs: readonly Run[],
-): Promise<(write: Signed) => Whereabouts> {
-  const { path, oldPath = path } = scene.change;
-  const isNamed = (write: Signed): boolean => write.path === path || write.path === oldPath;
-  const whole = weightOf(scene.lines.map(({ key }) => key));
-  const place = async (write: Signed): Promise<Whereabouts> => {
-    const { weight, share } = scene.landed(write);
-    const isAlike = mayBeSamePath(write.path, path) || mayBeSamePath(write.path, oldPath);
-    const isRenamed = share >= 0.5 && (weight >= ELSEWHERE_WEIGHT || weight >= 0.8 * whole);
-    if (!isAlike && !isRenamed && weight < ELSEWHERE_WEIGHT) return false;
-    const source = await revision.keysAt(write.path);
-    if (!source) return isAlike || isRenamed || 'left';
-    // If the lines are still where the agent put them, these are someone's copy.
-    const stayed = weightOf(write.keys.filter((key) => scene.isNovel(key) && source.has(key)));
-    return stayed < weight / 2 && (isRenamed || 'left');
-  };
-  const strangers = new Set(runs.map(({ write }) => write).filter((write) => !isNamed(write)));
-  const places = new Map(await Promise.all([...strangers].map(async (write) => [write, await place(write)] as const)));
-  return (write) =>
-    isNamed(write) ||
-    (places.get(write) ?? (write.path.includes('/') && path.includes('/') && mayBeSamePath(write.path, path)));
-}
-
 function isConvincing(scene: Scene, { write, lines, weight, novelty }: Run, whereabouts: Whereabouts): boolean {
-  if (whereabouts !== true) return whereabouts === 'left' && novelty >= ELSEWHERE_WEIGHT && lines.length >= 3;
-  if (novelty >= SURE_WEIGHT) return true;
-  return scene.isLive(write) && (novelty > 0 || weight >= FAMILIAR_WEIGHT || lines.length === write.keys.length);
+  if (whereabouts === 'elsewhere') return false;
+  const isWhole = lines.length === write.keys.length;
+  if (whereabouts !== 'here') return novelty >= ELSEWHERE_WEIGHT || (isWhole && novelty > 0);
+  if (scene.isLive(write)) return novelty > 0 || weight >= FAMILIAR_WEIGHT || isWhole;
+  if (novelty >= (scene.isRecent(write) ? SURE_WEIGHT : CERTAIN_WEIGHT) || (isWhole && novelty > 0)) return true;
+  // An old write still explains its lines when a commit only moves or reformats them.
+  return (
+    weight >= FAMILIAR_WEIGHT && lines.every(({ added, carried, key }) => !added || carried || scene.removed.has(key))
+  );
 }
 
-/** A write took lines out if most of what it removed is gone with this change, and was not put back. */
+/** A write took lines out if they are gone with this change, and it belongs to the change or did nothing else. */
 function removers(scene: Scene, writes: readonly Signed[]): Signed[] {
-  const present = new Set(scene.lines.map(({ key }) => key));
-  const open = new Set(scene.change.removed.filter((key) => !isFiller(key) && !present.has(key)));
+  const open = new Set(scene.change.removed.filter((key) => !isFiller(key)));
+  if (open.size > 0) for (const { key } of scene.lines) open.delete(key);
   return writes.flatMap((write) => {
     const gone = write.removed.filter((key) => open.has(key));
-    const isDeletion = !write.marks.includes(MARK.written) && weightOf(gone) >= weightOf(write.removed) / 2;
-    if (!scene.isLive(write) && !isDeletion) return [];
-    return gone.filter((key) => open.delete(key)).map(() => write);
+    if (gone.length === 0) return [];
+    const least = Math.max(weightOf(write.removed) / 2, scene.isRecent(write) ? 0 : SURE_WEIGHT);
+    const isDeletion = !write.marks.includes(MARK.written) && weightOf(gone) >= least;
+    return scene.isLive(write) || isDeletion ? gone.filter((key) => open.delete(key)).map(() => write) : [];
   });
 }

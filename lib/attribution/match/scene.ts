@@ -22,15 +22,21 @@ export interface FileChange {
   readonly removed: readonly string[];
 }
 
-/** When a commit's changes can have been made, in milliseconds. */
+/** A commit's times in milliseconds, each rounded up from git's whole seconds. */
 export interface Period {
   /** When its parent was committed. After a rebase or a squash, the changes are older. */
   readonly since: number;
+  readonly authored: number;
   readonly until: number;
 }
 
-/** The share of an older write that must first appear in a commit for the commit to be where it landed. */
+/** Work that is this much older than a commit is not taken to be part of it without more proof. */
+const RECENT_MS = 24 * 3_600_000;
+/** The share of such a write that must first appear in a commit for the commit to be where it landed. */
 const LANDED_SHARE = 0.3;
+/** The weight from which equal text in one file is no accident. */
+export const SURE_WEIGHT = 40;
+const LEAST_CARRIED_WEIGHT = 10;
 
 /** One change, with the facts that every step of matching asks about. */
 export class Scene {
@@ -56,7 +62,8 @@ export class Scene {
     const moved = movedFrom([change.removed])(keys);
     const [gained, lost] = [countKeys(keys), countKeys(change.removed)];
     for (const [index, line] of added.entries()) {
-      line.carried = (gained.get(line.key) ?? 0) <= (lost.get(line.key) ?? 0) && moved[index];
+      const isSame = moved[index] || (this.#novel.has(line.key) && weightOf([line.key]) >= LEAST_CARRIED_WEIGHT);
+      line.carried = isSame && (gained.get(line.key) ?? 0) <= (lost.get(line.key) ?? 0);
     }
   }
 
@@ -73,6 +80,11 @@ export class Scene {
     return at >= this.#period.since;
   }
 
+  isRecent(write: Signed): boolean {
+    const { authored } = this.#period;
+    return this.isFresh(write) || (authored - RECENT_MS <= write.at && write.at < authored);
+  }
+
   /** How much of what the write added first appears in this change. */
   landed(write: Signed): { weight: number; share: number } {
     let landed = this.#landed.get(write);
@@ -87,7 +99,9 @@ export class Scene {
 
   /** The write belongs to this change, and not to an earlier one or to work that was thrown away. */
   isLive(write: Signed): boolean {
-    return this.isFresh(write) || this.landed(write).share >= LANDED_SHARE;
+    if (this.isFresh(write)) return true;
+    const { weight, share } = this.landed(write);
+    return share >= LANDED_SHARE && (weight >= SURE_WEIGHT || this.isRecent(write));
   }
 
   /** Takes one of a write's lines. Each explains one line of the file, so a person's copy of it gets no session. */

@@ -1,0 +1,60 @@
+import type { Signed } from '../evidence/evidence.ts';
+import { mayBeSamePath, weightOf } from '../keys.ts';
+import type { Period, Scene } from './scene.ts';
+
+/** A commit, or the work tree. */
+export interface Revision extends Period {
+  /** The keys of a file's lines; undefined if there is no such file. */
+  keysAt(path: string): Promise<ReadonlySet<string> | undefined>;
+  /** The same in the parent. */
+  keysBefore(path: string): Promise<ReadonlySet<string> | undefined>;
+}
+
+/**
+ * Where a write went, as seen from one changed file:
+ * - `here`: to this file, under any name
+ * - `moved`: to another file, from which this commit took its lines
+ * - `stray`: to another file, which its lines left before they were ever committed
+ * - `elsewhere`: to another file, so equal lines here are a copy or an accident
+ */
+export type Whereabouts = 'here' | 'moved' | 'stray' | 'elsewhere';
+
+/** The weight from which equal text in two files is no accident. */
+export const ELSEWHERE_WEIGHT = 100;
+
+/** Looks up the other files that `matching` went to. Any other write is placed by its path alone. */
+export async function locate(
+  scene: Scene,
+  revision: Revision,
+  matching: Iterable<Signed>,
+): Promise<(write: Signed) => Whereabouts> {
+  const { path, oldPath = path } = scene.change;
+  const isNamed = (write: Signed): boolean => write.path === path || write.path === oldPath;
+  const strangers = [...new Set(matching)].filter((write) => !isNamed(write));
+  const whole = strangers.length > 0 ? weightOf(scene.lines.map(({ key }) => key)) : 0;
+  const found = await Promise.all(
+    strangers.map(async (write) => [write, await trace(scene, revision, write, whole)] as const),
+  );
+  const places = new Map(found);
+  // A bare name such as README.md ends many paths.
+  const isPrefixed = (write: Signed): boolean =>
+    [write.path, path].every((name) => name.includes('/')) && mayBeSamePath(write.path, path);
+  return (write) => places.get(write) ?? (isNamed(write) || isPrefixed(write) ? 'here' : 'elsewhere');
+}
+
+/** `whole` is the weight of the changed file. */
+async function trace(scene: Scene, revision: Revision, write: Signed, whole: number): Promise<Whereabouts> {
+  const { path, oldPath = path } = scene.change;
+  const { weight, share } = scene.landed(write);
+  const isAlike = mayBeSamePath(write.path, path) || mayBeSamePath(write.path, oldPath);
+  const isRenamed = share >= 0.5 && weight >= Math.min(ELSEWHERE_WEIGHT, 0.8 * whole);
+  if (!isAlike && !isRenamed && weight < ELSEWHERE_WEIGHT) return 'elsewhere';
+
+  const holds = (file: ReadonlySet<string> | undefined): boolean =>
+    file !== undefined && weightOf(write.keys.filter((key) => scene.isNovel(key) && file.has(key))) >= weight / 2;
+  const source = await revision.keysAt(write.path);
+  if (holds(source)) return 'elsewhere';
+  if (holds(await revision.keysBefore(write.path))) return 'moved';
+  if (isRenamed || (isAlike && !source)) return 'here';
+  return scene.isRecent(write) ? 'stray' : 'elsewhere';
+}
