@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
 import { eastAsianWidth } from 'get-east-asian-width';
 
-/** Latin, Greek, Cyrillic, punctuation, arrows and box drawing: a column for each character. */
+/** Latin, Greek, Cyrillic, punctuation, arrows, box drawing and ticks: a column for each character. */
 const isNarrow = (text: string): boolean =>
-  /^[ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u2010-\u2027\u2190-\u21ff\u2500-\u25fc]*$/.test(text);
+  /^[ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u2010-\u2027\u2190-\u21ff\u2500-\u25fc\u2713-\u2718\u276f]*$/.test(text);
 
 // Making a segmenter, or the patterns that string-width has for emoji, takes longer than starting Node.
 let segmenter: Intl.Segmenter | undefined;
