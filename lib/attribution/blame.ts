@@ -24,29 +24,40 @@ export async function findWriters(
   const { catalogue, history, repository } = sources;
   const versions = [...new Set(blamed.map(({ version }) => version))];
   const paths = [...new Set(versions.flatMap((version) => [version.path, version.oldPath ?? version.path]))];
+  const committed = versions.filter(
+    ({ oid, committedAt }) => oid !== UNCOMMITTED && committedAt + 1000 > catalogue.since,
+  );
+  const [first = [], ...later] = batches(committed, BATCH);
   // The whole file leads to the sessions, so that a line has the same answer in any range.
   const keys = (workTreeLines(repository, path) ?? blamed.map(({ text }) => text)).map(keyOf);
-  const [writes = []] = await catalogue.writesTo([{ paths, keys }]);
-  const pool = new Pool(writes);
-  const earliest = (writes[0]?.at ?? Infinity) - 1000;
+  const [firstChanges, pool] = await Promise.all([
+    history.changes(first, paths),
+    catalogue.writesTo([{ paths, keys }]).then(([writes = []]) => new Pool(writes)),
+  ]);
+  if (pool.writes.length === 0) return [...blamed];
 
-  const writers = new Map<Version, (Signed | undefined)[]>();
+  const writers = new Map<Version, Map<number, Signed | undefined>>();
   const match = async (version: Version, change: FileChange | undefined): Promise<void> => {
     if (!change) return;
     await matchChange(change, await history.revision(version), pool);
     writers.set(
       version,
-      change.lines.map(({ writer }) => writer),
+      new Map(change.lines.filter(({ writer }) => writer).map(({ number, writer }) => [number, writer])),
     );
   };
-  const [uncommitted] = versions.filter(({ oid }) => oid === UNCOMMITTED);
-  if (uncommitted && writes.length > 0) await match(uncommitted, await uncommittedChange(sources, uncommitted, keys));
-  const committed = versions.filter(({ oid, committedAt }) => oid !== UNCOMMITTED && committedAt > earliest);
-  for (const batch of batches(committed, BATCH)) {
-    const changes = await history.changes(batch, paths);
+  const uncommitted = versions.find(({ oid }) => oid === UNCOMMITTED);
+  if (uncommitted) await match(uncommitted, await uncommittedChange(sources, uncommitted, keys));
+  for (const batch of [first, ...later]) {
+    const changes = batch === first ? firstChanges : await history.changes(batch, paths);
     await Promise.all(batch.map((version) => match(version, changeTo(version, changes.get(version.oid)))));
   }
-  return blamed.map((line) => ({ ...line, writer: writers.get(line.version)?.[line.originalLine - 1] }));
+  return blamed.map(({ line, text, version, originalLine }) => ({
+    line,
+    text,
+    version,
+    originalLine,
+    writer: writers.get(version)?.get(originalLine),
+  }));
 }
 
 async function uncommittedChange(
@@ -56,7 +67,7 @@ async function uncommittedChange(
 ): Promise<FileChange | undefined> {
   const { path, oldPath } = version;
   if (oldPath !== undefined) return changeTo(version, await history.uncommitted([path, oldPath]));
-  return { path, lines: keys.map((key, index) => ({ number: index + 1, key, added: true })), removed: [] };
+  return { path, lines: keys.map((key, index) => ({ number: index + 1, key, added: true })), kept: [], removed: [] };
 }
 
 function changeTo({ path }: Version, changes: readonly FileChange[] = []): FileChange | undefined {

@@ -26,6 +26,11 @@ export interface Commit {
 /** A larger file counts as binary. */
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
 
+/** How many lines on each side of an added one help to tell which write it came from. */
+const CONTEXT = 8;
+/** Stands for the lines between, and matches nothing. */
+const GAP: Line = { number: 0, key: '\n', added: false };
+
 /** Each file comes as one hunk that holds all of it. */
 const DIFF = ['-p', '-M', `-U${MAX_FILE_BYTES}`, '--no-ext-diff', '--no-textconv', '--ignore-submodules'];
 const SETTINGS = ['-c', `core.bigFileThreshold=${MAX_FILE_BYTES}`, '-c', 'diff.suppressBlankEmpty=false'];
@@ -133,14 +138,33 @@ export class History {
   #changeOf({ path, oldPath, hunks: [hunk = []] }: FilePatch): FileChange {
     const lines: Line[] = [];
     const removed: string[] = [];
+    const kept: string[] = [];
+    let number = 0;
+    /** How many kept lines have passed since the last added one. */
+    let distance = Infinity;
     for (const text of hunk) {
+      const sign = text[0];
       let key = this.#keys.get(text);
       if (key === undefined) this.#keys.set(text, (key = keyOf(text.slice(1))));
-      if (text[0] !== '-') lines.push({ number: lines.length + 1, key, added: text[0] === '+' });
-      else if (key !== '') removed.push(key);
+      if (sign === ' ') {
+        kept.push(key);
+        number++;
+        if (++distance <= CONTEXT) lines.push({ number, key, added: false });
+      } else if (sign === '+') {
+        if (distance > CONTEXT) lines.push(...leadIn(kept, number, distance - CONTEXT));
+        lines.push({ number: ++number, key, added: true });
+        distance = 0;
+      } else if (sign === '-' && key !== '') removed.push(key);
     }
-    return { path, oldPath, lines, removed };
+    return { path, oldPath, lines, kept, removed };
   }
+}
+
+/** The context before an added line, out of the `skipped` kept lines that end at line `last`. */
+function leadIn(kept: readonly string[], last: number, skipped: number): Line[] {
+  const keys = kept.slice(-Math.min(skipped, CONTEXT));
+  const lines = keys.map((key, index) => ({ number: last - keys.length + index + 1, key, added: false }));
+  return skipped > CONTEXT && last > CONTEXT ? [GAP, ...lines] : lines;
 }
 
 function literally(path: string): string {

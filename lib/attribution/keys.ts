@@ -10,7 +10,7 @@ export function keysOf(text: string): string[] {
 
 /** Brackets, rules and block ends, which say nothing about who wrote them. */
 export function isFiller(key: string): boolean {
-  return /^[!-/:-@[-`{-~]*(?:(?:end|else|fi|done)[!-/:-@[-`{-~]*)?$/.test(key);
+  return key.length < 200 && /^[!-/:-@[-`{-~]*(?:(?:end|else|fi|done)[!-/:-@[-`{-~]*)?$/.test(key);
 }
 
 /** How much a match of these lines tells: their length, without filler. */
@@ -45,5 +45,6 @@ export function movedFrom(sources: readonly (readonly string[])[]): (keys: reado
 
 /** Whether two paths may be one file: an imported session's paths can start from another folder. */
 export function mayBeSamePath(a: string, b: string): boolean {
-  return a === b || a.endsWith(`/${b}`) || b.endsWith(`/${a}`);
+  if (a.length < b.length) return mayBeSamePath(b, a);
+  return a === b || (a[a.length - b.length - 1] === '/' && a.endsWith(b));
 }

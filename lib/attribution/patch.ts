@@ -3,7 +3,7 @@ export interface FilePatch {
   readonly oldPath?: string;
   /** For a deleted file, the path that it had. */
   readonly path: string;
-  /** Each line starts with a space, `+` or `-`. */
+  /** Lines that start with anything but a space, `+` or `-` are remarks. */
   readonly hunks: readonly (readonly string[])[];
 }
 
@@ -12,19 +12,18 @@ const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', t: '\t', n: '\n', 
 /** The text changes in a git diff. One that was cut short gives what is left of it. */
 export function parsePatch(text: string): FilePatch[] {
   return `\n${text}`.split('\ndiff --git ').flatMap((section) => {
-    const [header = '', ...hunks] = section.split(/\n@@ [^\n]*/);
+    const [header = '', ...hunks] = section.split('\n@@ ');
     const [, from = '', to = ''] = /\n--- ([^\n]+)\n\+\+\+ ([^\n]+)/.exec(header) ?? [];
     const oldPath = pathIn(from);
     const path = pathIn(to) ?? oldPath;
-    if (path === undefined) return [];
-    return { oldPath, path, hunks: hunks.map((hunk) => hunk.split('\n').filter((line) => /^[ +-]/.test(line))) };
+    return path === undefined ? [] : { oldPath, path, hunks: hunks.map((hunk) => hunk.split('\n').slice(1)) };
   });
 }
 
 /** One side of a hunk, context included. */
 export function sideOf(hunk: readonly string[], side: 'before' | 'after'): string {
-  const other = side === 'before' ? '+' : '-';
-  return hunk.flatMap((line) => (line.startsWith(other) ? [] : line.slice(1))).join('\n');
+  const sign = side === 'before' ? '-' : '+';
+  return hunk.flatMap((line) => (line[0] === sign || line[0] === ' ' ? line.slice(1) : [])).join('\n');
 }
 
 /** A path as git prints it: in C quotes if it has unusual bytes. */

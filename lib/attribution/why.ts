@@ -96,7 +96,7 @@ async function explainCommit(sources: Sources, commit: Commit, changes: readonly
   const removers = await Promise.all(
     changes.map((change, i) => matchChange(change, revision, new Pool(writes[i] ?? []))),
   );
-  return { commit, files, removers: removers.flat(), committer: await committerOf(sources, commit) };
+  return { commit, files, removers: removers.flatMap((find) => find()), committer: await committerOf(sources, commit) };
 }
 
 /** The author's time and the subject outlive an amend, a rebase and a cherry-pick, which the commit's id does not. */

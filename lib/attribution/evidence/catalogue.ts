@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { SessionHandle, Sessions } from '../../sessions/sessions.ts';
 import { readCache, writeCache } from '../../store/cache.ts';
 import { stemOf } from '../../store/layout.ts';
@@ -12,9 +11,13 @@ const CACHE = 'attribution-1';
 /** Lines that are shorter, or that more sessions wrote, do not lead to a session. */
 const TELLING_LENGTH = 16;
 const MOST_WRITERS = 4;
+/** How much of a file a write to another path must hold, unless the file is smaller. */
+const LEAST_SHARED_LENGTH = 64;
 
 /** What is read of every session, to tell whether its evidence is worth loading. */
 interface Card {
+  /** When it first wrote. */
+  readonly since?: number;
   readonly paths: readonly string[];
   /** The 32-bit hashes of its telling lines, in base64. */
   readonly lines: string;
@@ -29,6 +32,8 @@ export interface Wanted {
 
 /** Finds the evidence about a file or a commit without reading the sessions that have none. */
 export class Catalogue {
+  /** When the first session wrote; no older commit has an agent's lines. */
+  since = Infinity;
   readonly #sessions: Sessions;
   readonly #cards = new Map<SessionHandle, Card>();
   readonly #byName = new Map<string, { path: string; handle: SessionHandle }[]>();
@@ -58,20 +63,25 @@ export class Catalogue {
 
   /** For each file, the writes to its paths, and those to other paths that share its rare lines; the earliest first. */
   writesTo(files: readonly Wanted[]): Promise<Signed[][]> {
-    const telling = files.map(({ keys }) => new Set(keys.filter(isTelling)));
-    const writers = this.#writersOf(telling.flatMap((keys) => [...keys]));
-    return mapConcurrently([...files.entries()], 4, async ([index, { paths }]) => {
+    const writersOf = this.#writersOf(files.flatMap(({ keys }) => keys.filter(isTelling)));
+    return mapConcurrently(files, 4, async ({ paths, keys }) => {
       const isHere = (path: string): boolean => paths.some((wanted) => mayBeSamePath(wanted, path));
-      const named = paths.flatMap((path) => this.#byName.get(posix.basename(path)) ?? []);
-      const rare = new Set([...(telling[index] ?? [])].filter((key) => writers(key).length <= MOST_WRITERS));
-      const handles = [
-        ...named.filter(({ path }) => isHere(path)).map(({ handle }) => handle),
-        ...[...rare].flatMap(writers),
-      ];
-      const writes = await this.#acts(handles, ({ writes: all }) =>
-        all.filter(({ path, keys }) => isHere(path) || keys.some((key) => rare.has(key))),
+      const named = paths.flatMap((path) => this.#byName.get(nameOf(path)) ?? []).filter(({ path }) => isHere(path));
+      const rare = new Set(keys.filter((key) => isTelling(key) && writersOf(key).length <= MOST_WRITERS));
+      const least = Math.min(LEAST_SHARED_LENGTH, lengthOf([...rare]) / 2);
+      const sharesEnough = (shared: readonly string[]): boolean => shared.length > 0 && lengthOf(shared) >= least;
+      const sharedBy = new Map<SessionHandle, string[]>();
+      for (const key of rare) for (const handle of writersOf(key)) addTo(sharedBy, handle, key);
+      const sharing = [...sharedBy].filter(([, shared]) => sharesEnough(shared)).map(([handle]) => handle);
+
+      const here = await this.#acts(
+        named.map(({ handle }) => handle),
+        ({ writes }) => writes.filter(({ path }) => isHere(path)),
       );
-      return withoutCopies(writes, ({ call, keys, removed }) => [call, ...keys, ...removed].join('\n'));
+      const others = await this.#acts(sharing, ({ writes }) =>
+        writes.filter((write) => !isHere(write.path) && sharesEnough(write.keys.filter((key) => rare.has(key)))),
+      );
+      return withoutCopies([...here, ...others], ({ call, keys: [first], removed }) => call + (first ?? removed[0]));
     });
   }
 
@@ -88,7 +98,8 @@ export class Catalogue {
 
   #file(handle: SessionHandle, card: Card): void {
     this.#cards.set(handle, card);
-    for (const path of card.paths) addTo(this.#byName, posix.basename(path), { path, handle });
+    this.since = Math.min(this.since, card.since ?? Infinity);
+    for (const path of card.paths) addTo(this.#byName, nameOf(path), { path, handle });
   }
 
   #writersOf(keys: readonly string[]): (key: string) => SessionHandle[] {
@@ -137,10 +148,19 @@ function cardOf({ writes, commits }: Evidence): Card {
     keys.filter((key, i) => marks[i] !== MARK.kept && isTelling(key)),
   );
   return {
+    since: writes[0]?.at,
     paths: [...new Set(writes.map(({ path }) => path))],
     lines: Buffer.from(Int32Array.from(new Set(written.map(hashOf))).buffer).toString('base64'),
     commits: commits.map(({ at, end }) => [at, end]),
   };
+}
+
+function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+function lengthOf(keys: readonly string[]): number {
+  return keys.reduce((sum, key) => sum + key.length, 0);
 }
 
 function isTelling(key: string): boolean {

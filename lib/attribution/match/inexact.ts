@@ -1,4 +1,3 @@
-import { splitAtMarkers } from '../../model/marker.ts';
 import { MARK, type Signed } from '../evidence/evidence.ts';
 import { isFiller, weightOf } from '../keys.ts';
 import { headAt, type Pool } from './pool.ts';
@@ -14,25 +13,25 @@ const LEAST_UNREDACTED_WEIGHT = 3;
 /** Statements that a formatter split or joined: the same characters, from one line break to another. */
 export function creditRewrapped(scene: Scene, pool: Pool, isHere: (write: Signed) => boolean): void {
   const keys = scene.lines.map(({ key }) => key);
-  for (const [index, line] of scene.lines.entries()) {
-    if (!line.added || line.writer || line.mover || isFiller(line.key)) continue;
-    const places = pool.withHead(headAt(keys, index)).filter(({ write }) => isHere(write));
-    for (const { write, position } of places.slice(-MOST_PLACES).reverse()) {
-      const lines = scene.lines.slice(index, index + wrappedLength(keys, index, write.keys, position));
+  scene.lines.forEach((line, index) => {
+    if (!line.added || line.writer || line.mover || isFiller(line.key)) return;
+    for (const { write, position } of pool.withHead(headAt(keys, index)).slice(-MOST_PLACES).reverse()) {
+      const length = write.marks[position] === MARK.written ? wrappedLength(keys, index, write.keys, position) : 0;
+      if (length === 0 || !isHere(write)) continue;
+      const lines = scene.lines.slice(index, index + length);
       if (weightOf(lines.map(({ key }) => key)) < LEAST_WRAPPED_WEIGHT) continue;
-      if (write.marks[position] !== MARK.written || !lines.some(({ key }) => scene.isNovel(key))) continue;
-      if (!scene.take(write, position)) continue;
+      if (!lines.some(({ key }) => scene.isNovel(key)) || !scene.take(write, position)) continue;
       for (const part of lines) if (part.added) part.writer ??= write;
-      break;
+      return;
     }
-  }
+  });
 }
 
 /** Edits of part of a line. Undoing the edit must give a line that was there before. */
 export function creditSwaps(scene: Scene, pool: Pool, writes: readonly Signed[]): void {
   const open = scene.open();
   const text = open.map(({ key }) => key).join('\n');
-  for (const write of writes) {
+  for (const write of open.length > 0 ? writes : []) {
     const wasThere = (key: string): boolean =>
       scene.removed.has(key) ||
       pool.withKey(key).some((place) => place.write.at < write.at && scene.isLive(place.write));
@@ -49,15 +48,12 @@ export function creditSwaps(scene: Scene, pool: Pool, writes: readonly Signed[])
 }
 
 /** Lines that were stored with a marker in place of a secret. */
-export function creditRedacted(scene: Scene, writes: readonly Signed[]): void {
+export function creditRedacted(scene: Scene, pool: Pool, isHere: (write: Signed) => boolean): void {
   const open = scene.open();
-  for (const write of open.length > 0 ? writes : []) {
-    for (const [position, key] of write.keys.entries()) {
-      const parts = write.marks[position] === MARK.written ? splitAtMarkers(key) : [];
-      if (parts.length < 2 || weightOf(parts) < LEAST_UNREDACTED_WEIGHT) continue;
-      const line = open.find((other) => !other.writer && fitsAround(parts, other.key));
-      if (line && (scene.isLive(write) || scene.isNovel(line.key))) scene.credit(line, write, position);
-    }
+  for (const { write, position, parts } of pool.redacted) {
+    if (!isHere(write) || weightOf(parts) < LEAST_UNREDACTED_WEIGHT) continue;
+    const line = open.find((other) => !other.writer && fitsAround(parts, other.key));
+    if (line && (scene.isLive(write) || scene.isNovel(line.key))) scene.credit(line, write, position);
   }
 }
 

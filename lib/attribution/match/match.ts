@@ -12,8 +12,8 @@ const FAMILIAR_WEIGHT = 24;
 /** The weight that convinces even if the write is old and little else of it is in the commit. */
 const CERTAIN_WEIGHT = 250;
 
-/** Fills in who wrote each added line of `change`, and gives the write behind each removed line that has one. */
-export async function matchChange(change: FileChange, revision: Revision, pool: Pool): Promise<Signed[]> {
+/** Fills in who wrote each added line of `change`. What it gives finds the write behind each removed line. */
+export async function matchChange(change: FileChange, revision: Revision, pool: Pool): Promise<() => Signed[]> {
   const scene = new Scene(change, revision);
   const runs = findRuns(scene, pool);
   const whereIs = await locate(
@@ -31,9 +31,9 @@ export async function matchChange(change: FileChange, revision: Revision, pool: 
   const latestFirst = pool.writes.filter(isHere).reverse();
   creditSwaps(scene, pool, latestFirst);
   creditRewrapped(scene, pool, isHere);
-  creditRedacted(scene, latestFirst);
+  creditRedacted(scene, pool, isHere);
   creditFiller(change.lines);
-  return removers(scene, latestFirst);
+  return () => removers(scene, latestFirst);
 }
 
 function isConvincing(scene: Scene, { write, lines, weight, novelty }: Run, whereabouts: Whereabouts): boolean {
@@ -51,7 +51,7 @@ function isConvincing(scene: Scene, { write, lines, weight, novelty }: Run, wher
 /** A write took lines out if they are gone with this change, and it belongs to the change or did nothing else. */
 function removers(scene: Scene, writes: readonly Signed[]): Signed[] {
   const open = new Set(scene.change.removed.filter((key) => !isFiller(key)));
-  if (open.size > 0) for (const { key } of scene.lines) open.delete(key);
+  for (const key of [...scene.change.kept, ...scene.lines.map((line) => line.key)]) open.delete(key);
   return writes.flatMap((write) => {
     const gone = write.removed.filter((key) => open.has(key));
     if (gone.length === 0) return [];

@@ -1,3 +1,4 @@
+import { splitAtMarkers } from '../../model/marker.ts';
 import { addTo } from '../../support/collections.ts';
 import { MARK, type Signed } from '../evidence/evidence.ts';
 import { isFiller } from '../keys.ts';
@@ -7,7 +8,7 @@ export interface Place {
   readonly position: number;
 }
 
-const HEAD_LENGTH = 8;
+const HEAD_LENGTH = 16;
 
 /** The first characters from a line on, which are the same however the text is wrapped. */
 export function headAt(keys: readonly string[], position: number): string {
@@ -19,19 +20,24 @@ export function headAt(keys: readonly string[], position: number): string {
 /** The writes that may explain a file, in order of time, and where in them each line stands. */
 export class Pool {
   readonly writes: readonly Signed[];
+  /** The written lines that hold a marker, as the text around the markers; the latest first. */
+  readonly redacted: (Place & { readonly parts: readonly string[] })[] = [];
   readonly #byKey = new Map<string, Place[]>();
   readonly #byHead = new Map<string, Place[]>();
 
   constructor(writes: readonly Signed[]) {
     this.writes = writes;
     for (const write of writes) {
-      for (const [position, key] of write.keys.entries()) {
-        if (write.marks[position] === MARK.kept || isFiller(key)) continue;
+      write.keys.forEach((key, position) => {
+        if (write.marks[position] === MARK.kept || isFiller(key)) return;
         const place = { write, position };
         addTo(this.#byKey, key, place);
         addTo(this.#byHead, headAt(write.keys, position), place);
-      }
+        const parts = key.includes(':') && key.includes(']') ? splitAtMarkers(key) : [];
+        if (parts.length > 1) this.redacted.push({ ...place, parts });
+      });
     }
+    this.redacted.reverse();
   }
 
   withKey(key: string): readonly Place[] {

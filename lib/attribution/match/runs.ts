@@ -23,8 +23,8 @@ export function findRuns(scene: Scene, pool: Pool): Run[] {
   const runs: Run[] = [];
   const reached = new Map<Signed, Map<number, number>>();
   let sureUntil = 0;
-  for (const [index, { key, added }] of scene.lines.entries()) {
-    const places = added ? pool.withKey(key) : [];
+  for (const index of scene.added) {
+    const places = pool.withKey(scene.lines[index]?.key ?? '');
     if (places.length === 0 || (index < sureUntil && places.length > MOST_PLACES)) continue;
     for (const { write, position } of places.filter((place) => scene.isInTime(place.write)).slice(-MOST_PLACES)) {
       const ends = reached.get(write) ?? new Map<number, number>();

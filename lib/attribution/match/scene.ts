@@ -17,7 +17,10 @@ export interface Line {
 export interface FileChange {
   readonly path: string;
   readonly oldPath?: string;
+  /** The added lines, and those around them. */
   readonly lines: readonly Line[];
+  /** The keys of all the lines that it left alone. */
+  readonly kept: readonly string[];
   /** The keys of the lines that it took out, without blank ones. */
   readonly removed: readonly string[];
 }
@@ -43,6 +46,8 @@ export class Scene {
   readonly change: FileChange;
   /** Without blank lines. */
   readonly lines: readonly Line[];
+  /** Where in `lines` the added ones are. */
+  readonly added: number[] = [];
   readonly removed: ReadonlySet<string>;
   readonly #period: Period;
   /** The keys that the commit added and that the file does not have anywhere else. */
@@ -58,7 +63,8 @@ export class Scene {
     const added = this.lines.filter((line) => line.added);
     const keys = added.map(({ key }) => key);
     this.#novel = new Set(keys);
-    for (const line of this.lines) if (!line.added) this.#novel.delete(line.key);
+    for (const key of change.kept) this.#novel.delete(key);
+    this.lines.forEach((line, index) => line.added && this.added.push(index));
     const moved = movedFrom([change.removed])(keys);
     const [gained, lost] = [countKeys(keys), countKeys(change.removed)];
     for (const [index, line] of added.entries()) {
@@ -123,6 +129,6 @@ export class Scene {
 
   /** The added lines that nothing explains yet. */
   open(): Line[] {
-    return this.lines.filter(({ added, writer, mover }) => added && !writer && !mover);
+    return this.added.flatMap((index) => this.lines[index] ?? []).filter(({ writer, mover }) => !writer && !mover);
   }
 }

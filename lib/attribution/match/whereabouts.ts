@@ -38,8 +38,8 @@ export async function locate(
   const places = new Map(found);
   // A bare name such as README.md ends many paths.
   const isPrefixed = (write: Signed): boolean =>
-    [write.path, path].every((name) => name.includes('/')) && mayBeSamePath(write.path, path);
-  return (write) => places.get(write) ?? (isNamed(write) || isPrefixed(write) ? 'here' : 'elsewhere');
+    mayBeSamePath(write.path, path) && write.path.includes('/') && path.includes('/');
+  return (write) => (isNamed(write) ? 'here' : (places.get(write) ?? (isPrefixed(write) ? 'here' : 'elsewhere')));
 }
 
 /** `whole` is the weight of the changed file. */

@@ -14,16 +14,17 @@ export function renderBlame(lines: readonly LineReport[], ids: readonly string[]
   const written = lines.filter(({ session_id }) => session_id !== null);
   const idLength = uniqueLength([...new Set(written.map(({ session_id }) => session_id ?? ''))], ids);
   const turnOf = ({ session_id, turn }: LineReport): string => `${session_id?.slice(0, idLength)} #${turn}`;
-  const names = lines.map((line) =>
-    line.session_id === null ? truncate(oneLine(line.author), AUTHOR_WIDTH) : oneLine(turnOf(line)),
-  );
-  const nameWidth = names.reduce((most, name) => Math.max(most, widthOf(name)), 0);
+  const nameOf = (line: LineReport): string => (line.session_id === null ? line.author : turnOf(line));
+  const labels = labelsOf(lines, nameOf, screen);
   const numberWidth = String(lines.at(-1)?.line).length;
-  const body = lines.map(({ commit, session_id, line, text }, index) => {
-    const name = names[index] ?? '';
-    const who = screen.paint(session_id === null ? 'dim' : 'yellow', name) + ' '.repeat(nameWidth - widthOf(name));
-    return `${screen.paint('dim', commit.slice(0, 8))}  ${who}  ${String(line).padStart(numberWidth)}  ${printable(text)}`;
-  });
+  const body = lines.map((line) =>
+    [
+      screen.paint('dim', line.commit.slice(0, 8)),
+      labels.get(nameOf(line)),
+      String(line.line).padStart(numberWidth),
+      printable(line.text),
+    ].join('  '),
+  );
   if (written.length === 0) return body.join('\n');
 
   const turns = [...groupBy(written, (line) => `${turnOf(line)} ${line.model}`).values()].flatMap((own) =>
@@ -41,4 +42,21 @@ export function renderBlame(lines: readonly LineReport[], ids: readonly string[]
     screen,
   );
   return [...body, '', legend, '', `Agents wrote ${written.length} of ${plural(lines.length, 'line')}.`].join('\n');
+}
+
+/** Each name as it is printed, padded to one width. */
+function labelsOf(
+  lines: readonly LineReport[],
+  nameOf: (line: LineReport) => string,
+  { paint }: Screen,
+): Map<string, string> {
+  const labels = Array.from(
+    new Map(lines.map((line) => [nameOf(line), line.session_id !== null])),
+    ([name, isTurn]) => {
+      const text = truncate(oneLine(name), isTurn ? Infinity : AUTHOR_WIDTH);
+      return { name, painted: paint(isTurn ? 'yellow' : 'dim', text), width: widthOf(text) };
+    },
+  );
+  const widest = labels.reduce((most, { width }) => Math.max(most, width), 0);
+  return new Map(labels.map(({ name, painted, width }) => [name, painted + ' '.repeat(widest - width)]));
 }
