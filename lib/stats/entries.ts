@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { viewTool } from '../agents/registry.ts';
 import type { SessionEvent } from '../model/timeline.ts';
 import type { Session } from '../sessions/sessions.ts';
@@ -27,10 +27,10 @@ export function entriesOf({ summary, events }: Pick<Session, 'summary' | 'events
     // Hooks and transcripts spell a model differently, so everything takes the spelling of a model call.
     const model = next[index]?.model ?? latestModel.get(event.subagent) ?? event.model ?? summary.model ?? '';
     if (kind === 'call') latestModel.set(event.subagent, model);
-    const key = hash(`${event.agent} ${identify(event, next[index])}`);
-    const entry = { kind, key, time: Date.parse(event.at), model, branch };
-    if (kind === 'call') return { ...entry, tokens: event.tokens, cost: costOf({ ...event, model }) };
-    return kind === 'tool' ? { ...entry, tool: event.tool?.name, edited: editedBy(event) } : entry;
+    const key = keyOf(`${event.agent} ${identify(event, next[index])}`);
+    const { at, tokens, tool } = event;
+    const cost = kind === 'call' ? costOf(model, event) : undefined;
+    return { kind, key, time: Date.parse(at), model, branch, tokens, cost, tool: tool?.name, edited: editedBy(event) };
   });
 }
 
@@ -62,8 +62,7 @@ function editedBy({ agent, tool, files }: SessionEvent): readonly string[] | und
   return files && tool && !tool.failed && viewTool(agent, tool).edits.length > 0 ? files : undefined;
 }
 
-/** 53 bits, which a number holds exactly: among two million entries, the odds of any two colliding are 1 in 4,500. */
-function hash(text: string): number {
-  const digest = createHash('sha1').update(text).digest();
-  return digest.readUIntBE(0, 6) * 32 + (digest.readUInt8(6) >> 3);
+/** 52 bits, which a number holds exactly: among two million entries, the odds of any two colliding are 1 in 2,000. */
+function keyOf(name: string): number {
+  return Number.parseInt(hash('sha1', name).slice(0, 13), 16);
 }

@@ -5,7 +5,7 @@ import { slotOf } from './calendar.ts';
 
 // Only the table that ships inside the package is used. Its updater, which would fetch a newer one, is never called.
 
-export type ModelCall = Pick<AgentTraceEvent, 'model' | 'at' | 'tokens' | 'cache_write_1h'>;
+type ModelCall = Pick<AgentTraceEvent, 'at' | 'tokens' | 'cache_write_1h'>;
 
 /** Providers whose names for a model do not say who they are. */
 const RESELLERS = [
@@ -17,7 +17,7 @@ const RESELLERS = [
 const known = new Map<string, ModelPrice | undefined>();
 
 /** What one model call cost in US dollars, at the list prices of its time; null if the model has no known price. */
-export function costOf({ model, at, tokens, cache_write_1h = 0 }: ModelCall): number | null {
+export function costOf(model: string, { at, tokens, cache_write_1h = 0 }: ModelCall): number | null {
   const prices = model && tokens && pricesOf(model, Date.parse(at));
   if (!prices) return null;
   // A long context moves the whole call to a dearer tier.

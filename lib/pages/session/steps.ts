@@ -42,7 +42,7 @@ function renderTool(step: ToolStep): Markup {
     renderInput(step),
     diffs.map((diff) => renderDiff(diff, { named: diffs.length > 1 || diff.path !== subject })),
     steps.length > 0 && markup`<div class="subagent">${renderSteps(steps)}</div>`,
-    step.output && output(step.output),
+    renderResult(step),
   ];
   return folded(`tool ${failure ? 'failed' : action}`, name, subject, badges, body);
 }
@@ -55,6 +55,13 @@ function renderInput({ action, subject, input }: ToolStep): Content {
     fields.length > 0 &&
       markup`<dl class="input">${fields.map(([name, value]) => markup`<dt>${name}</dt><dd>${value}</dd>`)}</dl>`,
   ];
+}
+
+/** A subagent's result is its last reply, which is Markdown and may be among its steps already. */
+function renderResult({ steps, failure, output: text }: ToolStep): Content {
+  if (text === '') return undefined;
+  if (steps.length === 0 || failure) return output(text);
+  return !steps.some((step) => step.type === 'reply' && step.text.trim() === text.trim()) && prose(text);
 }
 
 function output(text: string): Markup {

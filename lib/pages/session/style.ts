@@ -74,8 +74,10 @@ const STEPS = `
 .plus { color: var(--good); }
 .minus { color: var(--bad); }
 .count { padding: 0 8px; border-radius: 9px; background: var(--accent-wash); color: var(--accent); }
+.body { content-visibility: auto; contain-intrinsic-height: auto 240px; }
 .body > * { margin: 0; padding: 8px 12px; border-top: 1px solid var(--line); }
-.body > .prose { color: var(--soft); }
+.aside > .body > .prose { color: var(--soft); }
+.edit > .body > .output { padding-block: 4px; background: none; color: var(--soft); font-size: 11.5px; }
 .body > pre, .input dd { max-height: 30em; overflow: auto; white-space: pre-wrap; }
 .command::before { content: '$ '; color: var(--soft); }
 .output { background: var(--well); }
