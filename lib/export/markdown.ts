@@ -46,7 +46,7 @@ function stepBlocks(step: Step): string[] {
     case 'remark':
       return [`*${inline(step.text)}*`];
     case 'changes':
-      return folded(`Changed ${brief(step.files.join(', '))}`, step.diffs.map(diffBlock));
+      return folded(`<b>${step.name}</b> ${brief(step.subject)}`, step.diffs.map(diffBlock));
     case 'tool':
       return toolBlocks(step);
   }

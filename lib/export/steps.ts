@@ -3,6 +3,7 @@ import { viewTool } from '../agents/registry.ts';
 import type { ToolCall } from '../model/event.ts';
 import type { SessionEvent } from '../model/timeline.ts';
 import { isObject } from '../support/json.ts';
+import { plural } from '../support/wording.ts';
 import { diffsOfEdits, diffsOfPatch, type FileDiff } from './diff.ts';
 
 export interface ToolStep {
@@ -24,13 +25,13 @@ export interface ToolStep {
 export type Step =
   | ToolStep
   | { readonly type: 'reply' | 'reasoning' | 'notice' | 'remark'; readonly text: string }
-  | { readonly type: 'changes'; readonly files: readonly string[]; readonly diffs: readonly FileDiff[] };
+  | { readonly type: 'changes'; readonly name: string; readonly subject: string; readonly diffs: readonly FileDiff[] };
 
 /** Undefined for bookkeeping. */
 export function stepOf(event: SessionEvent): Step | undefined {
   const { kind, tool, text = '', files = [] } = event;
   if (tool) return toolStep(event, tool);
-  if (kind === 'checkpoint' && files.length > 0) return { type: 'changes', files, diffs: diffsOfPatch(text) };
+  if (kind === 'checkpoint' && files.length > 0) return changesStep(event);
   const type = (['reply', 'reasoning', 'notice'] as const).find((spoken) => spoken === kind);
   if (type) return text.trim() === '' ? undefined : { type, text };
   const remark = remarkOn(event);
@@ -47,6 +48,20 @@ function remarkOn({ kind, reason, model, text }: SessionEvent): string | undefin
   if (kind === 'compaction') return 'Context compacted';
   if (kind === 'session-start') return reason === 'resume' ? 'Resumed' : undefined;
   return kind === 'stop' ? reason && [`Stopped (${reason})`, text].filter(Boolean).join(': ') : undefined;
+}
+
+/** A stored patch is capped, so a file may be named with no lines. */
+function changesStep({ files = [], more_files = 0, text = '', inexact_text = '' }: SessionEvent): Step {
+  const [exact, inexact] = [diffsOfPatch(text), diffsOfPatch(inexact_text)];
+  const shown = new Set([...exact, ...inexact].map(({ path }) => path));
+  const caveat = { sign: '@', text: '@@ may include changes from outside the turn @@' } as const;
+  const diffs = [
+    ...exact,
+    ...inexact.map(({ path, lines }) => ({ path, lines: [caveat, ...lines] })),
+    ...files.filter((path) => !shown.has(path)).map((path) => ({ path, lines: [] })),
+  ];
+  const name = `Changed ${plural(files.length + more_files, 'file')}`;
+  return { type: 'changes', name, subject: files.join(', '), diffs };
 }
 
 function toolStep({ agent, files = [] }: SessionEvent, tool: ToolCall): ToolStep {

@@ -23,8 +23,7 @@ function renderStep(step: Step): Markup {
       return markup`<p class="remark"><span>${step.text}</span></p>`;
     case 'changes': {
       const diffs = step.diffs.map((diff) => renderDiff(diff, { named: true }));
-      const name = `Changed ${plural(step.files.length, 'file')}`;
-      return folded('changes', name, step.files.join(', '), diffCounts(step.diffs), diffs);
+      return folded('changes', step.name, step.subject, diffCounts(step.diffs), diffs);
     }
     case 'tool':
       return renderTool(step);
