@@ -15,8 +15,9 @@ export function costText({ cost_usd, unpriced_models }: Pick<Totals, 'cost_usd' 
 }
 
 /** How to read the costs. */
-export function costNote({ unpriced_models }: Totals): string {
+export function costNote({ cost_usd, unpriced_models }: Totals): string {
   const basis = 'Costs are estimates at API list prices, in US dollars.';
   if (unpriced_models.length === 0) return basis;
-  return `${basis} No price is known for ${unpriced_models.join(', ')}; a + marks a cost that leaves such tokens out.`;
+  const mark = cost_usd === null ? '' : '; a + marks a cost that leaves such tokens out';
+  return `${basis} No price is known for ${unpriced_models.join(', ')}${mark}.`;
 }

@@ -13,7 +13,7 @@ import { CONTROL, ordinarySession, sessionOf, TRICKS } from './support.ts';
 const viewer = new MarkdownIt({ html: true });
 viewer.validateLink = () => true;
 
-const PUNCTUATION = [...'\n\n\n`\\<>[]()!#-=|*_ \t', '    ', '~~~', '``', '[a]: ', '> ', '1. ', '<b>', 'x', '<https:'];
+const PUNCTUATION = '\n,\n,\n,`,\\,<,>,[,],(,),!,#,-,=,|,*,_, ,\t,    ,~~~,``,[a]: ,> ,1. ,<b>,x,<https:'.split(',');
 const texts = fc
   .array(fc.constantFrom(...TRICKS, ...PUNCTUATION), { minLength: 1, maxLength: 12 })
   .map((pieces) => pieces.join(''));
