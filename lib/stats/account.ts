@@ -9,6 +9,8 @@ export interface About extends Pick<Summary, 'id' | 'agent' | 'title' | 'model' 
   readonly branches: readonly string[];
   /** When it started or, for a known fork, when it was forked. */
   readonly born_at: string;
+  /** How many of its records or segments could not be read. */
+  readonly skipped: number;
 }
 
 /** All that statistics need of one session. */
@@ -22,10 +24,11 @@ export interface Account {
   entries(): Entry[];
 }
 
-export function aboutOf({ summary, events }: Session): About {
+export function aboutOf({ summary, events, problems }: Session): About {
   const { id, agent, title, model, author, branches, started_at, last_event_at } = summary;
   const fork = events.find(({ kind, reason, origin }) => kind === 'session-start' && (origin || reason === 'fork'));
-  return { id, agent, title, model, author, branches, last_event_at, born_at: fork?.at ?? started_at };
+  const born_at = fork?.at ?? started_at;
+  return { id, agent, title, model, author, branches, last_event_at, born_at, skipped: problems.length };
 }
 
 // An account is cached as one line of three parts: its sums, its keys, and its entries, which are parsed on demand.

@@ -12,7 +12,7 @@ export interface StatsFilter {
 }
 
 /** Costs are cached, and each release brings its own prices. */
-const CACHE = `stats-${version}-1`;
+const CACHE = `stats-${version}-2`;
 
 /** The accounts of the sessions that match, holding only what matches, and nothing twice. */
 export async function readAccounts(sessions: Sessions, filter: StatsFilter = {}): Promise<Account[]> {
@@ -24,9 +24,7 @@ export async function readAccounts(sessions: Sessions, filter: StatsFilter = {})
 async function computeAccount(sessions: Sessions, handle: SessionHandle): Promise<string> {
   // The prices load with this, so a run that finds every session in the cache never pays for them.
   const [session, { entriesOf }] = await Promise.all([sessions.tryRead(handle), import('./entries.ts')]);
-  if (!session) return '';
-  sessions.problems.push(...session.problems.map((problem) => `session ${handle.id}: skipped: ${problem}`));
-  return packAccount(aboutOf(session), entriesOf(session));
+  return session ? packAccount(aboutOf(session), entriesOf(session)) : '';
 }
 
 function matching(account: Account, { agent, since, branch }: StatsFilter): Account | undefined {

@@ -72,4 +72,14 @@ test('figures follow the sessions as they change, and survive a torn cache', asy
   assert.is(await input(), 3);
 });
 
+test('a record that cannot be read is reported on every run, and the rest is counted', async () => {
+  using project = sandbox();
+  await store(project, session('torn', [usage(), usage({ v: 2 })]));
+  for (const run of ['first', 'cached']) {
+    const { totals, problems } = await project.json('agent', 'stats');
+    assert.is(totals.model_calls, 1, run);
+    assert.match(problems.join(), 'part of session torn cannot be read', run);
+  }
+});
+
 test.run();

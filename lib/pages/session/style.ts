@@ -85,6 +85,7 @@ const STEPS = `
 .input { display: grid; grid-template-columns: fit-content(35%) minmax(0, 1fr); gap: 2px 14px; font: 12px/1.6 var(--mono); }
 .input dt { color: var(--soft); }
 .input dd { margin: 0; }
+@media (max-width: 600px) { .input { display: block; } }
 .body > .subagent { padding: 12px 12px 12px 18px; background: var(--page); box-shadow: inset 3px 0 var(--accent); font-size: 14px; }
 `;
 

@@ -23,7 +23,14 @@ export abstract class CountingCommand extends LibraCommand {
     const { readAccounts } = await import('../../../stats/accounts.ts');
     using sessions = await this.sessions();
     const accounts = await readAccounts(sessions, filter);
-    for (const problem of sessions.problems) this.context.output.warn(problem);
-    return { accounts, filter, hasSessions: sessions.handles.length > 0, problems: sessions.problems };
+    const partial = accounts.filter(({ about }) => about.skipped > 0).map(({ about }) => about.id);
+    const problems = [
+      ...sessions.problems,
+      ...partial.map(
+        (id) => `part of session ${id} cannot be read and is not counted; \`libra agent session show\` says why`,
+      ),
+    ];
+    for (const problem of problems) this.context.output.warn(problem);
+    return { accounts, filter, hasSessions: sessions.handles.length > 0, problems };
   }
 }
