@@ -18,15 +18,16 @@ export async function takeSnapshots(repository: Repository): Promise<void> {
     const requests = waiting(store);
     const first = requests.find((request) => isWanted(store, request));
     if (!first) return;
-    const earlier = store.lastSeen();
-    const observed = await observe(repository, earlier?.tree ?? Tree.EMPTY, {
+    const earlier = store.sightings();
+    const [latest] = earlier;
+    const observed = await observe(repository, latest?.tree ?? Tree.EMPTY, {
       settledBefore: first.cutoff,
       keep: (oid, content) => store.blobs.keep(oid, content),
     });
     const seen = { ...observed, tree: store.trees.compact(observed.tree, first.cutoff) };
-    store.saveSeen(seen);
+    store.saveSightings(seen, ...earlier);
     for (const request of requests) if (isWanted(store, request)) await serve(store, request, { seen, earlier });
-    if (earlier) await adoptDisplaced(store, earlier.tree, observed.tree);
+    if (latest) await adoptDisplaced(store, latest.tree, observed.tree);
     keepInBounds(repository, store.writtenBytes);
   });
 }

@@ -132,7 +132,7 @@ test('in a work tree of many files, where git picks the ones to look at, no kind
     agent.shell(`chmod 600 d1/1.txt; rm d2/2.txt; echo new > d3/new.txt; mv d4 moved; ln -s moved d4
       touch -r d5/5.txt ../stamp; echo 6 > d5/5.txt; touch -r ../stamp d5/5.txt; echo untracked.txt > .gitignore`),
   );
-  const { base } = new PrivateStore(project.repository).lastSeen().tree;
+  const { base } = new PrivateStore(project.repository).sightings()[0].tree;
   assert.equal([base.paths.length, files.length], [603, 26]);
   assert.is((await restamped(project.repository, base)).length, 14);
 

@@ -1,7 +1,8 @@
-import { renameSync, rmSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { listPending } from '../../lib/checkpoints/requests.ts';
 import { journal } from '../support/capture.ts';
 import { listed, rewound, SnapshotSession, tick, treeOf } from '../support/checkpoints.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -67,6 +68,26 @@ test('a file removed or a folder moved before it was ever seen makes the snapsho
 
   assert.equal((await rewound(project, removed.id, { apply: false })).inexact_folders, ['.']);
   assert.equal((await rewound(project, moved.id, { apply: false })).inexact, ['new/a.txt']);
+});
+
+test('a deletion that a slow reading saw does not count for a hook that came before it', async () => {
+  using project = sandbox();
+  project.write('untracked.txt', 'a');
+  const [session, other] = [new SnapshotSession(project), new SnapshotSession(project)];
+  await session.hook('session-start');
+  session.meanwhile = async () => {
+    // The other session's reading began before this request was written.
+    const [{ file }] = listPending(project.repository);
+    const request = readFileSync(file);
+    rmSync(file);
+    await tick();
+    rmSync(project.path('untracked.txt'));
+    await other.hook('session-start');
+    writeFileSync(file, request);
+    await tick();
+  };
+
+  assert.equal((await session.checkpoint()).inexact, ['untracked.txt']);
 });
 
 test('the next prompt ends an interrupted turn, whose patch leaves out what a person did since', async () => {

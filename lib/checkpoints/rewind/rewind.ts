@@ -73,7 +73,7 @@ export async function rewind(repository: Repository, located: Located, options: 
 /** What was ignored at the checkpoint stays out of it, even if a `.gitignore` has lost the line since. */
 function observePresent(store: PrivateStore, target: Snapshot, keep: boolean): Promise<Sighting> {
   const wasOutside = within(target.outside);
-  return observe(store.repository, store.lastSeen()?.tree ?? Tree.EMPTY, {
+  return observe(store.repository, store.sightings()[0]?.tree ?? Tree.EMPTY, {
     settledBefore: Date.now() - SETTLING_MS,
     keep: keep ? (oid, content) => store.blobs.keep(oid, content) : () => undefined,
     skip: (path) => !target.tree.get(path) && wasOutside(path),
@@ -104,7 +104,7 @@ async function carryOut(
     });
   });
   try {
-    store.saveSeen({ ...present, tree: present.tree.with(made) });
+    store.saveSightings({ ...present, tree: present.tree.with(made) });
     keepInBounds(repository, store.writtenBytes);
   } catch {
     // The rewind is done, and the user must hear how to undo it. The next snapshot does this too.

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { ObjectReader } from '../../git/object-reader.ts';
 import type { Repository } from '../../git/repository.ts';
-import { foldersAbove, within } from '../names.ts';
+import { within } from '../names.ts';
 import { isSame, type Entry } from './entry.ts';
 import { statOf } from './files.ts';
 import type { Observation } from './observe.ts';
@@ -13,8 +13,8 @@ const UNKNOWN = { oid: '', size: -1 };
 
 export interface Evidence {
   readonly seen: Observation;
-  /** The reading before `seen`. */
-  readonly earlier?: Sighting;
+  /** The readings before `seen`, the latest first. That one may have been under way at the hook. */
+  readonly earlier: readonly Sighting[];
 }
 
 /**
@@ -26,29 +26,31 @@ export interface Evidence {
 export async function asOf(repository: Repository, evidence: Evidence, cutoff: number, since = 0): Promise<Snapshot> {
   const { seen, earlier } = evidence;
   const lateFolders = [...seen.folders].filter(([, stats]) => stats && stats.ctimeMs >= cutoff).map(([name]) => name);
-  const suspects = changedSince(repository.workTree, seen, cutoff);
+  const suspects = changedSince(evidence, cutoff);
   const staged = suspects.size > 0 ? await soundStagedEntries(repository, suspects) : undefined;
   const changes = new Map<string, Entry | undefined>();
   const late = [];
   for (const path of suspects) {
-    const [now, last] = [seen.tree.get(path), earlier?.tree.get(path)];
-    if (last && earlier && last.ctime < cutoff && cutoff <= earlier.at) {
+    const witness = earlier.find(({ tree, goneBy }) => (tree.get(path)?.ctime ?? goneBy) < cutoff);
+    const [now, last] = [seen.tree.get(path), witness?.tree.get(path)];
+    if (last && witness && cutoff <= witness.at) {
       changes.set(path, last);
       continue;
     }
     const fromIndex = staged?.get(path);
-    const isNewer = fromIndex && fromIndex.ctime < cutoff && fromIndex.ctime > (earlier?.at ?? 0);
+    const isNewer = fromIndex && fromIndex.ctime < cutoff && fromIndex.ctime > (witness?.at ?? 0);
     const known = isNewer ? withPermissions(fromIndex, last ?? now) : last;
     if (!now && !known) continue;
     late.push(path);
-    if (known && known.ctime < cutoff && (known.ctime >= since || isSame(known, now))) changes.set(path, known);
+    if (known && (known.ctime >= since || isSame(known, now))) changes.set(path, known);
     else if (now)
       changes.set(path, known || wasBornBefore(repository, path, cutoff) ? { ...now, ...UNKNOWN } : undefined);
   }
   return { tree: seen.tree.with(changes), head: seen.head, outside: seen.outside, late, lateFolders };
 }
 
-function changedSince(root: string, { tree, missing, folders, outside }: Observation, cutoff: number): Set<string> {
+function changedSince({ seen, earlier: [latest, previous] }: Evidence, cutoff: number): Set<string> {
+  const { tree, missing, folders, outside } = seen;
   // Moving a folder changes its stamp but neither its modification time nor its files' stamps.
   const wasMoved = (stats: Stats | undefined): boolean => !!stats && stats.ctimeMs >= cutoff && stats.mtimeMs < cutoff;
   const moved = [...folders].filter(([, stats]) => wasMoved(stats)).map(([name]) => `${name}/`);
@@ -56,17 +58,11 @@ function changedSince(root: string, { tree, missing, folders, outside }: Observa
   const paths = new Set(tree.changedSince(cutoff));
   if (moved.length > 0) tree.forEach((_, path) => isInMoved(path) && paths.add(path));
   const isOutside = within(outside);
-  for (const path of missing) if (!isOutside(path) && emptiedAt(root, path) >= cutoff) paths.add(path);
-  return paths;
-}
-
-/** The latest time at which a missing file can have gone: when the nearest folder that is left last changed. */
-function emptiedAt(root: string, path: string): number {
-  for (const folder of [...foldersAbove(path), '']) {
-    const stats = statOf(root, folder);
-    if (stats?.isDirectory()) return stats.ctimeMs;
+  for (const [path, goneBy] of missing) if (goneBy >= cutoff && !isOutside(path)) paths.add(path);
+  if (latest && previous && latest.goneBy >= cutoff) {
+    for (const { path, to } of previous.tree.differencesTo(latest.tree)) if (!to && !isOutside(path)) paths.add(path);
   }
-  return Infinity;
+  return paths;
 }
 
 function wasBornBefore({ workTree }: Repository, path: string, cutoff: number): boolean {

@@ -16,8 +16,8 @@ import type { Tree } from './tree.ts';
 type Folders = Map<string, Stats | undefined>;
 
 export interface Observation extends Sighting {
-  /** Files that git or the earlier tree has, and the work tree has not. */
-  readonly missing: readonly string[];
+  /** Files that git or the earlier tree has, and the work tree has not, each with the latest time that it can have gone. */
+  readonly missing: ReadonlyMap<string, number>;
   /** Each folder with a listed file, looked at after git listed it. Undefined for one that is no real folder now. */
   readonly folders: ReadonlyMap<string, Stats | undefined>;
 }
@@ -57,12 +57,27 @@ export async function observe(repository: Repository, earlier: Tree, options: Ob
     if (stats?.isFile() || stats?.isSymbolicLink()) found.push([path, entryOf(stats, '')]);
     else if (known || (isListed && !isRepository)) changes.set(path, undefined);
   }
-  const missing = [...changes.keys()];
+  const missing = datedByFolder(root, [...changes.keys()]);
+  const goneBy = [...missing.values()].reduce((a, b) => Math.max(a, b), 0);
   for (const [path, entry] of await readFiles(repository, found, options)) {
     changes.set(path, entry.ctime < options.settledBefore ? entry : unsettled(entry));
   }
   const tree = earlier.with(changes);
-  return { tree, head: head ?? fromGit.head, outside, late: [], lateFolders: [], at, missing, folders };
+  return { tree, head: head ?? fromGit.head, outside, late: [], lateFolders: [], at, goneBy, missing, folders };
+}
+
+/** A file went no later than the nearest folder that is left last changed. */
+function datedByFolder(root: string, paths: readonly string[]): Map<string, number> {
+  const times = new Map<string, number>();
+  const changedAt = (folder: string): number => {
+    const known = times.get(folder);
+    if (known !== undefined) return known;
+    const stats = statOf(root, folder);
+    const time = stats?.isDirectory() ? stats.ctimeMs : folder === '' ? Date.now() : changedAt(folderOf(folder));
+    times.set(folder, time);
+    return time;
+  };
+  return new Map(paths.map((path) => [path, changedAt(folderOf(path))]));
 }
 
 /** The index still lists the files of a folder that has become a symlink, and they would be found through it. */

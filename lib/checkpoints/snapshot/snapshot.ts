@@ -1,8 +1,8 @@
 import type { Tree } from './tree.ts';
 
-/** The work tree at one moment. `Files` is another type in the stored form. */
-export interface Snapshot<Files = Tree> {
-  readonly tree: Files;
+/** The work tree at one moment. */
+export interface Snapshot {
+  readonly tree: Tree;
   /** The commit that was checked out. */
   readonly head?: string;
   /** What was there but is no part of a snapshot: ignored files and nested repositories. Folders end in `/`. */
@@ -14,7 +14,9 @@ export interface Snapshot<Files = Tree> {
 }
 
 /** The work tree as it was read, which is a little later than any hook. */
-export interface Sighting<Files = Tree> extends Snapshot<Files> {
+export interface Sighting extends Snapshot {
   /** When the reading began, in milliseconds. */
   readonly at: number;
+  /** The latest time at which a file that it missed can have gone. */
+  readonly goneBy: number;
 }

@@ -44,14 +44,18 @@ export class PrivateStore implements Disposable {
     return listFolder(storePath(this.repository, 'sessions')).flatMap((stem) => sessionOfStem(stem) ?? []);
   }
 
-  /** The latest reading of this work tree, by any session. */
-  lastSeen(): Sighting | undefined {
-    const seen = readRecord<Stored<Sighting>>(storePath(this.repository, 'seen', placeOf(this.repository)));
-    return seen && this.trees.load(seen);
+  /** The last two readings of this work tree, by any session, the latest first. */
+  sightings(): Sighting[] {
+    const path = storePath(this.repository, 'seen', placeOf(this.repository));
+    const { after, before } = readRecord<Partial<Record<'after' | 'before', Stored<Sighting>>>>(path) ?? {};
+    return [after, before].flatMap((sighting) => (sighting && this.trees.load(sighting)) ?? []);
   }
 
-  saveSeen(seen: Sighting): void {
-    this.#write(storePath(this.repository, 'seen', placeOf(this.repository)), { ...stored(seen), at: seen.at });
+  saveSightings(...sightings: Sighting[]): void {
+    const [after, before] = sightings
+      .slice(0, 2)
+      .map((seen) => ({ ...stored(seen), at: seen.at, goneBy: seen.goneBy }));
+    this.#write(storePath(this.repository, 'seen', placeOf(this.repository)), { after, before });
   }
 
   turn(session: SessionKey): TurnState | undefined {

@@ -15,7 +15,7 @@ export interface Bounds {
 }
 
 /** Any file of the store that holds snapshots. */
-type Holder = Partial<Record<'before' | 'after' | 'latest', Stored<Snapshot>>> & { readonly tree?: StoredTree };
+type Holder = Partial<Record<'before' | 'after' | 'latest', Stored<Snapshot>>>;
 
 const DAY_MS = 86_400_000;
 const BLOCK_BYTES = 4096;
@@ -42,7 +42,7 @@ export function sweep(repository: Repository, bounds: Bounds = { bytes: Infinity
   for (const { path, mtimeMs } of holdersOf(repository)) {
     const holder = used <= bounds.bytes && Date.now() - mtimeMs < bounds.days * DAY_MS && readRecord<Holder>(path);
     if (holder) {
-      const trees = [holder.tree, holder.before?.tree, holder.after?.tree, holder.latest?.tree];
+      const trees = [holder.before?.tree, holder.after?.tree, holder.latest?.tree];
       used += trees.reduce((sum, tree) => sum + (tree ? needed.add(tree) : 0), sizeOf(path));
     } else rmSync(path, { force: true });
   }
