@@ -19,7 +19,7 @@ export function findSupportedRandom(text: string, runStart: number, runEnd: numb
   if (runEnd - runStart < 20 || runEnd - runStart > 260) return;
   const run = text.slice(runStart, runEnd);
   // Before the value may stand its name, or the sign of a diff.
-  const [, lead = '', value] = /^(\w+[=:]|[+-](?=[\da-f]+$))?([\w+/-]{20,}={0,2})[.:]?$/.exec(run) ?? [];
+  const [, lead = '', value] = /^([+-]?\w+[=:]|[+-](?=[\da-f]+$))?([\w+/-]{20,}={0,2})[.:]?$/.exec(run) ?? [];
   if (!value) return;
   const start = runStart + lead.length;
   const end = start + value.length;
@@ -56,7 +56,8 @@ function isSupported(text: string, start: number, end: number, isKeyLike: boolea
   if (/(?:[/@#]|\/\/\S+)$/.test(before)) return false;
   if (hasHarmlessLabel(text, start)) return false;
   const variable = /\b([A-Z][A-Z\d]*_[A-Z\d_]+)["']? ?[:=] ?["']?$/.exec(before)?.[1];
-  if (variable && isKeyLike && end - start >= 32) return !/PUBLI|CERT|SIG|CLIENT/.test(variable);
+  if (variable && (isKeyLike ? end - start >= 32 : end - start === 32))
+    return !/CERT|SIG|CLIENT|MD|SUM|SHA|HASH|_ID|ACCOUNT|ZONE|64$/.test(variable);
   if (followsId && isKeyLike) return true;
   // With 40 hex digits it is more likely a commit.
   if ((CONSTRUCTOR.test(before) && (isKeyLike || end - start !== 40)) || SUPPORT_AFTER.test(text.slice(end, end + 60)))

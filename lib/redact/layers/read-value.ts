@@ -8,7 +8,9 @@ export interface Value {
 }
 
 const OPENING = /(?:[bru@LN]|\[ ?)?("""|'''|["'`“‘])/y;
-const CLOSING: Readonly<Record<string, string>> = { '“': '”', '‘': '’' };
+/** ODBC quotes with braces. With a digit inside, they are no template. */
+const BRACE = /(\{)(?=[^}]{0,100}\d)/y;
+const CLOSING: Readonly<Record<string, string>> = { '{': '}', '“': '”', '‘': '’' };
 const SCHEME = /(?:bearer|basic|token|api-?key|key|bot|ssws|splunk|oauth|negotiate|ntlm|[a-z]{2,12}-(?:key|token)) +/iy;
 
 /** It ends at a space, a closing quote or tag, or an escape. */
@@ -29,7 +31,7 @@ export type Context = keyof typeof ENDS;
 
 /** Reads the value at `index`, with quotes or without. */
 export function readValue(text: string, index: number, context: Context): Value | undefined {
-  const opening = matchAt(OPENING, text, index);
+  const opening = matchAt(context === 'connection' && text[index] === '{' ? BRACE : OPENING, text, index);
   const from = opening ? endOf(opening) : index;
   const start = from + (matchAt(SCHEME, text, from)?.[0].length ?? 0);
   if (opening?.[1]) {

@@ -85,7 +85,7 @@ const NOT_SECRET =
 
 /** A token of a vendor that has no rule: a short lower-case prefix, then a long random body. */
 function unknownVendorToken(run: string): RegExpExecArray | undefined {
-  const match = /(?<![\w/+.-])((?:[a-z][a-z\d]{1,11}[_-]){1,3})([A-Za-z\d]{20}[\w-]*)(?![\w/+-]|\.\w)/.exec(run);
+  const match = /(?<![\w/.]|.[+-])((?:[a-z][a-z\d]{1,11}[_-]){1,3})([A-Za-z\d]{20}[\w-]*)(?![\w/+-]|\.\w)/.exec(run);
   const [, prefix = '', body = ''] = match ?? [];
   if (!match || NOT_SECRET.test(prefix) || !looksRandom(body) || isStandIn(body)) return undefined;
   const saysSecret = /(?:^|[_-])(?:sk|pat|key|apikey|token|tok|secret|live|api)[_-]/.test(prefix);

@@ -12,7 +12,7 @@ export type Telling = 'password' | 'secret' | 'token' | 'key' | 'hint';
 
 /** Every telling name holds one of these. */
 export const TELLING_PARTS =
-  'pass|pwd|_pw|-pw|pw=|pw:|pw |pw"|psk|_pin|-pin|secret|token|key|auth|cred|bearer|jwt|sessid|jsession|salt|pepper|seed|mnemonic|license|hmac|cookie|encrypt|_pat|_code|sonar.|honeycomb|senha|contrasena|kennwort';
+  'pass|pwd|_pw|-pw|pw=|pw:|pw |pw"|psk|_pin|-pin|secret|token|key|auth|cred|bearer|jwt|sessid|jsession|salt|pepper|seed|mnemonic|license|hmac|cookie|encrypt|_pat|_code|codes|api_hash|apihash|sonar.|honeycomb|senha|contrasena|kennwort';
 
 const tellingParts = lazy(() => TELLING_PARTS.split('|'));
 
@@ -29,7 +29,7 @@ const words = lazy(() => ({
     count length len size limit max min ttl timeout expiry expires expiration at time date policy mode method provider
     field label header prefix suffix format pattern regex version hash sha digest checksum fingerprint thumbprint etag
     env var param error message hint prompt enabled required usage index alias algorithm user username email commit
-    revision rev integrity nonce cursor trace request scope scopes issuer audience region bucket tag address sid js ts jsx tsx py rb go rs java php css html md txt lock swift const challenge`,
+    revision rev integrity nonce cursor trace request scope scopes issuer audience region bucket tag address sid js ts jsx tsx py rb go rs java php css html md txt lock swift const challenge iv data`,
   ),
   /** Words before "key" that say it unlocks something. */
   secretKeys: wordSet(
@@ -38,12 +38,16 @@ const words = lazy(() => ({
     consumer deploy write ingest ingestion integration routing functions server unseal recovery root security storage
     sas webhook cookie developer sdk role activation product`,
   ),
-  /** Words before "key" or "token" that say it is no secret. */
-  harmless: wordSet(
-    `public pub publishable site cache partition sort range hash row foreign idempotency object map lookup index dedup
-    dedupe group host issue project translation i message query resource lock verify verifying page next prev continuation
-    pagination cursor sync resume cancel cancellation change start end last idempotent request design color contract s
-    websocket socket known unique shard blob file fingerprint`,
+  /** Words before "key" that say it finds or names something. */
+  lookupKeys: wordSet(
+    `public pub publishable site cache partition sort range row foreign idempotency idempotent object map lookup index
+    dedup dedupe group host issue project translation message query lock verifying page next prev start end last
+    websocket socket known unique shard blob file`,
+  ),
+  /** Words before "token" that say it marks a place, or is a unit of something. */
+  markerTokens: wordSet(
+    `public page next prev continuation pagination cursor sync resume cancel cancellation change start end last
+    idempotency request design color contract lock`,
   ),
   /** Words before "pass" that show it is the verb, or a round of work. */
   rounds: wordSet('first second third last next single one two multi render build compiler test tests should must all'),
@@ -66,7 +70,7 @@ const alone = lazy(() => {
   return tellings;
 });
 
-const LOOK_ALIKES = ['OLDPWD', 'PASS', 'Pw', 'pW', 'PublicKeyToken', 'publicKeyToken'];
+const LOOK_ALIKES = ['OLDPWD', 'Pw', 'pW', 'PublicKeyToken', 'publicKeyToken'];
 
 const PASSWORD_ENDINGS =
   'password passwords passwd pwd passphrase passcode passwort senha contrasena kennwort mnemonic';
@@ -80,6 +84,9 @@ const PAIRS: Readonly<Record<string, readonly [Telling, string]>> = {
   team: ['key', ' honeycomb '],
   code: ['token', ' auth authorization access recovery backup '],
   seed: ['token', ' totp otp mfa wallet key '],
+  codes: ['token', ' recovery backup '],
+  hash: ['key', ' api '],
+  secret: ['key', ' tls existing pull '],
   key: ['secret', ' secret encryption signing master shared jwt '],
 };
 
@@ -90,8 +97,10 @@ export function wordsOf(name: string): string[] {
 /** Whether `name` is for an id, a hash, a path or another thing that may look random and is no secret. */
 export function namesHarmless(name: string): boolean {
   const parts = wordsOf(name);
-  const { aboutWords, harmless } = words();
-  return aboutWords.has(parts.at(-1) ?? '') || parts.slice(-3).some((word) => harmless.has(word));
+  const { aboutWords, lookupKeys, markerTokens } = words();
+  const [last = '', before = ''] = parts.toReversed();
+  if (aboutWords.has(last) || parts.some((word) => word.startsWith('publi') || word === 'pubkey')) return true;
+  return (last === 'token' ? markerTokens : lookupKeys).has(last === 'token' || last === 'key' ? before : last);
 }
 
 /** What a variable, field, flag or header of this name holds, if it may be a secret. */
@@ -105,7 +114,8 @@ export const tellingOf = remembered((name: string): Telling | undefined => {
   // Two or three letters turn up by chance in any encoded data.
   if (last.length <= 3 && hasMixedCase(name) && last !== 'key' && looksRandom(name)) return undefined;
   const telling = tellingOfWord(last, parts.at(-2) ?? '');
-  if (telling === 'hint' && last === 'key' && parts.length > 1) return namesHarmless(name) ? undefined : 'key';
+  if (telling === 'hint' && last === 'key' && parts.length > 1 && parts.at(-2) !== 'primary')
+    return namesHarmless(name) ? undefined : 'key';
   if (telling || words().aboutWords.has(last)) return telling;
   // As in DB_PASSWORD_REPLICA.
   const earlier = parts.slice(0, -1).map((word, i) => tellingOfWord(word, parts[i - 1] ?? ''));
@@ -114,17 +124,17 @@ export const tellingOf = remembered((name: string): Telling | undefined => {
 });
 
 function tellingOfWord(word: string, before: string): Telling | undefined {
-  const { secretKeys, harmless, rounds } = words();
+  const { secretKeys, lookupKeys, markerTokens, rounds } = words();
   const pair = Object.hasOwn(PAIRS, word) ? PAIRS[word] : undefined;
   if (pair?.[1].includes(` ${before} `)) return pair[0];
   if (alone().has(word)) return word === 'pass' && rounds.has(before) ? undefined : alone().get(word);
   if (PASSWORD_ENDINGS.split(' ').some((ending) => word.endsWith(ending))) return 'password';
   if (word.endsWith('secret')) return 'secret';
-  if (harmless.has(before)) return undefined;
-  if (word.endsWith('token')) return 'token';
+  if (word.endsWith('token')) return markerTokens.has(before) ? undefined : 'token';
+  if (lookupKeys.has(before)) return undefined;
   if (word === 'key' || word === 'keys') return secretKeys.has(before) ? 'token' : 'hint';
   if (word === 'salt') return before ? 'token' : 'hint';
-  return word.endsWith('key') && !harmless.has(word.slice(0, -3)) ? 'hint' : undefined;
+  return word.endsWith('key') && !lookupKeys.has(word.slice(0, -3)) ? 'hint' : undefined;
 }
 
 /** The rule that a marker names for a value beside such a name. */

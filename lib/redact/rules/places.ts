@@ -50,7 +50,7 @@ export function places(): readonly Place[] {
     ['url-password', 'password', '@tcp(|@unix(', `(?<=[\\w.-]:([^\\s"'\\x60:]{1,100}))@`],
     ['url-password', 'password', 'jdbc:oracle', `jdbc:oracle:\\w{1,10}:\\w{1,60}/([^\\s@]{1,100})@`],
     ['url-password', 'password', 'sqlplus|expdp|impdp', `\\w{5,7} (?:-\\w{1,10} )?["']?\\w{1,60}/([^\\s@\\\\]{1,100})`],
-    ['url-signature', 'key', 'sig=|gnature=', `(?<=[?&;][\\w-]{0,20})\\w{3,8}=([\\w%+/=~-]{16,1024})`],
+    ['url-signature', 'key', 'sig=|gnature=', `(?<=[?&;][\\w-]{0,20}|, Si)\\w{3,8}=([\\w%+/=~-]{16,1024})`],
     ['url-token', 'key', '?code=|&code=', `.code=([\\w%/.~=-]{20,1024})`],
     ['url-token', 'key', '?key=|&key=|?appid=|&appid=', `.\\w{3,5}=([\\w-]{20,200})`],
     ['webhook-url', 'key', 'slack.com/', `(?<=hooks\\.)slack\\.com/\\w{1,20}/(?:[A-Z\\d]{1,20}/){1,3}(\\w{16,100})`],
@@ -70,6 +70,18 @@ export function places(): readonly Place[] {
       'key',
       '_hooks/|/reset|/invite|/magic|/verify',
       `(?:_hooks|/(?:reset|invite|magic|verify)[a-z_-]{0,12})/([\\w-]{20,200})(?<=https?://[^\\s"']{0,300})`,
+    ],
+    [
+      'webhook-url',
+      'key',
+      'WEBHOOK|ebhook',
+      `\\w{6,20}["']? ?[:=] ?["']?https://[\\w./-]{1,200}/([\\w-]{20,200})(?![\\w./-])`,
+    ],
+    [
+      'url-password',
+      'maybe-password',
+      '@db|@localhost|@127.0|@10.|@192.168|@postgres|@mysql|@redis|@proxy',
+      `(?<=[\\s="'][\\w.-]{1,40}:([^\\s"'\\x60:/]{6,100}))@`,
     ],
     // Headers
     [
@@ -128,6 +140,12 @@ export function places(): readonly Place[] {
     ],
     // Statements and calls
     [
+      'key',
+      'key',
+      'key = |KEY = |key := ',
+      `(?<!\\w)\\w{3} :?= b?["']([\\da-fA-F]{32}|[\\da-fA-F]{48}|[\\da-fA-F]{64})["']`,
+    ],
+    [
       'password',
       'maybe-password',
       'connect(|Connect(|auth(|authenticate(|sign(|verify(|signIn(|Login(|bind_s(',
@@ -150,6 +168,7 @@ export function places(): readonly Place[] {
     ['password', 'maybe-password', 'auth |Auth ', `\\w{4} [\\w.-]{2,30}:<bare>`],
     password('_AUTH', `_AUTH(?:=|: )["']?[a-z]\\w{1,30}[/:](?!/)<bare>`),
     // Credential files and device settings
+    ['private-key', 'key', '<D>|<P>|<Q>|<DP>|<DQ>|<InverseQ>', `.\\w{1,8}>([A-Za-z\\d+/]{40,2000}={0,2}).\\/`],
     password(':587 |:465 ', `:\\d{3} {1,8}[\\w.@+-]{1,80}:<bare>$`),
     ['cookie', 'key', 'TRUE\t|FALSE\t', `\\w{4,5}\\t\\d{1,12}\\t\\S{1,100}\\t([^\\s\\\\]{16,2000})`],
     ['password-hash', 'key', `"md5|'md5`, `.(md5[\\da-f]{32})\\b`],
@@ -175,6 +194,7 @@ export function places(): readonly Place[] {
     // Too short to be sure of looking random
     ['aws-access-key', 'certain', 'AKIA|ASIA', `\\b(A[KS]IA[A-Z\\d]{16})\\b`],
     // Prose
+    password('PIN', `\\bPIN(?: is |: ?|=| code is )(\\d{4,12})\\b`),
     [
       'recovery-phrase',
       'password',

@@ -28,20 +28,21 @@ const plainWords = lazy(() =>
 const SENTENCE =
   /\b(?:the|an?|is|are|be|to|of|or|and|not|must|your|you|for|with|in|at|no|please|enter)\b|^[A-Z][a-z]+ \D*$/;
 const TEMPLATE =
-  /^\$(?:\{|\([a-z]+[ )]|\(\w+\)$|\d$)|\$\{[\w.:-]+(?:[}[(]|$)|\{\{|^#\{|^%[({]\w+[)}]|^%\w+%$|^(?:%[-#+]?[a-z]\W?)+$|^\{[\w.[\]'"!:]*\}$|^<[\w .:/|@-]+>?$|^\$[a-z_]+\W\$[a-z_]+$|^<%|^\[[\w :-]+\]$|^@\w+@$|^__\w+__$/;
+  /^\$(?:\{|\(\(|\([a-z]+[ )]|\(\w+\)$|\d$)|\$\{[\w.:-]+(?:[}[(]|$)|\{\{|^#\{|^%[({]\w+[)}]|^%\w+%$|^(?:%[-#+]?[a-z]\W?)+$|^\{[\w.[\]'"!:]*\}$|^<[\w .:/|@-]+>?$|^\$[a-z_]+\W\$[a-z_]+$|^<%|^\[[\w :-]+\]$|^@\w+@$|^__\w+__$/;
 const STAND_IN_WORDS =
   /(?:^|[^a-z])(?:your|placeholder|redacted|example|sample|dummy|fake|mock|insert|replace|paste|todo|here|xxx|change[-_ ]?(?:me|it|this))/;
 
-/** A version, a date, an Ethereum address, a list of validation rules, a design token, a colour. */
+/** A version, a date, an Ethereum address, a list of validation rules, a design token, a colour, an algorithm. */
 const HARMLESS_SHAPE =
-  /^(?:[~^>=<v]{0,2}\d+\.\d+\.[\dx*]+(?:[-+/][\w.+-]*)?|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?|0x[\da-fA-F]{40}|(?:required|nullable|sometimes|bail)\|.*|[a-z][a-zA-Z]+(?:\.[a-z][a-zA-Z]+)+\.\d{2,3}|#[\da-f]{6})$/;
+  /^(?:[~^>=<v]{0,2}\d+\.\d+\.[\dx*]+(?:[-+/][\w.+-]*)?|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?|0x[\da-fA-F]{40}|(?:required|nullable|sometimes|bail)\|.*|[a-z][a-zA-Z]+(?:\.[a-z][a-zA-Z]+)+\.\d{2,3}|#[\da-f]{6}|(?:ed|x)25519|(?:scram-|hmac-)?sha-?\d{1,3}|aes-?\d{3}[\w-]{0,8})$/;
 
 /** Whether `value` shows where a secret goes, or hides one that was there. */
 export function isStandIn(value: string): boolean {
   if (TEMPLATE.test(value) || isFiller(value) || /EXAMPLE|[xX]{8}|^[^A-Za-z\d\xc0-\u1fff\u3040-\ud7ff]*$/.test(value))
     return true;
   if (/\*{3}|•{3}|\.{3}|…/.test(value)) return !value.split(/[*•…]+|\.{3}/).some(isLongAndRandom);
-  if (/^\$(?:env:)?[A-Za-z_][\w.>-]*$/.test(value)) return !hasMixedCase(value) || !/\d/.test(value);
+  if (/^\$(?:env:)?[A-Za-z_][\w.>-]*$/.test(value))
+    return !hasMixedCase(value) || !(/\d/.test(value) || looksRandom(value));
   return STAND_IN_WORDS.test(value.toLowerCase()) && !isLongAndRandom(value);
 }
 
@@ -111,7 +112,7 @@ function isMachineMade(value: string, telling: Telling, form: Form): boolean {
   if (telling === 'hint')
     return value.length >= 20 && /^[\w+/=-]+$/.test(value) && hasMixedCase(value) && looksRandom(value);
   if (telling === 'key') return isLongAndRandom(value);
-  if (looksRandom(value)) return value.length >= 16 || (/\d/.test(value) && (form !== 'loose' || value.length >= 12));
+  if (looksRandom(value) && (value.length >= 16 || /\d/.test(value))) return form !== 'loose' || value.length >= 10;
   if (value.length >= 20 && hasRandomPart(value) && /\d/.test(value)) return true;
   if (/^[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){3,}$/.test(value)) return true;
   // Made up by a person after all, as in API_KEY=Summer2024!
@@ -121,6 +122,7 @@ function isMachineMade(value: string, telling: Telling, form: Form): boolean {
     /^(?:test|my|some|valid|invalid|expired|bad|old|new|token|key)/i.test(value)
   )
     return false;
+  if (form === 'setting' && /^[a-z]{10,}$/.test(value)) return !/token|key|auth|cred|ed$|ion$/.test(value);
   return /\d\d/.test(value) && /[a-z]/i.test(value) && (form !== 'line' || !/^[a-z_]+\d+$/i.test(value));
 }
 

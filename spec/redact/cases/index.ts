@@ -1,4 +1,5 @@
 import { developerTools } from './developer-tools.ts';
+import { everyday } from './everyday.ts';
 import { services } from './services.ts';
 
-export const CASE_SETS = { 'developer tools': developerTools, services };
+export const CASE_SETS = { 'developer tools': developerTools, services, everyday };
