@@ -45,16 +45,17 @@ export class Sessions implements Disposable {
     this.handles = handles;
   }
 
-  static async open(repository: Repository): Promise<Sessions> {
+  /** A reader with an index of its own passes `some`, which gives the refs that it needs in place of all. */
+  static async open(repository: Repository, some?: (store: TraceStore) => Promise<SessionHandle[]>): Promise<Sessions> {
     const store = new TraceStore(repository);
     try {
       await catchUp(store, { wait: true });
       // The journal is read first: a seal in between then shows a record twice, which folds, and never not at all.
       const journal = listJournal(repository).map((file) => ({ session: file.session, entry: readJournalFile(file) }));
-      const handles: SessionHandle[] = await store.refs();
+      const handles: SessionHandle[] = await (some ? some(store) : store.refs());
       for (const { session, entry } of journal.filter((file) => file.entry.records.length > 0)) {
         const index = handles.findIndex(({ agent, id }) => id === session.id && agent === session.agent);
-        const handle: SessionHandle = handles[index] ?? session;
+        const handle: SessionHandle = handles[index] ?? (some && (await store.head(session))) ?? session;
         handles[index < 0 ? handles.length : index] = { ...handle, unsealed: [...(handle.unsealed ?? []), entry] };
       }
       return new Sessions(store, handles);
