@@ -8,6 +8,11 @@ export interface EnableOptions {
   readonly local: boolean;
 }
 
+export interface InspectOptions {
+  /** Do not start the agent to ask its version. */
+  readonly quick?: boolean;
+}
+
 /** One of libra's hooks, as it stands in an agent's file. */
 export interface InstalledHook {
   readonly file: string;
@@ -37,7 +42,7 @@ export interface Inspection extends EnableOptions {
 /** Both methods read through the plan, change nothing on disk, and throw `UnparseableFile`. */
 export interface Uninstaller {
   disable(plan: Plan, repository: Repository): void;
-  inspect(plan: Plan, repository: Repository): Inspection | Promise<Inspection>;
+  inspect(plan: Plan, repository: Repository, options?: InspectOptions): Inspection | Promise<Inspection>;
 }
 
 /** Plans the edits that connect one agent to libra. `lib/setup` makes them, once every file has parsed. */

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import type { Agent, RetiredAgent } from '../agents/agent.ts';
-import type { Inspection } from '../agents/installer.ts';
+import type { Inspection, InspectOptions } from '../agents/installer.ts';
 import type { Repository } from '../git/repository.ts';
 import { UnparseableFile } from '../hookfile/errors.ts';
 import { Plan } from '../hookfile/plan.ts';
@@ -10,10 +10,14 @@ import { inspectLauncher } from './launcher.ts';
  * What is installed for an agent, and what is wrong with it.
  * Enabling it again with the inspection's `local` mends each finding that has no `remedy`.
  */
-export async function inspectAgent(agent: Agent | RetiredAgent, repository: Repository): Promise<Inspection> {
+export async function inspectAgent(
+  agent: Agent | RetiredAgent,
+  repository: Repository,
+  options?: InspectOptions,
+): Promise<Inspection> {
   const plan = new Plan();
   try {
-    const inspection = await (await agent.installer()).inspect(plan, repository);
+    const inspection = await (await agent.installer()).inspect(plan, repository, options);
     if (!inspection.enabled) return inspection;
     return { ...inspection, findings: [...inspection.findings, ...inspectLauncher(plan, repository)] };
   } catch (error) {

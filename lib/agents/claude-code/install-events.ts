@@ -26,8 +26,8 @@ const NEWER_EVENTS: readonly (Subscription & { readonly since: string })[] = [
 ];
 
 /** The newer events that the installed version knows. If it cannot be asked, those `installed` already stay. */
-export async function newerEvents(env: Env, installed: readonly string[]): Promise<Subscription[]> {
-  const version = await installedVersion(env);
+export async function newerEvents(env: Env | undefined, installed: readonly string[]): Promise<Subscription[]> {
+  const version = env && (await installedVersion(env));
   return NEWER_EVENTS.filter(({ event, since }) => (version ? isAtLeast(version, since) : installed.includes(event)));
 }
 

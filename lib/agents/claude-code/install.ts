@@ -49,7 +49,7 @@ export const installer: Installer = {
     releaseExclusion(plan, repository, { provider: PROVIDER, path: LOCAL });
   },
 
-  async inspect(plan, repository) {
+  async inspect(plan, repository, options) {
     const [shared, local] = [settings(repository, SHARED), settings(repository, LOCAL)];
     const hooks = [shared, local].flatMap((file) => installedHooks(openHookFile(plan, file), file, SHELL));
     if (hooks.length === 0) return { enabled: false, local: false, hooks, findings: [] };
@@ -57,7 +57,7 @@ export const installer: Installer = {
     const findings = [
       ...(isShared ? compareHooks(openHookFile(plan, shared), shared, sharedHooks) : []),
       ...(hooks.some(({ file }) => file === local.path)
-        ? compareHooks(openHookFile(plan, local), local, await localHooks(plan, repository))
+        ? compareHooks(openHookFile(plan, local), local, await localHooks(plan, repository, options?.quick))
         : [noLocalHooks(local)]),
       ...obstacles(plan, repository),
     ];
@@ -69,10 +69,11 @@ function settings(repository: Repository, path: string): HookFile {
   return { ...repositoryFile(repository, path), format: target, provider: PROVIDER };
 }
 
-async function localHooks(plan: Plan, repository: Repository): Promise<Hook[]> {
+async function localHooks(plan: Plan, repository: Repository, quick = false): Promise<Hook[]> {
   const file = settings(repository, LOCAL);
   const installed = ownEntries(openHookFile(plan, file), file).map(({ event }) => event);
-  const [newer, tracked] = await Promise.all([newerEvents(repository.env, installed), isTracked(repository, LOCAL)]);
+  const env = quick ? undefined : repository.env;
+  const [newer, tracked] = await Promise.all([newerEvents(env, installed), isTracked(repository, LOCAL)]);
   const reachesTeammates = tracked || resolveLinks(file.path) === resolveLinks(settings(repository, SHARED).path);
   return reachesTeammates ? sharedHooks : [...sharedHooks, ...hooksFor(PROVIDER, SHELL, newer)];
 }

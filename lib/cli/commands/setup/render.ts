@@ -1,6 +1,6 @@
-import { join, sep } from 'node:path';
 import type { Repository } from '../../../git/repository.ts';
 import type { SetupResult } from '../../../setup/changes.ts';
+import { shortPath } from '../../../setup/short-path.ts';
 import { plural } from '../../../support/wording.ts';
 import { printable } from '../../text/printable.ts';
 import type { Screen } from '../../text/screen.ts';
@@ -34,14 +34,6 @@ export function renderDisabled(result: SetupResult, repository: Repository, scre
   if (agents.length === 0) return 'Nothing to disable here.';
   const next = 'Recorded sessions are kept. `libra agent enable` starts recording again.';
   return paragraphs(agents, result.notes.map(printable), [next]);
-}
-
-/** Relative inside the work tree, and from `~` inside the home folder. */
-export function shortPath(path: string, { workTree, env }: Repository): string {
-  const under = (root: string | undefined): string | undefined =>
-    root && path.startsWith(join(root, sep)) ? path.slice(join(root, sep).length) : undefined;
-  const inHome = under(env.HOME);
-  return printable(under(workTree) ?? (inHome === undefined ? path : join('~', inHome)));
 }
 
 function fileLines({ files }: SetupResult, name: string, repository: Repository, { paint }: Screen): string[] {
