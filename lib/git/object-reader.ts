@@ -61,7 +61,11 @@ export class ObjectReader {
 
   #start(): ChildProcessWithoutNullStreams {
     const args = ['cat-file', this.#withContent ? '--batch' : '--batch-check'];
-    const child = spawnGit(this.#repository, args, { GIT_NO_LAZY_FETCH: '1', GIT_NO_REPLACE_OBJECTS: '1' });
+    const child = spawnGit(this.#repository, args, {
+      GIT_NO_LAZY_FETCH: '1',
+      GIT_NO_REPLACE_OBJECTS: '1',
+      LC_ALL: 'C',
+    });
     let stderr = '';
     child.stderr.on('data', (chunk: Buffer) => (stderr = chunk.toString()));
     child.stdout.on('data', (chunk: Buffer) => this.#receive(chunk));

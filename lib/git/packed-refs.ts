@@ -55,9 +55,13 @@ export async function packRefs(commonDir: string, prefix: string, refs: Readonly
 }
 
 /** The lock of a libra that was killed would stop the user from deleting a branch. */
-export function clearOurPackedRefsLock(commonDir: string): void {
+export function hasOurPackedRefsLock(commonDir: string): boolean {
   const lock = `${pathOf(commonDir)}.lock`;
-  if (ageOf(lock) > STALE_LOCK_MS && (fs.statSync(lock).mode & 0o200) === 0) fs.rmSync(lock, { force: true });
+  return ageOf(lock) > STALE_LOCK_MS && (fs.statSync(lock).mode & 0o200) === 0;
+}
+
+export function clearOurPackedRefsLock(commonDir: string): void {
+  if (hasOurPackedRefsLock(commonDir)) fs.rmSync(`${pathOf(commonDir)}.lock`, { force: true });
 }
 
 function withRefs(packed: string, refs: ReadonlyMap<string, string>): string {

@@ -22,3 +22,10 @@ export function parseTree(content: Buffer): TreeEntry[] {
   }
   return entries;
 }
+
+/** What a commit object's content points to. */
+export function parseCommit(content: Buffer): { tree: string; parents: string[] } {
+  const [header = ''] = content.toString().split('\n\n', 1);
+  const [tree = '', ...parents] = header.match(/(?<=^(?:tree|parent) )[0-9a-f]{40}$/gm) ?? [];
+  return { tree, parents };
+}

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { appendFileSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import { LibraError, messageOf } from '../model/errors.ts';
@@ -10,9 +10,10 @@ import { isObject, tryParseJson } from '../support/json.ts';
 /** Something that went wrong where no one was watching. */
 export interface Failure {
   readonly at: string;
+  /** Empty for a step that is no agent's. */
   readonly agent: string;
   readonly session_id?: string;
-  /** A hook's verb, or `seal`. */
+  /** A hook's verb, `seal`, or a later step of the detached process. */
   readonly step: string;
   readonly code: string;
   readonly message: string;
@@ -41,6 +42,10 @@ export function logFailure(
   } catch {
     // There is nowhere left to say it.
   }
+}
+
+export function clearFailures(repository: Repository): void {
+  for (const suffix of ['.old', '']) rmSync(logPath(repository) + suffix, { force: true });
 }
 
 /** Oldest first. */

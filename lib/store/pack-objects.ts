@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { loosePath, looseObjects, objectsIn, ourPacks, removePack, unindexed, writePack } from '../git/packs.ts';
 import type { Repository } from '../git/repository.ts';
-import { parseTree } from '../git/tree.ts';
+import { parseCommit, parseTree } from '../git/tree.ts';
 import { mapConcurrently } from '../support/collections.ts';
 import type { SessionRef, TraceStore } from './trace-store.ts';
 
@@ -46,8 +46,7 @@ async function takeLoose(store: TraceStore, { id, commit }: SessionRef, loose: S
   const commits = [commit];
   for (const oid of commits) {
     if (!take(oid)) continue;
-    const [header = ''] = (await contentOf(oid)).toString().split('\n\n', 1);
-    const [tree = '', ...parents] = header.match(/(?<=^(?:tree|parent) )[0-9a-f]{40}$/gm) ?? [];
+    const { tree, parents } = parseCommit(await contentOf(oid));
     commits.push(...parents);
     if (!take(tree, id.replaceAll(/\W/g, ''))) continue;
     for (const entry of parseTree(await contentOf(tree))) take(entry.oid);

@@ -1,0 +1,73 @@
+import type { Repository } from '../../../git/repository.ts';
+import type { OpenFailure } from '../../../health/failures.ts';
+import type { AgentStatus, Status } from '../../../health/status.ts';
+import { shortPath } from '../../../setup/short-path.ts';
+import { plural } from '../../../support/wording.ts';
+import type { Screen, Style } from '../../text/screen.ts';
+import { when } from '../../text/time.ts';
+import { labelled } from './labelled.ts';
+
+type Row = readonly [label: string, text: string];
+
+const STATES: Record<AgentStatus['state'], readonly [Style, string]> = {
+  recording: ['green', 'recording'],
+  ready: ['green', 'enabled; no hook has run yet'],
+  attention: ['red', 'needs attention'],
+  off: ['dim', 'not enabled'],
+};
+const LABEL_WIDTH = 'subagent-start'.length;
+const MOST_FAILURES = 3;
+
+export function renderStatus({ agents, failures }: Status, repository: Repository, screen: Screen): string {
+  const block = (heading: string, rows: readonly Row[]): string =>
+    [heading, ...rows.flatMap(([label, text]) => labelled(`  ${label.padEnd(LABEL_WIDTH)}`, text, screen))].join('\n');
+  const sections = agents.map((agent) => ({ agent, rows: rowsOf(agent, repository, screen) }));
+  const quiet = sections.filter(({ agent, rows }) => agent.state === 'off' && rows.length === 0);
+  const blocks = sections
+    .filter((section) => !quiet.includes(section))
+    .map(({ agent, rows }) =>
+      block(`${screen.paint('bold', agent.label)}: ${screen.paint(...STATES[agent.state])}`, rows),
+    );
+  return [
+    ...blocks,
+    failures.length > 0 && block(screen.paint('bold', 'Housekeeping'), failureRows(failures, screen)),
+    quiet.length > 0 && screen.paint('dim', `Not enabled: ${quiet.map(({ agent }) => agent.label).join(', ')}`),
+    whatNext(agents, failures).join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function rowsOf(agent: AgentStatus, repository: Repository, screen: Screen): Row[] {
+  const { findings, last_events, unsealed, failures, missed, history } = agent;
+  const rows: Row[] = findings.map(({ file, message }) => ['hooks', `${shortPath(file, repository)}: ${message}`]);
+  if (agent.enabled && findings.length === 0) rows.push(['hooks', 'in place']);
+  rows.push(...Object.entries(last_events).map(([verb, at]): Row => [verb, when(at, screen)]));
+  if (unsealed.events > 0)
+    rows.push(['unsealed', `${plural(unsealed.events, 'event')} of ${plural(unsealed.sessions, 'session')}`]);
+  rows.push(...failureRows(failures, screen));
+  const [latest] = missed;
+  if (latest)
+    rows.push(['missed', `${plural(missed.length, 'session')}, last ${latest.id} (${when(latest.at, screen)})`]);
+  if (history > 0) rows.push(['not imported', plural(history, 'earlier session')]);
+  return rows;
+}
+
+function failureRows(failures: readonly OpenFailure[], screen: Screen): Row[] {
+  const rows = failures.slice(0, MOST_FAILURES).map(({ step, at, count, message }): Row => {
+    return ['failed', `${step} (${count > 1 ? `${count} times, last ` : ''}${when(at, screen)}): ${message}`];
+  });
+  return failures.length > MOST_FAILURES ? [...rows, ['', `and ${failures.length - MOST_FAILURES} more`]] : rows;
+}
+
+function whatNext(agents: readonly AgentStatus[], failures: readonly OpenFailure[]): string[] {
+  const steps = [
+    agents.every(({ state }) => state === 'off') && '`libra agent enable` starts recording.',
+    (failures.length > 0 || agents.some(({ state }) => state === 'attention')) &&
+      '`libra agent doctor --repair` mends what it can, and says what is left.',
+    agents.some(({ missed }) => missed.length > 0)
+      ? "`libra agent import` gets missed sessions back from the agent's transcripts."
+      : agents.some(({ history }) => history > 0) && '`libra agent import` brings in the earlier sessions.',
+  ];
+  return steps.filter((step) => step !== false);
+}

@@ -1,0 +1,120 @@
+import { rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { unwatch } from '../../lib/capture/watch.ts';
+import { currentStatus } from '../../lib/health/status.ts';
+import { importSessions } from '../../lib/history/import.ts';
+import { age, earlier } from '../faults/support.ts';
+import { editJson, LOCAL, machine } from '../setup/support.ts';
+import { journal } from '../support/capture.ts';
+import { ClaudeSession } from '../support/claude-session.ts';
+import { enabled } from './support.ts';
+
+const statusOf = async (project) => (await currentStatus(project.repository)).agents[0];
+const textOf = async (project) => (await project.libra(['agent', 'status'])).stdout;
+
+/** Files get their times from a clock that lags by a few milliseconds. */
+const tick = () => sleep(20);
+
+async function runUnrecorded(project, session = new ClaudeSession(project)) {
+  await tick();
+  session.append(session.line('user', 'Unseen'));
+  await tick();
+  return session;
+}
+
+test('agent list says what each agent supports, outside a repository too', async () => {
+  using project = machine();
+  project.write('../home/.codex/config.toml', '');
+  const { stdout } = await project.at('../home').libra(['agent', 'list']);
+  assert.match(
+    stdout,
+    /\nclaude-code +Claude Code +no +project +yes +yes +yes\ncodex +Codex +yes +user +yes +yes +yes\n/,
+  );
+  assert.match(stdout, /\ngemini .* remove only +no +no +no\n/);
+});
+
+test('status goes from ready to recording, with the latest time of each kind of hook', async () => {
+  using project = await enabled();
+  assert.is((await statusOf(project)).state, 'ready');
+  const session = new ClaudeSession(project);
+  await earlier(60, () => session.hook('session-start', {}));
+  await session.play('One');
+  const { state, last_events, missed } = await statusOf(project);
+  const hoursAgo = Object.entries(last_events).map(
+    ([verb, at]) => `${verb} ${Math.round((Date.now() - Date.parse(at)) / 36e5)}`,
+  );
+  assert.equal([state, hoursAgo, missed], ['recording', ['session-start 1', 'prompt 0', 'stop 0'], []]);
+  assert.match(await textOf(project), /^Claude Code: recording\n +hooks +in place\n[^]*\nNot enabled: Codex, /);
+
+  editJson(project, LOCAL, ({ hooks }) => delete hooks.Stop);
+  assert.match(await textOf(project), /^Claude Code: needs attention\n.*Stop is missing\n[^]*doctor --repair/);
+});
+
+test('status says when sealing fails, and no longer once it has worked', async () => {
+  using project = await enabled();
+  const session = new ClaudeSession(project);
+  await earlier(1, async () => journal(project, 'claude', 'prompt', session.payload({ prompt: 'One' })));
+  project.write('.git/refs/libra', 'in the way');
+  assert.match(
+    await textOf(project),
+    /attention[^]*unsealed +1 event of 1 session\n +failed +seal .*ENOTDIR[^]*--repair/,
+  );
+
+  rmSync(project.path('.git/refs/libra'));
+  await tick();
+  const { state, unsealed, failures } = await statusOf(project);
+  assert.equal([state, unsealed.events, failures], ['recording', 0, []]);
+});
+
+test('a refused payload stands until a hook of the same kind succeeds', async () => {
+  using project = await enabled();
+  const session = new ClaudeSession(project);
+  for (let run = 0; run < 2; run++) assert.throws(() => journal(project, 'claude', 'prompt', session.payload({})));
+  await tick();
+  await session.hook('stop', {});
+  const [{ step, count, message }] = (await statusOf(project)).failures;
+  assert.equal([step, count, message], ['prompt', 2, 'invalid hook payload: "prompt" is missing']);
+  await session.prompt('One');
+  assert.is((await statusOf(project)).state, 'recording');
+});
+
+test('a session with the hooks off is missed, an earlier one is history, and import gets both', async () => {
+  using project = await enabled();
+  age((await runUnrecorded(project)).transcript, 60);
+  const missed = await runUnrecorded(project);
+  const text = await textOf(project);
+  assert.match(
+    text,
+    new RegExp(`attention[^]*missed +1 session, last ${missed.id}.*\n +not imported +1 earlier session`),
+  );
+  assert.match(text, '`libra agent import` gets missed sessions back');
+
+  await new ClaudeSession(project).play('Recorded again');
+  const resumed = await statusOf(project);
+  assert.equal([resumed.state, resumed.missed.length], ['recording', 1]);
+  await importSessions(project.repository);
+  const after = await statusOf(project);
+  assert.equal([after.missed, after.history], [[], 0]);
+});
+
+test('a stored session is missed if it goes on with the hooks off, and not for bookkeeping', async () => {
+  using project = await enabled();
+  const session = await new ClaudeSession(project).play('One');
+  unwatch(project.repository, { agent: 'claude-code', id: session.id });
+  await tick();
+  session.append('{"type":"cost-state"}\n');
+  assert.equal((await statusOf(project)).missed, []);
+  await runUnrecorded(project, session);
+  assert.is((await statusOf(project)).missed[0].id, session.id);
+});
+
+test('a transcript that resume has rebuilt is not missed', async () => {
+  using project = await enabled();
+  const { id } = await new ClaudeSession(project).play('One');
+  await project.json('agent', 'session', 'resume', id);
+  assert.equal((await statusOf(project)).missed, []);
+});
+
+test.run();
