@@ -55,10 +55,10 @@ async function examine(store: TraceStore, self: Invocation['self']): Promise<Exa
   const installations = await inspectAll(repository);
   let agents: readonly AgentStatus[] = [];
   const groups = await Promise.all([
-    attempt('settings', () => (readSettings(repository.workTree), [])),
-    checkAnyEnabled(installations),
+    attempt('settings', () => checkSettings(repository)),
+    attempt('hooks', () => checkAnyEnabled(installations)),
     ...installations.flatMap((one) => [
-      checkHooks(repository, self, one),
+      attempt(`${one.agent.name} hooks`, () => checkHooks(repository, self, one)),
       attempt(`${one.agent.name} probe`, () => checkCommands(repository, one)),
     ]),
     attempt('hooks', () => checkRetired(repository)),
@@ -72,6 +72,12 @@ async function examine(store: TraceStore, self: Invocation['self']): Promise<Exa
     }),
   ]);
   return { checks: groups.flat(), agents };
+}
+
+/** Broken settings throw, with their own advice. */
+function checkSettings({ workTree }: Repository): Check[] {
+  readSettings(workTree);
+  return [];
 }
 
 /** Runs each repair once, and gives the ones that failed. */

@@ -5,10 +5,10 @@ import { readProgress } from '../capture/progress.ts';
 import { loosePath } from '../git/packs.ts';
 import { underRefLock } from '../git/ref-files.ts';
 import type { Repository } from '../git/repository.ts';
-import { git } from '../git/run.ts';
 import { FORMAT_VERSION, type SessionKey } from '../model/event.ts';
 import { summaryOf, tallyOf } from '../model/summary.ts';
 import { redactorFor } from '../redact/repository.ts';
+import { updateRefs } from '../sharing/update-refs.ts';
 import { dropCaches } from '../store/cache.ts';
 import { commitSession } from '../store/commit.ts';
 import { refOf } from '../store/layout.ts';
@@ -43,7 +43,8 @@ async function rebuild(store: TraceStore, suspect: Suspect): Promise<void> {
   const records = read.flatMap((segment) => segment.records);
   const isForgotten = survey.segments?.length === 0;
   removeCorrupt(repository, survey);
-  if (records.length === 0 && !isForgotten) return deleteRef(repository, suspect, expected);
+  if (records.length === 0 && !isForgotten)
+    return updateRefs(repository, expected ? [`delete ${refOf(suspect)} ${expected}`] : []);
 
   // It keeps its generation, so that a pull can bring back what was lost here.
   const generation = Math.max(survey.summary?.generation ?? 1, remembered?.generation ?? 1);
@@ -93,8 +94,4 @@ function removeCorrupt(repository: Repository, { unreadable }: Survey): void {
     // git also calls an object missing when it may not open it. Then this throws, and the repair stops.
     if (readText(path) !== undefined) rmSync(path);
   }
-}
-
-async function deleteRef(repository: Repository, session: SessionKey, expected: string | undefined): Promise<void> {
-  if (expected) await git(repository, ['-c', 'core.hooksPath=/dev/null', 'update-ref', '-d', refOf(session), expected]);
 }

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { listWatched } from '../capture/watch.ts';
 import type { Repository } from '../git/repository.ts';
 import { findTranscripts, type FoundSession } from '../history/discover.ts';
+import { cleanedIn } from '../sharing/cleaned.ts';
 import type { JournalFile } from '../store/journal-reader.ts';
 import { localPath, stemOf } from '../store/layout.ts';
 import type { TraceStore } from '../store/trace-store.ts';
@@ -29,12 +30,14 @@ export async function findUnrecorded(
   if (sessions.length === 0) return found;
   const stored = new Set((await store.refs()).map(stemOf));
   const inHand = new Set([...journal, ...listWatched(repository)].map(({ session }) => stemOf(session)));
+  const isCleaned = cleanedIn(repository);
   let opened = 0;
   for (const session of sessions) {
     const stem = stemOf(session);
     const isStored = stored.has(stem);
     const isDue = session.modifiedAt >= (recordingSince.get(session.agent) ?? Infinity);
     if (inHand.has(stem) || (isStored && !(isDue && hasGoneOn(repository, session)))) continue;
+    if (!isStored && isCleaned(session)) continue;
     if (!isDue) found.history.push(session);
     else if (++opened > MOST_OPENED ? !isStored : await hasUnread(repository, session, isStored))
       found.missed.push(session);

@@ -110,6 +110,19 @@ test('a stored session is missed if it goes on with the hooks off, and not for b
   assert.is((await statusOf(project)).missed[0].id, session.id);
 });
 
+test('a session that was forgotten or cleaned is not missed', async () => {
+  using project = await enabled();
+  const [forgotten, cleaned] = [await runUnrecorded(project), new ClaudeSession(project)];
+  cleaned.append(cleaned.line('user', 'Long ago', { timestamp: '2020-01-01T00:00:00.000Z' }));
+  await importSessions(project.repository);
+  await project.json('agent', 'session', 'forget', forgotten.id, '--yes');
+  await project.json('agent', 'clean', '--older-than', '90d', '--yes');
+  await runUnrecorded(project, forgotten);
+  assert.not.match(project.git('for-each-ref'), cleaned.id);
+  const { missed, history } = await statusOf(project);
+  assert.equal([missed, history], [[], 0]);
+});
+
 test('a transcript that resume has rebuilt is not missed', async () => {
   using project = await enabled();
   const { id } = await new ClaudeSession(project).play('One');
