@@ -1,6 +1,6 @@
-import type { SessionHandle, Sessions } from '../sessions/sessions.ts';
+import type { SessionHandle } from '../sessions/sessions.ts';
 import { resolvePrefix } from '../support/prefix.ts';
-import { catalogueOf } from './catalogue.ts';
+import type { Checkpoints } from './open.ts';
 import { savedStates, type SavedState } from './store/records.ts';
 
 /** Where a checkpoint is: in a session's trace, or among the states that rewinds saved. */
@@ -11,17 +11,9 @@ export interface Located {
 }
 
 /** The one checkpoint whose id starts with `prefix`, which may begin with `<session id>/`. */
-export async function findCheckpoint(sessions: Sessions, prefix: string): Promise<Located> {
-  const lines = await catalogueOf(sessions);
-  const start = ` ${prefix.slice(prefix.lastIndexOf('/') + 1)}`;
-  const inTraces = sessions.handles.flatMap((session, index) =>
-    lines[index]?.includes(start)
-      ? lines[index]
-          .split(' ')
-          .slice(1)
-          .map((id) => ({ id, session }))
-      : [],
-  );
+export function findCheckpoint({ catalogue, sessions }: Checkpoints, prefix: string): Located {
+  const holders = [...catalogue.holders(prefix.slice(prefix.lastIndexOf('/') + 1))];
+  const inTraces = holders.flatMap(({ session, ids }) => ids.map((id) => ({ id, session })));
   const saved = savedStates(sessions.store.repository).map((state) => ({
     id: state.id,
     session: state.session,

@@ -1,8 +1,11 @@
+import { join } from 'node:path';
 import { LibraError } from '../model/errors.ts';
 import type { SessionHandle, Sessions } from '../sessions/sessions.ts';
-import { compareText, mapConcurrently } from '../support/collections.ts';
-import { catalogueOf, checkpointsIn } from './catalogue.ts';
-import { savedCheckpoint, type Checkpoint } from './checkpoint.ts';
+import { readCache, writeCache } from '../store/cache.ts';
+import { stemOf } from '../store/layout.ts';
+import { compareText } from '../support/collections.ts';
+import { checkpointsOf, savedCheckpoint, type Checkpoint } from './checkpoint.ts';
+import type { Checkpoints } from './open.ts';
 import { localIds, savedStates } from './store/records.ts';
 
 export interface ListedCheckpoint extends Checkpoint {
@@ -14,39 +17,35 @@ export interface CheckpointList {
   readonly checkpoints: ListedCheckpoint[];
   /** How many there are, whatever the limit. */
   readonly total: number;
+  readonly problems: string[];
 }
-
-const BATCH = 8;
 
 /** The newest first. */
 export async function listCheckpoints(
-  sessions: Sessions,
+  { sessions, catalogue }: Checkpoints,
   filter: { session?: string; limit?: number },
 ): Promise<CheckpointList> {
   const { session, limit = Infinity } = filter;
   if (session !== undefined) {
     const checkpoints = newestFirst(await listedIn(sessions, sessions.resolve(session)));
-    return { checkpoints: checkpoints.slice(0, limit), total: checkpoints.length };
+    return { checkpoints: checkpoints.slice(0, limit), total: checkpoints.length, problems: [] };
   }
-  const lines = await catalogueOf(sessions);
-  const holders = sessions.handles
-    .map((handle, index) => ({ handle, line: lines[index] ?? '' }))
-    .filter(({ line }) => line !== '')
-    .sort((a, b) => compareText(b.line, a.line));
-  const saved = savedStates(sessions.store.repository).map((state) => ({
+  const checkpoints = savedStates(sessions.store.repository).map((state) => ({
     ...savedCheckpoint(state),
     rewindable: true,
   }));
-  const checkpoints = [...saved];
-  for (let next = 0; next < holders.length; next += BATCH) {
-    const batch = holders.slice(next, next + BATCH);
-    // A line starts with its session's latest time.
-    if (checkpoints.length >= limit && (newestFirst(checkpoints)[limit - 1]?.at ?? '') > (batch[0]?.line ?? '')) break;
-    for (const listed of await mapConcurrently(batch, BATCH, ({ handle }) => listedOrSkipped(sessions, handle)))
-      checkpoints.push(...listed);
+  const total = checkpoints.length + catalogue.total;
+  const problems = [...catalogue.problems];
+  for (const holder of catalogue.holders()) {
+    if (checkpoints.length >= limit && (newestFirst(checkpoints)[limit - 1]?.at ?? '') >= holder.at) break;
+    try {
+      checkpoints.push(...(await listedIn(sessions, holder.session)));
+    } catch (error) {
+      if (!(error instanceof LibraError)) throw error;
+      problems.push(error.message);
+    }
   }
-  const total = holders.reduce((sum, { line }) => sum + countSpaces(line), saved.length);
-  return { checkpoints: newestFirst(checkpoints).slice(0, limit), total };
+  return { checkpoints: newestFirst(checkpoints).slice(0, limit), total, problems };
 }
 
 async function listedIn(sessions: Sessions, handle: SessionHandle): Promise<ListedCheckpoint[]> {
@@ -57,21 +56,18 @@ async function listedIn(sessions: Sessions, handle: SessionHandle): Promise<List
   }));
 }
 
-/** One damaged session never hides the others. */
-function listedOrSkipped(sessions: Sessions, handle: SessionHandle): Promise<ListedCheckpoint[]> {
-  return listedIn(sessions, handle).catch((error: unknown) => {
-    if (!(error instanceof LibraError)) throw error;
-    sessions.problems.push(error.message);
-    return [];
-  });
+/** They are cached, since a long session is slow to read. */
+async function checkpointsIn(sessions: Sessions, handle: SessionHandle): Promise<Checkpoint[]> {
+  const { repository } = sessions.store;
+  const name = join('session-checkpoints-1', stemOf(handle));
+  const commit = handle.unsealed ? undefined : handle.commit;
+  const cached = commit && readCache(repository, name).get(commit);
+  if (cached) return JSON.parse(cached) as Checkpoint[];
+  const checkpoints = checkpointsOf((await sessions.tryRead(handle))?.events ?? []);
+  if (commit) writeCache(repository, name, new Map([[commit, JSON.stringify(checkpoints)]]));
+  return checkpoints;
 }
 
 function newestFirst(checkpoints: ListedCheckpoint[]): ListedCheckpoint[] {
   return checkpoints.sort((a, b) => compareText(b.at, a.at));
-}
-
-function countSpaces(line: string): number {
-  let count = 0;
-  for (let at = line.indexOf(' '); at >= 0; at = line.indexOf(' ', at + 1)) count++;
-  return count;
 }

@@ -138,6 +138,14 @@ test('two sessions at once each get their own files', async () => {
     (await listed(project)).map(({ files }) => files),
     [['two.txt'], ['one.txt']],
   );
+  assert.equal(
+    (await listed(project, { session: one.id.slice(0, 8) })).map(({ files }) => files),
+    [['one.txt']],
+  );
+  assert.equal(
+    (await listed(project, { limit: 1 })).map(({ files }) => files),
+    [['two.txt']],
+  );
 });
 
 test('with no prompt hook, a turn starts at the prompt in the transcript', async () => {

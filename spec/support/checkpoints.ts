@@ -1,9 +1,9 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as assert from 'uvu/assert';
-import { openSettled } from '../../lib/checkpoints/catalogue.ts';
 import { findCheckpoint } from '../../lib/checkpoints/find.ts';
 import { listCheckpoints } from '../../lib/checkpoints/list.ts';
+import { openCheckpoints } from '../../lib/checkpoints/open.ts';
 import { recordCheckpoints } from '../../lib/checkpoints/record.ts';
 import { listPending } from '../../lib/checkpoints/requests.ts';
 import { rewind } from '../../lib/checkpoints/rewind/rewind.ts';
@@ -47,13 +47,13 @@ export class SnapshotSession extends ClaudeSession {
 }
 
 export async function listed(project, filter = {}) {
-  using sessions = await openSettled(project.repository);
-  return (await listCheckpoints(sessions, filter)).checkpoints;
+  using checkpoints = await openCheckpoints(project.repository, filter.session);
+  return (await listCheckpoints(checkpoints, filter)).checkpoints;
 }
 
 export async function rewound(project, id, options) {
-  using sessions = await openSettled(project.repository);
-  return await rewind(project.repository, await findCheckpoint(sessions, id), {
+  using checkpoints = await openCheckpoints(project.repository);
+  return await rewind(project.repository, findCheckpoint(checkpoints, id), {
     before: false,
     apply: true,
     ...options,

@@ -1,5 +1,5 @@
 import { entryFrom, STAMPS, type Entry } from './entry.ts';
-import { PathList } from './path-list.ts';
+import { PathList } from '../path-list.ts';
 
 export type File = readonly [path: string, entry: Entry];
 

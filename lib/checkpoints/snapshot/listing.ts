@@ -1,6 +1,6 @@
 import type { Repository } from '../../git/repository.ts';
 import { folderOf, gitBytes } from '../names.ts';
-import { PathList } from './path-list.ts';
+import { PathList } from '../path-list.ts';
 
 export interface Listing {
   /** Tracked files, even deleted ones, and untracked files that are not ignored. A nested repository ends in `/`. */

@@ -7,7 +7,7 @@ import type { File } from './base.ts';
 import { entryOf, isUnchanged, unsettled, type Entry } from './entry.ts';
 import { statOf } from './files.ts';
 import { listWorkTree } from './listing.ts';
-import type { PathList } from './path-list.ts';
+import type { PathList } from '../path-list.ts';
 import { readFiles, type ReadOptions } from './read-files.ts';
 import type { Sighting } from './snapshot.ts';
 import { restamped } from './stamp-index.ts';

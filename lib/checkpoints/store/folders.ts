@@ -1,8 +1,10 @@
 import { join, relative } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
 import type { SessionKey } from '../../model/event.ts';
-import { stemOf } from '../../store/layout.ts';
-import { withSessionLock } from '../../store/session-lock.ts';
+import { localPath, stemOf } from '../../store/layout.ts';
+import { withLock } from '../../store/session-lock.ts';
+
+const PATIENCE_MS = 60_000;
 
 /** The private store. No git object or ref leads here, so no push can reach it. */
 export function storePath({ libraDir }: Repository, ...parts: string[]): string {
@@ -20,5 +22,5 @@ export function placeOf({ gitDir, commonDir }: Repository): string {
 
 /** Runs `work` while no other libra changes the private store. */
 export function withStoreLock<Result>(repository: Repository, work: () => Promise<Result>): Promise<Result> {
-  return withSessionLock(repository, { agent: 'libra', id: 'snapshots' }, work);
+  return withLock(localPath(repository, 'locks', 'snapshots'), work, PATIENCE_MS);
 }

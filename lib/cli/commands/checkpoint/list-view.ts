@@ -1,5 +1,5 @@
+import type { Catalogue } from '../../../checkpoints/catalogue.ts';
 import type { CheckpointList, ListedCheckpoint } from '../../../checkpoints/list.ts';
-import type { SessionKey } from '../../../model/event.ts';
 import { uniqueLength } from '../../../support/prefix.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable } from '../../text/table.ts';
@@ -7,19 +7,9 @@ import { when } from '../../text/time.ts';
 
 const NOTHING_YET = 'No checkpoints. Each turn gets one while `libra agent enable` is on; imported sessions have none.';
 
-export function renderCheckpointList(
-  { checkpoints }: CheckpointList,
-  sessions: readonly SessionKey[],
-  screen: Screen,
-): string {
+export function renderCheckpointList({ checkpoints }: CheckpointList, catalogue: Catalogue, screen: Screen): string {
   if (checkpoints.length === 0) return NOTHING_YET;
-  const shown = checkpoints.flatMap(({ session_id }) => session_id ?? []);
-  const idLength = screen.isTerminal
-    ? uniqueLength(
-        shown,
-        sessions.map(({ id }) => id),
-      )
-    : undefined;
+  const idLength = screen.isTerminal ? sessionIdLength(checkpoints, catalogue) : undefined;
   return renderTable<ListedCheckpoint>(
     checkpoints,
     [
@@ -32,5 +22,13 @@ export function renderCheckpointList(
       { heading: 'PROMPT', cell: ({ title }) => title, elastic: true },
     ],
     screen,
+  );
+}
+
+function sessionIdLength(checkpoints: readonly ListedCheckpoint[], catalogue: Catalogue): number {
+  const shown = [...new Set(checkpoints.flatMap(({ session_id }) => session_id ?? []))];
+  return uniqueLength(
+    shown,
+    shown.flatMap((id) => catalogue.sessionsLike(id.slice(0, 8))).map(({ id }) => id),
   );
 }

@@ -21,15 +21,13 @@ export class CheckpointListCommand extends CheckpointCommand {
 
   async execute(): Promise<void> {
     const limit = limitFlag(this.limit, this.all, this.session === undefined ? USUAL_LIMIT : Infinity);
-    using sessions = await this.sessions();
+    using checkpoints = await this.checkpoints(this.session);
     const { listCheckpoints } = await import('../../../checkpoints/list.ts');
-    const list = await listCheckpoints(sessions, { session: this.session, limit });
+    const list = await listCheckpoints(checkpoints, { session: this.session, limit });
     const { output } = this.context;
     const { renderCheckpointList } = await import('./list-view.ts');
-    await this.print({ ...list, problems: sessions.problems }, (data, screen) =>
-      renderCheckpointList(data, sessions.handles, screen),
-    );
-    for (const problem of sessions.problems) output.warn(problem);
+    await this.print(list, (data, screen) => renderCheckpointList(data, checkpoints.catalogue, screen));
+    for (const problem of list.problems) output.warn(problem);
     if (list.total > list.checkpoints.length) {
       output.note(`Showing ${list.checkpoints.length} of ${list.total} checkpoints; --all shows the rest.`);
     }

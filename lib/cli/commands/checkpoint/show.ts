@@ -14,8 +14,11 @@ export class CheckpointShowCommand extends CheckpointCommand {
   async execute(): Promise<void> {
     const { readCheckpoint } = await import('../../../checkpoints/read.ts');
     const { renderCheckpoint } = await import('./show-view.ts');
-    using sessions = await this.sessions();
-    const { checkpoint, prompt, reply } = await readCheckpoint(sessions, await this.find(sessions, this.id));
+    using checkpoints = await this.checkpoints();
+    const { checkpoint, prompt, reply } = await readCheckpoint(
+      checkpoints.sessions,
+      await this.find(checkpoints, this.id),
+    );
     await this.print({ checkpoint, prompt, reply }, renderCheckpoint);
   }
 }

@@ -1,5 +1,5 @@
 /**
- * Paths as git prints them with `-z`, kept as that one string. Tens of thousands of small strings would cost the
+ * Names as git prints them with `-z`, kept as that one string. Tens of thousands of small strings would cost the
  * garbage collector more than git takes to find them.
  */
 export class PathList {
