@@ -1,6 +1,7 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { listFolder } from '../../support/files.ts';
+import { ifExists, listFolder } from '../../support/files.ts';
 import type { TranscriptFormat } from '../transcript.ts';
 import { claudeHome, projectSlug } from './home.ts';
 import { readRecord } from './records.ts';
@@ -25,6 +26,12 @@ function transcriptsIn(folder: string): string[] {
     .map((name) => join(folder, name));
 }
 
+/** A workflow's subagents are in folders of their own. */
+function subagentsIn(folder: string): string[] {
+  const names = existsSync(folder) ? ifExists(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) : [];
+  return (names ?? []).filter((name) => name.endsWith('.jsonl')).map((name) => join(folder, name));
+}
+
 export const transcriptFormat: TranscriptFormat = {
   // A fork or a resume may begin with another session's records, so the last one names the file.
   identify({ head, tail }) {
@@ -42,7 +49,7 @@ export const transcriptFormat: TranscriptFormat = {
       .flatMap((name) => transcriptsIn(join(projects, name)));
   },
 
-  companions: (path) => transcriptsIn(join(path.replace(/\.jsonl$/, ''), 'subagents')),
+  companions: (path) => subagentsIn(join(path.replace(/\.jsonl$/, ''), 'subagents')),
 
   read: readRecord,
 };

@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import type { ToolCall } from '../../model/event.ts';
 import { isObject, tryParseJson } from '../../support/json.ts';
+import { normalise } from '../../support/paths.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
 import type { Memory } from './memory.ts';
@@ -27,7 +28,9 @@ export function callDrafts(payload: Payload, place: string, memory: Memory): Dra
   }
   if (name === PATCH) return [toolDraft({ id, name, input: { command: fieldOf(input, 'input') ?? input } })];
   if (!SHELL_TOOLS.has(name) || !isObject(input)) return [toolDraft({ id, name, input })];
-  return [toolDraft({ id, name: SHELL, input: { command: commandLine(input.cmd ?? input.command) } })];
+  const draft = toolDraft({ id, name: SHELL, input: { command: commandLine(input.cmd ?? input.command) } });
+  const folder = fieldOf(input, 'workdir', 'working_directory');
+  return [folder ? { ...draft, cwd: normalise(folder, memory.cwd ?? '/') } : draft];
 }
 
 /** Codex's own record of a finished call. In code mode it is the only one, since the model sent a script. */

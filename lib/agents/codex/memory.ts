@@ -6,6 +6,8 @@ export type Memory = {
   subagent?: string;
   /** The ordinal at which a subagent's own records begin, after the history copied from its parent. */
   ownFrom?: number;
+  /** The header's time, which is the only one in the oldest rollouts. */
+  startedAt?: string;
   turn?: string;
   model?: string;
   cwd?: string;
@@ -14,8 +16,8 @@ export type Memory = {
   hasItems?: boolean;
   /** The rollout has `token_usage_record`s, which its `token_count`s only repeat. */
   hasUsageRecords?: boolean;
-  /** The running total in the latest `token_count`. */
-  counted?: number;
+  /** The running totals as of the latest `token_count`. */
+  counted?: { input_tokens: number; cached_input_tokens?: number; output_tokens: number };
   /** The rollout marks what the person typed, so other messages in the user's role are injected context. */
   marksPrompts?: boolean;
   /** The latest message. Most are written twice in a row, once in each form. */

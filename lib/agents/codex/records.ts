@@ -4,6 +4,7 @@ import type { Draft } from '../agent.ts';
 import { fieldOf } from '../content.ts';
 import { lenient, requiredText, someNumber, someText, tryParse } from '../payload.ts';
 import { callDrafts, itemDrafts } from './calls.ts';
+import { announcedCwd, enveloped } from './legacy.ts';
 import type { Memory } from './memory.ts';
 import { messageDrafts } from './messages.ts';
 import { usageDrafts } from './usage.ts';
@@ -41,10 +42,11 @@ export function metaOf(record: unknown): Meta | undefined {
 }
 
 export function readRecord(record: unknown, seq: number, memory: Memory): Draft[] {
-  const line = tryParse(Line, record);
+  const line = tryParse(Line, enveloped(record));
   if (!line) return [];
-  if (line.type === 'session_meta')
-    return remember(metaOf(record), memory).map((draft) => ({ ...draft, at: line.timestamp }));
+  const at = line.timestamp ?? memory.startedAt;
+  memory.startedAt ??= at;
+  if (line.type === 'session_meta') return remember(metaOf(line), memory).map((draft) => ({ ...draft, at }));
   if ((line.ordinal ?? Infinity) < (memory.ownFrom ?? 0)) return [];
 
   const { payload } = line;
@@ -55,6 +57,7 @@ export function readRecord(record: unknown, seq: number, memory: Memory): Draft[
     memory.cwd = fieldOf(payload, 'cwd') ?? memory.cwd;
     return [];
   }
+  memory.cwd ??= announcedCwd(payload);
   const place = `${memory.subagent ? `${memory.subagent}:` : ''}${line.ordinal ?? seq}`;
   const drafts = [
     ...messageDrafts(line.type, payload, place, memory),
@@ -63,15 +66,7 @@ export function readRecord(record: unknown, seq: number, memory: Memory): Draft[
     ...boundaryDrafts(type, payload, place),
   ];
   const { turn: turn_id, model, subagent, cwd } = memory;
-  return drafts.map((draft) => ({
-    at: line.timestamp,
-    turn_id,
-    model,
-    subagent,
-    cwd,
-    project: cwd,
-    ...draft,
-  }));
+  return drafts.map((draft) => Object.assign({ at, turn_id, model, subagent, cwd, project: cwd }, draft));
 }
 
 function remember(meta: Meta | undefined, memory: Memory): Draft[] {

@@ -3,12 +3,17 @@ import { join } from 'node:path';
 import { ifExists } from '../../support/files.ts';
 import type { TranscriptFormat } from '../transcript.ts';
 import { codexHome } from './home.ts';
+import { cwdIn, enveloped, headless } from './legacy.ts';
 import { metaOf, readRecord } from './records.ts';
 
 export const transcriptFormat: TranscriptFormat = {
-  identify({ head }) {
-    const meta = head.map(metaOf).find((found) => found !== undefined);
-    return meta && { sessionId: meta.session, cwd: meta.cwd };
+  identify({ path, head }) {
+    const lines = head.map(enveloped);
+    for (const line of lines) {
+      const meta = metaOf(line);
+      if (meta) return { sessionId: meta.session, cwd: meta.cwd ?? cwdIn(lines) };
+    }
+    return headless(path, head);
   },
 
   // Rollouts are filed by date, not by project.

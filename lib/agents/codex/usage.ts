@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Draft } from '../agent.ts';
-import { someNumber, someText, tryParse } from '../payload.ts';
+import { lenient, someNumber, someText, tryParse } from '../payload.ts';
 import type { Memory } from './memory.ts';
 
 const Usage = v.object({
@@ -16,7 +16,12 @@ const UsageRecord = v.object({
   usage: Usage,
   thread_token_usage: v.optional(Usage),
 });
-const TokenCount = v.object({ info: v.object({ total_token_usage: Usage, last_token_usage: Usage }) });
+const TokenCount = v.object({
+  info: v.object({ total_token_usage: lenient(Usage), last_token_usage: lenient(Usage) }),
+});
+type Usage = v.InferOutput<typeof Usage>;
+
+const NOTHING: Usage = { input_tokens: 0, output_tokens: 0 };
 
 export function usageDrafts(type: string, payload: unknown, memory: Memory): Draft[] {
   if (type === 'token_usage_record') {
@@ -26,21 +31,38 @@ export function usageDrafts(type: string, payload: unknown, memory: Memory): Dra
     const id = record.response_id ?? idAt(record.thread_token_usage ?? record.usage, memory);
     return [draftOf(id, record.usage, record.model ?? memory.model)];
   }
-  const info = type === 'token_count' && !memory.hasUsageRecords ? tryParse(TokenCount, payload)?.info : undefined;
-  if (!info) return [];
-  const { input_tokens, output_tokens } = info.total_token_usage;
+  return type === 'token_count' && !memory.hasUsageRecords ? countDrafts(payload, memory) : [];
+}
+
+/** A count has the call's usage, the running totals, or both. The earliest have the usage alone, with no `info`. */
+function countDrafts(payload: unknown, memory: Memory): Draft[] {
+  const info = tryParse(TokenCount, payload)?.info;
+  const before = memory.counted ?? NOTHING;
+  const last = info ? info.last_token_usage : tryParse(Usage, payload);
+  const totals = info?.total_token_usage ?? (last && shifted(before, last, 1));
   // The same count comes again with each update of the rate limits, and at the start of the next turn.
-  if (memory.counted === input_tokens + output_tokens) return [];
-  memory.counted = input_tokens + output_tokens;
-  return [draftOf(idAt(info.total_token_usage, memory), info.last_token_usage, memory.model)];
+  if (!totals || (totals.input_tokens === before.input_tokens && totals.output_tokens === before.output_tokens))
+    return [];
+  memory.counted = totals;
+  const hasRestarted = totals.input_tokens < before.input_tokens;
+  return [draftOf(idAt(totals, memory), last ?? (hasRestarted ? totals : shifted(totals, before, -1)), memory.model)];
+}
+
+function shifted(usage: Usage, by: Usage, sign: 1 | -1): Usage {
+  const field = (name: keyof Usage): number => Math.max(0, (usage[name] ?? 0) + sign * (by[name] ?? 0));
+  return {
+    input_tokens: field('input_tokens'),
+    cached_input_tokens: field('cached_input_tokens'),
+    output_tokens: field('output_tokens'),
+  };
 }
 
 /** Older rollouts give a call no id. Its turn and the running totals stand in, and are the same in a fork's copy. */
-function idAt(totals: v.InferOutput<typeof Usage>, { turn, thread }: Memory): string {
-  return `${turn ?? thread}:${totals.input_tokens}:${totals.output_tokens}`;
+function idAt(totals: Usage, { turn, thread, startedAt }: Memory): string {
+  return `${turn ?? thread ?? startedAt}:${totals.input_tokens}:${totals.output_tokens}`;
 }
 
-function draftOf(id: string, usage: v.InferOutput<typeof Usage>, model: string | undefined): Draft {
+function draftOf(id: string, usage: Usage, model: string | undefined): Draft {
   const { cached_input_tokens: cache_read = 0, cache_write_input_tokens: cache_write = 0 } = usage;
   const input = Math.max(0, usage.input_tokens - cache_read - cache_write);
   return {

@@ -44,11 +44,13 @@ export function openCursor(
   sessionId: string,
   saved?: Cursor | null,
 ): Cursor | undefined {
-  if (saved && saved.check === checkAt(fd, saved.offset)) return structuredClone(saved);
+  const resumed = saved && saved.check === checkAt(fd, saved.offset) ? structuredClone(saved) : undefined;
+  // A fork's file holds only its origin's records until the fork says something, and is the fork's from then on.
+  const isNamed = basename(realpathSync.native(path), '.jsonl') === sessionId;
+  if (resumed && isNamed) return resumed;
   const identity = identifyTranscript(path, [format]);
-  // A fork's file holds only its origin's records until the fork says something.
-  const isOwn = identity?.sessionId === sessionId || basename(realpathSync(path), '.jsonl') === sessionId;
-  return isOwn ? { offset: 0, check: checkAt(fd, 0), seq: 0, memory: {}, cwd: identity?.cwd } : undefined;
+  if (!isNamed && identity?.sessionId !== sessionId) return undefined;
+  return resumed ?? { offset: 0, check: checkAt(fd, 0), seq: 0, memory: {}, cwd: identity?.cwd };
 }
 
 /** Hands each new draft to `take` and moves the cursor on, through about `budget` bytes at most. */

@@ -1,6 +1,6 @@
 import { readSync } from 'node:fs';
 import { MAX_LINE_BYTES } from '../../model/limits.ts';
-import { tryParseJson } from '../../support/json.ts';
+import { isObject, tryParseJson } from '../../support/json.ts';
 
 export interface Line {
   /** Undefined for a line that is torn, or longer than the limit. */
@@ -25,12 +25,28 @@ export function* readLines(fd: number, offset: number, chunkBytes = CHUNK_BYTES)
     for (let index = chunk.indexOf(NEWLINE); index >= 0; index = chunk.indexOf(NEWLINE, index + 1)) {
       const end = position + index + 1;
       const text = start >= position ? chunk.toString('utf8', start - position, index) : textBetween(fd, start, end);
-      if (text?.trim() !== '') yield { record: tryParseJson(text?.trimStart()), end };
+      const line = text?.trim();
+      if (line !== '') {
+        const record = tryParseJson(line);
+        const survivor = record === undefined && line !== undefined ? recordAfterTear(line) : undefined;
+        if (survivor !== undefined) yield { record, end: start };
+        yield { record: survivor ?? record, end };
+      }
       start = end;
     }
   }
   const record = start < position ? tryParseJson(textBetween(fd, start, position)?.trimStart()) : undefined;
   if (typeof record === 'object') yield { record, end: position };
+}
+
+/** An agent that crashed in the middle of a line goes on from there, so a whole record can follow the torn one. */
+function recordAfterTear(line: string): unknown {
+  const opening = /^\{"\w+":/.exec(line)?.[0];
+  const starts = [
+    line.lastIndexOf('\0') + 1,
+    ...(opening ? [line.indexOf(opening, 1), line.lastIndexOf(opening)] : []),
+  ];
+  return starts.map((start) => (start > 0 ? tryParseJson(line.slice(start)) : undefined)).find(isObject);
 }
 
 export function bytesBetween(fd: number, start: number, end: number): Buffer {

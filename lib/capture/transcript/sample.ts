@@ -5,7 +5,8 @@ import { ifExists } from '../../support/files.ts';
 import { readLines } from './lines.ts';
 
 const FIRST_WINDOW_BYTES = 16 * 1024;
-const LARGEST_WINDOW_BYTES = 64 * 1024 * 1024;
+const LARGEST_WINDOW_BYTES = 8 * 1024 * 1024;
+const FURTHEST_BYTES = 128 * 1024 * 1024;
 
 /** Runs `use` on an open transcript; undefined if the path is not a regular file, which might block or never end. */
 export function withTranscript<Result>(path: string, use: (fd: number) => Result): Result | undefined {
@@ -35,16 +36,18 @@ export function identifyTranscript<Format extends TranscriptFormat>(
 ): (TranscriptIdentity & { format: Format }) | undefined {
   return withTranscript(path, (fd) => {
     const { size } = fstatSync(fd);
-    // Bookkeeping can fill either end, so the window grows until a format knows the file.
-    for (let window = FIRST_WINDOW_BYTES; ; window *= 8) {
-      const head = recordsIn(fd, 0, window);
-      const tail = size <= window ? head : recordsIn(fd, size - window, Infinity);
-      const isLast = window >= Math.min(size, LARGEST_WINDOW_BYTES);
+    let head: unknown[] = [];
+    // Bookkeeping can fill either end, so the windows grow, and then the last one slides, until a format knows the file.
+    for (let reach = FIRST_WINDOW_BYTES; ; reach += Math.min(7 * reach, LARGEST_WINDOW_BYTES)) {
+      if (reach <= LARGEST_WINDOW_BYTES) head = recordsIn(fd, 0, reach);
+      const isWhole = size <= reach && reach <= LARGEST_WINDOW_BYTES;
+      const start = Math.max(0, size - reach);
+      const tail = isWhole ? head : recordsIn(fd, start, start + LARGEST_WINDOW_BYTES);
       for (const format of formats) {
         const identity = format.identify({ path, head, tail });
         if (identity) return { ...identity, format };
       }
-      if (isLast) return undefined;
+      if (reach >= Math.min(size, FURTHEST_BYTES)) return undefined;
     }
   });
 }

@@ -3,11 +3,11 @@ import type { Draft } from '../../agents/agent.ts';
 import type { TranscriptFormat } from '../../agents/transcript.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { RedactedEvent } from '../../model/event.ts';
-import { relativeToRoots } from '../../support/paths.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { stamp, type Witness } from '../stamp.ts';
 import { advance, openCursor, type Cursor, type Reading } from './cursor.ts';
 import { projectFilter } from './project.ts';
+import { RecordedRoots } from './recorded-roots.ts';
 import { withTranscript } from './sample.ts';
 
 export interface TranscriptJob extends Omit<Witness, 'source'> {
@@ -43,13 +43,13 @@ export function readTranscripts(job: TranscriptJob): Testimony {
     withTranscript(path, (fd) => {
       const cursor = openCursor({ fd, path }, format, session.id, cursors[path]);
       if (!cursor) return;
-      const witness: Witness = { ...job, source: 'transcript', roots: rootsFor(cursor, job.roots) };
+      const witnessOf = witnesses(job, cursor);
       cursor.modifiedAt = fstatSync(fd).mtimeMs;
       const createdAt = new Date(cursor.modifiedAt).toISOString();
       const reading = advance(fd, cursor, format, BUDGET_BYTES - total.bytes, (draft) => {
         const record =
           draft.project === undefined || isHere(draft.project)
-            ? ledger.admit(stamp(completed(draft, job), witness, createdAt))
+            ? ledger.admit(stamp(completed(draft, job), witnessOf(draft), createdAt))
             : undefined;
         if (record) records.push(record);
       });
@@ -73,7 +73,12 @@ function completed(draft: Draft, { ledger, author }: TranscriptJob): Draft {
   return kind === 'prompt' && author && !ledger.knows(id) ? { ...draft, git: { ...draft.git, author } } : draft;
 }
 
-/** A session that was recorded somewhere else had its work tree where it was started. */
-function rootsFor({ cwd }: Cursor, roots: readonly string[]): readonly string[] {
-  return cwd === undefined || relativeToRoots(cwd, roots) !== undefined ? roots : [...roots, cwd];
+/** Each draft's witness, whose roots are those of the place where the transcript was recorded. */
+function witnesses(
+  { repository, session, roots, redactor }: TranscriptJob,
+  { cwd }: Cursor,
+): (draft: Draft) => Witness {
+  const usual: Witness = { session, source: 'transcript', roots, redactor };
+  const recorded = new RecordedRoots(repository.workTree, roots, cwd);
+  return (draft) => (draft.paths?.length ? { ...usual, roots: recorded.of(draft.paths, draft.cwd) } : usual);
 }
