@@ -105,11 +105,15 @@ function sameEvent({ id, parts }: Entry, part: Outline): boolean {
 }
 
 function idsOf({ parts }: Entry): string[] {
-  return parts.flatMap(({ id, replaces }) => (replaces === undefined ? id : [id, replaces]));
+  const ids = parts.map(({ id }) => id);
+  for (const { replaces } of parts) if (replaces !== undefined) ids.push(replaces);
+  return ids;
 }
 
 /** Everything by which a later record could turn out to be part of this event. */
 function namesOf(entry: Entry): string[] {
   const isUnclaimed = entry.parts.every(({ source }) => source === 'transcript');
-  return [...new Set([...idsOf(entry), ...(isUnclaimed ? entry.parts.flatMap(twinKeys) : [])])];
+  const names = new Set(idsOf(entry));
+  if (isUnclaimed) for (const part of entry.parts) for (const key of twinKeys(part)) names.add(key);
+  return [...names];
 }

@@ -33,7 +33,8 @@ export class Twins {
   readonly #provisional = new Map<string, Entry[]>();
 
   add(entry: Entry): void {
-    for (const key of new Set(entry.parts.flatMap(twinKeys))) {
+    const [only, second] = entry.parts;
+    for (const key of only && !second ? twinKeys(only) : new Set(entry.parts.flatMap(twinKeys))) {
       addTo(this.#all, key, entry);
       if (isProvisional(entry)) addTo(this.#provisional, key, entry);
     }

@@ -14,6 +14,7 @@ const LONGEST_NAME = 3;
 export class RecordedRoots {
   readonly #workTree: string;
   readonly #roots: string[];
+  readonly #above = new Map<string, string[]>();
   /** Where the session was started, if that was outside every known root. */
   readonly #foreignStart: string | undefined;
   /** The work trees that certainly are this repository's. */
@@ -33,7 +34,8 @@ export class RecordedRoots {
     const roots = [...this.#roots];
     const add = (candidates: readonly string[], path: string, needsProof = false): void => {
       const { root, isProven } = this.#best(candidates, path);
-      if (isProven) this.#roots.push(root);
+      const isSettled = isProven || (candidates.length === 1 && !needsProof);
+      if (isSettled && !this.#roots.includes(root)) this.#roots.push(root);
       if (isProven || !needsProof) roots.push(root);
     };
     for (const path of paths) {
@@ -57,9 +59,13 @@ export class RecordedRoots {
 
   /** The folders that `directory` could be a subdirectory of, the outermost first, and itself. */
   #rootsAbove(directory: string): string[] {
+    const known = this.#above.get(directory);
+    if (known) return known;
     const above = ancestorsOf(directory).filter((root) => this.#has(root, directory));
     const isNamesake = (root: string): number => Number(posix.basename(root) === basename(this.#workTree));
-    return [...above, directory].sort((a, b) => isNamesake(b) - isNamesake(a));
+    const roots = [...above, directory].sort((a, b) => isNamesake(b) - isNamesake(a));
+    this.#above.set(directory, roots);
+    return roots;
   }
 
   /** The folders that could be the worktree of `path`. It is no deeper than where the session ran. */
