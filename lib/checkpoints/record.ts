@@ -43,7 +43,7 @@ async function publish(traces: TraceStore, { session, moment, at, workTree }: Pe
   const { eventOf } = await import('./trace/publish.ts');
   const event = await eventOf(store, checkpoint, () => sealedEvents(traces, session));
   const verb = moment === 'notice' ? 'prompt' : moment;
-  appendToJournal(repository, session, { verb, at, roots: [workTree], transcripts: [] }, [event]);
+  if (event) appendToJournal(repository, session, { verb, at, roots: [workTree], transcripts: [] }, [event]);
 }
 
 async function sealedEvents(traces: TraceStore, session: SessionKey): Promise<SessionEvent[]> {

@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { readFailures } from '../../lib/store/failure-log.ts';
 import { ofKind } from '../support/capture.ts';
-import { SnapshotSession, treeOf } from '../support/checkpoints.ts';
+import { addBallast, SnapshotSession, treeOf } from '../support/checkpoints.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { eventually, sandbox } from '../support/sandbox.ts';
 
@@ -13,6 +13,7 @@ test('shell edits are listed and taken back, hand edits can be got back, and git
   using project = sandbox();
   project.write('.gitignore', 'node_modules\n');
   project.write('old.txt', 'old\n');
+  addBallast(project);
   project.commit();
   project.write('staged.txt', 'staged\n');
   project.git('add', 'staged.txt');
@@ -23,10 +24,12 @@ test('shell edits are listed and taken back, hand edits can be got back, and git
   watch(project.path('.git'), (_, name) => touched.add(name)).unref();
 
   const session = new ClaudeSession(project, { built: true });
+  await session.hook('session-start');
   await session.prompt('Tidy up');
   await checkpoint(project, 'list');
   await session.shell("sed -i.bak s/hello/bye/ README.md && rm README.md.bak old.txt && cat > new.txt <<'E'\nnew\nE");
   await session.stop();
+  await session.hook('session-end');
   const { checkpoints } = await checkpoint(project, 'list');
   const [{ id, session_id, turn, files }] = checkpoints;
   assert.equal([checkpoints.length, session_id, turn, files], [1, session.id, 1, ['README.md', 'new.txt', 'old.txt']]);

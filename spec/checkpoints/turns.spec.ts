@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -122,6 +122,19 @@ test("a compaction or a subagent's prompt starts no turn, and the session's end 
     [['a.txt', 'b.txt']],
   );
   assert.is((await session.read()).summary.state, 'ended');
+});
+
+test('a stop that is told twice gives one checkpoint, which has the time of each change', async () => {
+  using project = sandbox();
+  const session = new SnapshotSession(project);
+  await session.play('Work', () => project.write('a.txt', 'a'));
+  await session.hook('stop');
+
+  const changedAt = new Date(statSync(project.path('a.txt')).ctimeMs).toISOString();
+  assert.equal(
+    (await session.checkpoints()).map(({ changed_at }) => changed_at),
+    [{ 'a.txt': changedAt }],
+  );
 });
 
 test('two sessions at once each get their own files', async () => {

@@ -57,18 +57,19 @@ export function sweep(repository: Repository, bounds: Bounds = { bytes: Infinity
   writePrivate(storePath(repository, 'usage'), `${used} ${Date.now()}`);
 }
 
-/** Newest first. */
+/** Newest first, after what rewinds have saved: that may be the only copy of a person's work. */
 function holdersOf(repository: Repository): { path: string; mtimeMs: number }[] {
-  return ['sessions', 'saved', 'seen']
-    .flatMap((name) => {
-      const folder = storePath(repository, name);
-      return (ifExists(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? []).map((file) =>
-        join(folder, file),
-      );
-    })
-    .map((path) => ({ path, stats: statSync(path) }))
-    .flatMap(({ path, stats }) => (stats.isFile() ? { path, mtimeMs: stats.mtimeMs } : []))
-    .sort((a, b) => b.mtimeMs - a.mtimeMs);
+  const filesIn = (name: string): string[] => {
+    const folder = storePath(repository, name);
+    const files = ifExists(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [];
+    return files.map((file) => join(folder, file));
+  };
+  return [filesIn('saved'), [...filesIn('sessions'), ...filesIn('seen')]].flatMap((paths) =>
+    paths
+      .map((path) => ({ path, stats: statSync(path) }))
+      .flatMap(({ path, stats }) => (stats.isFile() ? { path, mtimeMs: stats.mtimeMs } : []))
+      .sort((a, b) => b.mtimeMs - a.mtimeMs),
+  );
 }
 
 /** The blobs and bases of some trees, found in one pass over each base. */

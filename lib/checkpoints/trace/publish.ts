@@ -20,12 +20,15 @@ interface Turn {
 
 const MAX_EDITS = 3000;
 
-/** What the trace gets of a checkpoint. `readEvents` gives the session so far, which few turns need. */
+/**
+ * What the trace gets of a checkpoint; nothing for a stop that only repeats the last.
+ * `readEvents` gives the session so far, which few turns need.
+ */
 export async function eventOf(
   store: PrivateStore,
   checkpoint: LocalCheckpoint,
   readEvents: () => Promise<SessionEvent[]>,
-): Promise<RedactedEvent> {
+): Promise<RedactedEvent | undefined> {
   const { workTree, env } = store.repository;
   const { id, session, unprompted, unstopped, overlapped } = checkpoint;
   const before = checkpoint.before && store.trees.load(checkpoint.before);
@@ -33,6 +36,8 @@ export async function eventOf(
   let turn: Turn = { ...checkpoint, changes: before && after ? changesBetween(before, after) : [] };
   if (unprompted || unstopped || (overlapped && turn.changes.length > 0))
     turn = narrowed(checkpoint, turn, await readEvents());
+  const isRepeat = unprompted && before && turn.started_at === checkpoint.started_at && turn.changes.length === 0;
+  if (isRepeat) return undefined;
   if (unprompted && before && after) await restate(store, checkpoint, turn, before, after);
 
   const redactor = redactorFor(workTree, env);
@@ -60,6 +65,9 @@ export async function eventOf(
     files: listed.map(({ path }) => textOf(path)),
     ...(turn.changes.length > listed.length && { more_files: turn.changes.length - listed.length }),
     text,
+    changed_at: Object.fromEntries(
+      exact.flatMap(({ path, to }) => (to ? [[textOf(path), new Date(to.ctime).toISOString()]] : [])),
+    ),
     ...(inexact.length > 0 && {
       inexact: inexact.map(({ path }) => textOf(path)),
       inexact_text: await patchOf(store.blobs, inexact, { ...rules, maxBytes }),
