@@ -3,20 +3,20 @@ import type { Repository } from '../git/repository.ts';
 import { hasCode } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
 import { isTombstone } from '../model/summary.ts';
-import { refOf, stemOf } from '../store/layout.ts';
+import { refOf } from '../store/layout.ts';
 import { tidy } from '../store/tidy.ts';
 import { TraceStore, type SessionRef } from '../store/trace-store.ts';
 import { mapConcurrently } from '../support/collections.ts';
-import { choose } from './choose.ts';
 import { cleanedIn, markCleaned } from './cleaned.ts';
 import { dropForgotten } from './erase.ts';
 import { dropOldText } from './old-text.ts';
 import { AT_ONCE, atHead, skipFor, type Skipped } from './outcome.ts';
 import type { ExchangeOptions, Moved } from './push.ts';
 import { Connection } from './remote/connection.ts';
-import { fetchTheirs, listRemote } from './remote/fetch.ts';
+import { fetchTheirs } from './remote/fetch.ts';
 import { Held, heldAnywhere } from './remote/held.ts';
 import { findRemotes, shown } from './remote/remote.ts';
+import { chosenIn, survey, type Survey } from './remote/survey.ts';
 import { take, type Taking } from './take.ts';
 import { Rules } from './text/rules.ts';
 import { updateRefs } from './update-refs.ts';
@@ -56,15 +56,10 @@ export async function pull(repository: Repository, options: ExchangeOptions): Pr
   const [remote] = await findRemotes(repository, options, 'pull');
   const connection = new Connection(repository, remote, canPrompt);
   using store = new TraceStore(repository);
-  const [listing, refs] = await Promise.all([
-    listRemote(connection),
-    catchUp(store, { wait: true }).then(() => store.refs()),
-  ]);
-  const offered = [...listing.refs.values()];
-  const chosen =
-    ids.length > 0 ? choose(offered, ids, `${remote.name} has no such session; has it been pushed?`) : offered;
+  const found = await survey(connection, catchUp(store, { wait: true }));
+  const chosen = chosenIn(found, 'theirs', ids, `${remote.name} has no such session; has it been pushed?`);
 
-  const problems = ids.length > 0 ? [] : listing.strangers.map((ref) => `${ref} is not a session's ref`);
+  const problems = chosen ? [] : found.strangers.map((ref) => `${ref} is not a session's ref`);
   const result = {
     remote: remote.name,
     url: shown(remote.url),
@@ -75,7 +70,7 @@ export async function pull(repository: Repository, options: ExchangeOptions): Pr
     cleaned: 0,
   };
   let rules: Rules | undefined;
-  const held = new Held(repository, remote);
+  const held = new Held(connection, found);
   const job: Job = {
     store,
     held,
@@ -84,8 +79,7 @@ export async function pull(repository: Repository, options: ExchangeOptions): Pr
     rules: () => (rules ??= Rules.of(repository)),
   };
   try {
-    held.keepOnly(listing.refs);
-    const wanted = await pickWanted(job, chosen, refs, ids.length > 0 ? () => false : cleanedIn(repository));
+    const wanted = await pickWanted(job, found, chosen);
     options.onProgress?.(`Fetching from ${remote.name}`);
     await takeAll(job, wanted, await fetchTheirs(store, connection, wanted), options);
   } finally {
@@ -97,16 +91,15 @@ export async function pull(repository: Repository, options: ExchangeOptions): Pr
 
 async function pickWanted(
   { store, held, result }: Job,
-  chosen: readonly SessionRef[],
-  refs: readonly SessionRef[],
-  isCleaned: (session: SessionKey) => boolean,
+  found: Survey,
+  chosen?: ReadonlySet<string>,
 ): Promise<Wanted[]> {
-  const local = new Map(refs.map((ref) => [stemOf(ref), ref]));
+  const isCleaned = cleanedIn(store.repository);
   const wanted: Wanted[] = [];
-  for (const theirs of chosen) {
-    const ours = local.get(stemOf(theirs));
-    if (ours?.commit === theirs.commit) held.note(theirs);
-    else if (!ours && isCleaned(theirs)) result.cleaned += 1;
+  for (const [stem, theirs] of found.theirs) {
+    if (chosen?.has(stem) === false) continue;
+    const ours = found.ours.get(stem);
+    if (!ours && !chosen && isCleaned(theirs)) result.cleaned += 1;
     // What was forgotten here and not pushed yet must not come back to this disk.
     else if (!ours || held.has(ours) || !(await isForgottenHere(store, ours))) wanted.push({ ours, theirs });
   }

@@ -5,15 +5,15 @@ import type { SessionKey } from '../model/event.ts';
 import { refOf, stemOf } from '../store/layout.ts';
 import { TraceStore, type SessionRef } from '../store/trace-store.ts';
 import { mapConcurrently } from '../support/collections.ts';
-import { choose } from './choose.ts';
 import { dropOldText } from './old-text.ts';
 import { AT_ONCE, atHead, isSkipped, skip, skipFor, type Skipped } from './outcome.ts';
 import { prepare, type Change, type Prepared } from './prepare.ts';
 import { Connection } from './remote/connection.ts';
-import { fetchTheirs, listRemote, type Listing } from './remote/fetch.ts';
+import { fetchTheirs } from './remote/fetch.ts';
 import { Held } from './remote/held.ts';
 import { findRemotes, shown, type RemoteChoice } from './remote/remote.ts';
 import { send } from './remote/send.ts';
+import { chosenIn, survey, type Survey } from './remote/survey.ts';
 import { Rules } from './text/rules.ts';
 import { triage, type Pair } from './triage.ts';
 
@@ -55,7 +55,6 @@ interface Job {
   readonly store: TraceStore;
   readonly connection: Connection;
   readonly options: PushOptions;
-  readonly held: Held;
   readonly result: PushResult;
   /** The stems of the sessions that a rescan has scrubbed, in any round. */
   readonly redacted: Set<string>;
@@ -68,63 +67,52 @@ const CONTENDED = /cannot lock|failed to (?:lock|update ref)|stale info|fetch fi
 /** Sends sessions to the trace remote. It fetches only those that have changed on both sides. */
 export async function push(repository: Repository, options: PushOptions): Promise<PushResult> {
   using store = new TraceStore(repository);
-  const connect = async (): Promise<[Connection, Listing][]> => {
-    const remotes = await findRemotes(repository, options, 'push');
-    const connections = remotes.map((remote) => new Connection(repository, remote, options.canPrompt ?? false));
-    return mapConcurrently(connections, 1, async (connection) => [connection, await listRemote(connection)]);
-  };
-  const [targets, refs] = await Promise.all([connect(), catchUp(store, { wait: true }).then(() => store.refs())]);
-  const chosen = options.ids?.length ? new Set(choose(refs, options.ids).map(stemOf)) : undefined;
+  const remotes = await findRemotes(repository, options, 'push');
   const result: PushResult = {
-    remote: targets[0]?.[0].remote.name ?? '',
-    urls: targets.map(([{ remote }]) => shown(remote.url)),
+    remote: remotes[0].name,
+    urls: remotes.map(({ url }) => shown(url)),
     dry_run: options.dryRun ?? false,
     sessions: [],
     skipped: [],
     failed: [],
   };
-  for (const [index, [connection, listing]] of targets.entries()) {
-    const job = {
-      store,
-      connection,
-      options,
-      held: new Held(repository, connection.remote),
-      result,
-      redacted: new Set<string>(),
-    };
-    try {
-      job.held.keepOnly(listing.refs);
-      await pushInRounds(job, index === 0 ? refs : await store.refs(), listing, chosen);
-    } finally {
-      if (!options.dryRun) job.held.save();
-    }
+  for (const remote of remotes) {
+    const connection = new Connection(repository, remote, options.canPrompt ?? false);
+    await pushInRounds({ store, connection, options, result, redacted: new Set() });
   }
   return result;
 }
 
-async function pushInRounds(
-  job: Job,
-  refs: readonly SessionRef[],
-  first: Listing,
-  chosen?: ReadonlySet<string>,
-): Promise<void> {
-  const { store, connection, held, result } = job;
-  for (let round = 1, ours = refs, listing = first; ; round++) {
-    const { due, skipped } = await triage(store, held, ours, listing, chosen);
-    result.skipped.push(...skipped);
-    const refused = await deliver(job, await prepareAll(job, due));
+async function pushInRounds(job: Job): Promise<void> {
+  const { store, connection, options, result } = job;
+  let found = await survey(connection, catchUp(store, { wait: true }));
+  const chosen = chosenIn(found, 'ours', options.ids);
+  for (let round = 1; found.ours.size > 0 || round === 1; round++) {
+    const refused = await pushOnce(job, found, chosen);
     if (refused.length === 0) return;
     await sleep(Math.random() * 25 * round);
-    const [before, after] = [listing, await listRemote(connection)];
-    const hasMoved = (stem: string): boolean => before.refs.get(stem)?.commit !== after.refs.get(stem)?.commit;
+    const [before, after] = [found, await survey(connection)];
     const retried = new Set<string>();
     for (const session of refused) {
-      const mayWork = hasMoved(stemOf(session)) || (CONTENDED.test(session.reason) && round < ROUNDS / 2);
-      if (mayWork && round < ROUNDS) retried.add(stemOf(session));
+      const stem = stemOf(session);
+      const hasMoved = before.theirs.get(stem)?.commit !== after.theirs.get(stem)?.commit || !after.ours.has(stem);
+      const mayWork = hasMoved || (CONTENDED.test(session.reason) && round < ROUNDS / 2);
+      if (mayWork && round < ROUNDS) retried.add(stem);
       else result.failed.push(session);
     }
-    if (retried.size === 0) return;
-    [ours, listing] = [(await store.refs()).filter((ref) => retried.has(stemOf(ref))), after];
+    found = { ...after, ours: new Map([...after.ours].filter(([stem]) => retried.has(stem))) };
+  }
+}
+
+/** Gives the sessions that the remote refused. */
+async function pushOnce(job: Job, found: Survey, chosen: ReadonlySet<string> | undefined): Promise<Skipped[]> {
+  const held = new Held(job.connection, found);
+  const { due, skipped } = await triage(job.store, held, found, chosen);
+  job.result.skipped.push(...skipped);
+  try {
+    return await deliver(job, held, await prepareAll(job, due));
+  } finally {
+    if (!job.result.dry_run) held.save();
   }
 }
 
@@ -146,9 +134,9 @@ async function prepareAll({ store, connection, options, result }: Job, due: read
   return outcomes.filter((outcome): outcome is Prepared => outcome !== undefined && !isSkipped(outcome));
 }
 
-/** Gives the sessions that the remote refused. */
 async function deliver(
-  { connection, options, held, result, redacted }: Job,
+  { connection, options, result, redacted }: Job,
+  held: Held,
   updates: readonly Prepared[],
 ): Promise<Skipped[]> {
   options.onProgress?.(`Sending to ${connection.remote.name}`);

@@ -1,10 +1,9 @@
 import { isTombstone } from '../model/summary.ts';
-import { stemOf } from '../store/layout.ts';
 import type { SessionRef, TraceStore } from '../store/trace-store.ts';
 import { mapConcurrently } from '../support/collections.ts';
 import { isSkipped, skip, unlessDamaged, type Skipped } from './outcome.ts';
-import type { Listing } from './remote/fetch.ts';
 import type { Held } from './remote/held.ts';
+import type { Survey } from './remote/survey.ts';
 import { countUnpushed } from './unpushed.ts';
 import { readVersion } from './version.ts';
 
@@ -22,20 +21,17 @@ export interface Pair {
 export async function triage(
   store: TraceStore,
   held: Held,
-  refs: readonly SessionRef[],
-  listing: Listing,
+  survey: Survey,
   chosen?: ReadonlySet<string>,
 ): Promise<{ due: Pair[]; skipped: Skipped[] }> {
   const fresh: Pair[] = [];
-  const differing: [ours: SessionRef, theirs: SessionRef][] = [];
-  for (const ours of refs) {
-    const theirs = listing.refs.get(stemOf(ours));
-    if (theirs?.commit === ours.commit) held.note(ours);
-    else if (theirs) differing.push([ours, theirs]);
-    else if (chosen?.has(stemOf(ours)) ?? true) fresh.push({ ours, needsFetch: false });
+  const differing: [ours: SessionRef, theirs: SessionRef, isChosen: boolean][] = [];
+  for (const [stem, ours] of survey.ours) {
+    const [theirs, isChosen] = [survey.theirs.get(stem), chosen?.has(stem) ?? true];
+    if (theirs) differing.push([ours, theirs, isChosen]);
+    else if (isChosen) fresh.push({ ours, needsFetch: false });
   }
-  const outcomes = await mapConcurrently(differing, 64, ([ours, theirs]) => {
-    const isChosen = chosen?.has(stemOf(ours)) ?? true;
+  const outcomes = await mapConcurrently(differing, 64, ([ours, theirs, isChosen]) => {
     // Preparing a damaged session meets the same fault, and reports it.
     const asItIs = isChosen ? { ours, theirs, needsFetch: false } : undefined;
     return weigh(store, held, ours, theirs, isChosen).catch((error: unknown) => unlessDamaged(error) ?? asItIs);

@@ -81,16 +81,21 @@ export class Clone extends Project {
   /** Writes sessions as another program might. Each is `{ id, records, files, summary }`, all but the id optional. */
   plant(...sessions) {
     const data = (text) => `data ${Buffer.byteLength(text)}\n${text}\n`;
-    const stream = sessions.map(({ id, records = [record(id, 'hello')], files, summary, parent, ref = refOf(id) }) => {
-      const tree = {
-        'summary.json': JSON.stringify({ ...summaryOf({ agent: 'claude-code', id }, 1, tallyOf(records)), ...summary }),
-        'planted.jsonl': records.map((line) => `${JSON.stringify(line)}\n`).join(''),
-        ...files,
-      };
-      const entries = Object.entries(tree).map(([path, text]) => `M 100644 inline ${path}\n${data(text)}`);
-      const from = parent ? `from ${parent}\n` : '';
-      return `commit ${ref}\ncommitter Dev <dev@example.com> 1 +0000\n${data('planted')}${from}${entries.join('')}`;
-    });
+    const stream = sessions
+      .flat()
+      .map(({ id, records = [record(id, 'hello')], files, summary, parent, ref = refOf(id) }) => {
+        const tree = {
+          'summary.json': JSON.stringify({
+            ...summaryOf({ agent: 'claude-code', id }, 1, tallyOf(records)),
+            ...summary,
+          }),
+          'planted.jsonl': records.map((line) => `${JSON.stringify(line)}\n`).join(''),
+          ...files,
+        };
+        const entries = Object.entries(tree).map(([path, text]) => `M 100644 inline ${path}\n${data(text)}`);
+        const from = parent ? `from ${parent}\n` : '';
+        return `commit ${ref}\ncommitter Dev <dev@example.com> 1 +0000\n${data('planted')}${from}${entries.join('')}`;
+      });
     this.feed(stream.join(''), 'fast-import', '--quiet', '--force');
   }
 }

@@ -1,13 +1,6 @@
-import { sessionOfRef, stemOf, TRACES } from '../../store/layout.ts';
+import { TRACES } from '../../store/layout.ts';
 import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
 import { ALIAS, type Connection } from './connection.ts';
-
-export interface Listing {
-  /** By `stemOf`. */
-  readonly refs: ReadonlyMap<string, SessionRef>;
-  /** Refs under `refs/libra/traces` with a name that libra would not have made. */
-  readonly strangers: readonly string[];
-}
 
 const FLAGS = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc', '--stdin'];
 const MAX_TIPS = 200;
@@ -15,25 +8,11 @@ const MAX_TIPS = 200;
 const BAD_OBJECT =
   /fsck error|(?:index-pack|unpack-objects) failed|not our ref|unadvertised|necessary objects|corruption/;
 
-export async function listRemote(connection: Connection): Promise<Listing> {
-  const { status, stdout, stderr } = await connection.run(['ls-remote', '--refs', ALIAS, `${TRACES}/*`]);
-  if (status !== 0) throw connection.failed('read', stderr);
-  const refs = new Map<string, SessionRef>();
-  const strangers: string[] = [];
-  for (const line of stdout.toString().split('\n')) {
-    const name = line.slice(41);
-    const session = sessionOfRef(name);
-    if (session) refs.set(stemOf(session), { agent: session.agent, id: session.id, commit: line.slice(0, 40) });
-    else if (name.startsWith(`${TRACES}/`)) strangers.push(name);
-  }
-  return { refs, strangers };
-}
-
 /**
  * Fetches commits by their ids. That makes no ref, reflog or FETCH_HEAD, so whatever is not taken stays unreachable.
  * `have` are the local commits that they may build on. Gives the ones that the remote could not deliver.
  */
-export async function fetchCommits(
+async function fetchCommits(
   connection: Connection,
   commits: readonly string[],
   have: readonly string[],

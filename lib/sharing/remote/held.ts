@@ -4,9 +4,11 @@ import type { Repository } from '../../git/repository.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { stemOf } from '../../store/layout.ts';
 import type { SessionRef } from '../../store/trace-store.ts';
-import { addTo } from '../../support/collections.ts';
 import { listFolder, readText, writePrivate } from '../../support/files.ts';
-import { shown, type Remote } from './remote.ts';
+import type { Connection } from './connection.ts';
+import { compareLines, lineFor, linesIn, sessionsIn } from './listing.ts';
+import { shown } from './remote.ts';
+import type { Survey } from './survey.ts';
 
 const folderOf = ({ libraDir }: Repository): string => join(libraDir, 'shared');
 
@@ -16,16 +18,22 @@ const folderOf = ({ libraDir }: Repository): string => join(libraDir, 'shared');
  */
 export class Held {
   readonly #path: string;
-  readonly #commits: Map<string, string>;
-  #isChanged = false;
+  readonly #saved: string;
+  readonly #alike: readonly string[];
+  /** Of the sessions that the survey found to differ. */
+  readonly #others: Map<string, SessionRef>;
 
-  constructor(repository: Repository, { url }: Remote) {
-    this.#path = join(folderOf(repository), hash('sha1', shown(url)));
-    this.#commits = readNote(this.#path);
+  constructor({ repository, remote }: Connection, { alike, theirs }: Survey) {
+    this.#path = join(folderOf(repository), hash('sha1', shown(remote.url)));
+    this.#saved = readText(this.#path) ?? '';
+    this.#alike = alike;
+    const [, noted] = compareLines(linesIn(this.#saved), alike);
+    // A session that the remote no longer lists is not safe there.
+    this.#others = new Map([...sessionsIn(noted)].filter(([stem]) => theirs.has(stem)));
   }
 
   commitOf(session: SessionKey): string | undefined {
-    return this.#commits.get(stemOf(session));
+    return this.#others.get(stemOf(session))?.commit;
   }
 
   has(ref: SessionRef): boolean {
@@ -33,33 +41,22 @@ export class Held {
   }
 
   note(ref: SessionRef): void {
-    if (this.has(ref)) return;
-    this.#commits.set(stemOf(ref), ref.commit);
-    this.#isChanged = true;
-  }
-
-  /** A session that the remote no longer lists is not safe there. */
-  keepOnly(listed: ReadonlyMap<string, unknown>): void {
-    for (const stem of this.#commits.keys()) if (!listed.has(stem)) this.#isChanged = this.#commits.delete(stem);
+    this.#others.set(stemOf(ref), ref);
   }
 
   save(): void {
-    if (this.#isChanged) writePrivate(this.#path, Array.from(this.#commits, ([stem, oid]) => oid + stem).join('\n'));
-    this.#isChanged = false;
+    const text = this.#alike.concat(Array.from(this.#others.values(), lineFor)).join('\n');
+    if (text !== this.#saved) writePrivate(this.#path, text);
   }
 }
 
-/** Looks up the commits of a session that any remote is known to have held. */
+/** Looks up the commits of a session that any remote is known to have held, as of now. */
 export function heldAnywhere(repository: Repository): (session: SessionKey) => readonly string[] {
-  const commits = new Map<string, string[]>();
-  for (const name of listFolder(folderOf(repository))) {
-    for (const [stem, commit] of readNote(join(folderOf(repository), name))) addTo(commits, stem, commit);
-  }
-  return (session) => commits.get(stemOf(session)) ?? [];
-}
-
-function readNote(path: string): Map<string, string> {
-  const commits = new Map<string, string>();
-  for (const line of readText(path)?.split('\n') ?? []) if (line !== '') commits.set(line.slice(40), line.slice(0, 40));
-  return commits;
+  const folder = folderOf(repository);
+  const texts = listFolder(folder).map((name) => readText(join(folder, name)) ?? '');
+  let notes: Map<string, SessionRef>[] | undefined;
+  return (session) => {
+    notes ??= texts.map((text) => sessionsIn(linesIn(text)));
+    return notes.flatMap((note) => note.get(stemOf(session))?.commit ?? []);
+  };
 }

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
-import { git, tryGit } from '../../git/run.ts';
+import { git, gitFailed, tryGit } from '../../git/run.ts';
 import { LibraError } from '../../model/errors.ts';
 import { readSettings, SETTINGS_FILE } from '../../settings/settings.ts';
 import { readText, writePrivate } from '../../support/files.ts';
@@ -32,7 +32,8 @@ export async function findRemotes(
 ): Promise<[Remote, ...Remote[]]> {
   const configured = flag === undefined ? configuredRemote(repository) : undefined;
   const name = flag ?? configured ?? 'origin';
-  const config = await remoteConfig(repository, name);
+  const args = ['remote', 'get-url', ...(direction === 'push' ? ['--push', '--all'] : []), '--', name];
+  const [config, urls] = await Promise.all([remoteConfig(repository, name), tryGit(repository, args)]);
   if (config.length === 0) {
     // A committed file must not be able to choose an address, so only the flag may be one.
     if (flag === undefined || !/[/\\:]/.test(flag)) throw noSuchRemote(name, configured !== undefined);
@@ -41,10 +42,8 @@ export async function findRemotes(
       { name: shown(flag), url: (await git(repository, ['ls-remote', '--get-url', '--', url])).trim(), settings: [] },
     ];
   }
-  const flags = direction === 'push' ? ['--push', '--all'] : [];
-  const [first = '', ...others] = (await git(repository, ['remote', 'get-url', ...flags, '--', name]))
-    .trim()
-    .split('\n');
+  if (urls.status !== 0) throw gitFailed(args, urls.stderr);
+  const [first = '', ...others] = urls.stdout.toString().trim().split('\n');
   const at = (url: string): Remote => ({ name, url, settings: config.filter(([key]) => REACHING.has(key)) });
   return [at(first), ...others.map(at)];
 }
