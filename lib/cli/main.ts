@@ -45,9 +45,15 @@ async function dispatch(argv: readonly string[], context: LibraContext): Promise
     await context.output.result('help', { help }, () => help);
     return EXIT.ok;
   }
-  const command = parse(cli, args, context, chosen.paths?.[0] ?? []);
+  const command = parse(cli, withDetachedNumbers(args), context, chosen.paths?.[0] ?? []);
   command.context = context;
   return (await command.execute()) ?? EXIT.ok;
+}
+
+/** git takes `-L40,60` for `-L 40,60`; clipanion does not. */
+function withDetachedNumbers(args: readonly string[]): string[] {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  return args.flatMap((arg, index) => (index < end && /^-[a-z]\d/i.test(arg) ? [arg.slice(0, 2), arg.slice(2)] : arg));
 }
 
 function parse(cli: Cli<LibraContext>, args: string[], context: LibraContext, path: string[]): Command<LibraContext> {
