@@ -67,7 +67,12 @@ async function uncommittedChange(
 ): Promise<FileChange | undefined> {
   const { path, oldPath } = version;
   if (oldPath !== undefined) return changeTo(version, await history.uncommitted([path, oldPath]));
-  return { path, lines: keys.map((key, index) => ({ number: index + 1, key, added: true })), kept: [], removed: [] };
+  return {
+    path,
+    lines: keys.map((key, index) => ({ number: index + 1, key, added: true })),
+    keeps: () => false,
+    removed: [],
+  };
 }
 
 function changeTo({ path }: Version, changes: readonly FileChange[] = []): FileChange | undefined {

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
 import type { TraceStore } from '../store/trace-store.ts';
-import { mapConcurrently } from '../support/collections.ts';
+import { batches, mapConcurrently } from '../support/collections.ts';
 import { ifExists } from '../support/files.ts';
-import { keyOf, keysOf } from './keys.ts';
+import { changeOf } from './change.ts';
+import { keysOf } from './keys.ts';
 import type { Revision } from './match/whereabouts.ts';
-import type { FileChange, Line } from './match/scene.ts';
-import { parsePatch, type FilePatch } from './patch.ts';
+import type { FileChange } from './match/scene.ts';
+import { parsePatch } from './patch.ts';
 
 /** What git blame calls the lines that are not committed yet. */
 export const UNCOMMITTED = '0'.repeat(40);
@@ -26,13 +27,8 @@ export interface Commit {
 /** A larger file counts as binary. */
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
 
-/** How many lines on each side of an added one help to tell which write it came from. */
-const CONTEXT = 8;
-/** Stands for the lines between, and matches nothing. */
-const GAP: Line = { number: 0, key: '\n', added: false };
-
-/** Each file comes as one hunk that holds all of it. */
-const DIFF = ['-p', '-M', `-U${MAX_FILE_BYTES}`, '--no-ext-diff', '--no-textconv', '--ignore-submodules'];
+/** The lines around a change help to tell which write it came from. */
+const DIFF = ['-p', '-M', '-U8', '--no-ext-diff', '--no-textconv', '--ignore-submodules'];
 const SETTINGS = ['-c', `core.bigFileThreshold=${MAX_FILE_BYTES}`, '-c', 'diff.suppressBlankEmpty=false'];
 
 /** Reads commits and what they changed. */
@@ -40,8 +36,6 @@ export class History {
   readonly #repository: Repository;
   readonly #store: TraceStore;
   readonly #report: (problem: string) => void;
-  /** Most lines recur in each version of a file. */
-  readonly #keys = new Map<string, string>();
 
   constructor(store: TraceStore, report: (problem: string) => void) {
     this.#repository = store.repository;
@@ -73,19 +67,23 @@ export class History {
       (await mapConcurrently(commits, 2, (commit) => this.#diffOfWhatIsHere(commit, wanted))).join(''),
     );
     const parts = `\n${output}`.split(/\n([0-9a-f]{40})(?=\n)/);
-    const changes = new Map<string, FileChange[]>();
-    for (let i = 1; i < parts.length; i += 2) changes.set(parts[i] ?? '', this.#parse(parts[i + 1] ?? ''));
-    return changes;
+    const patches = new Map(batches(parts.slice(1), 2).map(([oid, patch]) => [oid, patch]));
+    const parsed = commits.map(
+      async ({ oid, parent = `${oid}^` }) => [oid, await this.#parse(patches.get(oid) ?? '', parent)] as const,
+    );
+    return new Map(await Promise.all(parsed));
   }
 
   async uncommitted(paths: readonly string[]): Promise<FileChange[]> {
     return this.#parse(
       await git(this.#repository, [...SETTINGS, 'diff-index', ...DIFF, 'HEAD', '--', ...paths.map(literally)]),
+      'HEAD',
     );
   }
 
   async revision({ oid, parent, authoredAt, committedAt }: Commit): Promise<Revision> {
-    const before = parent === undefined ? undefined : await this.commit(parent);
+    // git blame names no parent for the commit that adds a file.
+    const before = await this.commit(parent ?? (oid === UNCOMMITTED ? 'HEAD' : `${oid}^`));
     const files = new Map<string, Promise<Set<string> | undefined>>();
     const keysIn = (commit: string, path: string): Promise<Set<string> | undefined> => {
       const keys =
@@ -95,7 +93,7 @@ export class History {
       return keys;
     };
     return {
-      since: before ? before.committedAt + 1000 : 0,
+      since: before && before.committedAt + 1000,
       authored: authoredAt + 1000,
       until: committedAt + 1000,
       keysAt: (path) => keysIn(oid, path),
@@ -131,40 +129,13 @@ export class History {
     return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(file) : undefined;
   }
 
-  #parse(patch: string): FileChange[] {
-    return parsePatch(patch).map((file) => this.#changeOf(file));
+  #parse(patch: string, parent: string | undefined): Promise<FileChange[]> {
+    return Promise.all(
+      parsePatch(patch).map(async (file) =>
+        changeOf(file, parent && file.oldPath ? await this.#content(parent, file.oldPath) : undefined),
+      ),
+    );
   }
-
-  #changeOf({ path, oldPath, hunks: [hunk = []] }: FilePatch): FileChange {
-    const lines: Line[] = [];
-    const removed: string[] = [];
-    const kept: string[] = [];
-    let number = 0;
-    /** How many kept lines have passed since the last added one. */
-    let distance = Infinity;
-    for (const text of hunk) {
-      const sign = text[0];
-      let key = this.#keys.get(text);
-      if (key === undefined) this.#keys.set(text, (key = keyOf(text.slice(1))));
-      if (sign === ' ') {
-        kept.push(key);
-        number++;
-        if (++distance <= CONTEXT) lines.push({ number, key, added: false });
-      } else if (sign === '+') {
-        if (distance > CONTEXT) lines.push(...leadIn(kept, number, distance - CONTEXT));
-        lines.push({ number: ++number, key, added: true });
-        distance = 0;
-      } else if (sign === '-' && key !== '') removed.push(key);
-    }
-    return { path, oldPath, lines, kept, removed };
-  }
-}
-
-/** The context before an added line, out of the `skipped` kept lines that end at line `last`. */
-function leadIn(kept: readonly string[], last: number, skipped: number): Line[] {
-  const keys = kept.slice(-Math.min(skipped, CONTEXT));
-  const lines = keys.map((key, index) => ({ number: last - keys.length + index + 1, key, added: false }));
-  return skipped > CONTEXT && last > CONTEXT ? [GAP, ...lines] : lines;
 }
 
 function literally(path: string): string {

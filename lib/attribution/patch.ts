@@ -3,8 +3,14 @@ export interface FilePatch {
   readonly oldPath?: string;
   /** For a deleted file, the path that it had. */
   readonly path: string;
-  /** Lines that start with anything but a space, `+` or `-` are remarks. */
-  readonly hunks: readonly (readonly string[])[];
+  readonly hunks: readonly Hunk[];
+}
+
+export interface Hunk {
+  /** The number of its first line, after the change. */
+  readonly start: number;
+  /** Those that start with anything but a space, `+` or `-` are remarks. */
+  readonly lines: readonly string[];
 }
 
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r' };
@@ -16,14 +22,14 @@ export function parsePatch(text: string): FilePatch[] {
     const [, from = '', to = ''] = /\n--- ([^\n]+)\n\+\+\+ ([^\n]+)/.exec(header) ?? [];
     const oldPath = pathIn(from);
     const path = pathIn(to) ?? oldPath;
-    return path === undefined ? [] : { oldPath, path, hunks: hunks.map((hunk) => hunk.split('\n').slice(1)) };
+    return path === undefined ? [] : { oldPath, path, hunks: hunks.map(parseHunk) };
   });
 }
 
 /** One side of a hunk, context included. */
-export function sideOf(hunk: readonly string[], side: 'before' | 'after'): string {
+export function sideOf({ lines }: Hunk, side: 'before' | 'after'): string {
   const sign = side === 'before' ? '-' : '+';
-  return hunk.flatMap((line) => (line[0] === sign || line[0] === ' ' ? line.slice(1) : [])).join('\n');
+  return lines.flatMap((line) => (line[0] === sign || line[0] === ' ' ? line.slice(1) : [])).join('\n');
 }
 
 /** A path as git prints it: in C quotes if it has unusual bytes. */
@@ -35,6 +41,11 @@ export function unquotePath(text: string): string {
       code.length === 3 ? String.fromCharCode(parseInt(code, 8)) : (ESCAPES[code] ?? code),
     );
   return Buffer.from(bytes, 'latin1').toString();
+}
+
+function parseHunk(text: string): Hunk {
+  const lines = text.split('\n');
+  return { start: Number(/\+(\d+)/.exec(lines.shift() ?? '')?.[1]), lines };
 }
 
 function pathIn(name: string): string | undefined {

@@ -8,7 +8,7 @@ import type { Session } from '../../sessions/sessions.ts';
 import { groupBy } from '../../support/collections.ts';
 import { mayBeSamePath, movedFrom } from '../keys.ts';
 import { MARK, type Act, type CommitCall, type Evidence, type Passage, type Write } from './evidence.ts';
-import { replacement, rewrite, swapsOf, without } from './passage.ts';
+import { keeping, replacement, rewrite, swapsOf } from './passage.ts';
 import { commandsOf, gitArguments, literalWrites } from './shell.ts';
 import { Sightings } from './sightings.ts';
 import { commandChanges, type ShellCall } from './turn-patch.ts';
@@ -38,6 +38,7 @@ class Collector {
   readonly commits: CommitCall[] = [];
   readonly #seen = new Sightings();
   readonly #calls: ShellCall[] = [];
+  readonly #editedAt = new Map<string, number>();
   #model: string | null = null;
 
   add(event: SessionEvent): void {
@@ -48,19 +49,30 @@ class Collector {
   }
 
   #addPatch(checkpoint: SessionEvent): void {
-    for (const { call: shell, path, passage } of commandChanges(checkpoint, this.#calls)) {
+    for (const { call: shell, path, passage } of commandChanges(checkpoint, this.#calls, this.#editedAt)) {
       const { call, at, turn, model } = shell;
-      this.#addWrite({ call, at, turn, model }, path, 'turn', without(this.#seen.before(at, path), passage));
+      const seen = new Set(this.#seen.before(at, path).flat());
+      this.#addWrite(
+        { call, at, turn, model },
+        path,
+        'turn',
+        keeping(passage, (key) => seen.has(key)),
+      );
     }
   }
 
   #addCall(event: SessionEvent, tool: ToolCall): void {
     const { action, subject, edits } = viewTool(event.agent, tool);
     const act = { call: tool.id, at: Date.parse(event.at), turn: event.turn, model: event.model ?? this.#model };
-    if (action === 'shell' && hasRun(tool)) this.#addShell(act, subject, tool.output ?? '', event.ended_at ?? event.at);
+    const end = Date.parse(event.ended_at ?? event.at);
+    if (action === 'shell' && hasRun(tool)) this.#addShell(act, subject, tool.output ?? '', end);
     if (tool.failed) return;
     if (action === 'read') this.#seen.read(act.at, pathOf(subject, event.files), tool.output ?? '');
-    for (const edit of edits) this.#addEdit(act, pathOf(edit.path, event.files), edit);
+    for (const edit of edits) {
+      const path = pathOf(edit.path, event.files);
+      this.#addEdit(act, path, edit);
+      this.#editedAt.set(path, end);
+    }
   }
 
   #addEdit(act: Act, path: string, { before, after, everywhere }: ToolEdit): void {
@@ -73,9 +85,8 @@ class Collector {
     this.#seen.read(act.at, path, text);
   }
 
-  #addShell(act: Act, script: string, output: string, endedAt: string): void {
+  #addShell(act: Act, script: string, output: string, end: number): void {
     const commands = commandsOf(script);
-    const end = Date.parse(endedAt);
     this.#calls.push({ ...act, end, commands });
     for (const { path: written, text, appends } of commands.flatMap(literalWrites)) {
       const path = pathOf(written);

@@ -28,10 +28,9 @@ export function rewrite(seen: readonly (readonly string[])[], text: string): Pas
   return withoutRewrapping({ keys, marks: marksOf(keys, known), removed });
 }
 
-/** A hunk's passage, less the lines that the session had seen in the file before it ran the command. */
-export function without(seen: readonly (readonly string[])[], passage: Passage): Passage {
-  const known = new Set(seen.flat());
-  const marks = passage.keys.map((key, index) => (known.has(key) ? MARK.kept : passage.marks[index]));
+/** The passage, with the lines that are known not to be the call's own marked as kept. */
+export function keeping(passage: Passage, isOthers: (key: string) => boolean): Passage {
+  const marks = passage.keys.map((key, index) => (isOthers(key) ? MARK.kept : passage.marks[index]));
   return { ...passage, marks: marks.join('') };
 }
 
@@ -52,7 +51,8 @@ function marksOf(keys: readonly string[], before: ReadonlyMap<string, number>): 
   const onlyCopies = !keys.some(isNew);
   let marks = '';
   for (let start = 0, end = 1; start < keys.length; start = end++) {
-    if (hasMore(keys[start])) while (hasMore(keys[end])) end++;
+    // A closing bracket at the start ends the block above.
+    if (hasMore(keys[start]) && !/^[)\]}]+$/.test(keys[start] ?? '')) while (hasMore(keys[end])) end++;
     const isWritten = onlyCopies ? hasMore(keys[start]) : keys.slice(start, end).some(isNew);
     marks += (isWritten ? MARK.written : MARK.kept).repeat(end - start);
   }

@@ -3,7 +3,7 @@ import type { SessionEvent } from '../../model/timeline.ts';
 import { mayBeSamePath } from '../keys.ts';
 import { parsePatch, sideOf } from '../patch.ts';
 import type { Act, Passage } from './evidence.ts';
-import { replacement } from './passage.ts';
+import { keeping, replacement } from './passage.ts';
 import { gitArguments, literalWrites, type ShellCommand } from './shell.ts';
 
 // A turn's patch holds every change to the work tree, whoever made it. Only a change that one of the agent's
@@ -20,57 +20,76 @@ export interface CommandChange {
   readonly passage: Passage;
 }
 
-/** A tool's hook runs in the background, and may start after the tool has. */
-const HOOK_LAG_MS = 250;
-
 /** Commands that put someone else's lines in the work tree. */
-const GIT_BRINGS =
-  /^(?:pull|merge|rebase|checkout|switch|restore|reset|stash|cherry-pick|revert|am|apply|mv|submodule)$/;
+const GIT_BRINGS = /^(?:pull|merge|rebase|checkout|switch|restore|reset|stash|cherry-pick|revert|am|apply|mv)$/;
 const BRINGS = /^(?:cp|mv|rsync|tar|unzip|curl|wget|gh|jj|libra)$/;
-/** Commands that change no file unless their output is sent to one. */
+/** Commands that write no lines unless their output is sent to a file. */
 const HARMLESS =
   /^(?:cd|pwd|ls|cat|head|tail|[ef]?grep|rg|wc|nl|diff|echo|printf|sleep|true|test|\[|which|mkdir|rm|touch|chmod|git|sed|awk|sort|for|while|done|fi|\})$/;
+/** A formatter touches the files that a person has just typed in. */
+const FORMATTER = /fmt|format|lint|prettier|biome|black|ruff|rubocop|pre-commit/;
 const INTERPRETER = /^(?:python[\d.]*|node|ruby|perl|php|deno|bun|(?:ba|z)?sh|ed|ex)$/;
 
-/** The hunks of a checkpoint's patch that one of `calls` made. */
-export function commandChanges(checkpoint: SessionEvent, calls: readonly ShellCall[]): CommandChange[] {
+/** The hunks of a checkpoint's patch that one of `calls` made. `editedAt` is when an edit tool last finished a file. */
+export function commandChanges(
+  checkpoint: SessionEvent,
+  calls: readonly ShellCall[],
+  editedAt: ReadonlyMap<string, number>,
+): CommandChange[] {
   const [from, to] = [Date.parse(checkpoint.started_at ?? ''), Date.parse(checkpoint.at)];
   const during = calls.filter(({ at }) => from <= at && at <= to);
-  if (during.length === 0) return [];
   const times = new Map(Object.entries(checkpoint.changed_at ?? {}));
-  return parsePatch(checkpoint.text ?? '').flatMap(({ path, hunks }) => {
-    const call = causeOf(path, Date.parse(times.get(path) ?? ''), during);
+  return parsePatch(during.length > 0 ? (checkpoint.text ?? '') : '').flatMap(({ path, hunks }) => {
+    const changedAt = Date.parse(times.get(path) ?? '');
+    const call = causeOf(path, changedAt > (editedAt.get(path) ?? 0) ? changedAt : undefined, during);
     if (!call) return [];
-    return hunks.map((hunk) => ({ call, path, passage: replacement(sideOf(hunk, 'before'), sideOf(hunk, 'after')) }));
+    const isForeign = foreignTo(during, path);
+    return hunks.map((hunk) => {
+      const passage = replacement(sideOf(hunk, 'before'), sideOf(hunk, 'after'));
+      return { call, path, passage: keeping(passage, isForeign) };
+    });
   });
 }
 
-/** The call that ran when the file last changed or, where that time is not known, the last one that edits it by name. */
-function causeOf(path: string, changedAt: number, calls: readonly ShellCall[]): ShellCall | undefined {
+/** The call that ran when the file last changed or, where that time tells nothing, the last that edits it by name. */
+function causeOf(path: string, changedAt: number | undefined, calls: readonly ShellCall[]): ShellCall | undefined {
   const editor = calls.findLast(({ commands }) => commands.some((command) => edits(command, path)));
-  const running = calls.filter(({ at, end }) => at - HOOK_LAG_MS <= changedAt && changedAt <= end + 1);
-  if (Number.isNaN(changedAt) || (editor && running.includes(editor))) return editor;
-  if (calls.some(({ commands }) => commands.some(brings))) return undefined;
-  return (
-    running.findLast(({ commands }) => commands.some(mayWriteAnything)) ?? (running.length > 0 ? editor : undefined)
-  );
+  if (changedAt === undefined) return editor;
+  // A tool's hook runs in the background, so a call may be stamped after its first change.
+  if (editor && changedAt <= editor.end) return editor;
+  const running = calls.filter(({ at, end }) => at <= changedAt && changedAt <= end);
+  if (running.length === 0) return undefined;
+  if (editor || calls.some(({ commands }) => commands.some(brings))) return editor;
+  return running.findLast(({ commands }) => commands.some(mayWriteAnything));
+}
+
+/** Where only substitutions changed a file, a line with none of their words came from someone else. */
+function foreignTo(calls: readonly ShellCall[], path: string): (key: string) => boolean {
+  const editors = calls.flatMap(({ commands }) => commands.filter((command) => edits(command, path)));
+  if (editors.length === 0 || !editors.every(editsInPlace)) return () => false;
+  const scripts = editors.flatMap(({ words }) => words.slice(1).filter((word) => !names(word, path)));
+  const words =
+    scripts
+      .join(' ')
+      .replaceAll(/\\[nt]/g, ' ')
+      .match(/[\p{L}\p{N}_]{2,}|\d/gu) ?? [];
+  return (key) => !words.some((word) => key.includes(word));
 }
 
 function edits(command: ShellCommand, path: string): boolean {
   const [program = '', ...args] = command.words;
-  const isFile = (word: string): boolean => mayBeSamePath(posix.normalize(word), path);
   // What a command spells out is evidence already, and anything else in the file is not its doing.
   if (literalWrites(command).some(({ text }) => !/[$`%]/.test(text))) return false;
-  if (command.outputs.some((output) => isFile(output.path))) return !/^(?:git|curl)$/.test(program) && !isCopy(command);
-  if (program === 'tee' || editsInPlace(command)) return args.some(isFile);
+  if (command.outputs.some((output) => names(output.path, path)))
+    return !/^(?:git|curl|cat)$/.test(program) || command.heredoc !== undefined;
+  if (program === 'tee' || editsInPlace(command)) return args.some((arg) => names(arg, path));
+  if (!INTERPRETER.test(posix.basename(program))) return false;
   const script = [...args.filter((arg) => /[\s(]/.test(arg)), command.heredoc ?? ''].join('\n');
-  return (
-    INTERPRETER.test(posix.basename(program)) && script.includes(posix.basename(path)) && /write|append|>/i.test(script)
-  );
+  return script.includes(posix.basename(path)) && /write|append|>/i.test(script);
 }
 
-function isCopy({ words: [program], heredoc }: ShellCommand): boolean {
-  return program === 'cat' && heredoc === undefined;
+function names(word: string, path: string): boolean {
+  return word.endsWith(posix.basename(path)) && mayBeSamePath(posix.normalize(word), path);
 }
 
 function editsInPlace({ words: [program = '', ...args] }: ShellCommand): boolean {
@@ -85,7 +104,6 @@ function brings(command: ShellCommand): boolean {
 
 /** A program of the project's, such as a generator, or a command whose targets the shell works out. */
 function mayWriteAnything(command: ShellCommand): boolean {
-  const isComputed = (word: string): boolean => /[$*?{]/.test(word);
-  if (command.outputs.some(({ path }) => isComputed(path))) return true;
-  return editsInPlace(command) || !HARMLESS.test(command.words[0] ?? '');
+  if (editsInPlace(command) || command.outputs.some(({ path }) => /[$*?{]/.test(path))) return true;
+  return !HARMLESS.test(command.words[0] ?? '') && !FORMATTER.test(command.words.slice(0, 3).join(' '));
 }

@@ -51,9 +51,9 @@ function isConvincing(scene: Scene, { write, lines, weight, novelty }: Run, wher
 /** A write took lines out if they are gone with this change, and it belongs to the change or did nothing else. */
 function removers(scene: Scene, writes: readonly Signed[]): Signed[] {
   const open = new Set(scene.change.removed.filter((key) => !isFiller(key)));
-  for (const key of [...scene.change.kept, ...scene.lines.map((line) => line.key)]) open.delete(key);
+  for (const key of scene.lines.map((line) => line.key)) open.delete(key);
   return writes.flatMap((write) => {
-    const gone = write.removed.filter((key) => open.has(key));
+    const gone = write.removed.filter((key) => open.has(key) && !scene.change.keeps(key));
     if (gone.length === 0) return [];
     const least = Math.max(weightOf(write.removed) / 2, scene.isRecent(write) ? 0 : SURE_WEIGHT);
     const isDeletion = !write.marks.includes(MARK.written) && weightOf(gone) >= least;

@@ -1,5 +1,5 @@
 import { MARK, type Signed } from '../evidence/evidence.ts';
-import { countKeys, movedFrom, weightOf } from '../keys.ts';
+import { countKeys, isFiller, movedFrom, weightOf } from '../keys.ts';
 
 /** A line of the file after the commit. The steps of matching fill in who is behind it. */
 export interface Line {
@@ -19,8 +19,8 @@ export interface FileChange {
   readonly oldPath?: string;
   /** The added lines, and those around them. */
   readonly lines: readonly Line[];
-  /** The keys of all the lines that it left alone. */
-  readonly kept: readonly string[];
+  /** Whether a line that it added or took out also stands among those that it left alone. */
+  readonly keeps: (key: string) => boolean;
   /** The keys of the lines that it took out, without blank ones. */
   readonly removed: readonly string[];
 }
@@ -28,7 +28,7 @@ export interface FileChange {
 /** A commit's times in milliseconds, each rounded up from git's whole seconds. */
 export interface Period {
   /** When its parent was committed. After a rebase or a squash, the changes are older. */
-  readonly since: number;
+  readonly since?: number;
   readonly authored: number;
   readonly until: number;
 }
@@ -50,8 +50,8 @@ export class Scene {
   readonly added: number[] = [];
   readonly removed: ReadonlySet<string>;
   readonly #period: Period;
-  /** The keys that the commit added and that the file does not have anywhere else. */
-  readonly #novel: Set<string>;
+  readonly #gained: ReadonlyMap<string, number>;
+  readonly #novel = new Map<string, boolean>();
   readonly #landed = new Map<Signed, { weight: number; share: number }>();
   readonly #used = new Map<Signed, Set<number>>();
 
@@ -62,19 +62,23 @@ export class Scene {
     this.removed = new Set(change.removed);
     const added = this.lines.filter((line) => line.added);
     const keys = added.map(({ key }) => key);
-    this.#novel = new Set(keys);
-    for (const key of change.kept) this.#novel.delete(key);
     this.lines.forEach((line, index) => line.added && this.added.push(index));
+    this.#gained = countKeys(keys);
     const moved = movedFrom([change.removed])(keys);
-    const [gained, lost] = [countKeys(keys), countKeys(change.removed)];
-    for (const [index, line] of added.entries()) {
-      const isSame = moved[index] || (this.#novel.has(line.key) && weightOf([line.key]) >= LEAST_CARRIED_WEIGHT);
-      line.carried = isSame && (gained.get(line.key) ?? 0) <= (lost.get(line.key) ?? 0);
-    }
+    const lost = countKeys(change.removed);
+    added.forEach((line, index) => {
+      const { key } = line;
+      if ((this.#gained.get(key) ?? 0) > (lost.get(key) ?? 0)) return;
+      line.carried = moved[index] || (weightOf([key]) >= LEAST_CARRIED_WEIGHT && this.isNovel(key));
+    });
   }
 
+  /** The commit added this line, and the file does not have it anywhere else. */
   isNovel(key: string): boolean {
-    return this.#novel.has(key);
+    if (!this.#gained.has(key)) return false;
+    const isNovel = this.#novel.get(key) ?? (!isFiller(key) && !this.change.keeps(key));
+    this.#novel.set(key, isNovel);
+    return isNovel;
   }
 
   isInTime({ at }: Signed): boolean {
@@ -83,7 +87,8 @@ export class Scene {
 
   /** The write came after the parent, so no earlier commit can hold it. */
   isFresh({ at }: Signed): boolean {
-    return at >= this.#period.since;
+    const { authored, since = authored - RECENT_MS } = this.#period;
+    return at >= since;
   }
 
   isRecent(write: Signed): boolean {
@@ -96,7 +101,7 @@ export class Scene {
     let landed = this.#landed.get(write);
     if (!landed) {
       const own = write.keys.filter((_, index) => write.marks[index] !== MARK.kept);
-      const weight = weightOf(own.filter((key) => this.#novel.has(key)));
+      const weight = weightOf(own.filter((key) => this.isNovel(key)));
       landed = { weight, share: weight / (weightOf(own) || 1) };
       this.#landed.set(write, landed);
     }
