@@ -24,11 +24,13 @@ const ABOUT_THE_CALL = /(?:path|file_?name|^file|^cwd|dir|^glob|_mode)s?$/i;
 
 /** Redacts every string of a JSON value, keys too. A key that names a secret makes its value one. */
 export function valueRedactor(redactText: RedactText, allow: readonly string[]): RedactValue {
-  const redactKey = remembered((key) => redactText(key));
+  const redactShort = remembered((text) => redactText(text));
+  // Keys, and the names of models, tools and branches, come again in every record.
+  const redactPlain = (text: string): string => (text.length <= 40 ? redactShort(text) : redactText(text));
 
   const redactString = (text: string, { name, guard }: Position): string => {
     const applies = guard && (text.includes('\n') || !ABOUT_THE_CALL.test(name));
-    const redacted = redactText(withoutImages(text), applies ? guard : undefined);
+    const redacted = applies ? redactText(withoutImages(text), guard) : redactPlain(withoutImages(text));
     const telling = text.length <= 8192 && tellingOf(name);
     const isNamed =
       telling &&
@@ -49,15 +51,18 @@ export function valueRedactor(redactText: RedactText, allow: readonly string[]):
 
   const redactObject = (object: Record<string, unknown>, { name, guard, depth }: Position): object => {
     const label = object.name ?? object.key ?? object.Name ?? object.Key ?? object.element ?? name;
-    const entries = new Map<string, unknown>();
-    for (const [key, value] of Object.entries(object)) {
+    const redacted: Record<string, unknown> = {};
+    let clashes = 0;
+    for (const key of Object.keys(object)) {
       const isLabelled = typeof label === 'string' && (key === 'value' || key === 'Value');
-      const shown = key.length > 200 ? withinLimit(redactText(key)) : redactKey(key);
+      const shown = withinLimit(redactPlain(key));
+      const value = redactValue(object[key], { name: isLabelled ? label : shown, guard, depth: depth + 1 });
       // Two secret keys get one marker, and both values must stay.
-      const unique = entries.has(shown) ? `${shown} ${entries.size}` : shown;
-      entries.set(unique, redactValue(value, { name: isLabelled ? label : shown, guard, depth: depth + 1 }));
+      if (Object.hasOwn(redacted, shown)) redacted[`${shown} ${++clashes}`] = value;
+      else if (shown === '__proto__') Object.defineProperty(redacted, shown, { value, enumerable: true });
+      else redacted[shown] = value;
     }
-    return Object.fromEntries(entries);
+    return redacted;
   };
 
   const redactValue: RedactValue = (value, position) => {

@@ -19,7 +19,7 @@ export function findSupportedRandom(text: string, runStart: number, runEnd: numb
   if (runEnd - runStart < 20 || runEnd - runStart > 260) return;
   const run = text.slice(runStart, runEnd);
   // Before the value may stand its name, or the sign of a diff.
-  const [, lead = '', value] = /^([+-]?\w+[=:]|[+-](?=[\da-f]+$))?([\w+/-]{20,}={0,2})[.:]?$/.exec(run) ?? [];
+  const [, lead = '', value] = /^([\w./:+-]*\w[=:]|[+-](?=[\da-f]+$))?([\w+/-]{20,}={0,2})[.:]?$/.exec(run) ?? [];
   if (!value) return;
   const start = runStart + lead.length;
   const end = start + value.length;

@@ -35,17 +35,27 @@ export function findNamedValues(text: string, hits: readonly number[], found: Sp
     done = hit + 1;
     while (done - hit < LONGEST_PART && isNameCharacter(text.charCodeAt(done))) done++;
     const name = nameAround(text, hit, done);
-    const secret = name && (assignedSecret(text, name) ?? linkedSecret(text, name));
+    const mayHaveValue = name && couldHaveValue(text, name);
+    const secret = mayHaveValue && (assignedSecret(text, name) ?? linkedSecret(text, name));
     if (secret) {
       done = endOfSecret(text, secret);
       found.push({ start: secret.start, end: done, rule: ruleOf(name.telling) });
       if (name.text.endsWith('s') || name.text.endsWith('S')) done = findRestOfList(text, done, name.telling, found);
-    } else if (name) {
+    } else if (name && mayHaveValue) {
       if (done > tableEnd && matchAt(CELL_END, text, done)) tableEnd = findInColumns(text, done - 1, found);
       if (done > nearEnd && name.telling === 'password' && name.text.length > 5)
         nearEnd = findPasswordNear(text, name.start, done, found);
     }
   }
+}
+
+/**
+ * Code and prose say "key" and "token" all the time, and each pattern that runs costs a cold hook its compilation.
+ * What a machine made mixes letters and digits, or is long, so with neither in sight there is no need.
+ */
+function couldHaveValue(text: string, { telling, end }: Name): boolean {
+  if (telling === 'password' || telling === 'secret' || text[end] === '=') return true;
+  return /[A-Za-z]\d|\d[A-Za-z]|[A-Za-z]{16}|[a-z][A-Z]{2}/.test(text.slice(end, end + 200));
 }
 
 /** Takes the items of a list after its first, which ends at `from`, and gives the place where they end. */
@@ -97,8 +107,10 @@ function linkedSecret(text: string, name: Name): Value | undefined {
   if (!matchAt(MAY_LINK, text, name.end)) return undefined;
   if (isVerb(name)) return undefined;
   const following = text.slice(name.end, name.end + 70);
+  const hasQuote = following.includes('"') || following.includes("'") || following.includes('`');
   for (const [sign, unquoted, pattern] of allLinks()) {
-    const joint = following.includes(sign) && matchAt(compiled(pattern), text, name.end);
+    const joint =
+      (hasQuote || unquoted !== 'never') && following.includes(sign) && matchAt(compiled(pattern), text, name.end);
     const value = joint && readValue(text, endOf(joint), unquoted === 'element' ? 'element' : 'variable');
     const form = value && formOfLinked(text, name, unquoted, value);
     // To say "the key is" of a value is more than to call a field "key".

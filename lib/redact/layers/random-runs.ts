@@ -13,7 +13,7 @@ export function findInRuns(
 ): void {
   let done = 0;
   for (const [start, end] of runs) {
-    if (end <= done) continue;
+    if (end <= done || isIntegrityHash(text, start, end)) continue;
     const run = text.slice(start, end);
     const before = found.length;
     findTokens(text, start, end, found);
@@ -22,6 +22,13 @@ export function findInRuns(
     findSupportedRandom(text, start, end, found);
     if (found.length > before) done = found.at(-1)?.end ?? 0;
   }
+}
+
+/** Lockfiles are full of these. */
+function isIntegrityHash(text: string, start: number, end: number): boolean {
+  return (
+    (end - start === 95 && text.startsWith('sha512-', start)) || (end - start === 47 && text.startsWith('h1:', start))
+  );
 }
 
 /** Base64 hides nothing: a kubeconfig or a CI variable often holds a whole key file in it. */
