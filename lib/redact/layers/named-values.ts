@@ -1,4 +1,5 @@
 import { endOf, GUTTER, lazy, lineBefore, matchAt, remembered } from '../matching.ts';
+import { hasRandomPart } from '../randomness.ts';
 import { links } from '../rules/links.ts';
 import { ruleOf, type Telling, tellingOf } from '../rules/names.ts';
 import { type Form, isSecretValue } from '../rules/values.ts';
@@ -11,7 +12,7 @@ import { findInColumns } from './tables.ts';
 const ASSIGNMENT =
   /(?:["'`\]*]{1,3}\)?)?[ \t]{0,40}(?::=|=>|={1,3}|!==?|[?+]=|<-|:-?(?!:)|：)(?:\*\*(?= ))?[ \t]{0,40}/y;
 /** What a link can start with. */
-const MAY_LINK = /[\s"'`:?([<>*\])=]/y;
+const MAY_LINK = /[\s"'`,:?([<>*\])=]/y;
 const CELL_END = /["*`]{0,2}(?: ?[,;|│\t\r\n]| {2})/y;
 const LONGEST_PART = 80;
 
@@ -51,11 +52,12 @@ export function findNamedValues(text: string, hits: readonly number[], found: Sp
 
 /**
  * Code and prose say "key" and "token" all the time, and each pattern that runs costs a cold hook its compilation.
- * What a machine made mixes letters and digits, or is long, so with neither in sight there is no need.
+ * What a machine made mixes letters and digits, or looks random, so with neither in sight there is no need.
  */
 function couldHaveValue(text: string, { telling, end }: Name): boolean {
   if (telling === 'password' || telling === 'secret' || text[end] === '=') return true;
-  return /[A-Za-z]\d|\d[A-Za-z]|[A-Za-z]{16}|[a-z][A-Z]{2}/.test(text.slice(end, end + 200));
+  const following = text.slice(end, end + 200);
+  return /[A-Za-z]\d|\d[A-Za-z]/.test(following) || hasRandomPart(following);
 }
 
 /** Takes the items of a list after its first, which ends at `from`, and gives the place where they end. */

@@ -35,6 +35,8 @@ export function links(): readonly Link[] {
     ['||', 'never', raw`["'\])]{0,2} \|\| `],
     ['?', 'never', raw`["'\])]{0,2} \?[?:] `],
     [' or ', 'never', raw`["'\])]{1,2} or `],
+    // {password, "…"}, in Erlang
+    [',', 'never', raw`,(?<=\{\w{1,40},) ?(?:<<)?`],
     // <password>…</password>, <key>Password</key><string>…</string>
     [
       '>',
@@ -46,7 +48,7 @@ export function links(): readonly Link[] {
     [
       'alue',
       'setting',
-      raw`["']?,?(?:${NEXT_LINE}| {0,4})(?:["-]{0,2}type"?[:= ] ?"?\w{1,20}"?,?\s{1,20})?["']?(?:--)?(?:Parameter)?[vV]alue["']? {0,20}[:= ] ?`,
+      raw`["']?,?(?:${NEXT_LINE}| {0,4})(?:["-]{0,2}type"?[:= ] ?"?\w{1,20}"?,?\s{1,20})?["']?(?:--)?(?:Parameter|\w{1,10}:)?[vV]alue["']? {0,20}[:= ] ?`,
     ],
     // variable "password" { default = "…" }, and the same in JSON and YAML
     ['{', 'never', raw`":? ?\{[^{}]{0,300}?\b(?:default|value|defaultValue)"? {0,20}[=:] ?`],

@@ -158,7 +158,14 @@ export function places(): readonly Place[] {
     ['password', 'maybe-password', 'AUTH ', `(?<=^|> )AUTH (?:\\w{1,40} )?<bare>$`],
     password('Auth(|Credential(|Credentials(|login(|auth=(|Authentication(', `[\\w=]{4,14}\\(<argument><quoted>`),
     password('getConnection(|mysqli(|mysqli_connect(|PDO(', `\\w{3,14}\\(<argument>{2}<quoted>`),
+    password('Credentials(', `Credentials\\(<argument>{3}<quoted>`),
     // After the name of an account
+    [
+      'password',
+      'maybe-password',
+      'root:|admin:|ubuntu:',
+      `(?<=^<gutter> {0,20})\\w{4,6}:([^\\s"'\\x60\\\\:]{6,100})$`,
+    ],
     [
       'password',
       'password-shaped',

@@ -1,5 +1,6 @@
 import { developerTools } from './developer-tools.ts';
 import { everyday } from './everyday.ts';
+import { projects } from './projects.ts';
 import { services } from './services.ts';
 
-export const CASE_SETS = { 'developer tools': developerTools, services, everyday };
+export const CASE_SETS = { 'developer tools': developerTools, services, everyday, projects };
