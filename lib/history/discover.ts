@@ -16,6 +16,8 @@ export interface TranscriptQuery {
   readonly agent?: string;
   /** Sessions with a transcript that was written at or after this time. */
   readonly since?: string;
+  /** Files in the agents' own folders that are not to be looked at. */
+  readonly except?: ReadonlySet<string>;
 }
 
 export interface FoundSession extends SessionKey {
@@ -33,6 +35,8 @@ export interface Discovery {
   /** The latest first. */
   readonly sessions: FoundSession[];
   readonly failed: BadFile[];
+  /** The files in the agents' own folders that are another project's. */
+  readonly elsewhere: string[];
 }
 
 type Sighting = Identity & { readonly file: TranscriptFile };
@@ -41,16 +45,18 @@ type Sighting = Identity & { readonly file: TranscriptFile };
 export async function findTranscripts(repository: Repository, query: TranscriptQuery = {}): Promise<Discovery> {
   const formats = await loadFormats();
   const failed: BadFile[] = [];
+  const elsewhere: string[] = [];
   const isWanted = ({ agent }: { agent: string }): boolean => (query.agent ?? agent) === agent;
   const sightings =
     query.path === undefined
-      ? formats.filter(isWanted).flatMap((format) => sightOwn(repository, format, failed))
+      ? formats.filter(isWanted).flatMap((format) => sightOwn(repository, format, query.except, { failed, elsewhere }))
       : sight(candidatesAt(query.path, formats), formats, new Identities(repository, 'path'), failed).filter(isWanted);
   const since = query.since === undefined ? -Infinity : Date.parse(query.since);
   const sessions = [...groupBy(sightings, stemOf).values()].flatMap(sessionOf);
   return {
     sessions: sessions.filter(({ modifiedAt }) => modifiedAt >= since).sort((a, b) => b.modifiedAt - a.modifiedAt),
     failed,
+    elsewhere,
   };
 }
 
@@ -70,13 +76,22 @@ async function loadFormats(): Promise<AgentFormat[]> {
   return (await Promise.all(formats)).flat();
 }
 
-function sightOwn(repository: Repository, format: AgentFormat, failed: BadFile[]): Sighting[] {
+function sightOwn(
+  repository: Repository,
+  format: AgentFormat,
+  except: TranscriptQuery['except'],
+  { failed, elsewhere }: Omit<Discovery, 'sessions'>,
+): Sighting[] {
   const roots = workTreesOf(repository);
   const isHere = projectFilter(repository, roots);
-  const paths = format.locate(repository.env, roots);
-  return sight(paths, [format], new Identities(repository, format.agent), failed).filter(
-    ({ cwd }) => cwd !== undefined && isHere(cwd),
-  );
+  const paths = format.locate(repository.env, roots).filter((path) => !except?.has(path));
+  const identities = new Identities(repository, except ? `${format.agent}-some` : format.agent);
+  const here: Sighting[] = [];
+  for (const sighting of sight(paths, [format], identities, failed)) {
+    if (sighting.cwd !== undefined && isHere(sighting.cwd)) here.push(sighting);
+    else if (sighting.cwd !== undefined) elsewhere.push(sighting.file.path);
+  }
+  return here;
 }
 
 function sight(

@@ -4,8 +4,13 @@ import { BOM, placeOf } from './text-edit.ts';
 
 export type JsonPath = readonly (string | number)[];
 
+/** Each file's latest tree. One inspection opens a file many times, and nothing changes a tree. */
+const latest = new Map<string, { text: string; allowsComments: boolean; root: Node }>();
+
 /** Parses a file's text, keeping where each value stands. */
 export function parseJsonTree(file: string, text: string, allowsComments = false): Node {
+  const known = latest.get(file);
+  if (known?.text === text && known.allowsComments === allowsComments) return known.root;
   const errors: ParseError[] = [];
   let root: Node | undefined;
   try {
@@ -18,6 +23,7 @@ export function parseJsonTree(file: string, text: string, allowsComments = false
   const [first] = errors;
   if (first) throw new UnparseableFile(file, `${describe(first)} at ${placeOf(text, first.offset)}`);
   if (root?.type !== 'object') throw new UnparseableFile(file, 'it does not hold a JSON object');
+  latest.set(file, { text, allowsComments, root });
   return root;
 }
 

@@ -73,7 +73,7 @@ async function localHooks(plan: Plan, repository: Repository, quick = false): Pr
   const file = settings(repository, LOCAL);
   const installed = ownEntries(openHookFile(plan, file), file).map(({ event }) => event);
   const env = quick ? undefined : repository.env;
-  const [newer, tracked] = await Promise.all([newerEvents(env, installed), isTracked(repository, LOCAL)]);
+  const [newer, tracked] = await Promise.all([newerEvents(env, installed), env && isTracked(repository, LOCAL)]);
   const reachesTeammates = tracked || resolveLinks(file.path) === resolveLinks(settings(repository, SHARED).path);
   return reachesTeammates ? sharedHooks : [...sharedHooks, ...hooksFor(PROVIDER, SHELL, newer)];
 }

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import * as v from 'valibot';
 import { ifExists, listFolder } from '../../support/files.ts';
 import type { TranscriptFormat } from '../transcript.ts';
@@ -23,7 +23,7 @@ const isConversation = (record: unknown): record is v.InferInput<typeof Conversa
 function transcriptsIn(folder: string): string[] {
   return listFolder(folder)
     .filter((name) => name.endsWith('.jsonl'))
-    .map((name) => join(folder, name));
+    .map((name) => folder + sep + name);
 }
 
 /** A workflow's subagents are in folders of their own. */
