@@ -4,7 +4,6 @@ import { awaitSnapshots, isSnapshotting } from '../checkpoints/requests.ts';
 import type { Repository } from '../git/repository.ts';
 import { hasCode } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
-import { logFailure } from '../store/failure-log.ts';
 import { listJournal, type JournalFile } from '../store/journal-reader.ts';
 import { stemOf } from '../store/layout.ts';
 import type { TraceStore } from '../store/trace-store.ts';
@@ -47,7 +46,7 @@ export async function catchUp(store: TraceStore, { wait }: { wait: boolean }): P
 
 /** Seals, and tells whether that worked. */
 export async function trySeal(store: TraceStore, session: SessionKey, options?: SealOptions): Promise<boolean> {
-  const { sealSession } = await import('./seal.ts');
+  const [{ sealSession }, { logFailure }] = await Promise.all([import('./seal.ts'), import('../store/failure-log.ts')]);
   try {
     await sealSession(store, session, options);
     return true;

@@ -3,7 +3,7 @@ import { agents } from '../agents/registry.ts';
 import type { Repository } from '../git/repository.ts';
 import { HOOK_VERBS } from '../model/event.ts';
 import { readActivity } from '../store/activity.ts';
-import { readFailures, type Failure } from '../store/failure-log.ts';
+import { readFailures, type Failure } from '../store/failures.ts';
 import type { JournalFile } from '../store/journal-reader.ts';
 import { localPath, stemOf } from '../store/layout.ts';
 import { groupBy } from '../support/collections.ts';

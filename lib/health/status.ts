@@ -53,7 +53,7 @@ const timeOf = (milliseconds: number): string => new Date(milliseconds).toISOStr
 export async function currentStatus(repository: Repository): Promise<Status> {
   using store = new TraceStore(repository);
   await catchUp(store, { wait: false });
-  return await readStatus(store, await inspectAll(repository, { quick: true }));
+  return await readStatus(store, await inspectAll(repository, { quick: true }), true);
 }
 
 export function inspectAll(repository: Repository, options?: InspectOptions): Promise<Installation[]> {
@@ -62,7 +62,11 @@ export function inspectAll(repository: Repository, options?: InspectOptions): Pr
   );
 }
 
-export async function readStatus(store: TraceStore, installations: readonly Installation[]): Promise<Status> {
+export async function readStatus(
+  store: TraceStore,
+  installations: readonly Installation[],
+  quick = false,
+): Promise<Status> {
   const { repository } = store;
   const journal = listJournal(repository);
   const observed = installations.map((one) => ({
@@ -70,7 +74,7 @@ export async function readStatus(store: TraceStore, installations: readonly Inst
     activity: readActivity(repository, one.agent.name, journal),
   }));
   const since = new Map(observed.map((one) => [one.agent.name, recordingSince(repository, one)]));
-  const unrecorded = await findUnrecorded(store, journal, since);
+  const unrecorded = await findUnrecorded(store, journal, since, quick);
   const failures = openFailures(repository, journal);
   return {
     agents: observed.map((one) => statusOf(one, journal, failures, unrecorded)),

@@ -6,6 +6,7 @@ import { cleanedIn } from '../sharing/cleaned.ts';
 import type { JournalFile } from '../store/journal-reader.ts';
 import { localPath, stemOf } from '../store/layout.ts';
 import type { TraceStore } from '../store/trace-store.ts';
+import { readSettled, saveSettled } from './settled.ts';
 
 /** The sessions that an agent has kept for this repository and libra lacks, each list the latest first. */
 export interface Unrecorded {
@@ -17,32 +18,58 @@ export interface Unrecorded {
 
 /** Transcripts are opened for this many sessions at most, so that the answer stays quick. */
 const MOST_OPENED = 20;
+/** So many of the latest sessions are never taken for settled, since one of them may be resumed. */
+const LATEST = 50;
 
-/** `recordingSince` gives the moment, in milliseconds, from which an agent's sessions should be here. */
+/**
+ * `recordingSince` has the moment, in milliseconds, from which each agent's sessions should be here.
+ * With `quick`, the files that an earlier look found settled are passed over.
+ */
 export async function findUnrecorded(
   store: TraceStore,
   journal: readonly JournalFile[],
   recordingSince: ReadonlyMap<string, number>,
+  quick: boolean,
 ): Promise<Unrecorded> {
   const { repository } = store;
-  const { sessions } = await findTranscripts(repository);
-  const found: Unrecorded = { missed: [], history: [] };
-  if (sessions.length === 0) return found;
-  const stored = new Set((await store.refs()).map(stemOf));
+  const except = quick ? readSettled(repository) : undefined;
+  const { sessions, elsewhere } = await findTranscripts(repository, { except });
   const inHand = new Set([...journal, ...listWatched(repository)].map(({ session }) => stemOf(session)));
+  const resting = sessions.filter((session) => !inHand.has(stemOf(session)));
+  const found = await sortOut(store, resting, recordingSince);
+  const lacking = new Set([...found.missed, ...found.history]);
+  const settled = resting.slice(LATEST).filter((session) => !lacking.has(session));
+  saveSettled(repository, except, [...elsewhere, ...settled.flatMap(({ files }) => files.map(({ path }) => path))]);
+  return found;
+}
+
+async function sortOut(
+  store: TraceStore,
+  sessions: readonly FoundSession[],
+  recordingSince: ReadonlyMap<string, number>,
+): Promise<Unrecorded> {
+  const { repository } = store;
+  const stored = await areStored(store, sessions);
   const isCleaned = cleanedIn(repository);
+  const found: Unrecorded = { missed: [], history: [] };
   let opened = 0;
-  for (const session of sessions) {
-    const stem = stemOf(session);
-    const isStored = stored.has(stem);
+  for (const [index, session] of sessions.entries()) {
+    const isStored = stored[index] === true;
     const isDue = session.modifiedAt >= (recordingSince.get(session.agent) ?? Infinity);
-    if (inHand.has(stem) || (isStored && !(isDue && hasGoneOn(repository, session)))) continue;
-    if (!isStored && isCleaned(session)) continue;
+    if (isStored ? !(isDue && hasGoneOn(repository, session)) : isCleaned(session)) continue;
     if (!isDue) found.history.push(session);
     else if (++opened > MOST_OPENED ? !isStored : await hasUnread(repository, session, isStored))
       found.missed.push(session);
   }
   return found;
+}
+
+/** Asking for a few refs is quicker than listing many. A damaged session is the store check's to report. */
+async function areStored(store: TraceStore, sessions: readonly FoundSession[]): Promise<boolean[]> {
+  if (sessions.length <= 10 * LATEST)
+    return Promise.all(sessions.map((one) => store.head(one).then(Boolean, () => true)));
+  const stems = new Set((await store.refs()).map(stemOf));
+  return sessions.map((session) => stems.has(stemOf(session)));
 }
 
 /** A session that was forgotten, or came from another clone, has no progress here. */

@@ -1,27 +1,11 @@
-import { appendFileSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import type { Repository } from '../git/repository.ts';
 import { LibraError, messageOf } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
 import { createRedactor } from '../redact/redactor.ts';
-import { readText } from '../support/files.ts';
-import { isObject, tryParseJson } from '../support/json.ts';
-
-/** Something that went wrong where no one was watching. */
-export interface Failure {
-  readonly at: string;
-  /** Empty for a step that is no agent's. */
-  readonly agent: string;
-  readonly session_id?: string;
-  /** A hook's verb, `seal`, or a later step of the detached process. */
-  readonly step: string;
-  readonly code: string;
-  readonly message: string;
-}
+import { logPath, type Failure } from './failures.ts';
 
 const MAX_BYTES = 64 * 1024;
-
-const logPath = ({ libraDir }: Repository): string => join(libraDir, 'failures.log');
 
 /** Notes a failure for `status` and `doctor`. It never throws: the disk may be why it was called. */
 export function logFailure(
@@ -42,15 +26,4 @@ export function logFailure(
   } catch {
     // There is nowhere left to say it.
   }
-}
-
-export function clearFailures(repository: Repository): void {
-  for (const suffix of ['.old', '']) rmSync(logPath(repository) + suffix, { force: true });
-}
-
-/** Oldest first. */
-export function readFailures(repository: Repository): Failure[] {
-  const path = logPath(repository);
-  const lines = `${readText(`${path}.old`) ?? ''}\n${readText(path) ?? ''}`.split('\n');
-  return lines.map(tryParseJson).filter((line): line is Failure => isObject(line) && typeof line.message === 'string');
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync, utimesSync, watch } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { readFailures } from '../../lib/store/failure-log.ts';
+import { readFailures } from '../../lib/store/failures.ts';
 import { ofKind } from '../support/capture.ts';
 import { addBallast, SnapshotSession, treeOf } from '../support/checkpoints.ts';
 import { ClaudeSession } from '../support/claude-session.ts';

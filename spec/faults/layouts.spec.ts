@@ -2,7 +2,7 @@ import { chmodSync, existsSync, mkdirSync, renameSync, statSync, symlinkSync, wa
 import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { readFailures } from '../../lib/store/failure-log.ts';
+import { readFailures } from '../../lib/store/failures.ts';
 import { tidy } from '../../lib/store/tidy.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';
 import { ofKind } from '../support/capture.ts';

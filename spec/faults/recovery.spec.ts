@@ -5,7 +5,7 @@ import * as assert from 'uvu/assert';
 import { trySeal } from '../../lib/capture/catch-up.ts';
 import { listSessions } from '../../lib/sessions/list.ts';
 import { Sessions } from '../../lib/sessions/sessions.ts';
-import { readFailures } from '../../lib/store/failure-log.ts';
+import { readFailures } from '../../lib/store/failures.ts';
 import { listJournal } from '../../lib/store/journal-reader.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';
 import { journal, ofKind } from '../support/capture.ts';

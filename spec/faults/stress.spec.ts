@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { readFailures } from '../../lib/store/failure-log.ts';
+import { readFailures } from '../../lib/store/failures.ts';
 import { groupBy, mapConcurrently } from '../../lib/support/collections.ts';
 import { listFolder, readText } from '../../lib/support/files.ts';
 import { eventually, LIBRA, sandbox } from '../support/sandbox.ts';

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { readFailures } from '../../lib/store/failure-log.ts';
+import { readFailures } from '../../lib/store/failures.ts';
 import { tidy } from '../../lib/store/tidy.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';
 import { ClaudeSession } from '../support/claude-session.ts';

@@ -9,7 +9,7 @@ import { age, earlier } from '../faults/support.ts';
 import { editJson, LOCAL, machine } from '../setup/support.ts';
 import { journal } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
-import { enabled } from './support.ts';
+import { enabled, problems } from './support.ts';
 
 const statusOf = async (project) => (await currentStatus(project.repository)).agents[0];
 const textOf = async (project) => (await project.libra(['agent', 'status'])).stdout;
@@ -121,6 +121,22 @@ test('a session that was forgotten or cleaned is not missed', async () => {
   assert.not.match(project.git('for-each-ref'), cleaned.id);
   const { missed, history } = await statusOf(project);
   assert.equal([missed, history], [[], 0]);
+});
+
+test('status passes over old sessions that it has found stored, and doctor does not', async () => {
+  using project = await enabled();
+  const sessions = Array.from({ length: 52 }, () => new ClaudeSession(project));
+  for (const [index, session] of sessions.entries()) {
+    session.append(session.line('user', 'Old'));
+    age(session.transcript, 100 + index);
+  }
+  await importSessions(project.repository);
+  assert.equal((await statusOf(project)).missed, []);
+
+  for (const session of [sessions[0], sessions[51], undefined]) await runUnrecorded(project, session);
+  assert.is((await statusOf(project)).missed.length, 2);
+  assert.match((await problems(project)).join(), '3 sessions ran here unrecorded');
+  assert.is((await statusOf(project)).missed.length, 3);
 });
 
 test('a transcript that resume has rebuilt is not missed', async () => {

@@ -7,7 +7,7 @@ import { openCheckpoints } from '../../lib/checkpoints/open.ts';
 import { recordCheckpoints } from '../../lib/checkpoints/record.ts';
 import { listPending } from '../../lib/checkpoints/requests.ts';
 import { rewind } from '../../lib/checkpoints/rewind/rewind.ts';
-import { readFailures } from '../../lib/store/failure-log.ts';
+import { readFailures } from '../../lib/store/failures.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';
 import { journal, ofKind } from './capture.ts';
 import { ClaudeSession } from './claude-session.ts';

@@ -2,7 +2,7 @@ import { ABANDONED_AFTER_MS, trySeal } from '../../capture/catch-up.ts';
 import type { Repository } from '../../git/repository.ts';
 import { importSessions } from '../../history/import.ts';
 import type { SessionKey } from '../../model/event.ts';
-import { clearFailures } from '../../store/failure-log.ts';
+import { clearFailures } from '../../store/failures.ts';
 import { listJournal, type JournalFile } from '../../store/journal-reader.ts';
 import { stemOf } from '../../store/layout.ts';
 import { TraceStore } from '../../store/trace-store.ts';
