@@ -2,13 +2,12 @@ import type { SessionKey } from '../model/event.ts';
 import { isTombstone } from '../model/summary.ts';
 import type { SessionHandle, Sessions } from '../sessions/sessions.ts';
 import { stemOf } from '../store/layout.ts';
-import { withSessionLock } from '../store/session-lock.ts';
 import type { SessionRef, TraceStore } from '../store/trace-store.ts';
 import { choose } from './choose.ts';
 import { listCleaned } from './cleaned.ts';
 import { findCopies, type Copy } from './copies.ts';
 import { commitTombstone, dropForgotten } from './erase.ts';
-import { unlessDamaged } from './outcome.ts';
+import { underLock, unlessDamaged } from './outcome.ts';
 import { nextGeneration } from './version.ts';
 
 export interface Doomed extends SessionKey {
@@ -36,12 +35,11 @@ export async function planForget(sessions: Sessions, ids: readonly string[]): Pr
 
 /** Replaces each session by a tombstone, and removes every local copy of its text that libra made. */
 export async function forget(store: TraceStore, sessions: readonly SessionKey[]): Promise<void> {
-  const { repository } = store;
   for (const session of sessions) {
     // A seal holds the same lock, so none is under way that could save its progress afterwards.
-    await withSessionLock(repository, session, async () => bury(store, session, await store.head(session)));
+    await underLock(store, session, (head) => bury(store, session, head));
   }
-  await dropForgotten(repository, sessions);
+  await dropForgotten(store.repository, sessions);
 }
 
 async function bury(store: TraceStore, session: SessionKey, head: SessionRef | undefined): Promise<void> {

@@ -18,9 +18,9 @@ export function skip({ agent, id }: SessionKey, code: string, reason: string): S
 }
 
 /** One session that cannot be read never stops the others. Any other error is thrown on. */
-export function skipFor(session: SessionKey, error: unknown): Skipped {
+export function skipFor(session: SessionKey, error: unknown, subject = 'it'): Skipped {
   if (!(error instanceof LibraError) || !hasCode(error, 'damaged-session', 'newer-format', 'busy')) throw error;
-  const reason = error.message.replace(`session ${session.id} `, 'it ');
+  const reason = error.message.replace(`session ${session.id} `, `${subject} `);
   return skip(session, error.code, error.code === 'newer-format' ? `${reason}; upgrade to share it` : reason);
 }
 
@@ -33,18 +33,27 @@ export function unlessDamaged(error: unknown): undefined {
 export const isSkipped = (outcome: object | undefined): outcome is Skipped =>
   outcome !== undefined && 'code' in outcome;
 
-/** Runs `work` on the session's commit, and again under its lock if a seal moves it meanwhile. */
+type Work<Result> = (head: SessionRef | undefined) => Promise<Result>;
+
+/** Runs `work` on the session's commit as it was listed, and again under its lock if a seal has moved it since. */
 export async function atHead<Result>(
   store: TraceStore,
   session: SessionKey,
-  known: SessionRef | undefined,
-  work: (head: SessionRef | undefined) => Promise<Result>,
+  listed: SessionRef | undefined,
+  work: Work<Result>,
 ): Promise<Result> {
-  const again = (): Promise<Result> =>
-    withSessionLock(store.repository, session, async () => work(await store.head(session)));
+  try {
+    return await work(listed);
+  } catch (error) {
+    if (!hasCode(error, 'ref-moved')) throw error;
+    return underLock(store, session, work);
+  }
+}
+
+export async function underLock<Result>(store: TraceStore, session: SessionKey, work: Work<Result>): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await (attempt === 1 ? work(known) : again());
+      return await withSessionLock(store.repository, session, async () => work(await store.head(session)));
     } catch (error) {
       if (!hasCode(error, 'ref-moved') || attempt >= ATTEMPTS) throw error;
     }

@@ -1,7 +1,7 @@
 import type { SessionRef, TraceStore } from '../store/trace-store.ts';
 import { commitDraft, noteRewritten } from './draft.ts';
 import { planMerge } from './merge.ts';
-import { skip, unlessDamaged, type Skipped } from './outcome.ts';
+import { isSkipped, skip, skipFor, unlessDamaged, type Skipped } from './outcome.ts';
 import type { Update } from './remote/send.ts';
 import { rescan } from './rescan.ts';
 import type { Rules } from './text/rules.ts';
@@ -43,7 +43,8 @@ export async function prepare(
       : { session: head, lease: remote?.commit, change: 'forgotten', title: '', redacted: false };
   }
   if (!remote) return scanned(job, ours, undefined, 'new');
-  const theirs = await readVersion(store, remote);
+  const theirs = await readVersion(store, remote).catch((error: unknown) => skipFor(head, error, "the remote's copy"));
+  if (isSkipped(theirs)) return theirs;
   if (isForgotten(theirs))
     return skip(head, 'forgotten', 'it was forgotten on the remote; `libra agent pull` says more');
 

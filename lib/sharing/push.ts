@@ -62,7 +62,7 @@ interface Job {
 
 /** Each round but the last may lose a race with another clone's push. */
 const ROUNDS = 8;
-const CONTENDED = /cannot lock|failed to (?:lock|update ref)|stale info|fetch first/;
+const CONTENDED = /cannot lock|failed to (?:lock|update ref)|stale info|fetch first|did not send/;
 
 /** Sends sessions to the trace remote. It fetches only those that have changed on both sides. */
 export async function push(repository: Repository, options: PushOptions): Promise<PushResult> {

@@ -87,6 +87,18 @@ test('a stale clone without the rule replays its events without the secret, and 
   assert.not.match(b.everythingStored(), X);
 });
 
+test('a scrubbed word that records are made of breaks none of them', async () => {
+  using crew = team();
+  const { a, b } = crew;
+  await sharing(crew, 'claude');
+  await Promise.all([a.scrub('claude'), b.say('s', 'ask claude')]);
+  await a.push();
+
+  await b.pull();
+
+  assert.equal(await b.prompts('s'), [GONE, 'ask [REDACTED:known-secret]']);
+});
+
 test('importing the transcript again, in a clone without the rule, brings no old text back', async () => {
   using crew = team();
   const { a, b, remote } = crew;

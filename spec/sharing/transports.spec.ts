@@ -92,7 +92,7 @@ for (const transport of ['path', 'http']) {
     for (const repository of [a, remote]) repository.git('fsck', '--no-dangling');
   });
 
-  test(`${transport}: a tombstone replaces only the commit that was looked at, and a stale push cannot undo it`, async () => {
+  test(`${transport}: a stale push cannot undo a tombstone`, async () => {
     using crew = await connected(transport);
     const { a, b, remote } = crew;
     await a.say('s', 'regrettable');

@@ -10,13 +10,18 @@ import { readSettings } from '../../settings/settings.ts';
 import { isObject } from '../../support/json.ts';
 import { eventOf, lineOf, type Line } from './line.ts';
 
+const FRAME = /^(?:id|session_id|agent|at|ended_at|kind|source|replaces|turn_id)$/;
+
 /** Today's rules and settings, applied to what is already stored. */
 export class Rules {
   readonly #options: RedactorOptions & { readonly workTree: string };
+  /** Without the values that `removing` added. */
+  readonly #base?: Redactor;
   readonly redactor: Redactor;
 
-  private constructor(options: RedactorOptions & { readonly workTree: string }) {
+  private constructor(options: RedactorOptions & { readonly workTree: string }, base?: Redactor) {
     this.#options = options;
+    this.#base = base;
     this.redactor = createRedactor(options);
   }
 
@@ -29,7 +34,7 @@ export class Rules {
     if (values.length === 0) return this;
     const { known = [], allow = [] } = this.#options;
     const allowed = allow.filter((text) => !values.some((value) => text.includes(value)));
-    return new Rules({ ...this.#options, known: [...known, ...values], allow: allowed });
+    return new Rules({ ...this.#options, known: [...known, ...values], allow: allowed }, this.#base ?? this.redactor);
   }
 
   /**
@@ -65,6 +70,7 @@ export class Rules {
     const guard = known === 'never-record' ? known : (record.guard ?? known);
     const paths = isToolCall(line) ? this.#pathsOf(session, record) : [];
     const redacted = this.redactor.event(guard ? { ...record, guard } : record, paths);
+    if (this.#base) Object.assign(redacted, this.#base.event(frameOf(record)));
     // A guard that takes nothing out is no reason to rewrite a session.
     const isSame = isDeepStrictEqual({ ...redacted, guard }, { ...record, guard });
     return [isSame ? line : lineOf(redacted), redacted.guard];
@@ -77,6 +83,11 @@ export class Rules {
     const { action, subject, edits } = viewTool(agent, tool);
     return action === 'read' ? [subject] : edits.map(({ path }) => path);
   }
+}
+
+/** A value that a scrub took out may be a common word, and must not change what a record is or where it belongs. */
+function frameOf(record: AgentTraceEvent): AgentTraceEvent {
+  return Object.fromEntries(Object.entries(record).filter(([name]) => FRAME.test(name))) as AgentTraceEvent;
 }
 
 export const isToolCall = (line: Line): boolean => eventOf(line) !== undefined && isObject(line.fields?.tool);

@@ -25,9 +25,7 @@ export function renderPush({ remote, urls, dry_run, sessions, failed }: PushResu
     lines.push(`Today's rules found secrets in ${plural(redacted, 'session')}, which ${fate}.`);
   }
   if (!dry_run && sessions.some(erases)) {
-    lines.push(
-      'No ref on the remote reaches the old text now. It stays there, unreachable, until the host collects it.',
-    );
+    lines.push('Any old text on the remote is unreachable now, and stays there until the host collects it.');
   }
   return lines.join('\n');
 }

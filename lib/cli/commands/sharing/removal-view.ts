@@ -25,7 +25,7 @@ export function renderScrub({ dry_run, scanned, sessions }: ScrubResult, screen:
   return [
     `Rewrote ${count}`,
     ...rows,
-    'Run `libra agent push` to replace the old text on the remote.',
+    'Run `libra agent push` next, to replace the old text on the remote.',
     ...UNREACHABLE,
   ].join('\n');
 }
