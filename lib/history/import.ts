@@ -4,6 +4,7 @@ import { Worker } from 'node:worker_threads';
 import { hasRead } from '../capture/progress.ts';
 import type { Repository } from '../git/repository.ts';
 import { readSettings } from '../settings/settings.ts';
+import { cleanedIn } from '../sharing/cleaned.ts';
 import { stemOf } from '../store/layout.ts';
 import { tidy } from '../store/tidy.ts';
 import { TraceStore } from '../store/trace-store.ts';
@@ -16,6 +17,8 @@ export interface ImportResult {
   unchanged: number;
   /** Sessions that were left out because they were forgotten. */
   forgotten: number;
+  /** Sessions that were left out because `clean` removed them. A path brings them back. */
+  cleaned: number;
   /** Transcript lines that were torn or too long. */
   skipped_lines: number;
   readonly failed: BadFile[];
@@ -45,8 +48,15 @@ export async function importSessions(
   readSettings(repository.workTree);
   const { sessions, failed } = await findTranscripts(repository, query);
   using store = new TraceStore(repository);
-  const due = await withNews(store, sessions);
-  const result = { imported: 0, unchanged: sessions.length - due.length, forgotten: 0, skipped_lines: 0, failed };
+  const { due, cleaned } = await withNews(store, sessions, query.path === undefined);
+  const result = {
+    imported: 0,
+    unchanged: sessions.length - due.length - cleaned,
+    forgotten: 0,
+    cleaned,
+    skipped_lines: 0,
+    failed,
+  };
   let done = 0;
   const report = (outcomes: readonly Outcome[]): void => {
     for (const outcome of outcomes) count(outcome, result);
@@ -59,12 +69,19 @@ export async function importSessions(
   return result;
 }
 
-async function withNews(store: TraceStore, sessions: readonly FoundSession[]): Promise<FoundSession[]> {
+async function withNews(
+  store: TraceStore,
+  sessions: readonly FoundSession[],
+  skipsCleaned: boolean,
+): Promise<{ due: FoundSession[]; cleaned: number }> {
   const commits = new Map((await store.refs()).map((ref) => [stemOf(ref), ref.commit]));
-  return sessions.filter((session) => {
+  const isCleaned = cleanedIn(store.repository);
+  const wanted = sessions.filter((session) => !skipsCleaned || commits.has(stemOf(session)) || !isCleaned(session));
+  const due = wanted.filter((session) => {
     const commit = commits.get(stemOf(session));
     return commit === undefined || !hasRead(store.repository, { ...session, commit }, session.files);
   });
+  return { due, cleaned: sessions.length - wanted.length };
 }
 
 function count(outcome: Outcome, result: ImportResult): void {

@@ -82,4 +82,16 @@ test('clean says what is the only copy, tells the remote nothing, and only a pul
   assert.equal(changes(await a.pull({ ids: ['pushed'] })), ['pushed new']);
 });
 
+test('a plain import leaves a cleaned session out, and its path brings it back', async () => {
+  using crew = team();
+  const { a } = crew;
+  const { transcript } = await new ClaudeSession(a).play('hello');
+  await a.json('agent', 'clean', '--older-than', '0m', '--yes');
+
+  const { imported, cleaned } = await a.json('agent', 'import');
+
+  assert.equal([imported, cleaned, a.traces()], [0, 1, '']);
+  assert.is((await a.json('agent', 'import', '--path', transcript)).imported, 1);
+});
+
 test.run();

@@ -5,12 +5,17 @@ import { printable } from '../../text/printable.ts';
 
 const FILES_NAMED = 10;
 
-export function renderImport({ imported, unchanged, forgotten, failed }: ImportResult, query: TranscriptQuery): string {
-  if (imported + unchanged + forgotten === 0) return failed.length > 0 ? 'Nothing was imported.' : nothingFound(query);
+export function renderImport(
+  { imported, unchanged, forgotten, cleaned, failed }: ImportResult,
+  query: TranscriptQuery,
+): string {
+  if (imported + unchanged + forgotten + cleaned === 0)
+    return failed.length > 0 ? 'Nothing was imported.' : nothingFound(query);
   const parts = [
     imported > 0 ? `Imported ${plural(imported, 'session')}` : 'Nothing new',
     unchanged > 0 && `${plural(unchanged, 'session is', 'sessions are')} up to date`,
     forgotten > 0 && `${plural(forgotten, 'forgotten session stays', 'forgotten sessions stay')} out`,
+    cleaned > 0 && `${plural(cleaned, 'cleaned session stays', 'cleaned sessions stay')} out unless named by --path`,
     failed.length > 0 && `${plural(failed.length, 'file')} failed`,
   ];
   const next = imported > 0 ? '\nRead them with `libra agent session list` or `libra agent search TEXT`.' : '';

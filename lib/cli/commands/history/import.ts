@@ -32,7 +32,7 @@ export class ImportCommand extends LibraCommand {
     });
     for (const warning of warningsOf(result)) output.warn(warning);
     await this.print(result, (data) => renderImport(data, query));
-    const hasReadNothing = result.imported + result.unchanged + result.forgotten === 0;
+    const hasReadNothing = result.imported + result.unchanged + result.forgotten + result.cleaned === 0;
     return hasReadNothing && result.failed.length > 0 ? EXIT.problem : EXIT.ok;
   }
 }
