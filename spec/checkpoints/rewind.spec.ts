@@ -59,6 +59,7 @@ test('nothing is written through a folder that has become a symlink', async () =
   using project = sandbox();
   project.write('src/a.txt', 'ours');
   project.write('../elsewhere/a.txt', 'theirs');
+  project.at('../elsewhere').git('init', '--quiet');
   project.commit();
   const { id } = await new SnapshotSession(project).checkpoint(() => {
     rmSync(project.path('src'), { recursive: true });

@@ -14,7 +14,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { uniqueName } from '../../support/files.ts';
 import { folderOf, foldersAbove, locate, textOf } from '../names.ts';
 import { entryOf, hasStamp, isSymlink, unsettled, type Entry } from '../snapshot/entry.ts';
-import { statOf } from '../snapshot/files.ts';
+import { realFoldersAbove, statOf } from '../snapshot/files.ts';
 import type { Changes, Difference } from '../snapshot/tree.ts';
 import type { PrivateStore } from '../store/private-store.ts';
 
@@ -46,7 +46,9 @@ export async function applySteps(
     await breathe();
   }
   for (const path of deleted)
-    foldersAbove(path).every((folder) => textOf(folder) !== keepFolder && removeIfEmpty(root, folder));
+    realFoldersAbove(root, path)
+      .reverse()
+      .every((folder) => textOf(folder) !== keepFolder && removeIfEmpty(root, folder));
   return made;
 }
 

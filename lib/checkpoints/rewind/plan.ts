@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { foldersAbove, locate } from '../names.ts';
-import { statOf } from '../snapshot/files.ts';
+import { realFoldersAbove, statOf } from '../snapshot/files.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import type { Difference } from '../snapshot/tree.ts';
 
@@ -30,7 +30,7 @@ export function planRewind(root: string, present: Snapshot, target: Snapshot): P
   for (const { path, from, to } of differences) {
     if (to && !to.oid) reasons.set(path, late.has(path) ? 'late' : 'not-saved');
     else if (from && !from.oid) reasons.set(path, 'cannot-save');
-    else if (foldersAbove(path).some((folder) => statOf(root, `${folder}/.git`))) reasons.set(path, 'nested');
+    else if (realFoldersAbove(root, path).some((folder) => statOf(root, `${folder}/.git`))) reasons.set(path, 'nested');
   }
   const deletions = differences.filter(({ path, to }) => !to && !reasons.has(path));
   const deleted = new Set(deletions.map(({ path }) => path));

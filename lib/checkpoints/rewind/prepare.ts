@@ -2,9 +2,9 @@ import { accessSync, constants } from 'node:fs';
 import { LibraError } from '../../model/errors.ts';
 import { mapConcurrently } from '../../support/collections.ts';
 import { plural } from '../../support/wording.ts';
-import { foldersAbove, locate, textOf } from '../names.ts';
+import { locate, textOf } from '../names.ts';
 import { isSymlink } from '../snapshot/entry.ts';
-import { contentOf, oidOf, statOf } from '../snapshot/files.ts';
+import { contentOf, oidOf, realFoldersAbove } from '../snapshot/files.ts';
 import type { Difference } from '../snapshot/tree.ts';
 import type { PrivateStore } from '../store/private-store.ts';
 
@@ -48,7 +48,7 @@ export function secureReplaced({ blobs, repository }: PrivateStore, steps: reado
 }
 
 function canWriteBeside(root: string, path: string): boolean {
-  const folder = foldersAbove(path).find((above) => statOf(root, above)?.isDirectory()) ?? '';
+  const folder = realFoldersAbove(root, path).at(-1) ?? '';
   try {
     accessSync(locate(root, folder), constants.W_OK | constants.X_OK);
     return true;

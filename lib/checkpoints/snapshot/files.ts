@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { hasCode } from '../../model/errors.ts';
-import { locate } from '../names.ts';
+import { foldersAbove, locate } from '../names.ts';
 
 const OUT_OF_REACH = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM', 'EBUSY', 'EISDIR', 'EINVAL', 'ENAMETOOLONG'];
 const QUIETLY = { throwIfNoEntry: false };
@@ -14,6 +14,13 @@ export function statOf(root: string, path: string): Stats | undefined {
     if (hasCode(error, ...OUT_OF_REACH)) return undefined;
     throw error;
   }
+}
+
+/** The folders above a path that are there, outermost first, and reached through no symlink. */
+export function realFoldersAbove(root: string, path: string): string[] {
+  const folders = foldersAbove(path).reverse();
+  const end = folders.findIndex((folder) => !statOf(root, folder)?.isDirectory());
+  return end < 0 ? folders : folders.slice(0, end);
 }
 
 /** A file's bytes or a link's target; undefined if it cannot be read. */
