@@ -26,8 +26,8 @@ export interface AgentStatus {
   readonly failures: readonly OpenFailure[];
   /** The latest first. */
   readonly missed: readonly { readonly id: string; readonly at: string }[];
-  /** No hook has run since the latest missed session. */
-  readonly stopped: boolean;
+  /** How many of them came after the latest hook and after `enable`, and so show that capture has stopped. */
+  readonly missed_in_a_row: number;
   /** How many sessions from before libra can be imported. */
   readonly history: number;
 }
@@ -45,6 +45,8 @@ export interface Installation {
 
 interface Observed extends Installation {
   readonly activity: Activity;
+  /** Unknown for a teammate, whose committed hooks work with no `enable`. */
+  readonly enabledAt: number | undefined;
 }
 
 const timeOf = (milliseconds: number): string => new Date(milliseconds).toISOString();
@@ -69,11 +71,13 @@ export async function readStatus(
 ): Promise<Status> {
   const { repository } = store;
   const journal = listJournal(repository);
+  const launcher = statSync(launcherPath(repository), { throwIfNoEntry: false });
   const observed = installations.map((one) => ({
     ...one,
     activity: readActivity(repository, one.agent.name, journal),
+    enabledAt: one.inspection.enabled ? launcher?.mtimeMs : undefined,
   }));
-  const since = new Map(observed.map((one) => [one.agent.name, recordingSince(repository, one)]));
+  const since = new Map(observed.map((one) => [one.agent.name, recordingSince(one)]));
   const unrecorded = await findUnrecorded(store, journal, since, quick);
   const failures = openFailures(repository, journal);
   return {
@@ -82,14 +86,12 @@ export async function readStatus(
   };
 }
 
-/** `enable` writes the launcher; a teammate's committed hooks work without one, from their first run. */
-function recordingSince(repository: Repository, { inspection, activity }: Observed): number {
-  const launcher = inspection.enabled ? statSync(launcherPath(repository), { throwIfNoEntry: false }) : undefined;
-  return Math.min(activity.first ?? Infinity, launcher?.mtimeMs ?? Infinity);
+function recordingSince({ activity, enabledAt }: Observed): number {
+  return Math.min(activity.first ?? Infinity, enabledAt ?? Infinity);
 }
 
 function statusOf(
-  { agent: { name, label }, inspection: { enabled, findings }, activity }: Observed,
+  { agent: { name, label }, inspection: { enabled, findings }, activity, enabledAt = 0 }: Observed,
   journal: readonly JournalFile[],
   allFailures: readonly OpenFailure[],
   unrecorded: Unrecorded,
@@ -97,8 +99,9 @@ function statusOf(
   const isOwn = ({ agent }: OpenFailure | FoundSession): boolean => agent === name;
   const unsealed = journal.filter(({ session }) => session.agent === name);
   const [failures, missed] = [allFailures.filter(isOwn), unrecorded.missed.filter(isOwn)];
-  const stopped = enabled && (missed[0]?.modifiedAt ?? 0) > Math.max(0, ...Object.values(activity.latest));
-  const needsAttention = findings.length > 0 || failures.length > 0 || stopped;
+  const workedAt = enabled ? Math.max(enabledAt, ...Object.values(activity.latest)) : Infinity;
+  const inARow = missed.filter(({ modifiedAt }) => modifiedAt > workedAt).length;
+  const needsAttention = findings.length > 0 || failures.length > 0 || inARow > 0;
   const working = activity.first === undefined ? 'ready' : 'recording';
   return {
     name,
@@ -110,7 +113,7 @@ function statusOf(
     unsealed: { events: unsealed.length, sessions: new Set(unsealed.map(({ session }) => session.id)).size },
     failures,
     missed: missed.map(({ id, modifiedAt }) => ({ id, at: timeOf(modifiedAt) })),
-    stopped,
+    missed_in_a_row: inARow,
     history: unrecorded.history.filter(isOwn).length,
   };
 }

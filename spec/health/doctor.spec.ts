@@ -153,6 +153,16 @@ test('a session that ran unrecorded is imported', async () => {
   assert.is((await session.read()).summary.title, 'Unseen');
 });
 
+test('a session that ran while libra was disabled is no problem, and no repair imports it', async () => {
+  using project = await enabled();
+  await earlier(5, () => new ClaudeSession(project).hook('session-start', {}));
+  const session = new ClaudeSession(project);
+  session.append(session.line('user', 'Private'));
+  age(session.transcript, 2);
+  assert.equal(await problems(project, { repair: true }), []);
+  assert.not.match(project.git('for-each-ref'), session.id);
+});
+
 test("a killed libra's lock of packed-refs is removed", async () => {
   using project = await enabled();
   project.write('.git/packed-refs.lock', '');

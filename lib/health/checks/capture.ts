@@ -52,10 +52,10 @@ function describe({ agent, step, session_id, at, count, message }: OpenFailure):
 }
 
 /** Only while capture has not resumed: a session that was run once with the hooks off is no lasting fault. */
-export function checkMissed(repository: Repository, { name, stopped, missed }: AgentStatus): Check[] {
-  if (!stopped) return [];
-  const message = `${plural(missed.length, 'session')} ran here unrecorded, and no hook has run since`;
-  const query = { agent: name, since: missed.at(-1)?.at };
+export function checkMissed(repository: Repository, { name, missed, missed_in_a_row: count }: AgentStatus): Check[] {
+  if (count === 0) return [];
+  const message = `${plural(count, 'session')} ran here unrecorded, and no hook has run since`;
+  const query = { agent: name, since: missed[count - 1]?.at };
   const recover = (): unknown => importSessions(repository, query);
   return [repairable(`${name} sessions`, message, 'imports what was missed', recover)];
 }
