@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { STAGED_PREFIX } from '../git/durable.ts';
 import { clearOurPackedRefsLock, looseRefs, packRefs } from '../git/packed-refs.ts';
-import { estimateLooseObjects, ourPacks } from '../git/packs.ts';
+import { estimateLooseObjects, ourPacks, unindexed } from '../git/packs.ts';
 import { hasPreciousObjects, usesReftable, type Repository } from '../git/repository.ts';
 import { hasCode } from '../model/errors.ts';
 import { ageOf, listFolder, readText, writePrivate } from '../support/files.ts';
@@ -15,7 +15,7 @@ import type { TraceStore } from './trace-store.ts';
 /** `git gc --auto` starts at 6,700. */
 const MAX_LOOSE_OBJECTS = 1000;
 const MAX_LOOSE_REFS = 100;
-const LEFTOVER_AFTER_MS = 60 * 60_000;
+const LEFTOVER_AFTER_MS = 10 * 60_000;
 
 /**
  * Keeps libra from slowing the user's git: packs our loose objects and refs once there are many, and clears what
@@ -38,11 +38,12 @@ function isDue(repository: Repository): boolean {
   // Most loose objects may be the user's, so what counts is how many have come since there were fewest.
   const fewest = Number(readText(markPath(repository))) || 0;
   const count = estimateLooseObjects(repository);
+  const packs = ourPacks(repository);
   if (count < fewest) writePrivate(markPath(repository), String(count));
   return (
     count - fewest > MAX_LOOSE_OBJECTS ||
     looseRefs(repository.commonDir, TRACES).length > MAX_LOOSE_REFS ||
-    ourPacks(repository).length > MAX_PACKS
+    (packs.length > MAX_PACKS && unindexed(repository, packs).length > MAX_PACKS)
   );
 }
 
@@ -53,6 +54,8 @@ async function pack(store: TraceStore): Promise<void> {
     await packLooseObjects(store);
     await joinPacks(repository);
   }
+  // This folder has a file for each session, so it is not listed at every seal.
+  clear(localPath(repository, 'progress'), isTemporary);
   writePrivate(markPath(repository), String(estimateLooseObjects(repository)));
 }
 
@@ -70,14 +73,19 @@ async function packLooseRefs(store: TraceStore): Promise<void> {
 
 function clearLeftovers(repository: Repository): void {
   const { commonDir, libraDir } = repository;
-  const clear = (folder: string, isLeftover: (name: string) => boolean): void => {
-    for (const name of listFolder(folder).filter(isLeftover)) {
-      if (ageOf(join(folder, name)) > LEFTOVER_AFTER_MS) rmSync(join(folder, name), { force: true });
-    }
-  };
   clearOurPackedRefsLock(commonDir);
   for (const folder of [commonDir, join(commonDir, 'objects')]) clear(folder, (name) => name.startsWith(STAGED_PREFIX));
   const local = (['journal', 'watched', 'activity', 'cache'] as const).map((folder) => localPath(repository, folder));
-  for (const folder of [libraDir, ...local]) clear(folder, (name) => name.endsWith('.tmp'));
+  for (const folder of [libraDir, ...local]) clear(folder, isTemporary);
   clear(localPath(repository, 'locks'), () => true);
+  for (const agent of listFolder(join(commonDir, TRACES)))
+    clear(join(commonDir, TRACES, agent), (name) => name.endsWith('.lock'));
 }
+
+function clear(folder: string, isLeftover: (name: string) => boolean): void {
+  for (const name of listFolder(folder).filter(isLeftover)) {
+    if (ageOf(join(folder, name)) > LEFTOVER_AFTER_MS) rmSync(join(folder, name), { force: true });
+  }
+}
+
+const isTemporary = (name: string): boolean => name.endsWith('.tmp');

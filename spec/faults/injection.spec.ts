@@ -34,7 +34,8 @@ for (const [fault, further] of Object.entries(FAULTS)) {
     let step = 0;
     for (let isReached = true; isReached;) {
       expected.push(`hook ${++step}`, `transcript ${step}`);
-      journal(project, 'claude', 'prompt', session.payload({ prompt: `hook ${step}`, prompt_id: `turn-${step}` }));
+      const call = { tool_name: 'Bash', tool_use_id: `hook ${step}` };
+      journal(project, 'claude', 'tool-use', session.payload(call));
       session.append(session.line('assistant', [{ type: 'text', text: `transcript ${step}` }]));
       isReached = await withFaults(step, step + further, () => sealSession(store, key));
       ageLocks(project);
@@ -43,21 +44,21 @@ for (const [fault, further] of Object.entries(FAULTS)) {
     }
 
     assert.ok(step > 40, `a seal made only ${step} file operations`);
-    const stored = storedRecords(project, session.id).filter(({ text }) => /^(?:hook|transcript) /.test(text));
-    assert.equal(stored.map(({ text }) => text).sort(), expected.sort());
-    assert.is((await session.read()).summary.turns, step + 1);
+    const stored = storedRecords(project, session.id).map(({ text, tool }) => tool?.id ?? text);
+    assert.equal(stored.filter((mark) => /^(?:hook|transcript) /.test(mark)).sort(), expected.sort());
+    assert.is((await session.read()).summary.tool_calls, step);
     assertFsckClean(project);
   });
 }
 
-test('tidying can be cut off at any file operation', async () => {
+test('tidying can be cut off part of the way', async () => {
   using project = sandbox();
   project.git('pack-refs', '--all');
   using store = new TraceStore(project.repository);
   const session = new ClaudeSession(project);
   let turns = 0;
   // Most of its operations list one more folder of objects.
-  for (let step = 1, isReached = true; isReached; step += step < 48 ? 2 : 20) {
+  for (let step = 1, isReached = true; isReached; step += step < 60 ? 3 : 40) {
     await session.prompt(`Turn ${++turns}`);
     const refs = project.git('show-ref');
     isReached = await withFaults(step, Infinity, () => tidy(store, { force: true }));

@@ -52,6 +52,17 @@ test('nothing is packed until there is much of it', async () => {
   assert.is(project.git('for-each-ref', 'refs/libra').split('\n').length, 101);
 });
 
+test("many loose objects of the user's set off one tidy, and not one at every seal", async () => {
+  using project = sandbox();
+  for (let n = 10; n < 30; n++) project.write(`.git/objects/17/${String(n).repeat(19)}`, '');
+  const session = new ClaudeSession(project);
+  for (const prompt of ['One', 'Two']) {
+    await session.prompt(prompt);
+    await runTidy(project);
+    assert.is(packs(project).length, 1);
+  }
+});
+
 test('packs are joined, but never those that a multi-pack index names', async () => {
   using project = sandbox();
   const session = new ClaudeSession(project);
@@ -86,7 +97,13 @@ test("git's lock of packed-refs is respected, and that of a killed libra is clea
 
 test("old temporary files of ours are cleared, and neither new ones nor git's", async () => {
   using project = sandbox();
-  const old = ['objects/tmp_libra_a', 'tmp_libra_b', 'libra/journal/c.jsonl.x.tmp', 'libra/locks/d'];
+  const old = [
+    'objects/tmp_libra_a',
+    'tmp_libra_b',
+    'libra/journal/c.jsonl.x.tmp',
+    'libra/locks/d',
+    'refs/libra/traces/codex/g.lock',
+  ];
   const kept = ['objects/tmp_obj_e', 'objects/tmp_libra_f'];
   for (const name of [...old, ...kept]) project.write(`.git/${name}`, '');
   for (const name of [...old, kept[0]]) age(project.path('.git', name), 120);
