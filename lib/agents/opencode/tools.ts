@@ -20,6 +20,7 @@ export function viewTool({ name, input }: ToolCall): ToolView {
       path: subject,
       before: fieldOf(edit, 'oldString'),
       after: fieldOf(edit, 'newString', 'content'),
+      ...(isObject(edit) && edit.replaceAll === true && { everywhere: true }),
     }));
     return { action: 'edit', subject, edits };
   }
