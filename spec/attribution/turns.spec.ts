@@ -25,6 +25,20 @@ test("a command's change counts; what a person typed during the turn does not", 
   assert.is((await authors(project, 'app.js')) + (await authors(project, 'mine.js')), '...AA.....');
 });
 
+test("a generator's files count, and a person's file from between two commands does not", async () => {
+  using project = sandbox();
+  existing(project, { 'generate.sh': 'sleep 0.03; seq 1000 1003 > numbers.txt\n' });
+  await play(project, async (session) => {
+    await session.shell('sh generate.sh');
+    await sleep(20);
+    project.write('mine.js', text(code('mine')));
+    await sleep(20);
+    await session.shell('node --version');
+  });
+  project.commit();
+  assert.is((await authors(project, 'numbers.txt')) + (await authors(project, 'mine.js')), 'AAAA....');
+});
+
 test('what the agent merged or took from the stash gets no session', async () => {
   using project = sandbox();
   project.git('switch', '--quiet', '--create', 'theirs');

@@ -64,16 +64,18 @@ function withoutRewrapping(passage: Passage): Passage {
   const { keys, removed } = passage;
   const spell = (lines: readonly string[]): string[] => lines.filter((key) => !isFiller(key)).map(wordsOnly);
   const old = spell(removed);
+  const oldLines = new Set(old);
   const stream = old.join('');
   const breaks = new Set([0]);
-  old.reduce((offset, key) => (breaks.add(offset + key.length), offset + key.length), 0);
+  let length = 0;
+  for (const key of old) breaks.add((length += key.length));
   let cursor = 0;
   const marks = passage.marks.replaceAll(/\++/g, (run, start: number) => {
     const lines = spell(keys.slice(start, start + run.length));
     const text = lines.join('');
     const isNext = text !== '' && stream.startsWith(text, cursor) && breaks.has(cursor + text.length);
     // With the same line breaks, it was the brackets that changed.
-    if (!isNext || lines.every((line) => old.includes(line))) return run;
+    if (!isNext || lines.every((line) => oldLines.has(line))) return run;
     cursor += text.length;
     return MARK.kept.repeat(run.length);
   });

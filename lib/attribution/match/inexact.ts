@@ -49,11 +49,16 @@ export function creditSwaps(scene: Scene, pool: Pool, writes: readonly Signed[])
 
 /** Lines that were stored with a marker in place of a secret. */
 export function creditRedacted(scene: Scene, pool: Pool, isHere: (write: Signed) => boolean): void {
-  const open = scene.open();
+  // Both are in the file's order, so each search ends early.
+  const open = new Set(scene.open());
   for (const { write, position, parts } of pool.redacted) {
     if (!isHere(write) || weightOf(parts) < LEAST_UNREDACTED_WEIGHT) continue;
-    const line = open.find((other) => !other.writer && fitsAround(parts, other.key));
-    if (line && (scene.isLive(write) || scene.isNovel(line.key))) scene.credit(line, write, position);
+    for (const line of open) {
+      if (!fitsAround(parts, line.key) || !(scene.isLive(write) || scene.isNovel(line.key))) continue;
+      scene.credit(line, write, position);
+      open.delete(line);
+      break;
+    }
   }
 }
 

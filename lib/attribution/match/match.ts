@@ -25,7 +25,10 @@ export async function matchChange(change: FileChange, revision: Revision, pool: 
     scene,
     runs.filter((run) => isConvincing(scene, run, whereIs(run.write))),
   );
-  for (const line of scene.lines) if (line.writer && whereIs(line.writer) === 'moved') line.carried = true;
+  for (const line of scene.lines) {
+    const { writer, key } = line;
+    if (writer && (whereIs(writer) === 'moved' || (scene.isPutBack(key) && !scene.isLive(writer)))) line.carried = true;
+  }
 
   const isHere = (write: Signed): boolean => scene.isInTime(write) && whereIs(write) === 'here';
   const latestFirst = pool.writes.filter(isHere).reverse();
@@ -43,9 +46,7 @@ function isConvincing(scene: Scene, { write, lines, weight, novelty }: Run, wher
   if (scene.isLive(write)) return novelty > 0 || weight >= FAMILIAR_WEIGHT || isWhole;
   if (novelty >= (scene.isRecent(write) ? SURE_WEIGHT : CERTAIN_WEIGHT) || (isWhole && novelty > 0)) return true;
   // An old write still explains its lines when a commit only moves or reformats them.
-  return (
-    weight >= FAMILIAR_WEIGHT && lines.every(({ added, carried, key }) => !added || carried || scene.removed.has(key))
-  );
+  return weight >= FAMILIAR_WEIGHT && lines.every(({ added, key }) => !added || isFiller(key) || scene.isPutBack(key));
 }
 
 /** A write took lines out if they are gone with this change, and it belongs to the change or did nothing else. */

@@ -20,7 +20,7 @@ export function headAt(keys: readonly string[], position: number): string {
 /** The writes that may explain a file, in order of time, and where in them each line stands. */
 export class Pool {
   readonly writes: readonly Signed[];
-  /** The written lines that hold a marker, as the text around the markers; the latest first. */
+  /** The written lines that hold a marker, as the text around the markers; the latest write first. */
   readonly redacted: (Place & { readonly parts: readonly string[] })[] = [];
   readonly #byKey = new Map<string, Place[]>();
   readonly #byHead = new Map<string, Place[]>();
@@ -37,7 +37,7 @@ export class Pool {
         if (parts.length > 1) this.redacted.push({ ...place, parts });
       });
     }
-    this.redacted.reverse();
+    this.redacted.sort((a, b) => b.write.at - a.write.at);
   }
 
   withKey(key: string): readonly Place[] {

@@ -14,27 +14,30 @@ export interface Run {
   readonly novelty: number;
 }
 
-/** These two bound the work on a file whose lines repeat. */
+/** A line that stands in more places than this is tried in the first and last of them. */
 const MOST_PLACES = 64;
-const SURE_LENGTH = 100;
+/** Once runs cover the file this many times, which takes lines that repeat, only rare lines start new ones. */
+const MOST_COVERS = 32;
 
 /** Every longest run through an added line. */
 export function findRuns(scene: Scene, pool: Pool): Run[] {
   const runs: Run[] = [];
   const reached = new Map<Signed, Map<number, number>>();
-  let sureUntil = 0;
+  let budget = MOST_COVERS * (scene.lines.length + 1000);
   for (const index of scene.added) {
-    const places = pool.withKey(scene.lines[index]?.key ?? '');
-    if (places.length === 0 || (index < sureUntil && places.length > MOST_PLACES)) continue;
-    for (const { write, position } of places.filter((place) => scene.isInTime(place.write)).slice(-MOST_PLACES)) {
+    const all = pool.withKey(scene.lines[index]?.key ?? '');
+    if (budget < 0 && all.length > 2) continue;
+    const places = all.length > MOST_PLACES ? [...all.slice(0, MOST_PLACES / 2), ...all.slice(-MOST_PLACES / 2)] : all;
+    for (const { write, position } of places) {
+      if (!scene.isInTime(write)) continue;
       const ends = reached.get(write) ?? new Map<number, number>();
       const offset = index - position;
       if (index < (ends.get(offset) ?? 0)) continue;
       const run = extend(scene, write, position, offset);
-      const end = offset + run.position + run.lines.length;
-      reached.set(write, ends.set(offset, end));
-      if (run.lines.length >= SURE_LENGTH) sureUntil = Math.max(sureUntil, end);
+      reached.set(write, ends.set(offset, offset + run.position + run.lines.length));
+      budget -= run.lines.length;
       runs.push(run);
+      if (budget < 0) break;
     }
   }
   return runs;

@@ -51,6 +51,7 @@ export class Scene {
   readonly removed: ReadonlySet<string>;
   readonly #period: Period;
   readonly #gained: ReadonlyMap<string, number>;
+  readonly #lost: ReadonlyMap<string, number>;
   readonly #novel = new Map<string, boolean>();
   readonly #landed = new Map<Signed, { weight: number; share: number }>();
   readonly #used = new Map<Signed, Set<number>>();
@@ -65,12 +66,17 @@ export class Scene {
     this.lines.forEach((line, index) => line.added && this.added.push(index));
     this.#gained = countKeys(keys);
     const moved = movedFrom([change.removed])(keys);
-    const lost = countKeys(change.removed);
+    this.#lost = countKeys(change.removed);
     added.forEach((line, index) => {
       const { key } = line;
-      if ((this.#gained.get(key) ?? 0) > (lost.get(key) ?? 0)) return;
+      if (!this.isPutBack(key)) return;
       line.carried = moved[index] || (weightOf([key]) >= LEAST_CARRIED_WEIGHT && this.isNovel(key));
     });
+  }
+
+  /** The commit took this line out at least as often as it added it. */
+  isPutBack(key: string): boolean {
+    return (this.#gained.get(key) ?? 0) <= (this.#lost.get(key) ?? 0);
   }
 
   /** The commit added this line, and the file does not have it anywhere else. */
