@@ -100,14 +100,14 @@ async function pickWanted(
     if (chosen?.has(stem) === false) continue;
     const ours = found.ours.get(stem);
     if (!ours && !chosen && isCleaned(theirs)) result.cleaned += 1;
-    // What was forgotten here and not pushed yet must not come back to this disk.
-    else if (!ours || held.has(ours) || !(await isForgottenHere(store, ours))) wanted.push({ ours, theirs });
+    else if (!ours || held.has(ours) || !(await staysAway(store, ours, theirs))) wanted.push({ ours, theirs });
   }
   return wanted;
 }
 
-function isForgottenHere(store: TraceStore, ref: SessionRef): Promise<boolean> {
-  return store.summary(ref).then(isTombstone, () => false);
+/** What was forgotten here and not pushed yet must not come back to this disk. */
+async function staysAway(store: TraceStore, ours: SessionRef, theirs: SessionRef): Promise<boolean> {
+  return (await store.summary(ours).then(isTombstone, () => false)) && !(await store.checker.read(theirs.commit));
 }
 
 async function takeAll(

@@ -8,6 +8,7 @@ const options = {
   numRuns: Number(process.env.LIBRA_RUNS ?? 3),
   seed: Number(process.env.LIBRA_SEED ?? 8),
   endOnFailure: true,
+  includeErrorInReport: true,
 };
 
 const IDS = ['first', 'second'];

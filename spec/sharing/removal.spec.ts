@@ -41,7 +41,7 @@ test('forget asks, names the copies, and leaves nothing that a hook, an import o
 
 test('a pull lists the tombstones that it applies, and holds back one that would erase unpushed events', async () => {
   using crew = team();
-  const { a, b } = crew;
+  const { a, b, remote } = crew;
   await Promise.all([a.say('idle', 'regrettable QX-123456'), a.say('busy', 'start')]);
   await a.push();
   await b.pull();
@@ -53,6 +53,9 @@ test('a pull lists the tombstones that it applies, and holds back one that would
   assert.match(stdout, /forgotten {2}idle\nHeld back 1 tombstone .*\n {2}1 event {2}busy/);
   assert.not.match(b.reachable(), 'regrettable');
   assert.equal(await b.prompts('busy'), ['start', 'only here']);
+  await b.forget('busy');
+  await b.pull();
+  assert.is(b.traces(), remote.traces());
 });
 
 test('clean says what is the only copy, tells the remote nothing, and only a pull by name undoes it', async () => {

@@ -64,6 +64,20 @@ test('scrub obeys a new never-record path, even where the output is stored apart
   assert.equal((await a.scrub()).sessions, [], 'a second scrub finds nothing');
 });
 
+test('a value whose pattern was there for one scrub stays out of later pushes', async () => {
+  using crew = team();
+  const { a, remote } = crew;
+  await a.say('s', `use ${X}`);
+
+  await a.scrub(X);
+  rmSync(a.path('.libra.json'));
+  await a.say('s', `again ${X}`);
+  await a.push();
+
+  assert.match(remote.reachable(), 'again');
+  assert.not.match(remote.everythingStored(), X);
+});
+
 test('a stale clone without the rule replays its events without the secret, and never sends it later', async () => {
   using crew = team();
   const { a, b, remote } = crew;

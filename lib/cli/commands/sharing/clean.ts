@@ -1,4 +1,5 @@
 import { Command, Option } from 'clipanion';
+import { usageError } from '../../../model/errors.ts';
 import { parseMoment } from '../../../support/since.ts';
 import { plural } from '../../../support/wording.ts';
 import { LibraCommand } from '../../command.ts';
@@ -17,12 +18,14 @@ export class CleanCommand extends LibraCommand {
     ],
   });
 
-  olderThan = Option.String('--older-than', { required: true, description: 'An age (90d) or a date (2027-01-31)' });
+  olderThan = Option.String('--older-than', { description: 'An age (90d) or a date (2027-01-31)' });
   keepUnpushed = Option.Boolean('--keep-unpushed', false, { description: 'Keep sessions that no remote holds' });
   dryRun = Option.Boolean('--dry-run', false, { description: 'Say what would be removed, and change nothing' });
   yes = Option.Boolean('--yes,-y', false, { description: 'Do not ask' });
 
   async execute(): Promise<void> {
+    if (this.olderThan === undefined)
+      throw usageError('clean needs --older-than', 'Give an age, as in --older-than 90d.');
     const cutoff = parseMoment(this.olderThan, '--older-than');
     const { clean, planClean } = await import('../../../sharing/clean.ts');
     const { cleanStakes, renderClean } = await import('./removal-view.ts');
