@@ -15,8 +15,10 @@ export interface RefMove {
 }
 
 const TYPE_CODES = { commit: 1, tree: 2, blob: 3 } as const;
-/** On records this takes 40% less time than the usual 6, for 5% more bytes. */
-const LEVEL = 4;
+/** On records this level takes 40% less time than the usual 6, for 5% more bytes. */
+const LARGE = { level: 4, chunkSize: 128 * 1024 };
+/** Setting up the usual tables would take longer than the work. */
+const SMALL = { windowBits: 10, memLevel: 3, chunkSize: 1024 };
 
 /** An object as it stands in a pack: its type and size, seven bits to a byte, then its content. */
 export function packEntryOf({ type, content }: NewObject): Buffer {
@@ -26,7 +28,7 @@ export function packEntryOf({ type, content }: NewObject): Buffer {
     header.push(byte | 0x80);
     byte = rest & 0x7f;
   }
-  return Buffer.concat([Buffer.from([...header, byte]), deflateSync(content, { level: LEVEL })]);
+  return Buffer.concat([Buffer.from([...header, byte]), deflateSync(content, content.length < 1024 ? SMALL : LARGE)]);
 }
 
 /** Stores many objects for the price of one. git checks the pack, and has it on disk before anyone can see it. */

@@ -7,6 +7,8 @@ export function markerFor(rule: string): string {
 
 /** The rule of each marker in `text`, in order. */
 export function markedRules(text: string): string[] {
+  // Few texts have one, and `matchAll` copies its pattern before it looks.
+  if (!text.includes('[REDACTED:')) return [];
   return Array.from(text.matchAll(MARKER), ([, rule = '']) => rule);
 }
 

@@ -115,6 +115,17 @@ test('what a fork says never lands in its origin, even if it was imported while 
   assert.equal(texts((await readSession(project, 'fork')).events, 'prompt'), ['Work on origin', 'Try another way']);
 });
 
+test("an edit's copy of the whole file is passed over, and an input that looks like one is not", async () => {
+  using project = sandbox();
+  const edit = { originalFile: 'a line\n'.repeat(1000), structuredPatch: [] };
+  const [call, result] = claudeRecords('s', '/old/project').tool('mcp__diff', edit);
+
+  const { events } = await importText(project, 's', jsonl([call, { ...result, toolUseResult: edit }]));
+
+  const [{ tool }] = ofKind(events, 'tool-use');
+  assert.equal([tool.input, tool.output], [edit, 'File updated.']);
+});
+
 const SAVED = {
   'a byte order mark and CRLF': [(lines) => `\ufeff${lines.join('\r\n\r\n')}`, 0],
   'a torn line': [([a, b, c]) => `${a}\n${a.slice(0, 50)}\n${b}\n${c}\n`, 1],

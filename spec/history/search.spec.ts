@@ -173,7 +173,7 @@ test('the filters never hide a match', () => {
     }
     const [block] = blocksOf([{ id: 'e', kind: 'prompt', text }]);
     const filter = filterOf(block);
-    const isRead = pattern.grams.some((grams) => mayHold(filter, 0, filter.length, grams));
+    const isRead = mayHold(filter, 0, filter.length, pattern.grams);
     assert.is(isRead && findHits(block, pattern).length === 1, pattern.exact.test(text));
   });
   fc.assert(property, { seed: 6, numRuns: 4000 });

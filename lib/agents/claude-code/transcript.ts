@@ -18,6 +18,10 @@ const Bookkeeping = v.union([
   v.object({ type: v.string(), sessionId: v.string(), message: v.optional(v.never()) }),
 ]);
 
+const RESULT = Buffer.from('"toolUseResult":{');
+const ORIGINAL_FILE = Buffer.from('originalFile":"');
+const PATCH = Buffer.from('","structuredPatch":[');
+
 const isConversation = (record: unknown): record is v.InferInput<typeof Conversation> => v.is(Conversation, record);
 
 function transcriptsIn(folder: string): string[] {
@@ -50,6 +54,14 @@ export const transcriptFormat: TranscriptFormat = {
   },
 
   companions: (path) => subagentsIn(join(path.replace(/\.jsonl$/, ''), 'subagents')),
+
+  // An edit's result repeats the whole file, which is a third of a transcript. Inside a string, quotes would be escaped.
+  ballast(line) {
+    const start = line.length < 4096 ? -1 : line.indexOf(ORIGINAL_FILE);
+    const end = start < 0 ? -1 : line.indexOf(PATCH, start + ORIGINAL_FILE.length);
+    const isInResult = end >= 0 && line.lastIndexOf(RESULT, start) >= 0;
+    return isInResult ? [start + ORIGINAL_FILE.length, end] : undefined;
+  },
 
   read: readRecord,
 };

@@ -63,7 +63,7 @@ export function advance(
 ): Reading {
   const start = cursor.offset;
   let skipped = 0;
-  for (const { record, end } of readLines(fd, start)) {
+  for (const { record, end } of readLines(fd, start, format)) {
     const seq = ++cursor.seq;
     cursor.offset = end;
     const drafts = record === undefined ? undefined : tryRead(format, record, seq, cursor.memory);

@@ -1,4 +1,5 @@
 import { readSync } from 'node:fs';
+import type { TranscriptFormat } from '../../agents/transcript.ts';
 import { MAX_LINE_BYTES } from '../../model/limits.ts';
 import { isObject, tryParseJson } from '../../support/json.ts';
 
@@ -9,6 +10,10 @@ export interface Line {
   readonly end: number;
 }
 
+interface Options extends Pick<TranscriptFormat, 'ballast'> {
+  readonly chunkBytes?: number;
+}
+
 const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 
@@ -16,7 +21,11 @@ const NEWLINE = 0x0a;
  * The JSON lines of a file from `offset` on, in memory that follows the longest one. Blank lines are passed over.
  * A last line with no newline counts only if it is whole, since the agent may still be writing it.
  */
-export function* readLines(fd: number, offset: number, chunkBytes = CHUNK_BYTES): Generator<Line> {
+export function* readLines(
+  fd: number,
+  offset: number,
+  { chunkBytes = CHUNK_BYTES, ballast }: Options = {},
+): Generator<Line> {
   const buffer = Buffer.allocUnsafe(chunkBytes);
   let start = offset;
   let position = offset;
@@ -24,19 +33,32 @@ export function* readLines(fd: number, offset: number, chunkBytes = CHUNK_BYTES)
     const chunk = buffer.subarray(0, count);
     for (let index = chunk.indexOf(NEWLINE); index >= 0; index = chunk.indexOf(NEWLINE, index + 1)) {
       const end = position + index + 1;
-      const text = start >= position ? chunk.toString('utf8', start - position, index) : textBetween(fd, start, end);
-      const line = text?.trim();
-      if (line !== '') {
-        const record = tryParseJson(line);
-        const survivor = record === undefined && line !== undefined ? recordAfterTear(line) : undefined;
-        if (survivor !== undefined) yield { record, end: start };
-        yield { record: survivor ?? record, end };
-      }
+      const bytes = start >= position ? chunk.subarray(start - position, index) : lineBetween(fd, start, end);
+      const record = bytes && (parseLightened(bytes, ballast?.(bytes)) ?? parse(bytes));
+      if (record !== undefined) yield { record, end };
+      else yield* damagedLine(bytes?.toString().trim(), start, end);
       start = end;
     }
   }
-  const record = start < position ? tryParseJson(textBetween(fd, start, position)?.trimStart()) : undefined;
+  const rest = start < position ? lineBetween(fd, start, position) : undefined;
+  const record = rest && parse(rest);
   if (typeof record === 'object') yield { record, end: position };
+}
+
+function parse(line: Buffer): unknown {
+  const text = line.toString().trim();
+  return text === '' ? undefined : tryParseJson(text);
+}
+
+function parseLightened(line: Buffer, cut: readonly [number, number] | undefined): unknown {
+  return cut && parse(Buffer.concat([line.subarray(0, cut[0]), line.subarray(cut[1])]));
+}
+
+function* damagedLine(line: string | undefined, start: number, end: number): Generator<Line> {
+  if (line === '') return;
+  const survivor = line === undefined ? undefined : recordAfterTear(line);
+  if (survivor !== undefined) yield { record: undefined, end: start };
+  yield { record: survivor, end };
 }
 
 /** An agent that crashed in the middle of a line goes on from there, so a whole record can follow the torn one. */
@@ -54,6 +76,6 @@ export function bytesBetween(fd: number, start: number, end: number): Buffer {
   return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, start));
 }
 
-function textBetween(fd: number, start: number, end: number): string | undefined {
-  return end - start > MAX_LINE_BYTES ? undefined : bytesBetween(fd, start, end).toString();
+function lineBetween(fd: number, start: number, end: number): Buffer | undefined {
+  return end - start > MAX_LINE_BYTES ? undefined : bytesBetween(fd, start, end);
 }

@@ -54,7 +54,7 @@ export function identifyTranscript<Format extends TranscriptFormat>(
 
 function recordsIn(fd: number, offset: number, until: number): unknown[] {
   const records: unknown[] = [];
-  for (const { record, end } of readLines(fd, offset, 2 * FIRST_WINDOW_BYTES)) {
+  for (const { record, end } of readLines(fd, offset, { chunkBytes: 2 * FIRST_WINDOW_BYTES })) {
     if (record !== undefined) records.push(record);
     if (end >= until) break;
   }

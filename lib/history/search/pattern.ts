@@ -8,7 +8,7 @@ export interface Pattern {
   /** Passes every text that may match, read as one character a byte, which spares decoding the others. */
   readonly sieve: RegExp;
   /** A text that matches has every gram of one of these lists. */
-  readonly grams: readonly (readonly number[])[];
+  readonly grams: readonly number[][];
 }
 
 /** Far above any phrase, and below what the engine compiles. */

@@ -1,13 +1,12 @@
-import { hasCode, LibraError, usageError } from '../../model/errors.ts';
+import { usageError } from '../../model/errors.ts';
 import type { Summary } from '../../model/summary.ts';
 import { listSessions } from '../../sessions/list.ts';
 import type { SessionHandle, Sessions } from '../../sessions/sessions.ts';
-import { stemOf } from '../../store/layout.ts';
 import { touching } from '../touched.ts';
 import type { Hit, Place } from './passages.ts';
-import { patternOf, type Pattern } from './pattern.ts';
+import { patternOf } from './pattern.ts';
+import { scan } from './scan.ts';
 import { snippetOf, type Snippet } from './snippet.ts';
-import { TextCache } from './text-cache.ts';
 
 export interface SearchQuery {
   readonly text: string;
@@ -45,8 +44,6 @@ export interface SearchResult {
 }
 
 const KINDS = ['prompt', 'reply', 'reasoning', 'notice', 'tool-use', 'command', 'output'];
-/** So many sessions are read at once, which lets git unpack one while the one before is parsed. */
-const READ_AHEAD = 8;
 
 export async function search(
   sessions: Sessions,
@@ -76,36 +73,6 @@ async function candidates(sessions: Sessions, { agent, since, until, file, sessi
   const only = (handle: SessionHandle): boolean => (chosen ?? handle) === handle && (touches?.(handle) ?? true);
   const list = await listSessions(sessions, { agent, since, only });
   return list.sessions.filter(({ started_at }) => until === undefined || started_at < until);
-}
-
-async function* scan(
-  sessions: Sessions,
-  summaries: readonly Summary[],
-  pattern: Pattern,
-  onIndexing: (done: number, total: number) => void,
-): AsyncGenerator<[Summary, Hit[]]> {
-  const cache = new TextCache(sessions);
-  const handles = new Map(sessions.handles.map((handle) => [stemOf(handle), handle]));
-  const hitsIn = async (summary: Summary, done: number): Promise<[Summary, Hit[]]> => {
-    const handle = handles.get(stemOf(summary)) ?? summary;
-    const cached = cache.cachedHits(handle, pattern);
-    if (!cached) onIndexing(done, summaries.length);
-    return [summary, cached ?? (await cache.freshHits(handle, pattern).catch((error) => skip(sessions, error)))];
-  };
-  try {
-    for (let done = 0; done < summaries.length; done += READ_AHEAD) {
-      yield* await Promise.all(summaries.slice(done, done + READ_AHEAD).map((summary) => hitsIn(summary, done)));
-    }
-  } finally {
-    cache.prune();
-  }
-}
-
-/** One damaged session never hides the others. */
-function skip(sessions: Sessions, error: unknown): Hit[] {
-  if (!(error instanceof LibraError) || hasCode(error, 'git-missing')) throw error;
-  sessions.problems.push(error.message);
-  return [];
 }
 
 function placeFilter({ kinds = [], since = '', until }: SearchQuery): (place: Place) => boolean {

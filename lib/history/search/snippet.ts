@@ -11,7 +11,7 @@ const BEFORE = 60;
 const AFTER = 120;
 const LONGEST_MATCH = 200;
 
-const flat = (text: string): string => text.replaceAll(/\s+/g, ' ');
+const flat = (text: string): string => text.replaceAll(/\s{2,}|[^\S ]/g, ' ');
 
 export function snippetOf({ text, start, end: matchEnd }: Hit): Snippet {
   const end = Math.min(matchEnd, start + LONGEST_MATCH);

@@ -9,7 +9,7 @@ const START = 2 * WORD;
 
 /** Most files' heads and all but the largest blocks fit, so a search seldom allocates. */
 const [headRoom, blockRoom] = [Buffer.allocUnsafe(256 * 1024), Buffer.allocUnsafe(256 * 1024)];
-const FIRST_READ = 4096;
+const FIRST_READ = 32 * 1024;
 const MAX_HEAD = 2 ** 28;
 
 /** A mark and the head's length; in the head, each block's length and filter; then the blocks. */
@@ -27,9 +27,10 @@ export function searchTextFile(fd: number, pattern: Pattern): Hit[] | undefined 
   for (let entry = START, position = head.length; entry < head.length;) {
     const length = head.readUInt32LE(entry);
     const filter = entry + WORD;
-    entry = filter + filterSize(length);
+    const size = filterSize(length);
+    entry = filter + size;
     if (length === 0 || entry > head.length) return undefined;
-    if (pattern.grams.some((grams) => mayHold(head, filter, filterSize(length), grams))) {
+    if (mayHold(head, filter, size, pattern.grams)) {
       const block = readExactly(fd, position, length, blockRoom);
       const found = block && findHits(block, pattern);
       if (!found) return undefined;
@@ -44,7 +45,9 @@ function readHead(fd: number): Buffer | undefined {
   const count = readSync(fd, headRoom, 0, FIRST_READ, 0);
   const length = headRoom.readUInt32LE(WORD);
   if (count < START || headRoom.readUInt32LE(0) !== MAGIC || length < START || length > MAX_HEAD) return undefined;
-  return length <= count ? headRoom.subarray(0, length) : readExactly(fd, 0, length, headRoom);
+  if (length > headRoom.length) return readExactly(fd, 0, length, headRoom);
+  const isWhole = length <= count || readExactly(fd, count, length - count, headRoom.subarray(count));
+  return isWhole ? headRoom.subarray(0, length) : undefined;
 }
 
 function readExactly(fd: number, position: number, length: number, room: Buffer): Buffer | undefined {
