@@ -17,7 +17,8 @@ export async function packLooseObjects(store: TraceStore): Promise<void> {
   const lines = (await mapConcurrently(tips, 256, (tip) => takeLoose(store, tip, loose).catch(() => []))).flat();
   if (lines.length === 0) return;
   await writePack(repository, lines);
-  for (const line of lines) rmSync(loosePath(repository, line.slice(0, 40)), { force: true });
+  // The tips go last, so that after a kill the next walk still finds what is left.
+  for (const line of lines.toReversed()) rmSync(loosePath(repository, line.slice(0, 40)), { force: true });
 }
 
 /** Joins our smallest packs, and leaves any that is larger than all below it, so that no byte is copied often. */
