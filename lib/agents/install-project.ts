@@ -6,11 +6,19 @@ import { isExcluded, isTracked, keepOutOfGit, stopExcluding } from '../hookfile/
 import type { JsonDocument } from '../hookfile/json-document.ts';
 import { installHooks, uninstallHooks } from '../hookfile/merge.ts';
 import type { Plan } from '../hookfile/plan.ts';
-import { newReceipt, occupy, readReceipt, repositoryFile, vacate } from '../hookfile/receipts.ts';
+import {
+  dropReceipt,
+  newReceipt,
+  occupy,
+  readReceipt,
+  repositoryFile,
+  vacate,
+  type ManagedFile,
+} from '../hookfile/receipts.ts';
 import type { HookFormat } from '../hookfile/target.ts';
 import { LibraError } from '../model/errors.ts';
 import { compareHooks, hooksFor, installedHooks, type Subscription } from './install-hooks.ts';
-import type { Finding, InstalledHook, Installer } from './installer.ts';
+import type { Finding, Inspection, InstalledHook, Installer } from './installer.ts';
 
 interface ProjectFile extends Pick<Installer, 'isPresent'> {
   readonly provider: string;
@@ -51,7 +59,7 @@ export function hookFileInstaller(agent: ProjectHooks): Installer {
       const file = fileIn(repository);
       const document = openHookFile(plan, file);
       const installed = installedHooks(document, file, shell);
-      if (installed.length === 0) return { enabled: false, local: false, hooks: [], findings: [] };
+      if (installed.length === 0) return withoutHooks(plan, [file], () => isExcluded(plan, repository, path));
       const findings = [
         ...compareHooks(document, file, hooks),
         ...(agent.obstacles?.(document, plan, repository) ?? []),
@@ -79,12 +87,14 @@ export function pluginInstaller(agent: ProjectPlugin): Installer {
     disable(plan, repository) {
       const file = repositoryFile(repository, path);
       if (callsLibra(plan.read(file.path), provider)) vacate(plan, file, undefined);
+      else dropReceipt(plan, file);
       releaseExclusion(plan, repository, agent);
     },
     inspect(plan, repository) {
       const file = join(repository.workTree, path);
       const text = plan.read(file);
-      if (!callsLibra(text, provider)) return { enabled: false, local: false, hooks: [], findings: [] };
+      if (!callsLibra(text, provider))
+        return withoutHooks(plan, [repositoryFile(repository, path)], () => isExcluded(plan, repository, path));
       return {
         enabled: true,
         local: isExcluded(plan, repository, path),
@@ -93,6 +103,14 @@ export function pluginInstaller(agent: ProjectPlugin): Installer {
       };
     },
   };
+}
+
+/** Files with none of libra's hooks. `disable` takes back a file's receipt, so with one left, something else took them. */
+export function withoutHooks(plan: Plan, files: readonly ManagedFile[], isLocal: () => boolean): Inspection {
+  const lost = files.filter((file) => readReceipt(plan, file));
+  const message = "libra's hooks are gone, though they were never disabled";
+  const findings = lost.map(({ path }): Finding => ({ kind: 'missing', file: path, message }));
+  return { enabled: lost.length > 0, local: lost.length > 0 && isLocal(), hooks: [], findings };
 }
 
 /** Work trees share the exclude file, so its rule stays while any of them has the hooks. */

@@ -3,7 +3,7 @@ import { UnparseableFile } from './errors.ts';
 import type { JsonDocument } from './json-document.ts';
 import type { JsonPath } from './json-tree.ts';
 import type { Plan } from './plan.ts';
-import { newReceipt, occupy, readReceipt, vacate, type Receipt } from './receipts.ts';
+import { dropReceipt, newReceipt, occupy, readReceipt, vacate, type Receipt } from './receipts.ts';
 import { renderHandler, renderItem, sectionOf, type Hook } from './render.ts';
 import { BOM, withoutBom } from './text-edit.ts';
 
@@ -33,7 +33,7 @@ export function installHooks(plan: Plan, file: HookFile, hooks: readonly Hook[])
 export function uninstallHooks(plan: Plan, file: HookFile): void {
   const document = openHookFile(plan, file);
   const entries = ownEntries(document, file);
-  if (entries.length === 0) return;
+  if (entries.length === 0) return dropReceipt(plan, file);
   const blanks = readReceipt(plan, file)?.blanks ?? {};
   for (const entry of entries.toReversed()) remove(document, file, entry, blanks);
 

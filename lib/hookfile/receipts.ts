@@ -57,6 +57,12 @@ export function vacate(plan: Plan, file: ManagedFile, rest: string | undefined):
   for (let left = receipt?.folders ?? 0; left > 0; left--) plan.spareFolders.add((folder = dirname(folder)));
 }
 
+/** For a file that lost libra's entries by some other hand, and that stays as it is. */
+export function dropReceipt(plan: Plan, file: ManagedFile): void {
+  const { [keyOf(file)]: receipt, ...others } = readLedger(plan, file);
+  if (receipt) writeLedger(plan, file, others);
+}
+
 /** Relative, so that it holds when the repository moves. */
 function keyOf({ path, ledger }: ManagedFile): string {
   return relative(dirname(ledger), path);

@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { logFailure } from '../../lib/store/failure-log.ts';
 import { age, earlier, filesUnder } from '../faults/support.ts';
-import { CONFIG, editJson, enable, group, LOCAL, machine, SHARED, writeScript } from '../setup/support.ts';
+import { CONFIG, disable, editJson, enable, group, LOCAL, machine, SHARED, writeScript } from '../setup/support.ts';
 import { journal } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { assertRepairs, enabled, problems, withNode } from './support.ts';
@@ -50,6 +50,24 @@ for (const [fault, edit] of Object.entries(BROKEN_HOOKS)) {
     using project = await enabled();
     editJson(project, SHARED, edit);
     await assertRepairs(project, new RegExp(`Stop is ${fault}`));
+  });
+}
+
+for (const [agent, path] of [
+  ['claude-code', '.claude'],
+  ['copilot', '.github'],
+  ['opencode', '.opencode'],
+]) {
+  test(`hooks of ${agent} that were wiped are put back, unless it is disabled`, async () => {
+    using project = await enabled(agent);
+    const files = filesUnder(project.path(path));
+    rmSync(project.path(path), { recursive: true });
+    await assertRepairs(project, ...Object.keys(files).map(() => /hooks are gone, though they were never disabled/));
+    assert.equal(filesUnder(project.path(path)), files);
+
+    rmSync(project.path(path), { recursive: true });
+    await disable(project);
+    assert.match((await problems(project)).join(), /^no agent has libra's hooks/);
   });
 }
 

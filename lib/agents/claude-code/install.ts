@@ -10,7 +10,7 @@ import type { Hook } from '../../hookfile/render.ts';
 import { hasCode } from '../../model/errors.ts';
 import { aboutEvents, compareHooks, hooksFor, installedHooks } from '../install-hooks.ts';
 import { isInstalled } from '../install-presence.ts';
-import { releaseExclusion } from '../install-project.ts';
+import { releaseExclusion, withoutHooks } from '../install-project.ts';
 import type { Finding, Installer } from '../installer.ts';
 import { claudeHome } from './home.ts';
 import { newerEvents, OLD_EVENTS } from './install-events.ts';
@@ -52,7 +52,7 @@ export const installer: Installer = {
   async inspect(plan, repository, options) {
     const [shared, local] = [settings(repository, SHARED), settings(repository, LOCAL)];
     const hooks = [shared, local].flatMap((file) => installedHooks(openHookFile(plan, file), file, SHELL));
-    if (hooks.length === 0) return { enabled: false, local: false, hooks, findings: [] };
+    if (hooks.length === 0) return withoutHooks(plan, [shared, local], () => !readReceipt(plan, shared));
     const isShared = hooks.some(({ file }) => file === shared.path);
     const findings = [
       ...(isShared ? compareHooks(openHookFile(plan, shared), shared, sharedHooks) : []),
