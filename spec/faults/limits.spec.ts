@@ -43,7 +43,12 @@ test('a BOM and CRLF change nothing', () => {
 test('backslash paths in a transcript give the same files as plain ones', async () => {
   using project = sandbox();
   const session = new ClaudeSession(project);
-  const write = { type: 'tool_use', id: 'a', name: 'Write', input: { file_path: 'c:\\work\\app\\src\\a.ts', content: '' } };
+  const write = {
+    type: 'tool_use',
+    id: 'a',
+    name: 'Write',
+    input: { file_path: 'c:\\work\\app\\src\\a.ts', content: '' },
+  };
   session.append(session.line('assistant', [write], { cwd: 'C:\\work\\app' }).replace('\n', '\r\n'));
   await session.seal({ transcripts: [session.transcript], anyProject: true });
   assert.equal(ofKind((await session.read()).events, 'tool-use')[0].files, ['src/a.ts']);
