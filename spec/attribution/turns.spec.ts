@@ -39,6 +39,14 @@ test("a generator's files count, and a person's file from between two commands d
   assert.is((await authors(project, 'numbers.txt')) + (await authors(project, 'mine.js')), 'AAAA....');
 });
 
+test('a rewrite of a file that no tool read leaves the lines from before the turn to the person', async () => {
+  using project = sandbox();
+  project.write('app.js', text(code('person')));
+  await play(project, (session) => session.write('app.js', text(code('person'), code('agent'))));
+  project.commit();
+  assert.is(await authors(project, 'app.js'), '....AAAA');
+});
+
 test('what the agent merged or took from the stash gets no session', async () => {
   using project = sandbox();
   project.git('switch', '--quiet', '--create', 'theirs');

@@ -6,7 +6,7 @@ import { mayBeSamePath } from '../keys.ts';
 import { MARK, type Act, type CommitCall, type Evidence, type Signed } from './evidence.ts';
 
 /** The number is raised whenever the evidence or its cards change. */
-const CACHE = 'attribution-1';
+const CACHE = 'attribution-2';
 
 /** Lines that are shorter, or that more sessions wrote, do not lead to a session. */
 const TELLING_LENGTH = 16;

@@ -11,7 +11,7 @@ import { MARK, type Act, type CommitCall, type Evidence, type Passage, type Writ
 import { keeping, replacement, rewrite, swapsOf } from './passage.ts';
 import { commandsOf, gitArguments, literalWrites } from './shell.ts';
 import { Sightings } from './sightings.ts';
-import { commandChanges, type ShellCall } from './turn-patch.ts';
+import { commandChanges, withoutOlderLines, type ShellCall } from './turn-patch.ts';
 
 const COMMIT_TEXT_LENGTH = 2000;
 
@@ -34,7 +34,7 @@ export function collectEvidence({ summary, events }: Session): Evidence {
 }
 
 class Collector {
-  readonly writes: Write[] = [];
+  writes: Write[] = [];
   readonly commits: CommitCall[] = [];
   readonly #seen = new Sightings();
   readonly #calls: ShellCall[] = [];
@@ -49,6 +49,7 @@ class Collector {
   }
 
   #addPatch(checkpoint: SessionEvent): void {
+    this.writes = withoutOlderLines(checkpoint, this.writes);
     for (const { call: shell, path, passage } of commandChanges(checkpoint, this.#calls, this.#editedAt)) {
       const { call, at, turn, model } = shell;
       const seen = new Set(this.#seen.before(at, path).flat());

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { markedRules } from '../../model/marker.ts';
 import type { SessionEvent } from '../../model/timeline.ts';
-import { mayBeSamePath } from '../keys.ts';
+import { isFiller, keyOf, mayBeSamePath } from '../keys.ts';
 import { parsePatch, sideOf } from '../patch.ts';
-import type { Act, Passage } from './evidence.ts';
+import type { Act, Passage, Write } from './evidence.ts';
 import { keeping, replacement } from './passage.ts';
 import { gitArguments, literalWrites, type ShellCommand } from './shell.ts';
 
@@ -49,6 +50,27 @@ export function commandChanges(
       return { call, path, passage: keeping(passage, isForeign) };
     });
   });
+}
+
+/**
+ * The writes, less the lines that a checkpoint shows to be older than its turn. An agent can rewrite a file that it
+ * never read with a tool, such as one attached to the prompt.
+ */
+export function withoutOlderLines(checkpoint: SessionEvent, writes: readonly Write[]): Write[] {
+  const from = Date.parse(checkpoint.started_at ?? '');
+  const lastTo = new Map(writes.filter(({ at }) => at >= from).map((write) => [write.path, write]));
+  const trimmed = new Map<Write, Write>();
+  for (const { path, oldPath, hunks } of parsePatch(checkpoint.text ?? '')) {
+    const write = lastTo.get(path);
+    if (!write || write.swaps || oldPath === undefined) continue;
+    const added = new Set(
+      hunks.flatMap(({ lines }) => lines.flatMap((line) => (line[0] === '+' ? keyOf(line.slice(1)) : []))),
+    );
+    // Filler is left to its neighbours, and a file may be redacted differently from a tool's input.
+    const isOlder = (key: string): boolean => isFiller(key) || (!added.has(key) && markedRules(key).length === 0);
+    trimmed.set(write, { ...write, ...keeping(write, isOlder) });
+  }
+  return writes.map((write) => trimmed.get(write) ?? write);
 }
 
 /** The call that ran when the file last changed or, where that time tells nothing, the last that edits it by name. */
