@@ -1,4 +1,4 @@
-// A further thread of `libra agent import`.
+// A working thread of `libra agent import`.
 import { parentPort, workerData } from 'node:worker_threads';
 import { workOn } from '../lib/history/batches.ts';
 import type { ThreadData } from '../lib/history/import.ts';

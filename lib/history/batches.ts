@@ -38,6 +38,11 @@ export function jobFor(sessions: readonly FoundSession[], anyProject: boolean): 
   return { batches, next: new Int32Array(new SharedArrayBuffer(4)), anyProject };
 }
 
+/** Whether the job is done sooner than a thread starts to pay. */
+export function isSmall({ batches: [first = [], second] }: Job): boolean {
+  return !second && first.every((session) => bytesOf(session) <= BATCH_BYTES);
+}
+
 /** Seals batch after batch until none is left. */
 export async function workOn(store: TraceStore, job: Job, report: (outcomes: Outcome[]) => void): Promise<void> {
   const redactor = redactorFor(store.repository.workTree, store.repository.env);

@@ -8,7 +8,7 @@ import { cleanedIn } from '../sharing/cleaned.ts';
 import { stemOf } from '../store/layout.ts';
 import { tidy } from '../store/tidy.ts';
 import { TraceStore } from '../store/trace-store.ts';
-import { jobFor, workOn, type Job, type Outcome } from './batches.ts';
+import { isSmall, jobFor, workOn, type Job, type Outcome } from './batches.ts';
 import { findTranscripts, type BadFile, type FoundSession, type TranscriptQuery } from './discover.ts';
 
 export interface ImportResult {
@@ -37,6 +37,8 @@ export interface ThreadData {
 
 /** Each takes up to about 200 MB. */
 const MAX_THREADS = 2;
+/** Far above what is needed. Under its usual limit, V8 lets garbage grow to four times what is in use. */
+const HEAP = { maxOldGenerationSizeMb: 1000 };
 
 /** Stores what the agents' transcripts hold and the refs do not. It can be stopped at any point and run again. */
 export async function importSessions(
@@ -64,7 +66,9 @@ export async function importSessions(
   };
   report([]);
   const job = jobFor(due, query.path !== undefined);
-  await Promise.all([...startThreads(options.threadScript, { repository, job }, report), workOn(store, job, report)]);
+  const { threadScript } = options;
+  if (threadScript === undefined || isSmall(job)) await workOn(store, job, report);
+  else await workInThreads(threadScript, { repository, job }, report);
   if (result.imported > 0) await tidy(store);
   return result;
 }
@@ -90,14 +94,12 @@ function count(outcome: Outcome, result: ImportResult): void {
   result.skipped_lines += outcome.skipped;
 }
 
-function startThreads(
-  script: string | undefined,
+async function workInThreads(
+  script: string,
   workerData: ThreadData,
   report: (outcomes: Outcome[]) => void,
-): Promise<unknown>[] {
-  const threads = Math.min(MAX_THREADS, availableParallelism(), workerData.job.batches.length);
-  if (script === undefined || threads < 2) return [];
-  return Array.from({ length: threads - 1 }, () =>
-    once(new Worker(script, { workerData }).on('message', report), 'exit'),
-  );
+): Promise<void> {
+  const length = Math.min(MAX_THREADS, availableParallelism(), workerData.job.batches.length);
+  const start = (): Worker => new Worker(script, { workerData, resourceLimits: HEAP }).on('message', report);
+  await Promise.all(Array.from({ length }, () => once(start(), 'exit')));
 }

@@ -27,7 +27,7 @@ export interface Testimony extends Reading {
 }
 
 /** One seal reads this much, which bounds its memory and the size of a segment. A longer backlog takes several. */
-const BUDGET_BYTES = 32 * 1024 * 1024;
+const BUDGET_BYTES = 16 * 1024 * 1024;
 
 /** Reads what is new in a session's transcripts, and in their companions, into its ledger. */
 export function readTranscripts(job: TranscriptJob): Testimony {
