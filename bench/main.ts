@@ -1,0 +1,27 @@
+// npm run bench [-- PART…] [--sizes 100,1000] [--corpus FOLDER]
+import { availableParallelism, cpus } from 'node:os';
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { commandsAt, otherCommands } from './commands.ts';
+import { onCorpus } from './corpus.ts';
+import { inAgents } from './in-agents.ts';
+
+const options = { sizes: { type: 'string', default: '100,1000,10000' }, corpus: { type: 'string' } };
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
+
+const PARTS = {
+  start: otherCommands,
+  async commands() {
+    for (const size of values.sizes.split(',')) await commandsAt(Number(size));
+  },
+  corpus: () => onCorpus(resolve(values.corpus)),
+  agents: inAgents,
+};
+
+const usual = values.corpus ? ['corpus'] : ['start', 'commands'];
+const chosen = positionals.length > 0 ? positionals : usual;
+const unknown = chosen.find((name) => !(name in PARTS) || (name === 'corpus' && !values.corpus));
+if (unknown) throw new Error(`cannot run "${unknown}"; the parts are ${Object.keys(PARTS).join(', ')}, and corpus needs --corpus`);
+
+console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
+for (const name of chosen) await PARTS[name]();
