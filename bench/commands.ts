@@ -24,7 +24,10 @@ function writeHistory(project, size) {
     written.push(...edits.filter(({ file_path }) => file_path.endsWith(FILES[0])).map(({ new_string }) => new_string));
   }
   for (const [index, file] of FILES.entries()) project.write(file, code(randomFrom(-index), 100));
-  project.write(FILES[0], (written.slice(0, 80).join('') + code(randomFrom(-1), 1000)).split('\n').slice(0, 1000).join('\n'));
+  project.write(
+    FILES[0],
+    (written.slice(0, 80).join('') + code(randomFrom(-1), 1000)).split('\n').slice(0, 1000).join('\n'),
+  );
   project.commit('Add the code');
   const megabytes = readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0) / 1e6;
   return { folder, usual, long, megabytes };
@@ -61,10 +64,16 @@ async function reading(project, { usual, long }, rounds) {
     await row(project, `\`${name}\`${note}`, libra(`agent ${name} ${argument ?? ''}`.trim()), node);
   }
   await row(project, '`doctor`', { ...libra('agent doctor'), status: [0, 1] }, node, rounds);
-  for (const [text, note] of [['zanzibar', 'rare'], ['handler', 'common']]) {
+  for (const [text, note] of [
+    ['zanzibar', 'rare'],
+    ['handler', 'common'],
+  ]) {
     await row(project, `\`search\`, ${note} word`, libra(`agent search ${text}`), gitGrep(project, text), rounds);
   }
-  await row(project, '`blame`, 1,000 lines', libra(`agent blame ${FILES[0]}`), { name: '`git blame`', line: ['git', 'blame', FILES[0]] });
+  await row(project, '`blame`, 1,000 lines', libra(`agent blame ${FILES[0]}`), {
+    name: '`git blame`',
+    line: ['git', 'blame', FILES[0]],
+  });
   await row(project, '`why`, 200 files', libra('agent why HEAD'), node, rounds);
 }
 
@@ -77,7 +86,12 @@ async function checkpoints(project) {
   await sealersDone(project);
   const [{ id }] = (await project.json('agent', 'checkpoint', 'list')).checkpoints;
   for (const name of ['list', 'show', 'diff', 'export', 'rewind']) {
-    await row(project, `\`checkpoint ${name}\``, libra(`agent checkpoint ${name}${name === 'list' ? '' : ` ${id}`}`), emptyNode(project));
+    await row(
+      project,
+      `\`checkpoint ${name}\``,
+      libra(`agent checkpoint ${name}${name === 'list' ? '' : ` ${id}`}`),
+      emptyNode(project),
+    );
   }
 }
 
@@ -120,10 +134,17 @@ export async function otherCommands() {
   const node = emptyNode(project);
   heading('With no store');
   await timeHooks(project, writeSession(project.root, project.dir, 0, { prompts: 1, calls: 1 }), '', 61);
-  const [enable, disable] = ['enable', 'disable'].map((verb) => libra(`agent ${verb} --agent claude-code --agent codex`));
+  const [enable, disable] = ['enable', 'disable'].map((verb) =>
+    libra(`agent ${verb} --agent claude-code --agent codex`),
+  );
   await row(project, '`enable`', { ...enable, after: () => time(project, disable) }, node);
   await row(project, '`disable`', { ...disable, before: () => void time(project, enable) }, node);
   const render = { line: ['libra', 'extension', 'render', join(PROJECT, 'docs/example-extension'), '--out', '../out'] };
-  await row(project, '`extension render`', { ...render, after: () => rmSync(project.path('../out'), { recursive: true }) }, node);
+  await row(
+    project,
+    '`extension render`',
+    { ...render, after: () => rmSync(project.path('../out'), { recursive: true }) },
+    node,
+  );
   await row(project, '`redact`, 10 MB', { ...libra('redact'), input: code(randomFrom(1), 180_000) }, node, 3);
 }

@@ -13,9 +13,17 @@ async function ccusageOn(project, folder) {
   mkdirSync(prefix);
   await npm(['install', '--prefix', prefix, '--no-audit', '--no-fund', CCUSAGE], prefix);
   const files = readdirSync(join(prefix, 'node_modules/@ccusage'), { recursive: true, encoding: 'utf8' });
-  const program = join(prefix, 'node_modules/@ccusage', files.find((file) => file.endsWith('bin/ccusage')));
+  const program = join(
+    prefix,
+    'node_modules/@ccusage',
+    files.find((file) => file.endsWith('bin/ccusage')),
+  );
   cpSync(folder, join(prefix, 'projects/corpus'), { recursive: true });
-  return { name: 'ccusage', line: [program, 'claude', 'daily', '--json', '--offline'], env: { CLAUDE_CONFIG_DIR: prefix } };
+  return {
+    name: 'ccusage',
+    line: [program, 'claude', 'daily', '--json', '--offline'],
+    env: { CLAUDE_CONFIG_DIR: prefix },
+  };
 }
 
 export async function onCorpus(folder) {
@@ -32,7 +40,11 @@ export async function onCorpus(folder) {
   time(project, ccusage);
   const { inputTokens, outputTokens, cacheReadTokens, cacheCreationTokens } = JSON.parse(lastOutput(project)).totals;
   project.git('gc', '--quiet');
-  const packs = readdirSync(project.path('.git/objects/pack')).map((name) => statSync(project.path('.git/objects/pack', name)).size);
+  const packs = readdirSync(project.path('.git/objects/pack')).map(
+    (name) => statSync(project.path('.git/objects/pack', name)).size,
+  );
   console.log(`\n${sessions} sessions pack to ${(packs.reduce((a, b) => a + b) / 1e6).toFixed(1)} MB.`);
-  console.log(`Tokens: libra ${Object.values(tokens).join(', ')}; ccusage ${[inputTokens, outputTokens, cacheReadTokens, cacheCreationTokens].join(', ')}.`);
+  console.log(
+    `Tokens: libra ${Object.values(tokens).join(', ')}; ccusage ${[inputTokens, outputTokens, cacheReadTokens, cacheCreationTokens].join(', ')}.`,
+  );
 }

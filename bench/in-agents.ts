@@ -15,14 +15,27 @@ function hookFile(command) {
 }
 
 const AGENTS = [
-  { driver: 'claude', name: 'claude-code', install: (project, command) => project.write('.claude/settings.json', hookFile(command)) },
+  {
+    driver: 'claude',
+    name: 'claude-code',
+    install: (project, command) => project.write('.claude/settings.json', hookFile(command)),
+  },
   {
     driver: 'codex',
     name: 'codex',
     install(project, command) {
       const path = `${project.home}/.codex/hooks.json`;
-      const entries = command ? EVENTS.map((event) => ({ event, command, handler: { type: 'command' }, path: ['hooks', event, 0, 'hooks', 0] })) : [];
-      const trust = entries.map((entry) => `[hooks.state."${trustKey(path, entry)}"]\ntrusted_hash = "${trustHash(entry)}"\n`);
+      const entries = command
+        ? EVENTS.map((event) => ({
+            event,
+            command,
+            handler: { type: 'command' },
+            path: ['hooks', event, 0, 'hooks', 0],
+          }))
+        : [];
+      const trust = entries.map(
+        (entry) => `[hooks.state."${trustKey(path, entry)}"]\ntrusted_hash = "${trustHash(entry)}"\n`,
+      );
       project.write(path, hookFile(command));
       project.write(`${project.home}/.codex/config.toml`, trust.join(''));
     },
@@ -30,7 +43,12 @@ const AGENTS = [
 ];
 
 async function stepMs(agent, project, setup) {
-  const commands = { cat: 'cat >/dev/null', node: emptyNode(project).line.map((word) => `'${word}'`).join(' ') };
+  const commands = {
+    cat: 'cat >/dev/null',
+    node: emptyNode(project)
+      .line.map((word) => `'${word}'`)
+      .join(' '),
+  };
   await project.json('agent', 'disable');
   agent.install(project, commands[setup]);
   if (setup === 'libra') await project.json('agent', 'enable', '--agent', agent.name);

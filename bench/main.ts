@@ -21,7 +21,8 @@ const PARTS = {
 const usual = values.corpus ? ['corpus'] : ['start', 'commands'];
 const chosen = positionals.length > 0 ? positionals : usual;
 const unknown = chosen.find((name) => !(name in PARTS) || (name === 'corpus' && !values.corpus));
-if (unknown) throw new Error(`cannot run "${unknown}"; the parts are ${Object.keys(PARTS).join(', ')}, and corpus needs --corpus`);
+if (unknown)
+  throw new Error(`cannot run "${unknown}"; the parts are ${Object.keys(PARTS).join(', ')}, and corpus needs --corpus`);
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
 for (const name of chosen) await PARTS[name]();

@@ -15,7 +15,10 @@ export async function benchProject() {
   return project;
 }
 
-export const emptyNode = (project) => ({ name: 'empty Node', line: [process.execPath, join(project.root, 'empty.cjs')] });
+export const emptyNode = (project) => ({
+  name: 'empty Node',
+  line: [process.execPath, join(project.root, 'empty.cjs')],
+});
 
 /** Runs `{line, input?, env?, status?}` with its output going to a file, and gives the milliseconds that it took. */
 export function time(project, { line: [command, ...args], input, env, status: expected = [0] }) {
@@ -25,7 +28,8 @@ export function time(project, { line: [command, ...args], input, env, status: ex
   const { status, stderr, error } = spawnSync(command, args, options);
   const elapsed = performance.now() - started;
   closeSync(output);
-  if (!expected.includes(status)) throw new Error(`${command} ${args.slice(0, 6).join(' ')} failed: ${error ?? stderr}`);
+  if (!expected.includes(status))
+    throw new Error(`${command} ${args.slice(0, 6).join(' ')} failed: ${error ?? stderr}`);
   return elapsed;
 }
 
@@ -62,7 +66,11 @@ export async function row(project, name, job, baseline, rounds = 7) {
   }
   const ratio = median(ours) / median(theirs);
   const cells = [first, median(ours), megabytes].map((value) => value.toFixed(0));
-  printRow([name, ...cells, `${ratio.toFixed(ratio < 10 ? 2 : 0)} × ${baseline.name} (${median(theirs).toFixed(0)} ms)`]);
+  printRow([
+    name,
+    ...cells,
+    `${ratio.toFixed(ratio < 10 ? 2 : 0)} × ${baseline.name} (${median(theirs).toFixed(0)} ms)`,
+  ]);
 }
 
 export function printRow(cells) {

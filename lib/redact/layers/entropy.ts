@@ -28,7 +28,7 @@ export function findSupportedRandom(text: string, runStart: number, runEnd: numb
   const followsId = last !== undefined && ID_OF_PAIR.test(last.rule) && start - last.end < 40;
   const isKeyLike = hasMixedCase(value) && !/^[a-z]{2,10}_[A-Za-z\d]+$/.test(value);
   if (!isKeyLike && !/^[A-Za-z\d]{32,}$/.test(value)) return;
-  if (!looksRandom(value) || /\/[a-z]{4,}[/-]|^sha\d+-|^0x[\da-fA-F]{40}$/.test(value)) return;
+  if (!looksRandom(value) || /\/[a-z]{4,}[/-]|^sha\d+-|^0x[\da-fA-F]{40}$|^[\dA-F]{40}$/.test(value)) return;
   if (isSupported(text, start, end, isKeyLike, followsId) && !isStandIn(value))
     found.push({ start, end, rule: 'entropy' });
 }

@@ -122,8 +122,9 @@ function linkedSecret(text: string, name: Name): Value | undefined {
   return undefined;
 }
 
-/** A hash in a list of hashes, by the name of a file or a package. */
+/** The fingerprint of git's signing key, or a hash in a list of hashes, by the name of a file or a package. */
 function isChecksum(text: string, name: Name, value: Value): boolean {
+  if (name.text.endsWith('signingkey') && /^[\dA-F]{40}$/.test(value.text)) return true;
   if (value.text.length < 32 || !/^[\da-f]+$/.test(value.text)) return false;
   if (text.endsWith('checksum/', name.start)) return true;
   const around = text.slice(Math.max(0, name.start - 100), value.end + 100);

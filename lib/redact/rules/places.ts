@@ -64,6 +64,7 @@ export function places(): readonly Place[] {
       `(?:/(?:web)?hooks?|/with/key|hc-ping\\.com)/([\\w-]{20,200})(?<=https?://[^\\s"']{0,300})`,
     ],
     ['url-token', 'key', 'infura.io/|alchemy.com/|quiknode.pro/', `[\\w.]{9,12}/(?:v\\d/)?([\\w-]{20,100})`],
+    ['url-token', 'certain', 'rtmp', `rtmps?://[\\w.:-]{1,100}/\\w{1,20}/(?=[\\w-]{0,40}\\d)([\\w-]{16,200})`],
     ['telegram-token', 'key', '/bot', `/bot\\d{6,12}:([\\w-]{30,60})`],
     [
       'url-token',
@@ -120,6 +121,16 @@ export function places(): readonly Place[] {
       `htpasswd(?= -\\w{0,4}b| -\\w{1,4} -\\w{0,4}b) (?:-\\w{1,8} ){1,3}(?:\\S{1,200} ){1,2}<word>(?= {0,4}(?:$|[|>;&)]))`,
     ),
     password('rabbitmqctl', `rabbitmqctl (?:add_user|change_password) \\S{1,100} <word>`),
+    password('net user ', `net user \\S{1,60} (?![/*])<word>`),
+    password('SETUSER|setuser', `\\w{7}(?<=(?:ACL|acl) \\w{7})[^\\n]{1,200}? ["']?><bare>`),
+    password('SHA |MD5 |AES |DES ', `(?<=createUser [^\\n]{1,200})\\w{3} <word>`),
+    // Any other program that is given an account and then what can only be its password
+    [
+      'password',
+      'password-shaped',
+      'user |User |USER |login |account ',
+      `\\w{4,7} (?:[\\w@./-]{1,60} ){1,3}?["']?((?=[^\\s"']{0,40}[!@#$%^&*]|[A-Z]\\w{3,30}\\d\\b)[^\\s"'\\x60\\\\]{8,40})(?=["']?(?: -|$))`,
+    ],
     password('chpasswd', `(?<=\\w:([^\\s"':]{1,100})["']? ?\\| ?(?:sudo )?)chpasswd`),
     password(
       '--password-stdin|--with-token|sudo -S|--stdin',
@@ -158,6 +169,13 @@ export function places(): readonly Place[] {
     ['password', 'maybe-password', 'AUTH ', `(?<=^|> )AUTH (?:\\w{1,40} )?<bare>$`],
     password('Auth(|Credential(|Credentials(|login(|auth=(|Authentication(', `[\\w=]{4,14}\\(<argument><quoted>`),
     password('getConnection(|mysqli(|mysqli_connect(|PDO(', `\\w{3,14}\\(<argument>{2}<quoted>`),
+    password('PASSWORD(', `PASSWORD\\(<quoted>\\)`),
+    [
+      'private-key',
+      'key',
+      'accounts: [|Wallet(|ToAccount(|from_key(',
+      `[\\w: ]{6,10}[[(]\\s{0,40}["'](?:0x)?([\\da-fA-F]{64})["']`,
+    ],
     password('Credentials(', `Credentials\\(<argument>{3}<quoted>`),
     // After the name of an account
     [
@@ -187,6 +205,10 @@ export function places(): readonly Place[] {
     password(':5432:|:5433:|:6432:|:6543:|:*:', `:(?:\\d{4}|\\*):[\\w*.-]{1,63}:[\\w*.@-]{1,63}:<bare>`),
     password('community ', `(?<=snmp-server |\\br[ow])community (?!public)<bare>`),
     password('password 7|password 0|secret 0|isakmp key', `\\w{6,8} (?:[07]|key) <bare>`),
+    password(
+      '"result":|"bcrypt_hash":',
+      `"\\w{6,11}": ?<quoted>(?:(?<="random_password"[^]{0,1000})|(?=[^]{0,300}"random_password"))`,
+    ),
     password(': PSK', ': PSK <quoted>'),
     password('BUNDLE_', `BUNDLE_\\w{1,60}__\\w{1,60}(?:: |=)["']?(?!\\w{1,8}://)(?=[^\\s:]{1,100}:)<bare>`),
     ['token', 'key', '-oauth"|-token"|"bearer"', `[\\w"-]{7,8}: ?\\{[^{}]{0,100}?"[\\w.-]{1,100}": ?<quoted>`],
@@ -201,6 +223,12 @@ export function places(): readonly Place[] {
     // Too short to be sure of looking random
     ['aws-access-key', 'certain', 'AKIA|ASIA', `\\b(A[KS]IA[A-Z\\d]{16})\\b`],
     // Prose
+    [
+      'password',
+      'certain',
+      'pp password|pp Password|APP_PASS',
+      `[\\w ]{8,16}(?::| is|=) ?["']?((?:[a-z]{4} ){3}[a-z]{4})(?=["'.]|$)`,
+    ],
     password('PIN', `\\bPIN(?: is |: ?|=| code is )(\\d{4,12})\\b`),
     [
       'recovery-phrase',

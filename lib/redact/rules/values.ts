@@ -138,7 +138,7 @@ function isHumanMade(value: string, telling: Telling, form: Form): boolean {
 
 /** What follows the word "password" in code and prose, and has a digit or a sign all the same. */
 const NOT_A_PASSWORD =
-  /^\w*(?:passw(?:or)?d|secret|pwd?)\d$|^(?:u?int|sha|md|base|utf|argon|aes|rfc|cve|pbkdf|scram-sha|oauth)-?\d|^[a-z]+!$|^\d+-[a-z]+$|[=()[\]{}/]|^[\w.-]+@[\w-]+\.[a-z]{2,}$|\.\w+:\d/;
+  /^\w*(?:passw(?:or)?d|secret|pwd?)\d$|^(?:u?int|sha|md|base|b(?=\d\d(?:en|de)c)|utf|argon|aes|rfc|cve|pbkdf|scram-sha|oauth)-?\d|^[a-z]+!$|^\d+-[a-z]+$|[=()[\]{}/]|^[\w.-]+@[\w-]+\.[a-z]{2,}$|\.\w+:\d/;
 
 function isPassphrase(value: string, telling: Telling): boolean {
   if (/^\s|pass(?:word|phrase)|secret/i.test(value) || value.length > 300) return false;

@@ -1,6 +1,7 @@
 import { developerTools } from './developer-tools.ts';
 import { everyday } from './everyday.ts';
+import { operations } from './operations.ts';
 import { projects } from './projects.ts';
 import { services } from './services.ts';
 
-export const CASE_SETS = { 'developer tools': developerTools, services, everyday, projects };
+export const CASE_SETS = { 'developer tools': developerTools, services, everyday, projects, operations };
