@@ -24,6 +24,8 @@ const CASES = [
   ['/Users/dev/.tool/worktrees/1f/app', '/Users/dev/notes.md', undefined],
   ['/Users/dev/app', '.tool/worktrees/agent-1/src/new.ts', 'src/new.ts'],
   ['/Users/dev/app', '.worktrees/dev/fix/src/a.ts', 'src/a.ts'],
+  ['/Users/dev/app/.worktrees/dev/fix', '.', ''],
+  ['/Users/dev/app', '.worktrees/x', ''],
   ['~/.worktrees/gone', 'new/b.ts', 'new/b.ts'],
   ['~/deleted', 'src/a.ts', 'deleted/src/a.ts'],
   ['~', '/other/project/src/a.ts', undefined],

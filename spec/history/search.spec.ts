@@ -130,6 +130,7 @@ test('on a terminal a match is highlighted, fits the width, and escapes stay tex
 
   const wide = render(120, (style, text) => (style === 'red' ? `[${text}]` : text));
   assert.match(wide, 'no delay. [Größe] ПРИВЕТ 日本語 ␛]0;title␇');
+  assert.match((await find(project, { text: 'delay' })).matches[0].snippet, 'no delay. Größe ПРИВЕТ 日本語');
   const narrow = render(50, (_, text) => text);
   assert.match(narrow, 'Größe');
   assert.ok(narrow.split('\n').every((line) => widthOf(line) <= 50));

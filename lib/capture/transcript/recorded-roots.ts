@@ -71,9 +71,9 @@ export class RecordedRoots {
   /** The folders that could be the worktree of `path`. It is no deeper than where the session ran. */
   #worktreesAbove(path: string, cwd: string): string[] {
     const { index = 0, 0: name = '' } = WORKTREE_FOLDER.exec(path) ?? {};
-    const folders = ancestorsOf(path).filter(({ length }) => length > index + name.length);
+    const folders = ancestorsOf(`${path}/`).filter(({ length }) => length > index + name.length);
     const ranIn = [this.#foreignStart, cwd].find((directory) => directory !== undefined && folders.includes(directory));
-    if (ranIn === undefined) return folders.slice(0, LONGEST_NAME);
+    if (ranIn === undefined) return folders.slice(0, Math.min(LONGEST_NAME, Math.max(1, folders.length - 1)));
     return this.#rootsAbove(ranIn).filter((root) => folders.includes(root));
   }
 

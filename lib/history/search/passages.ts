@@ -1,4 +1,3 @@
-import { isAscii } from 'node:buffer';
 import type { SessionEvent } from '../../model/timeline.ts';
 import { tryParseJson } from '../../support/json.ts';
 import type { Pattern } from './pattern.ts';
@@ -16,11 +15,13 @@ export interface Place {
   readonly subagent?: string;
 }
 
+/** A match, and at least a snippet's worth of the text on each side of it. */
+export type Excerpt = readonly [before: string, match: string, after: string];
+
 export interface Hit {
   readonly place: Place;
-  readonly text: string;
-  readonly start: number;
-  readonly end: number;
+  /** Most hits are only counted, so the text is decoded on demand. */
+  excerpt(): Excerpt;
 }
 
 interface Passage {
@@ -28,6 +29,8 @@ interface Passage {
   readonly text: string;
 }
 
+/** More than a snippet shows, even at three bytes to a character. */
+const CONTEXT = 400;
 const BLOCK_LENGTH = 24 * 1024;
 
 /** A session's text in blocks: each passage with a NUL after it, then a line for each one's place. */
@@ -49,26 +52,32 @@ export function blocksOf(events: readonly SessionEvent[]): Buffer[] {
 }
 
 /** The first match in each passage that has one; undefined if the block is damaged. */
-export function findHits(block: Buffer, { exact, sieve }: Pattern): Hit[] | undefined {
+export function findHits(block: Buffer, { exact, sieve, isAsciiLiteral }: Pattern): Hit[] | undefined {
   const bytes = block.toString('latin1');
-  const found: { index: number; match: RegExpExecArray }[] = [];
+  const found: { index: number; excerpt: () => Excerpt }[] = [];
   let start = 0;
   let count = 0;
   for (let end; (end = bytes.indexOf('\0', start)) >= 0; start = end + 1, count++) {
     const raw = bytes.slice(start, end);
-    if (!sieve.test(raw)) continue;
-    const match = exact.exec(isAscii(block.subarray(start, end)) ? raw : block.toString('utf8', start, end));
-    if (match) found.push({ index: count, match });
+    const rough = sieve.exec(raw);
+    if (!rough) continue;
+    const match = isAsciiLiteral ? rough : exact.exec(block.toString('utf8', start, end));
+    if (match) found.push({ index: count, excerpt: () => (isAsciiLiteral ? decoded(around(match)) : around(match)) });
   }
   if (found.length === 0) return count > 0 ? [] : undefined;
   const places = block.toString('utf8', start).split('\n');
-  const hits = found.map(({ index, match }) => ({
-    place: tryParseJson(places[index]) as Place,
-    text: match.input,
-    start: match.index,
-    end: match.index + match[0].length,
-  }));
+  const hits = found.map(({ index, excerpt }) => ({ place: tryParseJson(places[index]) as Place, excerpt }));
   return places.length === count && hits.every(({ place }) => place) ? hits : undefined;
+}
+
+function around({ input, index, 0: match }: RegExpExecArray): Excerpt {
+  const end = index + match.length;
+  return [input.slice(Math.max(0, index - CONTEXT), index), match, input.slice(end, end + CONTEXT)];
+}
+
+function decoded([before, match, after]: Excerpt): Excerpt {
+  const decode = (raw: string): string => (/[\x80-\xff]/.test(raw) ? Buffer.from(raw, 'latin1').toString() : raw);
+  return [decode(before), match, decode(after)];
 }
 
 function passagesOf({ id, kind, turn, at, text, tool, subagent }: SessionEvent): Passage[] {

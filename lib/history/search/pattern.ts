@@ -7,6 +7,8 @@ export interface Pattern {
   readonly exact: RegExp;
   /** Passes every text that may match, read as one character a byte, which spares decoding the others. */
   readonly sieve: RegExp;
+  /** The sieve then passes nothing but matches. */
+  readonly isAsciiLiteral: boolean;
   /** A text that matches has every gram of one of these lists. */
   readonly grams: readonly number[][];
 }
@@ -23,7 +25,8 @@ export function patternOf(text: string, isRegex: boolean): Pattern {
   }
   const exact = isRegex ? compile(text) : new RegExp(escaped(text), 'i');
   const alternatives = isRegex ? requiredLiterals(text) : [caselessRuns(text)];
-  return { exact, sieve: sieveFor(alternatives), grams: alternatives.map(gramsOf) };
+  const isAsciiLiteral = !isRegex && /^[ -~]+$/.test(text);
+  return { exact, isAsciiLiteral, sieve: sieveFor(alternatives), grams: alternatives.map(gramsOf) };
 }
 
 function compile(source: string): RegExp {

@@ -62,7 +62,7 @@ export async function search(
     if (hits.length === 0) continue;
     if (shown.length === 0) break;
     result.sessions.push({ id, agent, title, last_event_at, total: hits.length });
-    for (const hit of shown) result.matches.push({ session_id: id, agent, ...hit.place, ...snippetOf(hit) });
+    for (const hit of shown) result.matches.push(Object.assign({ session_id: id, agent }, hit.place, snippetOf(hit)));
   }
   return result;
 }

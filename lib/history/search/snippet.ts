@@ -13,15 +13,14 @@ const LONGEST_MATCH = 200;
 
 const flat = (text: string): string => text.replaceAll(/\s{2,}|[^\S ]/g, ' ');
 
-export function snippetOf({ text, start, end: matchEnd }: Hit): Snippet {
-  const end = Math.min(matchEnd, start + LONGEST_MATCH);
-  const from = Math.max(0, start - BEFORE);
-  const to = end + AFTER;
+export function snippetOf(hit: Hit): Snippet {
+  const [head, whole, tail] = hit.excerpt();
+  const rest = whole.slice(LONGEST_MATCH) + tail;
   // A cut falls between words where there is a gap near it, and never inside a character.
-  const lead = flat(text.slice(from, start));
-  const trail = flat(text.slice(end, to));
-  const before = from > 0 ? `…${lead.replace(/^\S{0,15} |^[\udc00-\udfff]/, '')}` : lead.trimStart();
-  const after = to < text.length ? `${trail.replace(/ \S{0,15}$|[\ud800-\udbff]$/, '')}…` : trail.trimEnd();
-  const match = flat(text.slice(start, end));
+  const lead = flat(head.slice(-BEFORE));
+  const trail = flat(rest.slice(0, AFTER));
+  const before = head.length > BEFORE ? `…${lead.replace(/^\S{0,15} |^[\udc00-\udfff]/, '')}` : lead.trimStart();
+  const after = rest.length > AFTER ? `${trail.replace(/ \S{0,15}$|[\ud800-\udbff]$/, '')}…` : trail.trimEnd();
+  const match = flat(whole.slice(0, LONGEST_MATCH));
   return { snippet: before + match + after, highlight: [before.length, before.length + match.length] };
 }
