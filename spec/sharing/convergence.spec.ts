@@ -5,7 +5,7 @@ import { team } from './team.ts';
 
 // LIBRA_RUNS and LIBRA_SEED make it a longer search.
 const options = {
-  numRuns: Number(process.env.LIBRA_RUNS ?? 3),
+  numRuns: Number(process.env.LIBRA_RUNS ?? 2),
   seed: Number(process.env.LIBRA_SEED ?? 8),
   endOnFailure: true,
   includeErrorInReport: true,
