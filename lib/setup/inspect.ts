@@ -1,9 +1,10 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import type { Agent, RetiredAgent } from '../agents/agent.ts';
 import type { Inspection, InspectOptions } from '../agents/installer.ts';
 import type { Repository } from '../git/repository.ts';
 import { UnparseableFile } from '../hookfile/errors.ts';
 import { Plan } from '../hookfile/plan.ts';
+import { optInPath } from '../store/opt-in.ts';
 import { inspectLauncher } from './launcher.ts';
 
 /**
@@ -15,6 +16,10 @@ export async function inspectAgent(
   repository: Repository,
   options?: InspectOptions,
 ): Promise<Inspection> {
+  // A user-wide agent is off without the opt-in, and loading its installer would slow `status` for nothing.
+  if ('provider' in agent && agent.userWide && !existsSync(optInPath(repository, agent.name))) {
+    return { enabled: false, local: true, hooks: [], findings: [] };
+  }
   const plan = new Plan();
   try {
     const inspection = await (await agent.installer()).inspect(plan, repository, options);
