@@ -1,5 +1,6 @@
-import type { SessionHandle } from '../sessions/sessions.ts';
+import type { SessionHandle } from '../sessions/roster.ts';
 import { resolvePrefix } from '../support/prefix.ts';
+import { holdersIn } from './catalogue.ts';
 import type { Checkpoints } from './open.ts';
 import { savedStates, type SavedState } from './store/records.ts';
 
@@ -12,7 +13,7 @@ export interface Located {
 
 /** The one checkpoint whose id starts with `prefix`, which may begin with `<session id>/`. */
 export function findCheckpoint({ catalogue, sessions }: Checkpoints, prefix: string): Located {
-  const holders = [...catalogue.holders(prefix.slice(prefix.lastIndexOf('/') + 1))];
+  const holders = [...holdersIn(catalogue, prefix.slice(prefix.lastIndexOf('/') + 1))];
   const inTraces = holders.flatMap(({ session, ids }) => ids.map((id) => ({ id, session })));
   const saved = savedStates(sessions.store.repository).map((state) => ({
     id: state.id,

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { LibraError } from '../model/errors.ts';
-import type { SessionHandle, Sessions } from '../sessions/sessions.ts';
+import type { SessionHandle } from '../sessions/roster.ts';
+import type { Sessions } from '../sessions/sessions.ts';
 import { readCache, writeCache } from '../store/cache.ts';
 import { stemOf } from '../store/layout.ts';
 import { compareText } from '../support/collections.ts';
+import { countCheckpoints, holdersIn } from './catalogue.ts';
 import { checkpointsOf, savedCheckpoint, type Checkpoint } from './checkpoint.ts';
 import type { Checkpoints } from './open.ts';
 import { localIds, savedStates } from './store/records.ts';
@@ -34,9 +36,9 @@ export async function listCheckpoints(
     ...savedCheckpoint(state),
     rewindable: true,
   }));
-  const total = checkpoints.length + catalogue.total;
-  const problems = [...catalogue.problems];
-  for (const holder of catalogue.holders()) {
+  const total = checkpoints.length + countCheckpoints(catalogue);
+  const problems = [...sessions.problems];
+  for (const holder of holdersIn(catalogue)) {
     if (checkpoints.length >= limit && (newestFirst(checkpoints)[limit - 1]?.at ?? '') >= holder.at) break;
     try {
       checkpoints.push(...(await listedIn(sessions, holder.session)));

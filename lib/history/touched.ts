@@ -2,7 +2,8 @@ import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { workTreesOf, type Repository } from '../git/repository.ts';
 import { usageError } from '../model/errors.ts';
-import type { SessionHandle, Sessions } from '../sessions/sessions.ts';
+import type { SessionHandle } from '../sessions/roster.ts';
+import type { Sessions } from '../sessions/sessions.ts';
 import { ifExists } from '../support/files.ts';
 import { relativeToRoots } from '../support/paths.ts';
 

@@ -1,5 +1,7 @@
 import { asOfNow, type Summary } from '../model/summary.ts';
-import type { SessionHandle, Sessions } from './sessions.ts';
+import { ByTime } from './by-time.ts';
+import type { SessionHandle } from './roster.ts';
+import type { Sessions } from './sessions.ts';
 
 export interface SessionFilter {
   readonly agent?: string;
@@ -17,27 +19,35 @@ export interface SessionList {
   readonly total: number;
 }
 
-const TIME_LENGTH = '2027-01-01T00:00:00.000Z'.length;
-
 /** The summaries of the sessions that match, the latest first. */
 export async function listSessions(sessions: Sessions, filter: SessionFilter = {}): Promise<SessionList> {
-  const { agent, since = '', branch, only, limit } = filter;
-  // The time leads each line, so that sessions are sorted and cut without parsing the ones left out.
-  const lines = await sessions.derive({
-    name: 'summaries-1',
+  const { agent, since, branch, only, limit = Infinity } = filter;
+  const index = await ByTime.load(sessions, {
+    name: 'summaries-2',
     concurrency: 512,
-    async compute(handle) {
+    async describe(handle) {
       const summary = await sessions.summary(handle);
-      return summary ? summary.last_event_at + JSON.stringify(summary) : '';
+      return summary && { at: summary.last_event_at, text: asciiJson(summary) };
     },
   });
-  const parse = (line: string): Summary => JSON.parse(line.slice(TIME_LENGTH)) as Summary;
-  const matching = sessions.handles
-    .map((handle, index) =>
-      (agent ?? handle.agent) === handle.agent && (only?.(handle) ?? true) ? (lines[index] ?? '') : '',
-    )
-    .filter((line) => line !== '' && line >= since && (branch === undefined || parse(line).branches.includes(branch)))
-    .sort()
-    .reverse();
-  return { sessions: matching.slice(0, limit).map(parse).map(asOfNow), total: matching.length };
+  const isFiltered = [agent, since, branch, only].some((condition) => condition !== undefined);
+  const matching: string[] = [];
+  for (const { at, handle, text } of index.rows(branch === undefined ? undefined : asciiJson(branch))) {
+    if (at < (since ?? '') || (!isFiltered && matching.length >= limit)) break;
+    const isChosen = (agent ?? handle.agent) === handle.agent && (only?.(handle) ?? true);
+    if (isChosen && (branch === undefined || parse(text).branches.includes(branch))) matching.push(text);
+  }
+  return {
+    sessions: matching.slice(0, limit).map(parse).map(asOfNow),
+    total: isFiltered ? matching.length : index.count(),
+  };
+}
+
+const parse = (text: string): Summary => JSON.parse(text) as Summary;
+
+function asciiJson(value: unknown): string {
+  return JSON.stringify(value).replaceAll(
+    /[^ -~]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }

@@ -1,20 +1,15 @@
 import { catchUp } from '../capture/catch-up.ts';
 import type { Repository } from '../git/repository.ts';
 import { LibraError } from '../model/errors.ts';
-import type { SessionKey } from '../model/event.ts';
 import { asOfNow, isTombstone, summaryOf, tallyOf, type Summary } from '../model/summary.ts';
 import { timelineOf, type SessionEvent } from '../model/timeline.ts';
 import { readCache, writeCache } from '../store/cache.ts';
-import { listJournal, readJournalFile, type JournalEntry } from '../store/journal-reader.ts';
+import { listJournal, readJournalFile } from '../store/journal-reader.ts';
+import { stemOf } from '../store/layout.ts';
 import { TraceStore } from '../store/trace-store.ts';
-import { mapConcurrently } from '../support/collections.ts';
-import { resolvePrefix } from '../support/prefix.ts';
-
-/** A session that can be read: sealed at a commit, still in the journal, or both. It may turn out to be a tombstone. */
-export interface SessionHandle extends SessionKey {
-  readonly commit?: string;
-  readonly unsealed?: readonly JournalEntry[];
-}
+import { groupBy, mapConcurrently } from '../support/collections.ts';
+import { resolvePrefix, uniqueLength } from '../support/prefix.ts';
+import { Roster, type SessionHandle } from './roster.ts';
 
 export interface Session {
   readonly summary: Summary;
@@ -36,38 +31,35 @@ export interface Derivation {
 /** What every reading command starts from: the journal and the refs as one. Open it with `using`. */
 export class Sessions implements Disposable {
   readonly store: TraceStore;
-  readonly handles: readonly SessionHandle[];
-  /** Why sessions were left out of a `derive`. One damaged session never hides the others. */
+  readonly roster: Roster;
+  /** Why sessions were left out of a result. One damaged session never hides the others. */
   readonly problems: string[] = [];
 
-  private constructor(store: TraceStore, handles: readonly SessionHandle[]) {
+  private constructor(store: TraceStore, roster: Roster) {
     this.store = store;
-    this.handles = handles;
+    this.roster = roster;
   }
 
-  /** A reader with an index of its own passes `some`, which gives the refs that it needs in place of all. */
-  static async open(repository: Repository, some?: (store: TraceStore) => Promise<SessionHandle[]>): Promise<Sessions> {
+  static async open(repository: Repository): Promise<Sessions> {
     const store = new TraceStore(repository);
     try {
       await catchUp(store, { wait: true });
       // The journal is read first: a seal in between then shows a record twice, which folds, and never not at all.
-      const journal = listJournal(repository).map((file) => ({ session: file.session, entry: readJournalFile(file) }));
-      const handles: SessionHandle[] = await (some ? some(store) : store.refs());
-      for (const { session, entry } of journal.filter((file) => file.entry.records.length > 0)) {
-        const index = handles.findIndex(({ agent, id }) => id === session.id && agent === session.agent);
-        const handle: SessionHandle = handles[index] ?? (some && (await store.head(session))) ?? session;
-        handles[index < 0 ? handles.length : index] = { ...handle, unsealed: [...(handle.unsealed ?? []), entry] };
-      }
-      return new Sessions(store, handles);
+      const unsealed = readUnsealed(repository);
+      return new Sessions(store, new Roster(await store.listing(), unsealed));
     } catch (error) {
       store[Symbol.dispose]();
       throw error;
     }
   }
 
+  get handles(): readonly SessionHandle[] {
+    return this.roster.all;
+  }
+
   /** The one session whose id starts with `prefix`, which may begin with `<agent>/`. */
   resolve(prefix: string): SessionHandle {
-    return resolvePrefix(this.handles, prefix, {
+    return resolvePrefix(this.roster.like(prefix), prefix, {
       noun: 'session',
       names: ({ agent, id }) => [id, `${agent}/${id}`],
       hint: 'Run `libra agent session list` to see the ids.',
@@ -112,8 +104,8 @@ export class Sessions implements Disposable {
     const keyOf = ({ commit, unsealed }: SessionHandle): string => (unsealed ? '' : (commit ?? ''));
     const lines = this.handles.map((handle) => cache.get(keyOf(handle)));
     const stale = this.handles.flatMap((handle, index) => (lines[index] === undefined ? [{ handle, index }] : []));
-    await mapConcurrently(stale, derivation.concurrency ?? 4, async ({ handle, index }) => {
-      lines[index] = await derivation.compute(handle).catch((error: unknown) => this.#skip(error));
+    await this.mapReadable(stale, derivation.concurrency ?? 4, async ({ handle, index }) => {
+      lines[index] = await derivation.compute(handle);
     });
     if (stale.some(({ handle, index }) => keyOf(handle) && lines[index] !== undefined)) {
       const fresh = this.handles.map((handle, index) => [keyOf(handle), lines[index]] as const);
@@ -126,13 +118,40 @@ export class Sessions implements Disposable {
     return lines.map((line) => line ?? '');
   }
 
+  /** Reads for each item. Where a session cannot be read, the result is undefined and `problems` tells why. */
+  mapReadable<Item, Result>(
+    items: readonly Item[],
+    concurrency: number,
+    read: (item: Item) => Promise<Result>,
+  ): Promise<(Result | undefined)[]> {
+    return mapConcurrently(items, concurrency, (item) =>
+      read(item).catch((error: unknown) => {
+        if (!(error instanceof LibraError) || error.code === 'git-missing') throw error;
+        this.problems.push([error.message, ...error.hints].join('. '));
+        return undefined;
+      }),
+    );
+  }
+
+  /** The shortest start of these sessions' ids, of at least 8 characters, that tells each from all others. */
+  idLength(ids: readonly string[]): number {
+    const starts = [...new Set(ids.map((id) => id.slice(0, 8)))];
+    const rivals = starts.length > 100 ? this.handles : starts.flatMap((start) => this.roster.like(start));
+    return uniqueLength(
+      ids,
+      rivals.map(({ id }) => id),
+    );
+  }
+
   [Symbol.dispose](): void {
     this.store[Symbol.dispose]();
   }
+}
 
-  #skip(error: unknown): undefined {
-    if (!(error instanceof LibraError) || error.code === 'git-missing') throw error;
-    this.problems.push([error.message, ...error.hints].join('. '));
-    return undefined;
-  }
+function readUnsealed(repository: Repository): SessionHandle[] {
+  const journals = groupBy(listJournal(repository), ({ session }) => stemOf(session));
+  return [...journals.values()].flatMap((files) => {
+    const unsealed = files.map(readJournalFile).filter(({ records }) => records.length > 0);
+    return files[0] && unsealed.length > 0 ? [{ ...files[0].session, unsealed }] : [];
+  });
 }

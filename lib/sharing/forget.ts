@@ -1,6 +1,7 @@
 import type { SessionKey } from '../model/event.ts';
 import { isTombstone } from '../model/summary.ts';
-import type { SessionHandle, Sessions } from '../sessions/sessions.ts';
+import type { SessionHandle } from '../sessions/roster.ts';
+import type { Sessions } from '../sessions/sessions.ts';
 import { stemOf } from '../store/layout.ts';
 import type { SessionRef, TraceStore } from '../store/trace-store.ts';
 import { choose } from './choose.ts';

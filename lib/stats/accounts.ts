@@ -1,5 +1,6 @@
 import { version } from '../../package.json';
-import type { SessionHandle, Sessions } from '../sessions/sessions.ts';
+import type { SessionHandle } from '../sessions/roster.ts';
+import type { Sessions } from '../sessions/sessions.ts';
 import { aboutOf, packAccount, unpackAccount, type Account } from './account.ts';
 import { narrowed, withoutCopies } from './copies.ts';
 

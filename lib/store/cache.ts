@@ -18,8 +18,12 @@ export function readCache(repository: Repository, name: string): Map<string, str
 
 export function writeCache(repository: Repository, name: string, cache: ReadonlyMap<string, string>): void {
   const body = Array.from(cache, ([commit, line]) => commit + line).join('\n');
+  tryWriteCache(localPath(repository, 'cache', name), `${body.length}\n${body}`);
+}
+
+export function tryWriteCache(path: string, data: string | Uint8Array): void {
   try {
-    writePrivate(localPath(repository, 'cache', name), `${body.length}\n${body}`);
+    writePrivate(path, data);
   } catch {
     // A read-only or full disk only makes the next read slower.
   }

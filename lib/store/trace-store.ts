@@ -15,6 +15,12 @@ export interface SessionRef extends SessionKey {
   readonly commit: string;
 }
 
+/** The session in one line of a listing; undefined for a ref that libra would not have made. */
+export function refOfLine(line: string, prefix: string = TRACES): SessionRef | undefined {
+  const session = sessionOfRef(line.slice(41), prefix);
+  return session && { agent: session.agent, id: session.id, commit: line.slice(0, 40) };
+}
+
 /** Reads what is sealed under `refs/libra/traces`; `commitSession` writes there. Open it with `using`. */
 export class TraceStore implements Disposable {
   readonly repository: Repository;
@@ -31,13 +37,12 @@ export class TraceStore implements Disposable {
 
   /** Every session's ref, tombstones included. */
   async refs(prefix: string = TRACES): Promise<SessionRef[]> {
-    const listing = await git(this.repository, ['for-each-ref', '--format=%(objectname) %(refname)', prefix]);
-    const refs: SessionRef[] = [];
-    for (const line of listing.split('\n')) {
-      const session = sessionOfRef(line.slice(41), prefix);
-      if (session) refs.push({ agent: session.agent, id: session.id, commit: line.slice(0, 40) });
-    }
-    return refs;
+    return (await this.listing(prefix)).split('\n').flatMap((line) => refOfLine(line, prefix) ?? []);
+  }
+
+  /** `<commit> <ref>\n` for each ref. */
+  listing(prefix: string = TRACES): Promise<string> {
+    return git(this.repository, ['for-each-ref', '--format=%(objectname) %(refname)', prefix]);
   }
 
   async head({ agent, id }: SessionKey): Promise<SessionRef | undefined> {

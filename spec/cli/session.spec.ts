@@ -36,7 +36,7 @@ test('the table fits the terminal', async () => {
   const { summary } = await (await new ClaudeSession(project).play('日本語 🙂 '.repeat(30))).read();
   for (const columns of [50, 80, 120]) {
     const screen = screenOf({ isTTY: true, columns }, { NO_COLOR: '1' });
-    const [, row] = renderSessionList({ sessions: [summary], total: 1 }, [summary.id], screen).split('\n');
+    const [, row] = renderSessionList({ sessions: [summary], total: 1 }, { idLength: () => 8 }, screen).split('\n');
     assert.ok(stringWidth(row) <= columns && stringWidth(row) >= columns - 1, row);
   }
 });

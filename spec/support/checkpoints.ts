@@ -47,7 +47,7 @@ export class SnapshotSession extends ClaudeSession {
 }
 
 export async function listed(project, filter = {}) {
-  using checkpoints = await openCheckpoints(project.repository, filter.session);
+  using checkpoints = await openCheckpoints(project.repository);
   return (await listCheckpoints(checkpoints, filter)).checkpoints;
 }
 

@@ -1,4 +1,5 @@
-import type { SessionHandle, Sessions } from '../../sessions/sessions.ts';
+import type { SessionHandle } from '../../sessions/roster.ts';
+import type { Sessions } from '../../sessions/sessions.ts';
 import { readCache, writeCache } from '../../store/cache.ts';
 import { stemOf } from '../../store/layout.ts';
 import { addTo, compareText, mapConcurrently } from '../../support/collections.ts';

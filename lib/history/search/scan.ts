@@ -1,6 +1,7 @@
 import { hasCode, LibraError } from '../../model/errors.ts';
 import type { Summary } from '../../model/summary.ts';
-import type { SessionHandle, Sessions } from '../../sessions/sessions.ts';
+import type { SessionHandle } from '../../sessions/roster.ts';
+import type { Sessions } from '../../sessions/sessions.ts';
 import { groupBy } from '../../support/collections.ts';
 import type { Hit } from './passages.ts';
 import type { Pattern } from './pattern.ts';

@@ -1,7 +1,8 @@
 import { usageError } from '../../model/errors.ts';
 import type { Summary } from '../../model/summary.ts';
 import { listSessions } from '../../sessions/list.ts';
-import type { SessionHandle, Sessions } from '../../sessions/sessions.ts';
+import type { SessionHandle } from '../../sessions/roster.ts';
+import type { Sessions } from '../../sessions/sessions.ts';
 import { touching } from '../touched.ts';
 import type { Hit, Place } from './passages.ts';
 import { patternOf } from './pattern.ts';

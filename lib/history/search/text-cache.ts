@@ -1,6 +1,7 @@
 import { closeSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { SessionHandle, Sessions } from '../../sessions/sessions.ts';
+import type { SessionHandle } from '../../sessions/roster.ts';
+import type { Sessions } from '../../sessions/sessions.ts';
 import { localPath } from '../../store/layout.ts';
 import { listFolder, writePrivate } from '../../support/files.ts';
 import { blocksOf, findHits, type Hit } from './passages.ts';

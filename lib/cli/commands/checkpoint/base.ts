@@ -3,8 +3,8 @@ import type { Checkpoints } from '../../../checkpoints/open.ts';
 import { LibraCommand } from '../../command.ts';
 
 export abstract class CheckpointCommand extends LibraCommand {
-  protected async checkpoints(session?: string): Promise<Checkpoints> {
-    return (await import('../../../checkpoints/open.ts')).openCheckpoints(this.repository(), session);
+  protected async checkpoints(): Promise<Checkpoints> {
+    return (await import('../../../checkpoints/open.ts')).openCheckpoints(this.repository());
   }
 
   protected async find(checkpoints: Checkpoints, id: string): Promise<Located> {

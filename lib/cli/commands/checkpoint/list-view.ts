@@ -1,15 +1,16 @@
-import type { Catalogue } from '../../../checkpoints/catalogue.ts';
 import type { CheckpointList, ListedCheckpoint } from '../../../checkpoints/list.ts';
-import { uniqueLength } from '../../../support/prefix.ts';
+import type { Sessions } from '../../../sessions/sessions.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable } from '../../text/table.ts';
 import { when } from '../../text/time.ts';
 
 const NOTHING_YET = 'No checkpoints. Each turn gets one while `libra agent enable` is on; imported sessions have none.';
 
-export function renderCheckpointList({ checkpoints }: CheckpointList, catalogue: Catalogue, screen: Screen): string {
+export function renderCheckpointList({ checkpoints }: CheckpointList, sessions: Sessions, screen: Screen): string {
   if (checkpoints.length === 0) return NOTHING_YET;
-  const idLength = screen.isTerminal ? sessionIdLength(checkpoints, catalogue) : undefined;
+  const idLength = screen.isTerminal
+    ? sessions.idLength(checkpoints.flatMap(({ session_id }) => session_id ?? []))
+    : undefined;
   return renderTable<ListedCheckpoint>(
     checkpoints,
     [
@@ -22,13 +23,5 @@ export function renderCheckpointList({ checkpoints }: CheckpointList, catalogue:
       { heading: 'PROMPT', cell: ({ title }) => title, elastic: true },
     ],
     screen,
-  );
-}
-
-function sessionIdLength(checkpoints: readonly ListedCheckpoint[], catalogue: Catalogue): number {
-  const shown = [...new Set(checkpoints.flatMap(({ session_id }) => session_id ?? []))];
-  return uniqueLength(
-    shown,
-    shown.flatMap((id) => catalogue.sessionsLike(id.slice(0, 8))).map(({ id }) => id),
   );
 }

@@ -21,12 +21,12 @@ export class CheckpointListCommand extends CheckpointCommand {
 
   async execute(): Promise<void> {
     const limit = limitFlag(this.limit, this.all, this.session === undefined ? USUAL_LIMIT : Infinity);
-    using checkpoints = await this.checkpoints(this.session);
+    using checkpoints = await this.checkpoints();
     const { listCheckpoints } = await import('../../../checkpoints/list.ts');
     const list = await listCheckpoints(checkpoints, { session: this.session, limit });
     const { output } = this.context;
     const { renderCheckpointList } = await import('./list-view.ts');
-    await this.print(list, (data, screen) => renderCheckpointList(data, checkpoints.catalogue, screen));
+    await this.print(list, (data, screen) => renderCheckpointList(data, checkpoints.sessions, screen));
     for (const problem of list.problems) output.warn(problem);
     if (list.total > list.checkpoints.length) {
       output.note(`Showing ${list.checkpoints.length} of ${list.total} checkpoints; --all shows the rest.`);

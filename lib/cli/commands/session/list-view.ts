@@ -1,7 +1,7 @@
 import type { Summary } from '../../../model/summary.ts';
 import { totalTokens } from '../../../model/tokens.ts';
 import type { SessionList } from '../../../sessions/list.ts';
-import { uniqueLength } from '../../../support/prefix.ts';
+import type { Sessions } from '../../../sessions/sessions.ts';
 import { compact } from '../../../support/wording.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable } from '../../text/table.ts';
@@ -14,15 +14,9 @@ const NOTHING_YET = [
   '  libra agent import   bring in the ones that your agents have kept',
 ].join('\n');
 
-/** `ids` are those of all sessions, so that a shortened one stays unique. */
-export function renderSessionList({ sessions }: SessionList, ids: readonly string[], screen: Screen): string {
-  if (sessions.length === 0) return ids.length === 0 ? NOTHING_YET : 'No sessions match.';
-  const idLength = screen.isTerminal
-    ? uniqueLength(
-        sessions.map(({ id }) => id),
-        ids,
-      )
-    : undefined;
+export function renderSessionList({ sessions }: SessionList, all: Sessions, screen: Screen): string {
+  if (sessions.length === 0) return all.roster.listing === '' ? NOTHING_YET : 'No sessions match.';
+  const idLength = screen.isTerminal ? all.idLength(sessions.map(({ id }) => id)) : undefined;
   return renderTable<Summary>(
     sessions,
     [

@@ -36,8 +36,9 @@ export class SessionListCommand extends LibraCommand {
     const { renderSessionList, whatNext } = await import('./list-view.ts');
     using sessions = await this.sessions();
     const list = await listSessions(sessions, { ...filter, only: await this.#fileFilter(sessions) });
-    const ids = sessions.handles.map(({ id }) => id);
-    await this.print({ ...list, problems: sessions.problems }, (data, screen) => renderSessionList(data, ids, screen));
+    await this.print({ ...list, problems: sessions.problems }, (data, screen) =>
+      renderSessionList(data, sessions, screen),
+    );
     for (const problem of sessions.problems) this.context.output.warn(problem);
     if (list.total > list.sessions.length) this.context.output.note(whatNext(list));
   }
