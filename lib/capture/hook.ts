@@ -2,7 +2,7 @@ import { accessSync, existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import type { Agent, Draft, HookReading } from '../agents/agent.ts';
 import { badPayload } from '../agents/payload.ts';
-import { momentOf, requestSnapshot, type Moment } from '../checkpoints/request.ts';
+import { momentOf, requestSnapshot, type Moment } from './snapshot-request.ts';
 import { peekHead } from '../git/head.ts';
 import { assertSupported, type Repository } from '../git/repository.ts';
 import { hasCode, messageOf } from '../model/errors.ts';

@@ -3,7 +3,7 @@ import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
 import { stemOf } from '../store/layout.ts';
 import { listFolder } from '../support/files.ts';
-import { finish, listPending } from './requests.ts';
+import { finish, listPending } from '../capture/pending-snapshots.ts';
 import { sessionFolder, storePath, withStoreLock } from './store/folders.ts';
 import { sweep } from './store/sweep.ts';
 

@@ -3,7 +3,7 @@ import type { ByTime } from '../sessions/by-time.ts';
 import { Sessions } from '../sessions/sessions.ts';
 import { TraceStore } from '../store/trace-store.ts';
 import { loadCatalogue } from './catalogue.ts';
-import { awaitSnapshots, listPending } from './requests.ts';
+import { awaitSnapshots, listPending } from '../capture/pending-snapshots.ts';
 
 /** What every checkpoint command starts from. Open it with `using`. */
 export interface Checkpoints extends Disposable {

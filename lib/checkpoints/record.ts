@@ -6,7 +6,7 @@ import { logFailure } from '../store/failure-log.ts';
 import { appendToJournal } from '../store/journal.ts';
 import { stemOf } from '../store/layout.ts';
 import type { TraceStore } from '../store/trace-store.ts';
-import { finish, isOrphan, listPending, type Pending } from './requests.ts';
+import { finish, isOrphan, listPending, type Pending } from '../capture/pending-snapshots.ts';
 import { checkpointId, PrivateStore } from './store/private-store.ts';
 import { takeSnapshots } from './take.ts';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Repository } from '../git/repository.ts';
 import { mapConcurrently } from '../support/collections.ts';
 import { MAX_LISTED_FILES } from './limits.ts';
-import { finish, listPending, type Pending } from './requests.ts';
+import { finish, listPending, type Pending } from '../capture/pending-snapshots.ts';
 import { observe } from './snapshot/observe.ts';
 import { Tree } from './snapshot/tree.ts';
 import { withStoreLock } from './store/folders.ts';

@@ -1,6 +1,6 @@
 import type { SessionKey } from '../model/event.ts';
 import { stemOf } from '../store/layout.ts';
-import type { Pending } from './requests.ts';
+import type { Pending } from '../capture/pending-snapshots.ts';
 import { asOf, type Evidence } from './snapshot/as-of.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 import { placeOf } from './store/folders.ts';

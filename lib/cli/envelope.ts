@@ -1,5 +1,5 @@
 import type { LibraError } from '../model/errors.ts';
-import { printable } from './text/printable.ts';
+import { printable } from '../support/printable.ts';
 
 export function formatResult(command: string, data: unknown): string {
   return `${JSON.stringify({ ok: true, command, data })}\n`;

@@ -3,7 +3,7 @@ import type { LibraError } from '../model/errors.ts';
 import type { Env } from '../support/environment.ts';
 import type { GlobalFlags } from '../support/global-flags.ts';
 import { formatError, formatResult } from './envelope.ts';
-import { printable } from './text/printable.ts';
+import { printable } from '../support/printable.ts';
 import { screenOf, type Screen } from './text/screen.ts';
 
 export type Stream = Writable & { readonly isTTY?: boolean; readonly columns?: number; readonly rows?: number };

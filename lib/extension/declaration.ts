@@ -11,7 +11,7 @@ import { isObject } from '../support/json.ts';
 import { quotingOfRoots } from './quoting.ts';
 import { Extension, HOOK_FIELDS, ROOT_TOKEN } from './schema.ts';
 
-export const DECLARATION = 'extension.json';
+const DECLARATION = 'extension.json';
 
 export interface Problem {
   /** Relative to the extension's folder. */

@@ -1,8 +1,9 @@
 import type { TranscriptFormat } from '../agents/transcript.ts';
 import { identifyTranscript } from '../capture/transcript/sample.ts';
 import type { Repository } from '../git/repository.ts';
+import { tryWriteCache } from '../store/cache.ts';
 import { localPath } from '../store/layout.ts';
-import { readText, writePrivate } from '../support/files.ts';
+import { readText } from '../support/files.ts';
 import { isObject, tryParseJson } from '../support/json.ts';
 
 export interface AgentFormat extends TranscriptFormat {
@@ -46,11 +47,7 @@ export class Identities {
 
   /** Keeps the files that were asked about, and so forgets the ones that are gone. */
   save(): void {
-    try {
-      if (this.#hasLearnt) writePrivate(this.#path, JSON.stringify(this.#seen));
-    } catch {
-      // A read-only or full disk only makes the next search slower.
-    }
+    if (this.#hasLearnt) tryWriteCache(this.#path, JSON.stringify(this.#seen));
   }
 
   #recall({ path, size, modifiedAt }: TranscriptFile): Entry | undefined {

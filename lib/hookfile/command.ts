@@ -10,7 +10,7 @@ export interface Shell {
 }
 
 /** Where the launcher is, from the common git directory. */
-export const LAUNCHER = 'libra/bin/libra';
+const LAUNCHER = 'libra/bin/libra';
 
 export function launcherPath({ commonDir }: Repository): string {
   return join(commonDir, LAUNCHER);

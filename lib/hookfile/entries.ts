@@ -34,7 +34,7 @@ export interface Entry {
 }
 
 /** A missing or blank file reads as an empty object. */
-export function openDocument(plan: Plan, path: string, allowsComments?: boolean): JsonDocument {
+function openDocument(plan: Plan, path: string, allowsComments?: boolean): JsonDocument {
   const text = plan.read(path) ?? '';
   return new JsonDocument(path, text.trim() === '' ? `${text}{}${lineEnding(text)}` : text, allowsComments);
 }
@@ -71,7 +71,7 @@ export function ownEntries(document: JsonDocument, file: HookFile): Entry[] {
 }
 
 /** Whether the agent would run the entry at every occurrence of its event. */
-export function isWellPlaced({ inGroup, event, matcher }: Entry, format: HookFormat): boolean {
+function isWellPlaced({ inGroup, event, matcher }: Entry, format: HookFormat): boolean {
   return inGroup === isGrouped(format, event) && (matcher === undefined || matcher === format.matchAll);
 }
 

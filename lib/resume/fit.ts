@@ -2,7 +2,7 @@ import type { PastMessage } from '../agents/resumer.ts';
 import { mapStrings } from './map-strings.ts';
 
 /** About 80,000 tokens of code, which leaves over half of the smallest context for the work to come. */
-export const CONTEXT_CHARACTERS = 280_000;
+const CONTEXT_CHARACTERS = 280_000;
 
 const OLD_BODY_CHARACTERS = 400;
 

@@ -72,7 +72,7 @@ export async function readCommit(store: TraceStore, session: SessionKey, oid: st
 }
 
 /** The commits from `tip` back, up to and without `stop`. */
-export async function historyOf(store: TraceStore, tip: SessionRef, stop?: string): Promise<Map<string, Commit>> {
+async function historyOf(store: TraceStore, tip: SessionRef, stop?: string): Promise<Map<string, Commit>> {
   const history = new Map<string, Commit>();
   const queue = new Set([tip.commit]);
   for (const oid of queue) {

@@ -5,7 +5,7 @@ import { findCheckpoint } from '../../lib/checkpoints/find.ts';
 import { listCheckpoints } from '../../lib/checkpoints/list.ts';
 import { openCheckpoints } from '../../lib/checkpoints/open.ts';
 import { recordCheckpoints } from '../../lib/checkpoints/record.ts';
-import { listPending } from '../../lib/checkpoints/requests.ts';
+import { listPending } from '../../lib/capture/pending-snapshots.ts';
 import { rewind } from '../../lib/checkpoints/rewind/rewind.ts';
 import { readFailures } from '../../lib/store/failures.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';

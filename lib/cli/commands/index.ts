@@ -2,11 +2,13 @@ import type { Commands } from '../command.ts';
 import { attributionCommands } from './attribution/index.ts';
 import { checkpointCommands } from './checkpoint/index.ts';
 import { CompletionCommand } from './completion/completion.ts';
+import { extensionCommands } from './extension/index.ts';
 import { healthCommands } from './health/index.ts';
 import { historyCommands } from './history/index.ts';
 import { RedactCommand } from './redact.ts';
 import { reportCommands } from './reports/index.ts';
 import { sessionCommands } from './session/index.ts';
+import { SessionResumeCommand } from './session/resume.ts';
 import { setupCommands } from './setup/index.ts';
 import { sharingCommands } from './sharing/index.ts';
 
@@ -20,6 +22,8 @@ export const commands: Commands = [
   ...checkpointCommands,
   ...attributionCommands,
   ...sharingCommands,
+  SessionResumeCommand,
   RedactCommand,
+  ...extensionCommands,
   CompletionCommand,
 ];

@@ -3,7 +3,7 @@ import type { Screen } from './screen.ts';
 const pad = (value: number): string => String(value).padStart(2, '0');
 
 /** Local time of day. */
-export function clockTime(at: string): string {
+function clockTime(at: string): string {
   const time = new Date(at);
   return `${pad(time.getHours())}:${pad(time.getMinutes())}`;
 }

@@ -2,7 +2,7 @@ import type { LineReport } from '../../../attribution/report.ts';
 import { groupBy } from '../../../support/collections.ts';
 import { uniqueLength } from '../../../support/prefix.ts';
 import { plural } from '../../../support/wording.ts';
-import { oneLine, printable } from '../../text/printable.ts';
+import { oneLine, printable } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable } from '../../text/table.ts';
 import { truncate, widthOf } from '../../text/width.ts';

@@ -1,7 +1,7 @@
 import type { CommitReport, SessionShare, Share, TurnShare } from '../../../attribution/report.ts';
 import { uniqueLength } from '../../../support/prefix.ts';
 import { plural } from '../../../support/wording.ts';
-import { oneLine } from '../../text/printable.ts';
+import { oneLine } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 import { dateTime } from '../../text/time.ts';
 import { wrap } from '../../text/wrap.ts';

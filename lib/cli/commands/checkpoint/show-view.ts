@@ -1,6 +1,6 @@
 import type { CheckpointDetail } from '../../../checkpoints/read.ts';
 import { plural } from '../../../support/wording.ts';
-import { oneLine, printable } from '../../text/printable.ts';
+import { oneLine, printable } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 import { dateTime } from '../../text/time.ts';
 

@@ -1,7 +1,7 @@
 import type { TranscriptQuery } from '../../../history/discover.ts';
 import type { ImportResult } from '../../../history/import.ts';
 import { plural } from '../../../support/wording.ts';
-import { printable } from '../../text/printable.ts';
+import { printable } from '../../../support/printable.ts';
 
 const FILES_NAMED = 10;
 

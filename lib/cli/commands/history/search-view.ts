@@ -1,7 +1,7 @@
 import type { Match, MatchedSession, SearchResult } from '../../../history/search/search.ts';
 import { groupBy } from '../../../support/collections.ts';
 import { uniqueLength } from '../../../support/prefix.ts';
-import { oneLine, printable } from '../../text/printable.ts';
+import { oneLine, printable } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 import { when } from '../../text/time.ts';
 import { truncate, widthOf } from '../../text/width.ts';

@@ -4,7 +4,7 @@ import type { Summary } from '../../../model/summary.ts';
 import type { SessionEvent } from '../../../model/timeline.ts';
 import { isObject } from '../../../support/json.ts';
 import { compact, plural } from '../../../support/wording.ts';
-import { oneLine } from '../../text/printable.ts';
+import { oneLine } from '../../../support/printable.ts';
 import type { Screen, Style } from '../../text/screen.ts';
 import { dateTime } from '../../text/time.ts';
 import { truncate, widthOf } from '../../text/width.ts';

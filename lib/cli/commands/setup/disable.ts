@@ -15,7 +15,7 @@ export class DisableCommand extends LibraCommand {
     `,
     examples: [
       ['Every agent', '$0 agent disable'],
-      ['One agent', '$0 agent disable --agent codex'],
+      ['One agent', '$0 agent disable --agent <name>'],
     ],
   });
 
@@ -24,7 +24,7 @@ export class DisableCommand extends LibraCommand {
 
   async execute(): Promise<void> {
     const { disableAgents } = await import('../../../setup/disable.ts');
-    const { renderDisabled } = await import('./render.ts');
+    const { renderDisabled } = await import('./setup-view.ts');
     const repository = this.repository();
     const result = await disableAgents(repository, [...this.agents, ...this.names]);
     await this.print(result, (data, screen) => renderDisabled(data, repository, screen));

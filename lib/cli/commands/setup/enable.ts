@@ -15,7 +15,7 @@ export class EnableCommand extends LibraCommand {
     `,
     examples: [
       ['Every agent on this machine', '$0 agent enable'],
-      ['One agent', '$0 agent enable --agent claude-code'],
+      ['One agent', '$0 agent enable --agent <name>'],
       ['With nothing to commit', '$0 agent enable --local'],
     ],
   });
@@ -27,7 +27,7 @@ export class EnableCommand extends LibraCommand {
   async execute(): Promise<void> {
     const { enableAgents } = await import('../../../setup/enable.ts');
     const { findUnimported } = await import('../../../history/discover.ts');
-    const { renderEnabled } = await import('./render.ts');
+    const { renderEnabled } = await import('./setup-view.ts');
     const repository = this.repository();
     const names = [...this.agents, ...this.names];
     const result = await enableAgents(repository, { names, local: this.local, self: this.context.self });

@@ -3,7 +3,7 @@ import type { PullResult } from '../../../sharing/pull.ts';
 import type { Moved, PushResult } from '../../../sharing/push.ts';
 import { groupBy } from '../../../support/collections.ts';
 import { plural } from '../../../support/wording.ts';
-import { oneLine } from '../../text/printable.ts';
+import { oneLine } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 import { rowsOf } from './rows.ts';
 

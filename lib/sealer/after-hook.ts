@@ -1,7 +1,7 @@
 import { watch } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { requestFolder } from '../checkpoints/request.ts';
-import { awaitRequest } from '../checkpoints/requests.ts';
+import { requestFolder } from '../capture/snapshot-request.ts';
+import { awaitRequest } from '../capture/pending-snapshots.ts';
 import { takeSnapshots } from '../checkpoints/take.ts';
 import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
@@ -18,7 +18,7 @@ export async function sealAfterHook(repository: Repository, session: SessionKey,
     import('../checkpoints/record.ts'),
     import('../store/tidy.ts'),
     import('../store/trace-store.ts'),
-    import('./catch-up.ts'),
+    import('../capture/catch-up.ts'),
   ]);
   using store = new TraceStore(repository);
   const others = pid === undefined ? [] : await recordCheckpoints(store, pid).catch(() => []);

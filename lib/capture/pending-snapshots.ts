@@ -7,7 +7,7 @@ import { isRunning } from '../store/session-lock.ts';
 import { compareText } from '../support/collections.ts';
 import { ifExists, listFolder, readText } from '../support/files.ts';
 import { isObject, tryParseJson } from '../support/json.ts';
-import { requestFolder, type SnapshotRequest } from './request.ts';
+import { requestFolder, type SnapshotRequest } from './snapshot-request.ts';
 
 export interface Pending extends SnapshotRequest {
   /** The process that the hook started for it. */

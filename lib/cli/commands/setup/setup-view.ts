@@ -2,7 +2,7 @@ import type { Repository } from '../../../git/repository.ts';
 import type { SetupResult } from '../../../setup/changes.ts';
 import { shortPath } from '../../../setup/short-path.ts';
 import { plural } from '../../../support/wording.ts';
-import { printable } from '../../text/printable.ts';
+import { printable } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 
 export function renderEnabled(

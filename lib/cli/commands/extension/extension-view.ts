@@ -6,7 +6,7 @@ import { isWithin } from '../../../extension/sources.ts';
 import type { Gap } from '../../../extension/translate.ts';
 import { MATCHER_CLASSES, NEUTRAL_EVENTS, type Target } from '../../../hookfile/target.ts';
 import { plural } from '../../../support/wording.ts';
-import { oneLine } from '../../text/printable.ts';
+import { oneLine } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable } from '../../text/table.ts';
 

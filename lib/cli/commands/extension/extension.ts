@@ -9,7 +9,7 @@ export class ExtensionRenderCommand extends LibraCommand {
   static override paths = [['extension', 'render']];
   static override usage = Command.Usage({
     category,
-    description: 'Turn one declaration of hooks into an extension for each tool',
+    description: 'Render one declaration of hooks for each tool',
     details: `
       Reads \`extension.json\` and writes the extension's files, the target's manifest and its hook file.
       It never overwrites a file that it did not make, and it reports each hook that a target cannot express.
@@ -26,7 +26,7 @@ export class ExtensionRenderCommand extends LibraCommand {
 
   async execute(): Promise<void> {
     const { renderExtension } = await import('../../../extension/render.ts');
-    const { renderRendered } = await import('./render-extension.ts');
+    const { renderRendered } = await import('./extension-view.ts');
     const { cwd } = this.context;
     const request = { folder: resolve(cwd, this.folder), out: resolve(cwd, this.out), target: this.target };
     await this.print(await renderExtension(request), (result, screen) => renderRendered(result, cwd, screen));
@@ -46,7 +46,7 @@ export class ExtensionCheckCommand extends LibraCommand {
 
   async execute(): Promise<number> {
     const { checkExtension } = await import('../../../extension/check.ts');
-    const { renderChecked } = await import('./render-extension.ts');
+    const { renderChecked } = await import('./extension-view.ts');
     const result = await checkExtension(resolve(this.context.cwd, this.folder));
     await this.print(result, renderChecked);
     return result.valid ? EXIT.ok : EXIT.problem;
@@ -57,13 +57,13 @@ export class ExtensionTargetsCommand extends LibraCommand {
   static override paths = [['extension', 'targets']];
   static override usage = Command.Usage({
     category,
-    description: 'Show what each tool calls the neutral events and matchers',
+    description: "Show each tool's names for the neutral events",
     examples: [['With every fact about each target', '$0 extension targets --json']],
   });
 
   async execute(): Promise<void> {
     const { loadTargets } = await import('../../../agents/registry.ts');
-    const { renderTargets } = await import('./render-extension.ts');
+    const { renderTargets } = await import('./extension-view.ts');
     await this.print({ targets: await loadTargets() }, renderTargets);
   }
 }
