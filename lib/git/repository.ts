@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { LibraError } from '../model/errors.ts';
 import type { Env } from '../support/environment.ts';
-import { ifExists, listFolder, readText } from '../support/files.ts';
+import { ifExists, listFolder, PRIVATE_FOLDER, readText } from '../support/files.ts';
 
 export interface Repository {
   /** The root of this work tree; in a bare repository, the git directory. */
@@ -116,7 +116,7 @@ function describe(workTree: string, gitDir: string, env: Env, location?: Env): R
     workTree,
     gitDir,
     commonDir,
-    libraDir: join(commonDir, 'libra'),
+    libraDir: join(commonDir, PRIVATE_FOLDER),
     // Copying the environment is slow enough to show in a hook, which seldom needs it.
     get env() {
       return { ...env, ...REDIRECTS, ...location };

@@ -1,8 +1,9 @@
-import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { appendFileSync, renameSync, statSync } from 'node:fs';
 import type { Repository } from '../git/repository.ts';
 import { LibraError, messageOf } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
 import { createRedactor } from '../redact/redactor.ts';
+import { makePrivateFolder } from '../support/files.ts';
 import { logPath, type Failure } from './failures.ts';
 
 const MAX_BYTES = 64 * 1024;
@@ -19,7 +20,7 @@ export function logFailure(
     const code = error instanceof LibraError ? error.code : 'failed';
     const message = createRedactor().text(messageOf(error)).slice(0, 1000);
     const failure: Failure = { at: new Date().toISOString(), agent, session_id: id, step, code, message };
-    mkdirSync(repository.libraDir, { recursive: true, mode: 0o700 });
+    makePrivateFolder(repository.libraDir);
     if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_BYTES) renameSync(path, `${path}.old`);
     // The leading newline ends any line that a killed writer left torn.
     appendFileSync(path, `\n${JSON.stringify(failure)}`, { mode: 0o600 });

@@ -1,10 +1,10 @@
-import { mkdirSync, rmSync, utimes, writeFileSync } from 'node:fs';
+import { rmSync, utimes, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Repository } from '../git/repository.ts';
 import { hasCode, LibraError } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
-import { ageOf, readText } from '../support/files.ts';
+import { ageOf, makePrivateFolder, readText } from '../support/files.ts';
 import { localPath, stemOf } from './layout.ts';
 
 const HEARTBEAT_MS = 500;
@@ -26,7 +26,7 @@ export function withSessionLock<Result>(
 
 /** Throws `busy` if a living holder keeps the lock for longer than `patienceMs`. */
 export async function withLock<Result>(path: string, work: () => Promise<Result>, patienceMs: number): Promise<Result> {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  makePrivateFolder(dirname(path));
   const deadline = Date.now() + patienceMs;
   while (!tryLock(path)) {
     if (isAbandoned(path)) rmSync(path, { force: true });

@@ -1,5 +1,5 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { hasCode } from '../model/errors.ts';
 
 /** Runs a file operation, and gives undefined if the file is not there. */
@@ -32,10 +32,24 @@ export function uniqueName(): string {
   return `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 12)}`;
 }
 
+/** libra's own folder in the git directory. */
+export const PRIVATE_FOLDER = 'libra';
+
+/** Makes libra's own folder or one in it, and none above: the repository may have been moved or deleted meanwhile. */
+export function makePrivateFolder(path: string): void {
+  if (existsSync(path)) return;
+  if (basename(path) !== PRIVATE_FOLDER) makePrivateFolder(dirname(path));
+  try {
+    mkdirSync(path, 0o700);
+  } catch (error) {
+    if (!hasCode(error, 'EEXIST')) throw error;
+  }
+}
+
 /** Writes one of libra's own files: readable by its owner only, and whole or not at all. */
 export function writePrivate(path: string, data: string | Uint8Array): void {
   const temporary = `${path}.${uniqueName()}.tmp`;
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  makePrivateFolder(dirname(path));
   try {
     writeFileSync(temporary, data, { mode: 0o600 });
     renameSync(temporary, path);

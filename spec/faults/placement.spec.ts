@@ -1,6 +1,9 @@
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { trySeal } from '../../lib/capture/catch-up.ts';
+import { tidy } from '../../lib/store/tidy.ts';
+import { TraceStore } from '../../lib/store/trace-store.ts';
 import { journal, readSession } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -59,6 +62,16 @@ test('it does not spill into a repository that the agent visits after its own ha
   const where = other.at('.', { CLAUDE_PROJECT_DIR: project.dir });
   assert.is(journal(where, 'claude', 'prompt', session.payload({ cwd: other.dir, prompt: 'Two' })).recorded, 0);
   assert.not(existsSync(other.path('.git/libra')));
+});
+
+test('a sealer that outlives its repository makes no folder at the old path', async () => {
+  using project = sandbox();
+  using store = new TraceStore(project.repository);
+  const { session_id: id } = journal(project, 'claude', 'tool-use', { session_id: 'a', tool_name: 'Bash' });
+  renameSync(project.dir, project.path('../moved'));
+  assert.not(await trySeal(store, { agent: 'claude-code', id }));
+  await tidy(store, { force: true });
+  assert.not(existsSync(project.dir));
 });
 
 test.run();
