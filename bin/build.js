@@ -13,12 +13,15 @@ const shared = {
     alias: { 'isomorphic-git': resolve('node_modules/isomorphic-git/index.js') },
   },
 };
-const format = { format: 'cjs', dynamicImportInCjs: false, minify: true };
+const format = { format: 'cjs', dynamicImportInCjs: false, minify: true, charset: 'ascii' };
+
+/** A chunk is a function for bin/load.ts to call, so that its text need not be copied into one at each start. */
+const wrapped = { postBanner: '(function(exports,require){', postFooter: '})' };
 
 /** Gives the file name of each entry point. */
 async function buildChunks(input, plugins) {
   const names = '[name]-[hash].cjs';
-  const output = { ...format, dir: 'dist/chunks', entryFileNames: names, chunkFileNames: names };
+  const output = { ...format, dir: 'dist/chunks', entryFileNames: names, chunkFileNames: names, ...wrapped };
   const built = await build({ ...shared, input, plugins, output });
   return Object.fromEntries(
     built.output.filter(({ isEntry }) => isEntry).map(({ name, fileName }) => [name, fileName]),

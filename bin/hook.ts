@@ -4,7 +4,7 @@ import { runHooks } from '../lib/cli/hooks.ts';
 import type { Invocation } from '../lib/support/environment.ts';
 import type { GlobalFlags } from '../lib/support/global-flags.ts';
 
-/** `libra hooks`. It ends the process itself, which is quicker than Node's own way out. */
+/** `libra hooks`. */
 export function main(flags: GlobalFlags, invocation: Invocation): void {
   const at = new Date(Date.now() - process.uptime() * 1000).toISOString();
   const { exitCode, stdout, stderr } = runHooks(flags, { ...invocation, at, payload: () => readPayload(0) });
@@ -14,6 +14,5 @@ export function main(flags: GlobalFlags, invocation: Invocation): void {
   } catch {
     // The agent has stopped listening.
   }
-  // A sealer that could not be started reports on the tick before this one.
-  process.nextTick(() => process.exit(exitCode));
+  process.exitCode = exitCode;
 }

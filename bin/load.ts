@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { closeSync, lstatSync, mkdirSync, openSync, readFileSync, readSync, renameSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
 /** The file in dist/chunks that each entry point was built into. Each chunk's name holds a hash of its content. */
@@ -6,6 +6,9 @@ declare const CHUNKS: Readonly<Record<'hook' | 'cli' | 'seal', string>>;
 
 type Wrapper = (exports: object, require: (name: string) => unknown) => void;
 
+const REFRESH_CHANCE = 1 / 16;
+
+const unsaved: [script: Script, path: string][] = [];
 const loaded = new Map<string, object>();
 
 /**
@@ -30,25 +33,32 @@ export function load(entry: keyof typeof CHUNKS): object {
 
 function compile(name: string, cache: string | undefined): Script {
   const filename = `${__dirname}/chunks/${name}`;
-  const source = `(function(exports,require){${readFileSync(filename, 'utf8')}\n})`;
-  if (cache === undefined) return new Script(source, { filename });
-
-  const path = `${cache}/${name}.${process.version}.${process.arch}`;
-  const cachedData = quietly(() => readFileSync(path));
-  const cached = cachedData && new Script(source, { filename, cachedData });
-  // V8 rejects the cache under other flags, and rewriting it at each such start would cost more than having none.
-  if (cached) return cached;
-
-  // Every function is compiled now, so that the cache serves whichever of them a later run calls.
-  const v8 = require('node:v8') as typeof import('node:v8');
-  v8.setFlagsFromString('--no-lazy');
-  const script = new Script(source, { filename });
-  v8.setFlagsFromString('--lazy');
-  quietly(() => {
-    writeFileSync(`${path}.${process.pid}`, script.createCachedData());
-    renameSync(`${path}.${process.pid}`, path);
-  });
+  const source = readFileSync(filename, 'utf8');
+  const path = cache && `${cache}/${name}.${process.version}.${process.arch}`;
+  const cachedData = path ? quietly(() => readBytes(path, source.length * 8 + 4096)) : undefined;
+  const script = new Script(source, { filename, cachedData });
+  // The cache holds the functions that have run. It is saved again now and then, to gain those of other commands.
+  const isWanted = !cachedData || script.cachedDataRejected || Math.random() < REFRESH_CHANCE;
+  if (path && isWanted && unsaved.push([script, path]) === 1) process.on('exit', saveAll);
   return script;
+}
+
+/** `readFileSync` is quick only for text. Room that is not written to costs nothing, and V8 rejects a cut cache. */
+function readBytes(path: string, room: number): Buffer {
+  const fd = openSync(path, 'r');
+  const bytes = Buffer.allocUnsafeSlow(room);
+  const size = readSync(fd, bytes, 0, room, 0);
+  closeSync(fd);
+  return bytes.subarray(0, size);
+}
+
+function saveAll(): void {
+  for (const [script, path] of unsaved) {
+    quietly(() => {
+      writeFileSync(`${path}.${process.pid}`, script.createCachedData());
+      renameSync(`${path}.${process.pid}`, path);
+    });
+  }
 }
 
 /** The cache is code, so it is used only in a folder that no one else can write to. */

@@ -1,18 +1,17 @@
-import { fstatSync, readSync } from 'node:fs';
+import { readSync } from 'node:fs';
 import { badPayload } from '../agents/payload.ts';
 import { hasCode } from '../model/errors.ts';
 import { MAX_NESTING, MAX_PAYLOAD_BYTES } from '../model/limits.ts';
 import { isObject, tryParseJson } from '../support/json.ts';
 
 const CHUNK_BYTES = 64 * 1024;
-const [QUOTE = 0, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
 
 /** Reads a hook's payload from a file descriptor. Node's streams would cost a hook 3 ms to load. */
 export function readPayload(fd: number): unknown {
-  const bytes = fstatSync(fd).isCharacterDevice() ? Buffer.alloc(0) : readAll(fd);
-  if (nestsTooDeep(bytes)) throw badPayload(`it nests deeper than ${MAX_NESTING} levels`);
-  const text = new TextDecoder().decode(bytes);
-  if (text.trim() === '') throw badPayload('stdin is empty');
+  // Trimming takes a byte order mark too.
+  const text = readAll(fd).toString().trim();
+  if (nestsTooDeep(text)) throw badPayload(`it nests deeper than ${MAX_NESTING} levels`);
+  if (text === '') throw badPayload('stdin is empty');
   const payload = tryParseJson(text);
   if (payload === undefined) throw badPayload('stdin is not valid JSON');
   if (!isObject(payload)) throw badPayload('it is not a JSON object');
@@ -20,27 +19,27 @@ export function readPayload(fd: number): unknown {
 }
 
 /** Asked before parsing, because parsing megabytes of brackets takes seconds and gigabytes. */
-function nestsTooDeep(json: Buffer): boolean {
+function nestsTooDeep(json: string): boolean {
   for (let index = 0, depth = 0; index < json.length; index++) {
-    const byte = json[index];
-    if (byte === QUOTE) index = endOfString(json, index);
-    else if (byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) depth--;
-    else if ((byte === OPEN_ARRAY || byte === OPEN_OBJECT) && ++depth > MAX_NESTING) return true;
+    const sign = json[index];
+    if (sign === '"') index = endOfString(json, index);
+    else if (sign === ']' || sign === '}') depth--;
+    else if ((sign === '[' || sign === '{') && ++depth > MAX_NESTING) return true;
   }
   return false;
 }
 
-function endOfString(json: Buffer, start: number): number {
-  for (let end = json.indexOf(QUOTE, start + 1); end >= 0; end = json.indexOf(QUOTE, end + 1)) {
+function endOfString(json: string, start: number): number {
+  for (let end = json.indexOf('"', start + 1); end >= 0; end = json.indexOf('"', end + 1)) {
     let backslashes = 0;
-    while (json[end - backslashes - 1] === BACKSLASH) backslashes++;
+    while (json[end - backslashes - 1] === '\\') backslashes++;
     if (backslashes % 2 === 0) return end;
   }
   return json.length;
 }
 
 function readAll(fd: number): Buffer {
-  let buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  let buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
   let size = 0;
   for (let count = readSome(fd, buffer, size); count > 0; count = readSome(fd, buffer, size)) {
     size += count;

@@ -61,14 +61,14 @@ export function openRepository(directory: string, env: Env): Repository {
 
 /** Objects with SHA-1 names would make `git gc` fail in a SHA-256 repository. */
 export function assertSupported(repository: Repository): void {
-  if (extensionOf(repository, 'objectformat') !== 'sha256') return;
+  if (!hasExtension(repository, 'objectformat', 'sha256')) return;
   throw new LibraError('unsupported-repository', `${repository.workTree} is a SHA-256 repository`, {
     hint: 'libra stores traces in SHA-1 repositories only, and has written nothing here.',
   });
 }
 
 export function usesReftable(repository: Repository): boolean {
-  return extensionOf(repository, 'refstorage') === 'reftable';
+  return hasExtension(repository, 'refstorage', 'reftable');
 }
 
 /** The user has told git to delete no object here, for another repository may lean on it. */
@@ -87,9 +87,9 @@ export function workTreesOf({ workTree, commonDir }: Repository): string[] {
   return [...new Set([workTree, ...main, ...linked])];
 }
 
-function extensionOf({ commonDir }: Repository, name: string): string | undefined {
+function hasExtension({ commonDir }: Repository, name: string, value: string): boolean {
   const config = readText(join(commonDir, 'config')) ?? '';
-  return new RegExp(`^[ \\t]*${name}[ \\t]*=[ \\t]*"?(\\w+)`, 'im').exec(config)?.[1]?.toLowerCase();
+  return config.includes(value) && new RegExp(`^[ \\t]*${name}[ \\t]*=[ \\t]*"?${value}\\b`, 'im').test(config);
 }
 
 function discover(directory: string, env: Env): Repository | undefined {

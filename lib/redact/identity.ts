@@ -1,5 +1,5 @@
 import { withinLimit } from './content.ts';
-import { findKnown } from './known-secrets.ts';
+import { findKnown, type Known } from './known-secrets.ts';
 import { findSecrets } from './scanner.ts';
 import { type Layer, maskMarkers, replaceSpans } from './spans.ts';
 
@@ -13,8 +13,8 @@ const SHORTEST_TOKEN = 16;
 const GUESSES = new Set(['entropy', 'token', 'key']);
 
 /** Redacts a field that joins records to each other. It loses only what is a secret beyond doubt. */
-export function redactIdentity(id: string, known: readonly string[]): string {
-  if ((id.length < SHORTEST_TOKEN || PLAIN_ID.test(id)) && !known.some((secret) => id.includes(secret))) return id;
+export function redactIdentity(id: string, known: readonly Known[]): string {
+  if ((id.length < SHORTEST_TOKEN || PLAIN_ID.test(id)) && !known.some(({ value }) => id.includes(value))) return id;
   const masked = maskMarkers(id);
   const layer: Layer = (text, found) => findKnown(text, known, found);
   const sure = findSecrets(masked, layer).filter(({ rule }) => !GUESSES.has(rule));

@@ -3,8 +3,9 @@ import { hasCode } from '../model/errors.ts';
 import type { Env } from '../support/environment.ts';
 import { readText } from '../support/files.ts';
 import { isCredentialFile } from './guards/paths.ts';
+import { lazy } from './matching.ts';
 import { hasMixedCase, looksRandom } from './randomness.ts';
-import { tellingOf } from './rules/names.ts';
+import { mayTell, tellingOf } from './rules/names.ts';
 import { isSecretValue } from './rules/values.ts';
 import type { Span } from './spans.ts';
 
@@ -13,17 +14,25 @@ const WORKSPACES = new Set(['apps', 'packages', 'services']);
 const MAX_FOLDERS = 60;
 const ENTRY = /^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|([^\r\n]*))/gm;
 
+/** A value to remove wherever it stands, if it is a secret. That takes a hook long to tell, and most never turn up. */
+export interface Known {
+  readonly value: string;
+  isSecret(): boolean;
+}
+
 /**
  * The values of secret-named variables in the environment and in the repository's .env files, and the passwords in
  * their URLs. They are held in memory only.
  */
-export function knownSecrets(workTree: string | undefined, env: Env): string[] {
-  const secrets = new Set<string>();
+export function knownSecrets(workTree: string | undefined, env: Env): Known[] {
+  const known: Known[] = [];
+  const add = (value: string | undefined, name: string): void => {
+    if (value !== undefined && value.length >= 8)
+      known.push({ value, isSecret: lazy(() => isKnownSecret(value, name)) });
+  };
   const consider = (name: string, value = ''): void => {
-    const password = value.includes('@') ? /:\/\/[^:/@]*:([^/]+)@/.exec(value)?.[1] : undefined;
-    if (password && isDistinctive(password) && isSecretValue(password, 'password', 'quoted')) secrets.add(password);
-    const telling = value.length >= 8 && name !== 'PWD' && tellingOf(name);
-    if (telling && isDistinctive(value) && isSecretValue(value, telling, 'quoted')) secrets.add(value);
+    if (value.includes('@')) add(/:\/\/[^:/@]*:([^/]+)@/.exec(value)?.[1], 'password');
+    if (value.length >= 8 && name !== 'PWD' && name !== 'OLDPWD' && mayTell(name)) add(value, name);
   };
   for (const name of Object.keys(env)) consider(name, env[name]);
   for (const path of workTree === undefined ? [] : envFiles(workTree)) {
@@ -31,15 +40,25 @@ export function knownSecrets(workTree: string | undefined, env: Env): string[] {
       consider(name, double ?? single ?? bare?.split(' #', 1)[0]?.trim());
     }
   }
-  return [...secrets];
+  return known;
 }
 
-export function findKnown(text: string, known: readonly string[], found: Span[]): void {
-  for (const secret of known) {
-    for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + secret.length)) {
-      found.push({ start, end: start + secret.length, rule: 'known-secret' });
+export function findKnown(text: string, known: readonly Known[], found: Span[]): void {
+  for (const one of known) {
+    const { value } = one;
+    for (
+      let start = text.indexOf(value);
+      start >= 0 && one.isSecret();
+      start = text.indexOf(value, start + value.length)
+    ) {
+      found.push({ start, end: start + value.length, rule: 'known-secret' });
     }
   }
+}
+
+function isKnownSecret(value: string, name: string): boolean {
+  const telling = tellingOf(name);
+  return telling !== undefined && isDistinctive(value) && isSecretValue(value, telling, 'quoted');
 }
 
 /** To remove "postgres" or "dev-secret" everywhere would spoil the trace, and show what the secret is. */

@@ -16,7 +16,8 @@ function escapeId(id: string): string {
 
 /** Whether an id is short enough for a file name, and is text that survives the way to bytes and back. */
 export function isStorableId(id: string): boolean {
-  return id !== '' && escapeId(id).length <= MAX_SESSION_ID_LENGTH && Buffer.from(id).toString() === id;
+  const escaped = escapeId(id);
+  return id !== '' && escaped.length <= MAX_SESSION_ID_LENGTH && (escaped === id || Buffer.from(id).toString() === id);
 }
 
 export function refOf({ agent, id }: SessionKey): string {

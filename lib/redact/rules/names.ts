@@ -103,11 +103,15 @@ export function namesHarmless(name: string): boolean {
   return (last === 'token' ? markerTokens : lookupKeys).has(last === 'token' || last === 'key' ? before : last);
 }
 
+/** The quick half of `tellingOf`. */
+export function mayTell(name: string): boolean {
+  const lower = `${name.toLowerCase()} `;
+  return tellingParts().some((part) => lower.includes(part));
+}
+
 /** What a variable, field, flag or header of this name holds, if it may be a secret. */
 export const tellingOf = remembered((name: string): Telling | undefined => {
-  if (name.length > 120 || LOOK_ALIKES.includes(name)) return undefined;
-  const lower = `${name.toLowerCase()} `;
-  if (!tellingParts().some((part) => lower.includes(part))) return undefined;
+  if (name.length > 120 || LOOK_ALIKES.includes(name) || !mayTell(name)) return undefined;
   const parts = wordsOf(name);
   while (parts.length > 1 && words().qualifiers.has(parts.at(-1) ?? '')) parts.pop();
   const last = parts.at(-1) ?? '';

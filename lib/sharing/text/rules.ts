@@ -34,7 +34,14 @@ export class Rules {
     if (values.length === 0) return this;
     const { known = [], allow = [] } = this.#options;
     const allowed = allow.filter((text) => !values.some((value) => text.includes(value)));
-    return new Rules({ ...this.#options, known: [...known, ...values], allow: allowed }, this.#base ?? this.redactor);
+    return new Rules(
+      {
+        ...this.#options,
+        known: [...known, ...values.map((value) => ({ value, isSecret: () => true }))],
+        allow: allowed,
+      },
+      this.#base ?? this.redactor,
+    );
   }
 
   /**
