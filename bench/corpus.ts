@@ -1,5 +1,5 @@
 // Real transcripts, beside ccusage and git grep.
-import { cpSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { npm } from '../spec/support/install.ts';
 import { gitGrep } from './commands.ts';
@@ -18,6 +18,7 @@ async function ccusageOn(project, folder) {
     'node_modules/@ccusage',
     files.find((file) => file.endsWith('bin/ccusage')),
   );
+  chmodSync(program, 0o755);
   cpSync(folder, join(prefix, 'projects/corpus'), { recursive: true });
   return {
     name: 'ccusage',

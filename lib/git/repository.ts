@@ -73,7 +73,7 @@ export function usesReftable(repository: Repository): boolean {
 
 /** The user has told git to delete no object here, for another repository may lean on it. */
 export function hasPreciousObjects(repository: Repository): boolean {
-  return ['true', 'yes', 'on', '1'].includes(extensionOf(repository, 'preciousobjects') ?? '');
+  return ['true', 'yes', 'on', '1'].some((value) => hasExtension(repository, 'preciousobjects', value));
 }
 
 /** The roots of this work tree, the main one and every linked one. */
