@@ -1,6 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { ofKind } from '../support/capture.ts';
+import { ClaudeSession } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { TOKENS as CLAUDE_TOKENS } from './drivers/claude.ts';
 import { TOKENS as CODEX_TOKENS } from './drivers/codex.ts';
@@ -52,5 +53,20 @@ for (const from of AGENTS) {
     }
   });
 }
+
+test('a rebuilt Codex session that goes on in code mode has each command once', async () => {
+  using project = sandbox();
+  await project.json('agent', 'enable', '--agent', 'codex');
+  const origin = await new ClaudeSession(project).play('Start here');
+  const { command, session_id } = await project.json('agent', 'session', 'resume', origin.id, '--agent', 'codex');
+  const steps = [{ tool: 'exec', input: 'await tools.exec_command({ cmd: "echo one", login: false })' }];
+  await drive('codex', project, { model: 'gpt-6.3-astra', prompt: 'Carry on', steps }, command.split(' ').slice(1));
+
+  const { events } = await project.json('agent', 'session', 'show', session_id);
+  assert.equal(
+    ofKind(events, 'tool-use').map(({ source, tool }) => [source, tool.input.command, tool.output]),
+    [['transcript', 'echo one', 'one\n']],
+  );
+});
 
 test.run();

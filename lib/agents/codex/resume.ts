@@ -7,13 +7,28 @@ type Item = readonly [type: string, payload: object];
 
 export function rebuild({ id, cwd, env, at, messages }: Continuation): NativeTranscript {
   const meta = { id, timestamp: at, cwd, originator: 'libra', cli_version: '0.0.0', source: 'cli' };
-  const items: Item[] = [['session_meta', meta], ...messages.flatMap(itemsOf)];
+  const turn = { thread_id: id, turn_id: 'rebuilt' };
+  const items: Item[] = [
+    // Only in this mode does Codex go on to record each command of a code-mode script.
+    ['session_meta', { ...meta, history_mode: 'paginated' }],
+    ['event_msg', { type: 'task_started', ...turn }],
+    ...messages.flatMap((message, index) => [...itemsOf(message, index), ...shownItems(message, index, turn)]),
+    ['event_msg', { type: 'task_complete', ...turn }],
+  ];
   const name = `rollout-${at.slice(0, 19).replaceAll(':', '-')}-${id}.jsonl`;
   return {
     path: join(codexHome(env), 'sessions', ...at.slice(0, 10).split('-'), name),
-    records: items.map(([type, payload]) => ({ timestamp: at, type, payload })),
+    records: items.map(([type, payload], ordinal) => ({ timestamp: at, ordinal, type, payload })),
     command: `codex resume ${id}`,
   };
+}
+
+/** What a Codex that knows the paginated mode shows, in place of the plain `event_msg`s. */
+function shownItems(message: PastMessage, index: number, turn: object): Item[] {
+  if (message.role === 'tool') return [];
+  const [type, block] = message.role === 'user' ? ['UserMessage', 'text'] : ['AgentMessage', 'Text'];
+  const item = { type, id: `item_rebuilt_${index}`, content: [{ type: block, text: message.text }] };
+  return [['event_msg', { type: 'item_completed', ...turn, item }]];
 }
 
 /** The model is sent the `response_item`s, and the person is shown the `event_msg`s. */
