@@ -147,4 +147,34 @@ for (const [name, [save, skipped]] of Object.entries(SAVED)) {
   });
 }
 
+const importRollout = (project, records) =>
+  importText(project, THREAD, jsonl([wrapped('session_meta', { id: THREAD, cwd: project.dir }), ...records]));
+
+test("a review's prompt is one turn, and a message that a person sends twice is two", async () => {
+  using project = sandbox();
+  const event = (type, message) => wrapped('event_msg', { type, message });
+  const twice = (text) => [event('user_message', text), event('user_message', text)];
+  const review = [event('entered_review_mode'), ...twice('Review it'), event('exited_review_mode')];
+  const { events } = await importRollout(project, [...review, ...twice('Go on')]);
+  assert.equal(texts(events, 'prompt'), ['Review it', 'Go on', 'Go on']);
+});
+
+test('an older code-mode script names its commands, and one that shows a credential file is guarded', async () => {
+  using project = sandbox();
+  const script =
+    'await tools.exec_command({"cmd":"echo \\"a\\""}); text(await tools.exec_command({ cmd: `cat .env` }))';
+  const call = (call_id, input, output) => [
+    wrapped('response_item', { type: 'custom_tool_call', name: 'exec', call_id, input }),
+    wrapped('response_item', { type: 'custom_tool_call_output', call_id, output }),
+  ];
+  const plain = script.replace('.env', 'notes');
+  const { events } = await importRollout(project, [
+    ...call('a', plain, 'HOST=inner'),
+    ...call('b', script, 'HOST=inner'),
+  ]);
+  const [shown, guarded] = ofKind(events, 'tool-use').map(({ tool }) => tool);
+  assert.equal(shown.input, { command: 'echo "a"\ncat notes', script: plain });
+  assert.equal([shown.output, guarded.output], ['HOST=inner', 'HOST=[REDACTED:credential-file]']);
+});
+
 test.run();

@@ -5,6 +5,7 @@ import { normalise } from '../../support/paths.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
 import type { Memory } from './memory.ts';
+import { scriptInput } from './script.ts';
 import { exitOf, PATCH, pathsOf, resultOf, SHELL } from './tools.ts';
 
 type Payload = Record<string, unknown>;
@@ -26,6 +27,7 @@ export function callDrafts(payload: Payload, place: string, memory: Memory): Dra
     memory.scripts = [...(memory.scripts ?? []), id];
     return [];
   }
+  if (name === 'exec' && typeof input === 'string') return [toolDraft({ id, name, input: scriptInput(input) })];
   if (name === PATCH) return [toolDraft({ id, name, input: { command: fieldOf(input, 'input') ?? input } })];
   if (!SHELL_TOOLS.has(name) || !isObject(input)) return [toolDraft({ id, name, input })];
   const draft = toolDraft({ id, name: SHELL, input: { command: commandLine(input.cmd ?? input.command) } });

@@ -22,6 +22,8 @@ export type Memory = {
   marksPrompts?: boolean;
   /** The latest message. Most are written twice in a row, once in each form. */
   lastMessage?: { kind: string; form: string; length: number };
+  /** A review is under way, whose prompt is written twice in one form. */
+  isReviewing?: boolean;
   /** Code-mode scripts that have not ended. */
   scripts?: string[];
 };

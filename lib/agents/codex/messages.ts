@@ -16,12 +16,15 @@ const INJECTED = /^\s*(?:<(?:[a-z]+_[a-z_]+|skill)[\s>]|# AGENTS\.md instruction
 
 /** Prompts, replies and reasoning. `form` is `response_item` for raw model traffic and `event_msg` for Codex's own. */
 export function messageDrafts(form: string, payload: Payload, place: string, memory: Memory): Draft[] {
+  if (payload.type === 'entered_review_mode') memory.isReviewing = true;
+  if (payload.type === 'exited_review_mode') memory.isReviewing = undefined;
   const message = form === 'response_item' ? rawMessage(payload, memory) : markedMessage(payload);
   if (!message?.text.trim()) return [];
   if (form !== 'response_item' && message.kind === 'prompt') memory.marksPrompts = true;
 
   const last = memory.lastMessage;
-  const isRepeat = last?.kind === message.kind && last.form !== form && last.length === message.text.trim().length;
+  const mayRepeat = last?.form !== form || (memory.isReviewing && message.kind === 'prompt');
+  const isRepeat = mayRepeat && last?.kind === message.kind && last.length === message.text.trim().length;
   memory.lastMessage = isRepeat ? undefined : { kind: message.kind, form, length: message.text.trim().length };
   if (isRepeat) return [];
 
