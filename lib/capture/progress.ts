@@ -5,6 +5,7 @@ import { isTombstone } from '../model/summary.ts';
 import { localPath, stemOf } from '../store/layout.ts';
 import type { SessionRef, TraceStore } from '../store/trace-store.ts';
 import { readText, writePrivate } from '../support/files.ts';
+import type { Fingerprint } from '../support/fingerprint.ts';
 import { isObject, tryParseJson } from '../support/json.ts';
 import type { SavedLedger } from './ledger/ledger.ts';
 import { outlineOf, type Outline } from './ledger/outline.ts';
@@ -21,6 +22,8 @@ export interface Progress {
   readonly cursors: Readonly<Record<string, Cursor | null>>;
   /** Every name that the session's hooks have had for the work tree, the latest run's first. */
   readonly roots: readonly string[];
+  /** Of the secrets in the environment of the session's hooks. */
+  readonly secrets?: readonly Fingerprint[];
 }
 
 /** Raised when the shape of `Progress` changes, so that older files are rebuilt. */
@@ -47,7 +50,7 @@ export async function loadProgress(
   const cursors = Object.entries(saved?.cursors ?? {}).map(
     ([path, cursor]) => [path, isIntact ? cursor : null] as const,
   );
-  return { ...stored, cursors: Object.fromEntries(cursors), roots: saved?.roots ?? [] };
+  return { ...stored, cursors: Object.fromEntries(cursors), roots: saved?.roots ?? [], secrets: saved?.secrets };
 }
 
 export function readProgress(repository: Repository, session: SessionKey): Progress | undefined {

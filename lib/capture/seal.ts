@@ -11,6 +11,7 @@ import { logFailure } from '../store/failure-log.ts';
 import { dropFromJournal, listJournal, readJournalFile, type JournalEntry } from '../store/journal-reader.ts';
 import { withSessionLock } from '../store/session-lock.ts';
 import type { TraceStore } from '../store/trace-store.ts';
+import { recognising, withSecretsOf } from './agent-secrets.ts';
 import { admitJournal, headBehindHooks } from './journal-witness.ts';
 import { HistoryNeeded, Ledger } from './ledger/ledger.ts';
 import { dropProgress, loadProgress, saveProgress, type Progress } from './progress.ts';
@@ -90,7 +91,9 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
 
   const progress = withRuns(loaded, entries, options.transcripts ?? []);
   const repository = workTreeOf(store.repository, progress);
-  const redactor = options.redactor ?? redactorFor(repository.workTree, repository.env);
+  const { workTree, env } = repository;
+  const redactor = recognising(options.redactor ?? redactorFor(workTree, env), env, session, progress.secrets);
+  const secrets = entries.length > 0 ? withSecretsOf(env, session, progress.secrets) : progress.secrets;
   const author = identity && `${identity.name} <${identity.email}>`;
   const ledger = new Ledger(progress.ledger);
   const git = { ...(entries.length > 0 && (await headBehindHooks(repository))), ...(author && { author }) };
@@ -106,7 +109,7 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   const added = [...fromHooks, ...records];
   const isOpen = hasMore || (progress.roots.length > 0 && files.at(-1)?.verb !== 'session-end');
   const commit = options.commit ?? ((change) => commitSession(store, change));
-  const sealed = await commitProgress(commit, session, { ...progress, cursors }, ledger, added, isOpen);
+  const sealed = await commitProgress(commit, session, { ...progress, cursors, secrets }, ledger, added, isOpen);
   saveProgress(repository, session, sealed);
   watch(repository, session, entries.findLast(({ run }) => run)?.run, sealed.cursors);
   reportDamage(repository, session, entries);

@@ -160,4 +160,18 @@ test('no vendor prompt is kept, and no turn from another project', async () => {
   assert.not.match(project.everythingStored(), /greeting module|vendor text|environment_context/);
 });
 
+test("a secret of the agent's environment stays out of what a process without it seals later", async () => {
+  using project = sandbox();
+  const secret = createHash('sha256').update('late').digest('hex').slice(0, 24);
+  const session = new ClaudeSession(project.at('.', { SERVICE_TOKEN: secret }));
+  await session.prompt(`Try ${secret}`);
+  session.append(session.line('assistant', [{ type: 'text', text: `I tried ${secret}` }]));
+
+  await seal(project, 'claude-code', session.id);
+
+  const { events } = await readSession(project, session.id);
+  assert.equal(texts(events, 'reply'), ['I tried [REDACTED:known-secret]']);
+  assert.not.match(project.everythingStored(), secret);
+});
+
 test.run();
