@@ -1,4 +1,5 @@
 import { asOfNow, type Summary } from '../model/summary.ts';
+import { asciiJson } from '../support/json.ts';
 import { ByTime } from './by-time.ts';
 import type { SessionHandle } from './roster.ts';
 import type { Sessions } from './sessions.ts';
@@ -44,10 +45,3 @@ export async function listSessions(sessions: Sessions, filter: SessionFilter = {
 }
 
 const parse = (text: string): Summary => JSON.parse(text) as Summary;
-
-function asciiJson(value: unknown): string {
-  return JSON.stringify(value).replaceAll(
-    /[^ -~]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-}

@@ -16,3 +16,16 @@ export function nestsDeeperThan(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return depth === 0 || Object.values(value).some((child) => nestsDeeperThan(child, depth - 1));
 }
+
+/** JSON in which nothing is left that a terminal would obey: `JSON.stringify` escapes only the C0 controls. */
+export function printableJson(value: unknown): string {
+  return jsonEscaping(value, /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g);
+}
+
+export function asciiJson(value: unknown): string {
+  return jsonEscaping(value, /[^ -~]/g);
+}
+
+function jsonEscaping(value: unknown, units: RegExp): string {
+  return JSON.stringify(value).replaceAll(units, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
