@@ -1,6 +1,37 @@
-import { agentNamed } from '../agents/registry.ts';
+import { Option } from 'clipanion';
+import { agentNamed, agents } from '../agents/registry.ts';
 import { usageError } from '../model/errors.ts';
 import { parseMoment } from '../support/since.ts';
+
+/** What help and completion say of a flag's value. clipanion has no place for it, so it rides on the declaration. */
+export interface FlagValue {
+  readonly placeholder: string;
+  readonly choices?: readonly string[];
+}
+
+export const AGENT_NAMES = agents.map(({ name }) => name);
+
+/** A flag with one value, declared as help shows it: `-o,--output FILE`. */
+export function valueOption(flag: string, description: string, choices?: readonly string[]): string | undefined {
+  return declared(flag, choices, (names) => Option.String(names, { description }));
+}
+
+/** A flag that may be repeated. */
+export function listOption(flag: string, description: string, choices?: readonly string[]): string[] {
+  return declared(flag, choices, (names) =>
+    Option.Array(names, [], { description: `${description}; may be repeated` }),
+  );
+}
+
+export function agentOption(description = "Only this agent's sessions"): string | undefined {
+  return valueOption('--agent NAME', description, AGENT_NAMES);
+}
+
+function declared<Value>(flag: string, choices: FlagValue['choices'], declare: (names: string) => Value): Value {
+  const [names = '', placeholder = ''] = flag.split(' ');
+  const value: FlagValue = { placeholder, choices };
+  return Object.assign(declare(names) as Value & object, { value });
+}
 
 export function agentFlag(name: string | undefined): string | undefined {
   return name === undefined ? undefined : agentNamed(name).name;
@@ -16,4 +47,10 @@ export function limitFlag(limit: string | undefined, all: boolean, usual: number
   if (all) throw usageError('--limit and --all contradict each other', 'Give one of them.');
   if (!/^[1-9]\d*$/.test(limit)) throw usageError(`--limit cannot read "${limit}"`, 'Give a whole number above 0.');
   return Number(limit);
+}
+
+export function choiceFlag<Choice extends string>(flag: string, value: string, choices: readonly Choice[]): Choice {
+  const choice = choices.find((candidate) => candidate === value);
+  if (choice === undefined) throw usageError(`${flag} cannot be "${value}"`, `Use one of: ${choices.join(', ')}.`);
+  return choice;
 }

@@ -1,13 +1,14 @@
 import type { Readable } from 'node:stream';
 import { Cli, type Command } from 'clipanion';
 import { version } from '../../package.json';
-import { EXIT, LibraError, messageOf, usageError } from '../model/errors.ts';
+import { EXIT, LibraError, messageOf } from '../model/errors.ts';
 import type { Invocation } from '../support/environment.ts';
 import type { GlobalFlags } from '../support/global-flags.ts';
 import type { LibraContext } from './command.ts';
 import { commands } from './commands/index.ts';
-import { commandsUnder, findCommand, renderOverview } from './help.ts';
+import { commandsUnder, findCommand, nameOf, type CommandType } from './lookup.ts';
 import { Output, type Stream } from './output.ts';
+import { screenOf } from './text/screen.ts';
 
 export interface Terminal extends Invocation {
   readonly stdin: Readable;
@@ -30,7 +31,7 @@ export async function runCli(flags: GlobalFlags, terminal: Terminal): Promise<nu
 }
 
 async function dispatch(argv: readonly string[], context: LibraContext): Promise<number> {
-  if (argv.length === 1 && ['--version', '-v'].includes(argv[0] ?? '')) {
+  if (argv.length === 1 && ['--version', '-v', 'version'].includes(argv[0] ?? '')) {
     await context.output.result('version', { version }, () => `libra ${version}`);
     return EXIT.ok;
   }
@@ -38,52 +39,50 @@ async function dispatch(argv: readonly string[], context: LibraContext): Promise
   const chosen = findCommand(commands, args);
   if (!chosen) return showGroup(args, context);
 
-  // clipanion compiles a parser for all that it is given, which is slow enough to notice.
-  const cli = Cli.from<LibraContext>([chosen], { binaryName: 'libra', enableColors: false });
-  if (args.slice(0, args.includes('--') ? args.indexOf('--') : undefined).some((arg) => HELP_FLAGS.includes(arg))) {
-    const help = cli.usage(chosen, { detailed: true }).trimEnd();
-    await context.output.result('help', { help }, () => help);
-    return EXIT.ok;
-  }
-  const command = parse(cli, withDetachedNumbers(args), context, chosen.paths?.[0] ?? []);
+  if (options(args).some((arg) => HELP_FLAGS.includes(arg))) return showHelp(chosen, context);
+  const command = await parse(chosen, withDetachedNumbers(args), context);
   command.context = context;
   return (await command.execute()) ?? EXIT.ok;
 }
 
+/** The arguments before `--`. */
+function options(args: readonly string[]): readonly string[] {
+  return args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+}
+
 /** git takes `-L40,60` for `-L 40,60`; clipanion does not. */
 function withDetachedNumbers(args: readonly string[]): string[] {
-  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const end = options(args).length;
   return args.flatMap((arg, index) => (index < end && /^-[a-z]\d/i.test(arg) ? [arg.slice(0, 2), arg.slice(2)] : arg));
 }
 
-function parse(cli: Cli<LibraContext>, args: string[], context: LibraContext, path: string[]): Command<LibraContext> {
+async function parse(chosen: CommandType, args: string[], context: LibraContext): Promise<Command<LibraContext>> {
+  // clipanion compiles a parser for all that it is given, which is slow enough to notice.
+  const cli = Cli.from<LibraContext>([chosen], { binaryName: 'libra', enableColors: false });
   try {
     return cli.process(args, context);
   } catch (error) {
-    const [reason = ''] = messageOf(error).split('\n');
-    const message = reason.replace(/\.$/, '').replace(/^./, (letter) => letter.toLowerCase());
-    throw usageError(message, `Run \`libra ${path.join(' ')} --help\` for its flags and examples.`);
+    throw (await import('./help/mistakes.ts')).misuse(chosen, messageOf(error));
   }
+}
+
+async function showHelp(chosen: CommandType, { output }: LibraContext): Promise<number> {
+  const { renderHelp } = await import('./help/page.ts');
+  await output.result('help', { help: renderHelp(chosen, screenOf({}, {})) }, (_, screen) =>
+    renderHelp(chosen, screen),
+  );
+  return EXIT.ok;
 }
 
 /** Lists the commands that start with what was typed, such as `libra agent session`. */
 async function showGroup(args: readonly string[], { output }: LibraContext): Promise<number> {
   const words = args.filter((arg) => !HELP_FLAGS.includes(arg));
   const group = commandsUnder(commands, words);
-  if (group.length === 0) throw unknownCommand(words);
-  const listed = group.map(({ paths, usage }) => ({ name: paths?.[0]?.join(' '), description: usage?.description }));
+  if (group.length === 0) throw (await import('./help/mistakes.ts')).unknownCommand(commands, words);
+  const { renderOverview } = await import('./help/overview.ts');
+  const listed = group.map((command) => ({ name: nameOf(command), description: command.usage?.description }));
   await output.result('help', { commands: listed }, (_, screen) => renderOverview(group, screen));
   return EXIT.ok;
-}
-
-function unknownCommand(words: readonly string[]): LibraError {
-  const wrong = words.findIndex((_, index) => commandsUnder(commands, words.slice(0, index + 1)).length === 0);
-  const known = words.slice(0, wrong);
-  const [meant] = commands.flatMap(({ paths = [] }) => paths.filter((path) => path.includes(words[wrong] ?? '')));
-  const hint = meant
-    ? `Did you mean \`libra ${meant.slice(0, meant.indexOf(words[wrong] ?? '') + 1).join(' ')}\`?`
-    : `Run \`${['libra', ...known, '--help'].join(' ')}\` to see the commands.`;
-  return usageError(`"${['libra', ...known, words[wrong]].join(' ')}" is not a command`, hint);
 }
 
 function asLibraError(thrown: unknown): LibraError {

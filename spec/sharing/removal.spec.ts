@@ -89,7 +89,7 @@ test('a plain import leaves a cleaned session out, and its path brings it back',
   using crew = team();
   const { a } = crew;
   const { transcript } = await new ClaudeSession(a).play('hello');
-  await a.json('agent', 'clean', '--older-than', '0m', '--yes');
+  await a.json('agent', 'clean', '--older-than', '0d', '--yes');
 
   const { imported, cleaned } = await a.json('agent', 'import');
 

@@ -9,12 +9,20 @@ export function wrap(text: string, width: number): string[] {
     : lines.flatMap((line) => wrapLine(line.replaceAll('\t', '    '), Math.max(20, width)));
 }
 
-function wrapLine(line: string, width: number): string[] {
+/** libra's own sentences, fitted to `width`. A command in backticks stays on one line, so that it can be copied. */
+export function prose(text: string, width: number): string {
+  return printable(text)
+    .split('\n')
+    .flatMap((line) => wrapLine(line, Math.max(20, width), /(?:`[^`]*`|[^ ])+ *| +/g))
+    .join('\n');
+}
+
+function wrapLine(line: string, width: number, words = /[^ ]+ *| +/g): string[] {
   if (widthOf(line) <= width) return [line];
   const lines: string[] = [];
   let current = '';
   let used = 0;
-  for (const word of line.split(/(?<= )(?! )/)) {
+  for (const word of line.match(words) ?? []) {
     if (used > 0 && used + widthOf(word.trimEnd()) > width) {
       lines.push(current.trimEnd());
       current = '';

@@ -4,6 +4,7 @@ import { listSessions } from '../../sessions/list.ts';
 import type { SessionHandle } from '../../sessions/roster.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
 import { touching } from '../touched.ts';
+import { KINDS } from './kinds.ts';
 import type { Hit, Place } from './passages.ts';
 import { patternOf } from './pattern.ts';
 import { scan } from './scan.ts';
@@ -44,8 +45,6 @@ export interface SearchResult {
   truncated: boolean;
 }
 
-const KINDS = ['prompt', 'reply', 'reasoning', 'notice', 'tool-use', 'command', 'output'];
-
 export async function search(
   sessions: Sessions,
   query: SearchQuery,
@@ -78,7 +77,7 @@ async function candidates(sessions: Sessions, { agent, since, until, file, sessi
 
 function placeFilter({ kinds = [], since = '', until }: SearchQuery): (place: Place) => boolean {
   const unknown = kinds.find((kind) => !KINDS.includes(kind));
-  if (unknown !== undefined) throw usageError(`--kind cannot read "${unknown}"`, `Use one of: ${KINDS.join(', ')}.`);
+  if (unknown !== undefined) throw usageError(`--kind cannot be "${unknown}"`, `Use one of: ${KINDS.join(', ')}.`);
   return ({ kind, field, at }) =>
     (kinds.length === 0 || kinds.includes(kind) || kinds.includes(field === 'input' ? 'command' : field)) &&
     at >= since &&

@@ -1,5 +1,6 @@
 import { Command, Option } from 'clipanion';
 import { LibraCommand } from '../../command.ts';
+import { listOption } from '../../flags.ts';
 
 export class BlameCommand extends LibraCommand {
   static override paths = [['agent', 'blame']];
@@ -12,7 +13,7 @@ export class BlameCommand extends LibraCommand {
     ],
   });
 
-  ranges = Option.Array('-L,--lines', [], { description: 'Only these lines, as for git blame: 40,60 or 40,+5' });
+  ranges = listOption('-L,--lines RANGE', 'Only these lines: 40,60 or 40,+5');
   file = Option.String({ name: 'FILE' });
 
   async execute(): Promise<void> {

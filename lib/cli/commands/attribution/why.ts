@@ -1,7 +1,10 @@
 import { Command, Option } from 'clipanion';
-import { usageError } from '../../../model/errors.ts';
+import { printableJson } from '../../../support/json.ts';
 import { LibraCommand } from '../../command.ts';
+import { choiceFlag, valueOption } from '../../flags.ts';
 import { NO_SESSIONS } from './blame.ts';
+
+const FORMATS = ['text', 'agent-trace'] as const;
 
 export class WhyCommand extends LibraCommand {
   static override paths = [['agent', 'why']];
@@ -15,12 +18,11 @@ export class WhyCommand extends LibraCommand {
     ],
   });
 
-  format = Option.String('--format', 'text', { description: 'text, or agent-trace: one record a line' });
-  targets = Option.Rest({ name: 'COMMIT|FILE:LINE' });
+  format = valueOption('--format FORMAT', 'How to print it (default: text)', FORMATS);
+  targets = Option.Rest({ name: 'COMMIT|FILE:LINE...' });
 
   async execute(): Promise<void> {
-    if (this.format !== 'text' && this.format !== 'agent-trace')
-      throw usageError(`--format cannot be "${this.format}"`, 'Use text or agent-trace.');
+    const format = choiceFlag('--format', this.format ?? 'text', FORMATS);
     const { cwd, output } = this.context;
     const { reportCommit } = await import('../../../attribution/report.ts');
     const { openSources } = await import('../../../attribution/sources.ts');
@@ -30,9 +32,9 @@ export class WhyCommand extends LibraCommand {
     const findings = await explain(sources, cwd, this.targets.length > 0 ? this.targets : ['HEAD']);
     const data = { commits: findings.map(reportCommit), problems: sessions.problems };
     const ids = sessions.handles.map(({ id }) => id);
-    if (this.format === 'agent-trace') {
+    if (format === 'agent-trace') {
       const records = findings.map((await import('../../../attribution/agent-trace.ts')).traceRecordOf);
-      await this.print({ ...data, records }, () => records.map((record) => JSON.stringify(record)).join('\n'));
+      await this.print({ ...data, records }, () => records.map(printableJson).join('\n'));
     } else {
       const { renderWhy } = await import('./why-view.ts');
       await this.print(data, ({ commits }, screen) => renderWhy(commits, ids, screen));

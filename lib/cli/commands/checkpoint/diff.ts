@@ -12,7 +12,7 @@ export class CheckpointDiffCommand extends CheckpointCommand {
     ],
   });
 
-  id = Option.String({ name: 'id' });
+  id = Option.String({ name: 'ID' });
   raw = Option.Boolean('--raw', false, { description: 'Unredacted and uncapped; needs the snapshots' });
 
   async execute(): Promise<void> {

@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { choiceFlag } from '../reports/choice.ts';
+import { choiceFlag, valueOption } from '../../flags.ts';
 import { deliver, renderDelivery } from '../reports/deliver.ts';
 import { CheckpointCommand } from './base.ts';
 
@@ -16,9 +16,9 @@ export class CheckpointExportCommand extends CheckpointCommand {
     ],
   });
 
-  id = Option.String({ name: 'id' });
-  format = Option.String('--format', { description: "jsonl or patch (default: by the file's name, else jsonl)" });
-  file = Option.String('-o,--output', { description: 'The file to write (default: standard output)' });
+  id = Option.String({ name: 'ID' });
+  format = valueOption('--format FORMAT', "What to write (default: by the file's name, else jsonl)", FORMATS);
+  file = valueOption('-o,--output FILE', 'The file to write (default: standard output)');
 
   async execute(): Promise<void> {
     const format = choiceFlag(

@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { limitFlag } from '../../flags.ts';
+import { limitFlag, valueOption } from '../../flags.ts';
 import { CheckpointCommand } from './base.ts';
 
 const USUAL_LIMIT = 50;
@@ -15,8 +15,8 @@ export class CheckpointListCommand extends CheckpointCommand {
     ],
   });
 
-  session = Option.String('--session', { description: "All of this session's, and no others" });
-  limit = Option.String('--limit', { description: `At most this many (default ${USUAL_LIMIT})` });
+  session = valueOption('--session ID', "Only this session's, with no limit");
+  limit = valueOption('--limit N', `At most this many (default: ${USUAL_LIMIT})`);
   all = Option.Boolean('--all', false, { description: 'No limit' });
 
   async execute(): Promise<void> {

@@ -16,7 +16,7 @@ export class CheckpointRewindCommand extends CheckpointCommand {
     ],
   });
 
-  id = Option.String({ name: 'id' });
+  id = Option.String({ name: 'ID' });
   before = Option.Boolean('--before', false, { description: "Go to just before the turn's prompt, not to its end" });
   apply = Option.Boolean('--apply', false, { description: 'Change the files' });
 

@@ -9,7 +9,7 @@ export class CheckpointShowCommand extends CheckpointCommand {
     examples: [['Look one up by the start of its id', '$0 agent checkpoint show 3fa9']],
   });
 
-  id = Option.String({ name: 'id' });
+  id = Option.String({ name: 'ID' });
 
   async execute(): Promise<void> {
     const { readCheckpoint } = await import('../../../checkpoints/read.ts');

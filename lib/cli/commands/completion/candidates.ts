@@ -1,22 +1,18 @@
-import { Cli } from 'clipanion';
-import { agents } from '../../../agents/registry.ts';
-import type { Commands, LibraContext } from '../../command.ts';
-import { commandsUnder, findCommand } from '../../help.ts';
+import type { Commands } from '../../command.ts';
+import { AGENT_NAMES } from '../../flags.ts';
+import { GLOBAL_FLAGS, signatureOf } from '../../help/signature.ts';
+import { commandsUnder, findCommand, nameOf } from '../../lookup.ts';
 
-const GLOBAL_FLAGS = ['--json', '--quiet', '--help'];
+/** Called only where such an id is expected. */
+export type IdSource = (kind: 'session' | 'checkpoint') => Promise<readonly string[]>;
 
-/**
- * What may follow the words typed so far, the last of which is being completed. With none, the shell offers files.
- * `sessionIds` is called only where a session is expected.
- */
-export async function candidatesFor(
-  words: readonly string[],
-  commands: Commands,
-  sessionIds: () => Promise<readonly string[]>,
-): Promise<string[]> {
-  const typed = words.slice(0, -1).filter((word) => !GLOBAL_FLAGS.includes(word));
+const GLOBAL_NAMES = GLOBAL_FLAGS.flatMap(({ names }) => names);
+
+/** What may follow the words typed so far, the last of which is being completed. With none, the shell offers files. */
+export async function candidatesFor(words: readonly string[], commands: Commands, ids: IdSource): Promise<string[]> {
+  const typed = words.slice(0, -1).filter((word) => !GLOBAL_NAMES.includes(word));
   const current = words.at(-1) ?? '';
-  const all = await everyCandidate(typed, current, commands, sessionIds);
+  const all = await everyCandidate(typed, current, commands, ids);
   return [...new Set(all)].filter((candidate) => candidate.startsWith(current));
 }
 
@@ -24,17 +20,17 @@ async function everyCandidate(
   typed: readonly string[],
   current: string,
   commands: Commands,
-  sessionIds: () => Promise<readonly string[]>,
+  ids: IdSource,
 ): Promise<readonly string[]> {
   const command = findCommand(commands, typed);
+  const { flags = [], operand } = command ? signatureOf(command) : {};
+  const { value } = flags.find(({ names }) => names.includes(typed.at(-1) ?? '')) ?? {};
+  if (value) return value.placeholder === 'ID' ? ids('session') : (value.choices ?? []);
+  if (current.startsWith('-')) return [...flags, ...GLOBAL_FLAGS].flatMap(({ names }) => names.at(-1) ?? []);
   if (!command) return commandsUnder(commands, typed).flatMap(({ paths }) => paths?.[0]?.[typed.length] ?? []);
 
-  const { usage = '', options = [] } = Cli.from<LibraContext>([command]).definitions()[0] ?? {};
-  const flags = options.map(({ definition }) => definition.split(' '));
-  const previous = typed.at(-1) ?? '';
-  if (previous === '--agent') return agents.map(({ name }) => name);
-  if (previous === '--session') return sessionIds();
-  if (flags.some(([names = '', value]) => value !== undefined && names.split(',').includes(previous))) return [];
-  if (current.startsWith('-')) return [...flags.flatMap(([names = '']) => names.split(',')), ...GLOBAL_FLAGS];
-  return /\bsession (?!list)|\b(?:push|pull)\b/.test(usage) ? sessionIds() : [];
+  const name = operand?.name ?? '';
+  if (name.startsWith('ID')) return ids(nameOf(command).includes('checkpoint') ? 'checkpoint' : 'session');
+  if (name.startsWith('AGENT')) return AGENT_NAMES;
+  return name.split('|').filter((word) => /^[a-z]+$/.test(word));
 }

@@ -1,8 +1,10 @@
 import { Command, Option } from 'clipanion';
 import { usageError } from '../../../model/errors.ts';
-import { LibraCommand } from '../../command.ts';
+import { CheckpointCommand } from '../checkpoint/base.ts';
 
-export class CompletionCommand extends LibraCommand {
+const LATEST_CHECKPOINTS = 200;
+
+export class CompletionCommand extends CheckpointCommand {
   static override paths = [['completion']];
   static override usage = Command.Usage({
     category: 'Other',
@@ -15,23 +17,38 @@ export class CompletionCommand extends LibraCommand {
 
   /** The scripts pass the words on the command line, and get the candidates. */
   isAsked = Option.Boolean('--words', false, { hidden: true });
-  words = Option.Rest({ name: 'shell' });
+  words = Option.Rest({ name: 'bash|zsh|fish', required: 1 });
 
   async execute(): Promise<void> {
     if (this.isAsked) {
       const { candidatesFor } = await import('./candidates.ts');
-      const candidates = await candidatesFor(this.words, this.context.commands, () => this.#sessionIds());
+      const candidates = await candidatesFor(this.words, this.context.commands, (kind) => this.#ids(kind));
       return this.print({ candidates }, () => candidates.join('\n'));
     }
     const { SCRIPTS } = await import('./scripts.ts');
     const script = SCRIPTS.get(this.words.join(' '));
-    if (script === undefined) throw usageError('name one shell', `Use one of: ${[...SCRIPTS.keys()].join(', ')}.`);
+    if (script === undefined)
+      throw usageError(
+        `there is no script for "${this.words.join(' ')}"`,
+        `Use one of: ${[...SCRIPTS.keys()].join(', ')}.`,
+      );
     return this.print({ script }, () => script);
   }
 
   /** An id from a teammate can hold anything, and only a plain one is safe on a command line. */
-  async #sessionIds(): Promise<string[]> {
+  async #ids(kind: 'session' | 'checkpoint'): Promise<string[]> {
+    const found = await (kind === 'session' ? this.#sessions() : this.#checkpoints());
+    return found.map(({ id }) => id).filter((id) => /^\w[\w-]*$/.test(id));
+  }
+
+  async #sessions(): Promise<readonly { id: string }[]> {
     using sessions = await this.sessions();
-    return sessions.handles.map(({ id }) => id).filter((id) => /^\w[\w-]*$/.test(id));
+    return sessions.handles;
+  }
+
+  async #checkpoints(): Promise<readonly { id: string }[]> {
+    using checkpoints = await this.checkpoints();
+    const { listCheckpoints } = await import('../../../checkpoints/list.ts');
+    return (await listCheckpoints(checkpoints, { limit: LATEST_CHECKPOINTS })).checkpoints;
   }
 }

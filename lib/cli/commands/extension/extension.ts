@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { Command, Option } from 'clipanion';
-import { EXIT } from '../../../model/errors.ts';
+import { EXIT, usageError } from '../../../model/errors.ts';
 import { LibraCommand } from '../../command.ts';
+import { valueOption } from '../../flags.ts';
 
 const category = 'Extensions';
 
@@ -20,11 +21,12 @@ export class ExtensionRenderCommand extends LibraCommand {
     ],
   });
 
-  folder = Option.String();
-  target = Option.String('--target', { description: 'One of the names that `libra extension targets` lists' });
-  out = Option.String('--out', { required: true, description: 'The folder to write to' });
+  folder = Option.String({ name: 'DIR' });
+  target = valueOption('--target NAME', 'One of the names that `libra extension targets` lists');
+  out = valueOption('--out DIR', 'The folder to write to (required)');
 
   async execute(): Promise<void> {
+    if (this.out === undefined) throw usageError('render needs a folder to write to', 'Add --out DIR.');
     const { renderExtension } = await import('../../../extension/render.ts');
     const { renderRendered } = await import('./extension-view.ts');
     const { cwd } = this.context;
@@ -42,7 +44,7 @@ export class ExtensionCheckCommand extends LibraCommand {
     examples: [['Check a folder that holds extension.json', '$0 extension check my-extension']],
   });
 
-  folder = Option.String();
+  folder = Option.String({ name: 'DIR' });
 
   async execute(): Promise<number> {
     const { checkExtension } = await import('../../../extension/check.ts');

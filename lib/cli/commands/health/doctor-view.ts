@@ -1,7 +1,7 @@
 import type { Diagnosis } from '../../../health/doctor.ts';
 import { plural } from '../../../support/wording.ts';
 import type { Screen, Style } from '../../text/screen.ts';
-import { labelled } from './labelled.ts';
+import { labelled } from '../../text/labelled.ts';
 
 export function renderDiagnosis({ checks, repaired }: Diagnosis, screen: Screen): string {
   const width = Math.max(...[...checks, ...repaired].map(({ name }) => name.length));

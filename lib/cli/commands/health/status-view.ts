@@ -5,7 +5,7 @@ import { shortPath } from '../../../setup/short-path.ts';
 import { plural } from '../../../support/wording.ts';
 import type { Screen, Style } from '../../text/screen.ts';
 import { when } from '../../text/time.ts';
-import { labelled } from './labelled.ts';
+import { labelled } from '../../text/labelled.ts';
 
 type Row = readonly [label: string, text: string];
 

@@ -1,8 +1,8 @@
 import { dirname, join, resolve } from 'node:path';
-import { Command, Option } from 'clipanion';
+import { Command } from 'clipanion';
 import { EXIT } from '../../../model/errors.ts';
 import { LibraCommand } from '../../command.ts';
-import { agentFlag, sinceFlag } from '../../flags.ts';
+import { agentFlag, agentOption, sinceFlag, valueOption } from '../../flags.ts';
 
 export class ImportCommand extends LibraCommand {
   static override paths = [['agent', 'import']];
@@ -16,9 +16,9 @@ export class ImportCommand extends LibraCommand {
     ],
   });
 
-  source = Option.String('--path', { description: 'Take every transcript in this file or folder' });
-  agent = Option.String('--agent', { description: "Only this agent's sessions" });
-  since = Option.String('--since', { description: 'Only those active since an age (7d) or a date (2027-01-31)' });
+  source = valueOption('--path PATH', 'Take every transcript in this file or folder');
+  agent = agentOption();
+  since = valueOption('--since WHEN', 'Only those active since an age (7d) or a date (2027-01-31)');
 
   async execute(): Promise<number> {
     const { cwd, output, self } = this.context;

@@ -1,7 +1,8 @@
 import { Command, Option } from 'clipanion';
+import { KINDS } from '../../../history/search/kinds.ts';
 import { parseMoment } from '../../../support/since.ts';
 import { LibraCommand } from '../../command.ts';
-import { agentFlag, limitFlag, sinceFlag } from '../../flags.ts';
+import { agentFlag, agentOption, limitFlag, listOption, sinceFlag, valueOption } from '../../flags.ts';
 
 const USUAL_LIMIT = 50;
 const USUAL_PER_SESSION = 5;
@@ -14,24 +15,23 @@ export class SearchCommand extends LibraCommand {
     details: 'Case is ignored. The latest sessions come first.',
     examples: [
       ['Where did we discuss this?', '$0 agent search "rate limit"'],
-      ['What was asked about one file this month', '$0 agent search retry --kind prompt --file src/api.ts --since 30d'],
+      ['What was asked about one file', '$0 agent search retry --kind prompt --file src/api.ts'],
       ['Every forced push', '$0 agent search --regex "push.*(-f|--force)" --kind command --all'],
     ],
   });
 
-  words = Option.Rest({ name: 'text', required: 1 });
+  words = Option.Rest({ name: 'TEXT', required: 1 });
   regex = Option.Boolean('--regex', false, { description: 'The text is a JavaScript regular expression' });
-  agent = Option.String('--agent', { description: "Only this agent's sessions" });
-  kinds = Option.Array('--kind', [], {
-    description: 'Only prompt, reply, reasoning, notice, tool-use, command or output',
-  });
-  file = Option.String('--file', { description: 'Only sessions that touched this file or folder' });
-  session = Option.String('--session', { description: 'Only this session' });
-  since = Option.String('--since', { description: 'Only since an age (7d) or a date (2027-01-31)' });
-  until = Option.String('--until', { description: 'Only before an age or a date' });
-  limit = Option.String('--limit', {
-    description: `At most this many (default ${USUAL_LIMIT}, and ${USUAL_PER_SESSION} from each session)`,
-  });
+  agent = agentOption();
+  kinds = listOption('--kind KIND', 'Only this kind of text', KINDS);
+  file = valueOption('--file PATH', 'Only sessions that touched this file or folder');
+  session = valueOption('--session ID', 'Only this session');
+  since = valueOption('--since WHEN', 'Only since an age (7d) or a date (2027-01-31)');
+  until = valueOption('--until WHEN', 'Only before an age or a date');
+  limit = valueOption(
+    '--limit N',
+    `At most this many (default: ${USUAL_LIMIT}, and ${USUAL_PER_SESSION} from each session)`,
+  );
   all = Option.Boolean('--all', false, { description: 'No limit' });
 
   async execute(): Promise<void> {

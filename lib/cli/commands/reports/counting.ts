@@ -1,8 +1,7 @@
-import { Option } from 'clipanion';
 import type { Account } from '../../../stats/account.ts';
 import type { StatsFilter } from '../../../stats/accounts.ts';
 import { LibraCommand } from '../../command.ts';
-import { agentFlag, sinceFlag } from '../../flags.ts';
+import { agentFlag, agentOption, sinceFlag, valueOption } from '../../flags.ts';
 
 interface Counted {
   readonly accounts: readonly Account[];
@@ -14,9 +13,9 @@ interface Counted {
 
 /** A command that adds up sessions, and the flags that choose which. */
 export abstract class CountingCommand extends LibraCommand {
-  agent = Option.String('--agent', { description: "Only this agent's sessions" });
-  since = Option.String('--since', { description: 'Only the work since an age (7d) or a date (2027-01-31)' });
-  branch = Option.String('--branch', { description: 'Only the work on this branch' });
+  agent = agentOption();
+  since = valueOption('--since WHEN', 'Only the work since an age (7d) or a date (2027-01-31)');
+  branch = valueOption('--branch NAME', 'Only the work on this branch');
 
   protected async count(): Promise<Counted> {
     const filter = { agent: agentFlag(this.agent), since: sinceFlag(this.since), branch: this.branch };

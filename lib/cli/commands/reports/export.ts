@@ -2,7 +2,7 @@ import { Command, Option } from 'clipanion';
 import { formatOfFile, FORMATS, type Format } from '../../../export/formats.ts';
 import type { Session } from '../../../sessions/sessions.ts';
 import { LibraCommand } from '../../command.ts';
-import { choiceFlag } from './choice.ts';
+import { choiceFlag, valueOption } from '../../flags.ts';
 import { deliver, renderDelivery } from './deliver.ts';
 
 export class SessionExportCommand extends LibraCommand {
@@ -16,9 +16,9 @@ export class SessionExportCommand extends LibraCommand {
     ],
   });
 
-  id = Option.String({ name: 'id' });
-  format = Option.String('--format', { description: "md, html or jsonl (default: by the file's name, else md)" });
-  file = Option.String('-o,--output', { description: 'The file to write (default: standard output)' });
+  id = Option.String({ name: 'ID' });
+  format = valueOption('--format FORMAT', "What to write (default: by the file's name, else md)", FORMATS);
+  file = valueOption('-o,--output FILE', 'The file to write (default: standard output)');
 
   async execute(): Promise<void> {
     const format = choiceFlag('--format', this.format ?? formatOfFile(this.file), FORMATS);

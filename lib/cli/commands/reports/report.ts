@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
-import { Command, Option } from 'clipanion';
+import { Command } from 'clipanion';
 import { usageError } from '../../../model/errors.ts';
+import { valueOption } from '../../flags.ts';
 import { CountingCommand } from './counting.ts';
 import { deliver, renderDelivery } from './deliver.ts';
 
@@ -15,7 +16,7 @@ export class ReportCommand extends CountingCommand {
     ],
   });
 
-  file = Option.String('-o,--output', { description: 'The HTML file to write, or - for standard output' });
+  file = valueOption('-o,--output FILE', 'The HTML file to write, or - for standard output (required)');
 
   async execute(): Promise<void> {
     if (this.file === undefined) {

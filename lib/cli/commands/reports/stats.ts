@@ -1,6 +1,6 @@
-import { Command, Option } from 'clipanion';
+import { Command } from 'clipanion';
 import { GROUPINGS } from '../../../stats/groupings.ts';
-import { choiceFlag } from './choice.ts';
+import { choiceFlag, valueOption } from '../../flags.ts';
 import { CountingCommand } from './counting.ts';
 
 export class StatsCommand extends CountingCommand {
@@ -11,14 +11,14 @@ export class StatsCommand extends CountingCommand {
     examples: [
       ['Day by day', '$0 agent stats'],
       ['What each model cost in the last 30 days', '$0 agent stats --by model --since 30d'],
-      ['The dearest sessions on a branch', '$0 agent stats --by session --branch main'],
+      ['The costliest sessions on a branch', '$0 agent stats --by session --branch main'],
     ],
   });
 
-  by = Option.String('--by', 'day', { description: `One of ${GROUPINGS.join(', ')} (default day)` });
+  by = valueOption('--by GROUP', 'What each row is (default: day)', GROUPINGS);
 
   async execute(): Promise<void> {
-    const by = choiceFlag('--by', this.by, GROUPINGS);
+    const by = choiceFlag('--by', this.by ?? 'day', GROUPINGS);
     const { accounts, hasSessions, problems } = await this.count();
     const { sharesOf, statsOf } = await import('../../../stats/totals.ts');
     const { renderStats } = await import('./stats-view.ts');

@@ -2,7 +2,7 @@ import { Command, Option } from 'clipanion';
 import type { SessionFilter } from '../../../sessions/list.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import { LibraCommand } from '../../command.ts';
-import { agentFlag, limitFlag, sinceFlag } from '../../flags.ts';
+import { agentFlag, agentOption, limitFlag, sinceFlag, valueOption } from '../../flags.ts';
 
 const USUAL_LIMIT = 20;
 
@@ -18,11 +18,11 @@ export class SessionListCommand extends LibraCommand {
     ],
   });
 
-  agent = Option.String('--agent', { description: "Only this agent's sessions" });
-  since = Option.String('--since', { description: 'Only those active since an age (7d) or a date (2027-01-31)' });
-  branch = Option.String('--branch', { description: 'Only those with a turn on this branch' });
-  file = Option.String('--file', { description: 'Only those that read or changed this file or folder' });
-  limit = Option.String('--limit', { description: `At most this many (default ${USUAL_LIMIT})` });
+  agent = agentOption();
+  since = valueOption('--since WHEN', 'Only those active since an age (7d) or a date (2027-01-31)');
+  branch = valueOption('--branch NAME', 'Only those with a turn on this branch');
+  file = valueOption('--file PATH', 'Only those that read or changed this file or folder');
+  limit = valueOption('--limit N', `At most this many (default: ${USUAL_LIMIT})`);
   all = Option.Boolean('--all', false, { description: 'No limit' });
 
   async execute(): Promise<void> {

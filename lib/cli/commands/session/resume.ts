@@ -1,6 +1,9 @@
 import { Command, Option } from 'clipanion';
+import { agents } from '../../../agents/registry.ts';
 import { LibraCommand } from '../../command.ts';
-import { agentFlag } from '../../flags.ts';
+import { agentFlag, valueOption } from '../../flags.ts';
+
+const RESUMABLE = agents.filter((agent) => 'resumer' in agent).map(({ name }) => name);
 
 export class SessionResumeCommand extends LibraCommand {
   static override paths = [['agent', 'session', 'resume']];
@@ -13,12 +16,12 @@ export class SessionResumeCommand extends LibraCommand {
     `,
     examples: [
       ['Continue in the agent that recorded it', '$0 agent session resume 5d1b'],
-      ['Continue in another agent', '$0 agent session resume 5d1b --agent <name>'],
+      ['Continue in another agent', `$0 agent session resume 5d1b --agent ${RESUMABLE.at(-1)}`],
     ],
   });
 
-  id = Option.String({ name: 'id' });
-  agent = Option.String('--agent', { description: "The agent to continue in (default: the session's own)" });
+  id = Option.String({ name: 'ID' });
+  agent = valueOption('--agent NAME', "The agent to continue in (default: the session's own)", RESUMABLE);
 
   async execute(): Promise<void> {
     const agent = agentFlag(this.agent);

@@ -2,6 +2,7 @@ import { Command, Option } from 'clipanion';
 import { usageError } from '../../../model/errors.ts';
 import type { SessionEvent } from '../../../model/timeline.ts';
 import { LibraCommand } from '../../command.ts';
+import { valueOption } from '../../flags.ts';
 
 export class SessionShowCommand extends LibraCommand {
   static override paths = [['agent', 'session', 'show']];
@@ -14,9 +15,9 @@ export class SessionShowCommand extends LibraCommand {
     ],
   });
 
-  id = Option.String({ name: 'id' });
+  id = Option.String({ name: 'ID' });
   full = Option.Boolean('--full', false, { description: 'Add tool inputs and outputs, and reasoning' });
-  turn = Option.String('--turn', { description: 'Only this turn' });
+  turn = valueOption('--turn N', 'Only this turn');
 
   async execute(): Promise<void> {
     const { countRedactions } = await import('../../../sessions/redactions.ts');

@@ -1,5 +1,6 @@
 import { Command, Option } from 'clipanion';
 import { LibraCommand } from '../../command.ts';
+import { AGENT_NAMES, listOption } from '../../flags.ts';
 
 export class DisableCommand extends LibraCommand {
   static override paths = [
@@ -15,12 +16,12 @@ export class DisableCommand extends LibraCommand {
     `,
     examples: [
       ['Every agent', '$0 agent disable'],
-      ['One agent', '$0 agent disable --agent <name>'],
+      ['One agent', `$0 agent disable --agent ${AGENT_NAMES[0]}`],
     ],
   });
 
-  agents = Option.Array('--agent', [], { description: 'An agent to stop recording; may be repeated' });
-  names = Option.Rest({ name: 'agent' });
+  agents = listOption('--agent NAME', 'An agent to stop recording', AGENT_NAMES);
+  names = Option.Rest({ name: 'AGENT...' });
 
   async execute(): Promise<void> {
     const { disableAgents } = await import('../../../setup/disable.ts');

@@ -1,5 +1,6 @@
 import { Command, Option } from 'clipanion';
 import { LibraCommand } from '../../command.ts';
+import { AGENT_NAMES, listOption } from '../../flags.ts';
 
 export class EnableCommand extends LibraCommand {
   static override paths = [
@@ -15,14 +16,14 @@ export class EnableCommand extends LibraCommand {
     `,
     examples: [
       ['Every agent on this machine', '$0 agent enable'],
-      ['One agent', '$0 agent enable --agent <name>'],
+      ['One agent', `$0 agent enable --agent ${AGENT_NAMES[0]}`],
       ['With nothing to commit', '$0 agent enable --local'],
     ],
   });
 
-  agents = Option.Array('--agent', [], { description: 'An agent to record; may be repeated' });
+  agents = listOption('--agent NAME', 'An agent to record', AGENT_NAMES);
   local = Option.Boolean('--local', false, { description: 'Write no file that would be committed' });
-  names = Option.Rest({ name: 'agent' });
+  names = Option.Rest({ name: 'AGENT...' });
 
   async execute(): Promise<void> {
     const { enableAgents } = await import('../../../setup/enable.ts');

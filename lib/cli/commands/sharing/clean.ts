@@ -3,6 +3,7 @@ import { usageError } from '../../../model/errors.ts';
 import { parseMoment } from '../../../support/since.ts';
 import { plural } from '../../../support/wording.ts';
 import { LibraCommand } from '../../command.ts';
+import { valueOption } from '../../flags.ts';
 import { confirm } from './confirm.ts';
 
 export class CleanCommand extends LibraCommand {
@@ -18,14 +19,21 @@ export class CleanCommand extends LibraCommand {
     ],
   });
 
-  olderThan = Option.String('--older-than', { description: 'An age (90d) or a date (2027-01-31)' });
+  olderThan = valueOption('--older-than WHEN', 'An age (90d) or a date (2027-01-31); required');
   keepUnpushed = Option.Boolean('--keep-unpushed', false, { description: 'Keep sessions that no remote holds' });
   dryRun = Option.Boolean('--dry-run', false, { description: 'Say what would be removed, and change nothing' });
-  yes = Option.Boolean('--yes,-y', false, { description: 'Do not ask' });
+  yes = Option.Boolean('-y,--yes', false, { description: 'Do not ask' });
 
   async execute(): Promise<void> {
     if (this.olderThan === undefined)
       throw usageError('clean needs --older-than', 'Give an age, as in --older-than 90d.');
+    if (/^\d+m$/.test(this.olderThan)) {
+      // Someone who means months would lose nearly every session.
+      throw usageError(
+        `--older-than ${this.olderThan} would mean minutes, not months`,
+        'Give days or hours, as in 90d or 12h.',
+      );
+    }
     const cutoff = parseMoment(this.olderThan, '--older-than');
     const { clean, planClean } = await import('../../../sharing/clean.ts');
     const { cleanStakes, renderClean } = await import('./removal-view.ts');

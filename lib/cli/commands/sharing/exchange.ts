@@ -1,14 +1,13 @@
 import { Option } from 'clipanion';
 import type { ExchangeOptions } from '../../../sharing/push.ts';
 import { LibraCommand } from '../../command.ts';
+import { valueOption } from '../../flags.ts';
 import { hasTerminal } from './confirm.ts';
 
 /** What push and pull have in common. */
 export abstract class ExchangeCommand extends LibraCommand {
-  remote = Option.String('--remote', {
-    description: 'A git remote or URL (default: "remote" in .libra.json, or origin)',
-  });
-  ids = Option.Rest({ name: 'id' });
+  remote = valueOption('--remote NAME', 'A git remote or URL (default: "remote" in .libra.json, or origin)');
+  ids = Option.Rest({ name: 'ID...' });
 
   protected options(): ExchangeOptions {
     const { cwd, output } = this.context;

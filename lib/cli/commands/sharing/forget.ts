@@ -12,8 +12,8 @@ export class ForgetCommand extends LibraCommand {
     examples: [['Forget a session, then tell the remote', '$0 agent session forget 5d1b && $0 agent push']],
   });
 
-  yes = Option.Boolean('--yes,-y', false, { description: 'Do not ask' });
-  ids = Option.Rest({ name: 'id', required: 1 });
+  yes = Option.Boolean('-y,--yes', false, { description: 'Do not ask' });
+  ids = Option.Rest({ name: 'ID...', required: 1 });
 
   async execute(): Promise<void> {
     const { forget, planForget } = await import('../../../sharing/forget.ts');

@@ -16,7 +16,7 @@ export class ScrubCommand extends LibraCommand {
   });
 
   dryRun = Option.Boolean('--dry-run', false, { description: 'Say what would be rewritten, and change nothing' });
-  ids = Option.Rest({ name: 'id' });
+  ids = Option.Rest({ name: 'ID...' });
 
   async execute(): Promise<number> {
     const { scrub } = await import('../../../sharing/scrub.ts');

@@ -1,5 +1,5 @@
-import type { Screen, Style } from '../../text/screen.ts';
-import { wrap } from '../../text/wrap.ts';
+import type { Screen, Style } from './screen.ts';
+import { wrap } from './wrap.ts';
 
 /** A label, and beside it text that wraps under itself. */
 export function labelled(label: string, text: string, { width, paint }: Screen, style: Style = 'dim'): string[] {
