@@ -10,10 +10,8 @@ export interface Sources {
   readonly history: History;
 }
 
-/** `onProgress` is told of each session that is read for the first time. */
-export async function openSources(sessions: Sessions, onProgress?: (message: string) => void): Promise<Sources> {
-  let read = 0;
-  const catalogue = await Catalogue.open(sessions, () => onProgress?.(`Indexing sessions: ${++read}`));
+export async function openSources(sessions: Sessions): Promise<Sources> {
+  const catalogue = await Catalogue.open(sessions);
   const history = new History(sessions.store, (problem) => sessions.problems.push(problem));
   return { repository: sessions.store.repository, catalogue, history };
 }

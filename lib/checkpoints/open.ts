@@ -1,6 +1,6 @@
 import type { Repository } from '../git/repository.ts';
 import type { ByTime } from '../sessions/by-time.ts';
-import { Sessions } from '../sessions/sessions.ts';
+import { Sessions, type OnProgress } from '../sessions/sessions.ts';
 import { TraceStore } from '../store/trace-store.ts';
 import { loadCatalogue } from './catalogue.ts';
 import { awaitSnapshots, listPending } from '../capture/pending-snapshots.ts';
@@ -15,10 +15,11 @@ export interface Checkpoints extends Disposable {
 const PATIENCE_MS = 30_000;
 
 /** Waits until the turns that have just ended have their checkpoints. */
-export async function openCheckpoints(repository: Repository): Promise<Checkpoints> {
+export async function openCheckpoints(repository: Repository, onProgress?: OnProgress): Promise<Checkpoints> {
+  if (onProgress && listPending(repository).length > 0) onProgress('Waiting for a snapshot');
   await awaitSnapshots(repository, PATIENCE_MS);
   if (listPending(repository).length > 0) await finishOrphans(repository);
-  const sessions = await Sessions.open(repository);
+  const sessions = await Sessions.open(repository, onProgress);
   const close = (): void => sessions[Symbol.dispose]();
   const catalogue = await loadCatalogue(sessions).catch((error: unknown) => {
     close();

@@ -21,7 +21,7 @@ export abstract class LibraCommand extends Command<LibraContext> {
   }
 
   protected async sessions(): Promise<Sessions> {
-    return (await import('../sessions/sessions.ts')).Sessions.open(this.repository());
+    return (await import('../sessions/sessions.ts')).Sessions.open(this.repository(), this.context.output.progress);
   }
 
   protected print<Data>(data: Data, render: Renderer<Data>): Promise<void> {

@@ -7,18 +7,19 @@ import { parseMoment } from '../support/since.ts';
 export interface FlagValue {
   readonly placeholder: string;
   readonly choices?: readonly string[];
+  readonly isList?: boolean;
 }
 
 export const AGENT_NAMES = agents.map(({ name }) => name);
 
 /** A flag with one value, declared as help shows it: `-o,--output FILE`. */
 export function valueOption(flag: string, description: string, choices?: readonly string[]): string | undefined {
-  return declared(flag, choices, (names) => Option.String(names, { description }));
+  return declared(flag, { choices }, (names) => Option.String(names, { description }));
 }
 
 /** A flag that may be repeated. */
 export function listOption(flag: string, description: string, choices?: readonly string[]): string[] {
-  return declared(flag, choices, (names) =>
+  return declared(flag, { choices, isList: true }, (names) =>
     Option.Array(names, [], { description: `${description}; may be repeated` }),
   );
 }
@@ -27,9 +28,9 @@ export function agentOption(description = "Only this agent's sessions"): string 
   return valueOption('--agent NAME', description, AGENT_NAMES);
 }
 
-function declared<Value>(flag: string, choices: FlagValue['choices'], declare: (names: string) => Value): Value {
+function declared<Value>(flag: string, traits: Partial<FlagValue>, declare: (names: string) => Value): Value {
   const [names = '', placeholder = ''] = flag.split(' ');
-  const value: FlagValue = { placeholder, choices };
+  const value: FlagValue = { placeholder, ...traits };
   return Object.assign(declare(names) as Value & object, { value });
 }
 

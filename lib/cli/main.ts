@@ -1,11 +1,12 @@
 import type { Readable } from 'node:stream';
 import { Cli, type Command } from 'clipanion';
 import { version } from '../../package.json';
-import { EXIT, LibraError, messageOf } from '../model/errors.ts';
+import { EXIT, LibraError, messageOf, usageError } from '../model/errors.ts';
 import type { Invocation } from '../support/environment.ts';
 import type { GlobalFlags } from '../support/global-flags.ts';
 import type { LibraContext } from './command.ts';
 import { commands } from './commands/index.ts';
+import { signatureOf } from './help/signature.ts';
 import { commandsUnder, findCommand, nameOf, type CommandType } from './lookup.ts';
 import { Output, type Stream } from './output.ts';
 import { screenOf } from './text/screen.ts';
@@ -59,10 +60,19 @@ function withDetachedNumbers(args: readonly string[]): string[] {
 async function parse(chosen: CommandType, args: string[], context: LibraContext): Promise<Command<LibraContext>> {
   // clipanion compiles a parser for all that it is given, which is slow enough to notice.
   const cli = Cli.from<LibraContext>([chosen], { binaryName: 'libra', enableColors: false });
+  refuseRepeats(chosen, options(args));
   try {
     return cli.process(args, context);
   } catch (error) {
     throw (await import('./help/mistakes.ts')).misuse(chosen, messageOf(error));
+  }
+}
+
+/** clipanion would keep the last value in silence, and so answer another question than the one that was asked. */
+function refuseRepeats(chosen: CommandType, args: readonly string[]): void {
+  for (const { names, value } of signatureOf(chosen).flags) {
+    if (value && !value.isList && args.filter((arg) => names.includes(arg.replace(/=.*/s, ''))).length > 1)
+      throw usageError(`${names.at(-1)} is given more than once`, 'This command takes one value for it.');
   }
 }
 

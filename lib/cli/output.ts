@@ -2,9 +2,10 @@ import type { Writable } from 'node:stream';
 import type { LibraError } from '../model/errors.ts';
 import type { Env } from '../support/environment.ts';
 import type { GlobalFlags } from '../support/global-flags.ts';
+import { oneLine } from '../support/printable.ts';
 import { formatError, formatResult } from './envelope.ts';
-import { printable } from '../support/printable.ts';
 import { screenOf, type Screen } from './text/screen.ts';
+import { prose } from './text/wrap.ts';
 
 export type Stream = Writable & { readonly isTTY?: boolean; readonly columns?: number; readonly rows?: number };
 
@@ -20,6 +21,7 @@ export class Output {
   readonly #env: Env;
   readonly #flags: GlobalFlags;
   #progressAt = 0;
+  #step = '';
 
   constructor(streams: { stdout: Stream; stderr: Stream }, env: Env, flags: GlobalFlags) {
     this.#stdout = streams.stdout;
@@ -33,7 +35,7 @@ export class Output {
   }
 
   async result<Data>(command: string, data: Data, render: Renderer<Data>): Promise<void> {
-    this.#endProgress();
+    this.endProgress();
     if (this.#flags.json) return void this.#stdout.write(formatResult(command, data));
     if (this.#flags.quiet) return;
     const text = render(data, screenOf(this.#stdout, this.#env));
@@ -50,24 +52,33 @@ export class Output {
 
   /** A remark that is no part of the result, such as what to do next. */
   note(message: string): void {
-    this.#endProgress();
-    if (!this.#flags.json && !this.#flags.quiet) this.#stderr.write(`${printable(message)}\n`);
+    this.endProgress();
+    if (!this.#flags.json && !this.#flags.quiet) this.#stderr.write(`${this.#fitted(message)}\n`);
   }
 
-  /** Rewrites one line on a terminal, at most ten times a second. */
-  progress(message: string): void {
-    if (!this.#stderr.isTTY || this.#flags.json || this.#flags.quiet || Date.now() - this.#progressAt < 100) return;
+  /** Rewrites one line on a terminal: at once for a new step, and ten times a second while only its counts change. */
+  readonly progress = (message: string): void => {
+    if (!this.#stderr.isTTY || this.#env.TERM === 'dumb' || this.#flags.json || this.#flags.quiet) return;
+    const step = message.replaceAll(/\d/g, '');
+    if (step === this.#step && Date.now() - this.#progressAt < 100) return;
+    this.#step = step;
     this.#progressAt = Date.now();
-    this.#stderr.write(CLEAR_LINE + printable(message).slice(0, (this.#stderr.columns || 80) - 1));
-  }
+    // git may ask for a password on the same line.
+    this.#stderr.write(`${CLEAR_LINE}${oneLine(message).slice(0, (this.#stderr.columns || 80) - 3)}… `);
+  };
 
   error(error: LibraError): void {
-    this.#endProgress();
-    this.#stderr.write(formatError(error, this.#flags.json));
+    this.endProgress();
+    const text = formatError(error, this.#flags.json);
+    this.#stderr.write(this.#flags.json ? text : this.#fitted(text));
   }
 
-  #endProgress(): void {
+  endProgress(): void {
     if (this.#progressAt > 0) this.#stderr.write(CLEAR_LINE);
     this.#progressAt = 0;
+  }
+
+  #fitted(text: string): string {
+    return prose(text, screenOf(this.#stderr, this.#env).width);
   }
 }

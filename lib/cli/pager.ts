@@ -8,9 +8,16 @@ const NOT_FOUND = 127;
 export async function page(text: string, env: Env): Promise<boolean> {
   const command = env.LIBRA_PAGER ?? env.PAGER ?? 'command -v less >/dev/null || exit 127; less';
   if (command === '') return false;
-  const pager = spawn('sh', ['-c', command], { env: { LESS: 'FRX', ...env }, stdio: ['pipe', 'inherit', 'inherit'] });
+  const pager = spawn('sh', ['-c', `trap : INT; ${command}`], {
+    env: { LESS: 'FRX', ...env },
+    stdio: ['pipe', 'inherit', 'inherit'],
+  });
   // Quitting the pager early closes its input.
   pager.stdin.on('error', () => undefined).end(text);
+  // Ctrl-C is the pager's to answer: if libra ended first, the pager and the shell would fight over the terminal.
+  const ignore = (): void => undefined;
+  process.on('SIGINT', ignore);
   const [status] = await once(pager, 'close').catch(() => [NOT_FOUND]);
+  process.off('SIGINT', ignore);
   return status !== NOT_FOUND;
 }

@@ -1,13 +1,7 @@
-import { nameOf } from '../stats/calendar.ts';
+import { timeSpan } from '../support/clock.ts';
 import { oneLine } from '../support/printable.ts';
 import { plural } from '../support/wording.ts';
 import type { Story } from './story.ts';
-
-/** `2027-01-31 17:05`, in local time. */
-export function moment(at: string | number): string {
-  const time = new Date(at);
-  return `${nameOf('day', time.getTime())} ${time.toTimeString().slice(0, 5)}`;
-}
 
 export function timeZone(): string {
   return Intl.DateTimeFormat().resolvedOptions().timeZone || 'UTC';
@@ -25,12 +19,11 @@ export function authorName(author: string): string {
 
 /** What the head of an export says about its session. */
 export function factsOf({ summary, redactions }: Story): [name: string, value: string][] {
-  const [start, end] = [moment(summary.started_at), moment(summary.last_event_at)];
   const facts = {
     Agent: [summary.agent, summary.model].filter(Boolean).join(', '),
     Author: summary.author && authorName(summary.author),
     Branch: summary.branches.join(', '),
-    Time: `${start} to ${end.slice(0, 10) === start.slice(0, 10) ? end.slice(11) : end}`,
+    Time: timeSpan(summary.started_at, summary.last_event_at),
     Session: summary.id,
     Continues: summary.origin,
     Redacted: redactions > 0 && plural(redactions, 'secret'),

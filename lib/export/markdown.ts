@@ -3,7 +3,8 @@ import { costText } from '../stats/wording.ts';
 import { compact, plural } from '../support/wording.ts';
 import { contained, fenced, inHtml, inline } from './contain.ts';
 import type { FileDiff } from './diff.ts';
-import { clipped, factsOf, moment, timeZone, titleOfStory } from './facts.ts';
+import { clipped, factsOf, timeZone, titleOfStory } from './facts.ts';
+import { dateTime } from '../support/clock.ts';
 import type { Step, ToolStep } from './steps.ts';
 import type { Story, Turn } from './story.ts';
 
@@ -31,7 +32,7 @@ function turnBlocks({ number, prompt, steps }: Turn): string[] {
   if (!prompt) return ['## Before the first prompt', ...steps.flatMap(stepBlocks)];
   const text = prompt.text?.trim() ?? '';
   const said = text.includes('\n') ? fenced(text) : inline(text).replace(/^(\d*)([-+=.)])/, '$1\\$2');
-  const quote = `**Prompt**, ${moment(prompt.at)}\n\n${said}`.split('\n').map((line) => (line ? `> ${line}` : '>'));
+  const quote = `**Prompt**, ${dateTime(prompt.at)}\n\n${said}`.split('\n').map((line) => (line ? `> ${line}` : '>'));
   return [`## Turn ${number}`, quote.join('\n'), ...steps.flatMap(stepBlocks)];
 }
 

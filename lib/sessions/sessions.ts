@@ -28,6 +28,9 @@ export interface Derivation {
   compute(handle: SessionHandle): Promise<string>;
 }
 
+/** Told how far a long read has come. */
+export type OnProgress = (message: string) => void;
+
 /** What every reading command starts from: the journal and the refs as one. Open it with `using`. */
 export class Sessions implements Disposable {
   readonly store: TraceStore;
@@ -35,18 +38,21 @@ export class Sessions implements Disposable {
   /** Why sessions were left out of a result. One damaged session never hides the others. */
   readonly problems: string[] = [];
 
-  private constructor(store: TraceStore, roster: Roster) {
+  readonly #onProgress: OnProgress | undefined;
+
+  private constructor(store: TraceStore, roster: Roster, onProgress?: OnProgress) {
+    this.#onProgress = onProgress;
     this.store = store;
     this.roster = roster;
   }
 
-  static async open(repository: Repository): Promise<Sessions> {
+  static async open(repository: Repository, onProgress?: OnProgress): Promise<Sessions> {
     const store = new TraceStore(repository);
     try {
       await catchUp(store, { wait: true });
       // The journal is read first: a seal in between then shows a record twice, which folds, and never not at all.
       const unsealed = readUnsealed(repository);
-      return new Sessions(store, new Roster(await store.listing(), unsealed));
+      return new Sessions(store, new Roster(await store.listing(), unsealed), onProgress);
     } catch (error) {
       store[Symbol.dispose]();
       throw error;
@@ -124,13 +130,18 @@ export class Sessions implements Disposable {
     concurrency: number,
     read: (item: Item) => Promise<Result>,
   ): Promise<(Result | undefined)[]> {
-    return mapConcurrently(items, concurrency, (item) =>
-      read(item).catch((error: unknown) => {
+    let done = 0;
+    return mapConcurrently(items, concurrency, async (item) => {
+      try {
+        return await read(item);
+      } catch (error) {
         if (!(error instanceof LibraError) || error.code === 'git-missing') throw error;
         this.problems.push([error.message, ...error.hints].join('. '));
         return undefined;
-      }),
-    );
+      } finally {
+        if (++done < items.length) this.#onProgress?.(`Indexing ${done} of ${items.length} sessions`);
+      }
+    });
   }
 
   /** The shortest start of these sessions' ids, of at least 8 characters, that tells each from all others. */

@@ -126,7 +126,7 @@ test('on a terminal a match is highlighted, fits the width, and escapes stay tex
   using project = await history();
   const result = await find(project, { text: 'größe' });
   const render = (columns, paint) =>
-    renderMatches(result, ['march'], { ...screenOf({ isTTY: true, columns }, {}), paint });
+    renderMatches(result, { idLength: () => 8 }, { ...screenOf({ isTTY: true, columns }, {}), paint });
 
   const wide = render(120, (style, text) => (style === 'red' ? `[${text}]` : text));
   assert.match(wide, 'no delay. [Größe] ПРИВЕТ 日本語 ␛]0;title␇');

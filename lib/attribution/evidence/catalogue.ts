@@ -44,13 +44,11 @@ export class Catalogue {
     this.#sessions = sessions;
   }
 
-  /** `onRead` is called for each session that is not in the cache yet. */
-  static async open(sessions: Sessions, onRead?: () => void): Promise<Catalogue> {
+  static async open(sessions: Sessions): Promise<Catalogue> {
     const catalogue = new Catalogue(sessions);
     const lines = await sessions.derive({
       name: `${CACHE}/cards`,
       async compute(handle) {
-        onRead?.();
         const evidence = await catalogue.#read(handle);
         return evidence && evidence.writes.length + evidence.commits.length > 0 ? JSON.stringify(cardOf(evidence)) : '';
       },

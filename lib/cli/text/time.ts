@@ -1,18 +1,5 @@
+import { dateTime } from '../../support/clock.ts';
 import type { Screen } from './screen.ts';
-
-const pad = (value: number): string => String(value).padStart(2, '0');
-
-/** Local time of day. */
-function clockTime(at: string): string {
-  const time = new Date(at);
-  return `${pad(time.getHours())}:${pad(time.getMinutes())}`;
-}
-
-/** Local date and time. */
-export function dateTime(at: string): string {
-  const time = new Date(at);
-  return `${time.getFullYear()}-${pad(time.getMonth() + 1)}-${pad(time.getDate())} ${clockTime(at)}`;
-}
 
 /** How long ago on a terminal; the full time through a pipe. */
 export function when(at: string, { isTerminal }: Screen): string {

@@ -1,4 +1,5 @@
-import { authorName, moment } from '../../export/facts.ts';
+import { authorName } from '../../export/facts.ts';
+import { dateTime } from '../../support/clock.ts';
 import type { StatsFilter } from '../../stats/accounts.ts';
 import type { Report } from '../../stats/report.ts';
 import { markup, type Content, type Markup } from '../html.ts';
@@ -9,14 +10,19 @@ import { REPORT_SCRIPT } from './script.ts';
 import { sessionTable } from './sessions.ts';
 import { REPORT_STYLE } from './style.ts';
 
-export function reportPage(report: Report, project: string, { agent, branch, since }: StatsFilter): string {
+export function reportPage(
+  report: Report,
+  project: string,
+  { agent, branch, since }: StatsFilter,
+  idLength: number,
+): string {
   const { totals, span } = report;
   const title = `Agent sessions in ${project}`;
   const scope = [
     span ? [...new Set(span)].map(spokenDate).join(' to ') : 'No sessions',
     agent ? `${agent} only` : report.agents.map(({ key }) => key).join(', '),
     branch && `on ${branch}`,
-    since && `since ${moment(since)}`,
+    since && `since ${dateTime(since)}`,
   ];
   const body = markup`
     <header>
@@ -24,12 +30,12 @@ export function reportPage(report: Report, project: string, { agent, branch, sin
       <p class="scope">${scope.filter(Boolean).join(' · ')}</p>
       ${span && tiles(totals, { withSessions: true })}
     </header>
-    ${span ? markup`<main>${cards(report)}</main>` : nothing()}
+    ${span ? markup`<main>${cards(report, idLength)}</main>` : nothing()}
     <div id="tip" role="tooltip" hidden></div>`;
   return renderPage({ title, kind: 'report', style: REPORT_STYLE, script: REPORT_SCRIPT, body, totals });
 }
 
-function cards(report: Report): Content {
+function cards(report: Report, idLength: number): Content {
   const { period, agents, authors } = report;
   return [
     card(`Cost per ${period}`, costChart(report), 'wide'),
@@ -42,7 +48,7 @@ function cards(report: Report): Content {
     agents.length > 1 && card('Agents', groupRanking(agents, 'Agent')),
     authors.length > 1 && card('Authors', groupRanking(authors, 'Author', authorName)),
     card('Branches', groupRanking(report.branches, 'Branch')),
-    card('Sessions', sessionTable(report), 'wide'),
+    card('Sessions', sessionTable(report, idLength), 'wide'),
   ];
 }
 

@@ -1,8 +1,8 @@
-import { authorName, clipped, moment } from '../../export/facts.ts';
+import { authorName, clipped } from '../../export/facts.ts';
+import { dateTime } from '../../support/clock.ts';
 import { totalTokens } from '../../model/tokens.ts';
 import type { Report } from '../../stats/report.ts';
 import { costText, grouped } from '../../stats/wording.ts';
-import { uniqueLength } from '../../support/prefix.ts';
 import { compact } from '../../support/wording.ts';
 import { markup, type Markup } from '../html.ts';
 
@@ -14,9 +14,7 @@ const LONGEST_TITLE = 98;
 
 const HEADINGS = ['Session', 'Latest', 'Turns', 'Tools', 'Tokens', 'Cost'];
 
-export function sessionTable({ sessions }: Report): Markup {
-  const ids = sessions.map(({ about }) => about.id);
-  const idLength = uniqueLength(ids, ids);
+export function sessionTable({ sessions }: Report, idLength: number): Markup {
   const headings = HEADINGS.map(
     (name) =>
       markup`<th${name === 'Latest' && markup` aria-sort="descending"`}><button type="button">${name}</button></th>`,
@@ -43,7 +41,7 @@ function row(session: Report['sessions'][number], idLength: number, isHidden: bo
       <b>${clipped(about.title, LONGEST_TITLE) || '(no prompt)'} </b>
       <small><code>${about.id.slice(0, idLength)}</code> ${facts.filter(Boolean).join(' · ')}</small>
     </td>
-    ${figure(Date.parse(about.last_event_at), moment(about.last_event_at))}
+    ${figure(Date.parse(about.last_event_at), dateTime(about.last_event_at))}
     ${figure(turns, grouped(turns))}
     ${figure(tool_calls, grouped(tool_calls))}
     ${figure(tokens, compact(tokens))}

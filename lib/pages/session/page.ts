@@ -1,4 +1,5 @@
-import { clipped, factsOf, moment, titleOfStory } from '../../export/facts.ts';
+import { clipped, factsOf, titleOfStory } from '../../export/facts.ts';
+import { dateTime } from '../../support/clock.ts';
 import type { Story, Turn } from '../../export/story.ts';
 import { plural } from '../../support/wording.ts';
 import { markup, type Markup } from '../html.ts';
@@ -39,7 +40,7 @@ function contents(turns: readonly Turn[]): Markup {
 }
 
 function renderTurn({ number, prompt, steps }: Turn): Markup {
-  const place = prompt && [moment(prompt.at), prompt.git?.branch].filter(Boolean).join(' · ');
+  const place = prompt && [dateTime(prompt.at), prompt.git?.branch].filter(Boolean).join(' · ');
   return markup`<section id="turn-${number}">
     <h2><a href="#turn-${number}">${prompt ? `Turn ${number}` : 'Before the first prompt'}</a> <span>${place}</span></h2>
     ${prompt && renderPrompt(prompt.text?.trim() ?? '')}

@@ -1,6 +1,6 @@
 import type { LineReport } from '../../../attribution/report.ts';
+import type { Sessions } from '../../../sessions/sessions.ts';
 import { groupBy } from '../../../support/collections.ts';
-import { uniqueLength } from '../../../support/prefix.ts';
 import { plural } from '../../../support/wording.ts';
 import { oneLine, printable } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
@@ -10,9 +10,9 @@ import { truncate, widthOf } from '../../text/width.ts';
 const AUTHOR_WIDTH = 16;
 
 /** Each line with its commit and either its session and turn or git's author; then each turn's model and prompt. */
-export function renderBlame(lines: readonly LineReport[], ids: readonly string[], screen: Screen): string {
+export function renderBlame(lines: readonly LineReport[], all: Sessions, screen: Screen): string {
   const written = lines.filter(({ session_id }) => session_id !== null);
-  const idLength = uniqueLength([...new Set(written.map(({ session_id }) => session_id ?? ''))], ids);
+  const idLength = all.idLength(written.map(({ session_id }) => session_id ?? ''));
   const turnOf = ({ session_id, turn }: LineReport): string => `${session_id?.slice(0, idLength)} #${turn}`;
   const nameOf = (line: LineReport): string => (line.session_id === null ? line.author : turnOf(line));
   const labels = labelsOf(lines, nameOf, screen);

@@ -1,6 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { LibraCommand } from '../../command.ts';
 import { listOption } from '../../flags.ts';
+import { NO_SESSIONS } from '../../text/nothing.ts';
 
 export class BlameCommand extends LibraCommand {
   static override paths = [['agent', 'blame']];
@@ -28,13 +29,10 @@ export class BlameCommand extends LibraCommand {
     const { openSources } = await import('../../../attribution/sources.ts');
     const { renderBlame } = await import('./blame-view.ts');
     using sessions = await this.sessions();
-    const sources = await openSources(sessions, (message) => output.progress(message));
+    const sources = await openSources(sessions);
     const lines = (await findWriters(sources, path, await blamed)).map(reportLine);
-    const ids = sessions.handles.map(({ id }) => id);
-    await this.print({ path, lines, problems: sessions.problems }, (_, screen) => renderBlame(lines, ids, screen));
+    await this.print({ path, lines, problems: sessions.problems }, (_, screen) => renderBlame(lines, sessions, screen));
     for (const problem of sessions.problems) output.warn(problem);
-    if (ids.length === 0) output.note(NO_SESSIONS);
+    if (sessions.handles.length === 0) output.note(`\n${NO_SESSIONS}`);
   }
 }
-
-export const NO_SESSIONS = 'No sessions here yet; `libra agent import` and `libra agent pull` bring them in.';

@@ -1,20 +1,16 @@
 import type { CommitReport, SessionShare, Share, TurnShare } from '../../../attribution/report.ts';
-import { uniqueLength } from '../../../support/prefix.ts';
+import type { Sessions } from '../../../sessions/sessions.ts';
+import { dateTime } from '../../../support/clock.ts';
 import { plural } from '../../../support/wording.ts';
 import { oneLine } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
-import { dateTime } from '../../text/time.ts';
 import { wrap } from '../../text/wrap.ts';
 
 const INDENT = '    ';
 const PROMPT_LINES = 6;
 
-/** `ids` are those of all sessions, so that a shortened one stays unique. */
-export function renderWhy(commits: readonly CommitReport[], ids: readonly string[], screen: Screen): string {
-  const idLength = uniqueLength(
-    commits.flatMap(({ sessions }) => sessions.map(({ id }) => id)),
-    ids,
-  );
+export function renderWhy(commits: readonly CommitReport[], all: Sessions, screen: Screen): string {
+  const idLength = all.idLength(commits.flatMap(({ sessions }) => sessions.map(({ id }) => id)));
   return commits
     .flatMap((commit) => [
       heading(commit, screen),

@@ -2,7 +2,7 @@ import { Command, Option } from 'clipanion';
 import { printableJson } from '../../../support/json.ts';
 import { LibraCommand } from '../../command.ts';
 import { choiceFlag, valueOption } from '../../flags.ts';
-import { NO_SESSIONS } from './blame.ts';
+import { NO_SESSIONS } from '../../text/nothing.ts';
 
 const FORMATS = ['text', 'agent-trace'] as const;
 
@@ -28,18 +28,17 @@ export class WhyCommand extends LibraCommand {
     const { openSources } = await import('../../../attribution/sources.ts');
     const { explain } = await import('../../../attribution/why.ts');
     using sessions = await this.sessions();
-    const sources = await openSources(sessions, (message) => output.progress(message));
+    const sources = await openSources(sessions);
     const findings = await explain(sources, cwd, this.targets.length > 0 ? this.targets : ['HEAD']);
     const data = { commits: findings.map(reportCommit), problems: sessions.problems };
-    const ids = sessions.handles.map(({ id }) => id);
     if (format === 'agent-trace') {
       const records = findings.map((await import('../../../attribution/agent-trace.ts')).traceRecordOf);
       await this.print({ ...data, records }, () => records.map(printableJson).join('\n'));
     } else {
       const { renderWhy } = await import('./why-view.ts');
-      await this.print(data, ({ commits }, screen) => renderWhy(commits, ids, screen));
+      await this.print(data, ({ commits }, screen) => renderWhy(commits, sessions, screen));
     }
     for (const problem of sessions.problems) output.warn(problem);
-    if (ids.length === 0) output.note(NO_SESSIONS);
+    if (sessions.handles.length === 0) output.note(`\n${NO_SESSIONS}`);
   }
 }

@@ -4,7 +4,10 @@ import { LibraCommand } from '../../command.ts';
 
 export abstract class CheckpointCommand extends LibraCommand {
   protected async checkpoints(): Promise<Checkpoints> {
-    return (await import('../../../checkpoints/open.ts')).openCheckpoints(this.repository());
+    return (await import('../../../checkpoints/open.ts')).openCheckpoints(
+      this.repository(),
+      this.context.output.progress,
+    );
   }
 
   protected async find(checkpoints: Checkpoints, id: string): Promise<Located> {

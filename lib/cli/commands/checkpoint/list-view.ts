@@ -4,7 +4,10 @@ import type { Screen } from '../../text/screen.ts';
 import { renderTable } from '../../text/table.ts';
 import { when } from '../../text/time.ts';
 
-const NOTHING_YET = 'No checkpoints. Each turn gets one while `libra agent enable` is on; imported sessions have none.';
+const NOTHING_YET = [
+  'No checkpoints yet.',
+  'After `libra agent enable`, each turn gets one. Imported sessions have none.',
+].join('\n');
 
 export function renderCheckpointList({ checkpoints }: CheckpointList, sessions: Sessions, screen: Screen): string {
   if (checkpoints.length === 0) return NOTHING_YET;

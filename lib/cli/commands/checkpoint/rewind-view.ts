@@ -19,7 +19,7 @@ export function renderRewind({ checkpoint, to, applied, changes, skipped, undo }
     ? `Rewound to ${moment}, which changed ${count}`
     : `Rewinding to ${moment} would change ${count}`;
   const command = `libra agent checkpoint rewind ${undo ?? checkpoint}${!applied && to === 'before' ? ' --before' : ''} --apply`;
-  const next = applied ? `To undo: ${command}` : `Nothing was changed. To do it: ${command}`;
+  const next = applied ? `To undo: ${command}` : `Nothing was changed. To do it:\n  ${command}`;
   return [heading + (rows.length > 0 ? ':' : '.'), ...rows, ...(changes.length > 0 ? ['', next] : [])].join('\n');
 }
 

@@ -1,8 +1,8 @@
 import type { CheckpointDetail } from '../../../checkpoints/read.ts';
+import { dateTime } from '../../../support/clock.ts';
 import { plural } from '../../../support/wording.ts';
 import { oneLine, printable } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
-import { dateTime } from '../../text/time.ts';
 
 type Shown = Pick<CheckpointDetail, 'checkpoint' | 'prompt' | 'reply'>;
 

@@ -22,6 +22,7 @@ export class DoctorCommand extends LibraCommand {
   async execute(): Promise<number> {
     const { diagnose } = await import('../../../health/doctor.ts');
     const { renderDiagnosis } = await import('./doctor-view.ts');
+    this.context.output.progress('Checking hooks and stored sessions');
     const diagnosis = await diagnose(this.repository(), this.context.self, this.repair);
     await this.print(diagnosis, renderDiagnosis);
     return diagnosis.healthy ? EXIT.ok : EXIT.problem;

@@ -3,6 +3,7 @@ import { Command } from 'clipanion';
 import { EXIT } from '../../../model/errors.ts';
 import { LibraCommand } from '../../command.ts';
 import { agentFlag, agentOption, sinceFlag, valueOption } from '../../flags.ts';
+import { prose } from '../../text/wrap.ts';
 
 export class ImportCommand extends LibraCommand {
   static override paths = [['agent', 'import']];
@@ -28,10 +29,10 @@ export class ImportCommand extends LibraCommand {
     const { renderImport, warningsOf } = await import('./import-view.ts');
     const result = await importSessions(this.repository(), query, {
       threadScript: join(dirname(self[1]), 'import-thread.cjs'),
-      onProgress: (done, total) => output.progress(`Importing: ${done} of ${total} sessions`),
+      onProgress: (done, total) => output.progress(`Importing ${done} of ${total} sessions`),
     });
     for (const warning of warningsOf(result)) output.warn(warning);
-    await this.print(result, (data) => renderImport(data, query));
+    await this.print(result, (data, { width }) => prose(renderImport(data, query), width));
     const hasReadNothing = result.imported + result.unchanged + result.forgotten + result.cleaned === 0;
     return hasReadNothing && result.failed.length > 0 ? EXIT.problem : EXIT.ok;
   }

@@ -1,7 +1,8 @@
 import type { Match, MatchedSession, SearchResult } from '../../../history/search/search.ts';
+import type { Sessions } from '../../../sessions/sessions.ts';
 import { groupBy } from '../../../support/collections.ts';
-import { uniqueLength } from '../../../support/prefix.ts';
 import { oneLine, printable } from '../../../support/printable.ts';
+import { NO_SESSIONS } from '../../text/nothing.ts';
 import type { Screen } from '../../text/screen.ts';
 import { when } from '../../text/time.ts';
 import { truncate, widthOf } from '../../text/width.ts';
@@ -9,13 +10,10 @@ import { truncate, widthOf } from '../../text/width.ts';
 const LABEL_WIDTH = 12;
 
 /** On a terminal, matches stand under their session. Through a pipe each is a line that names it. */
-export function renderMatches({ matches, sessions }: SearchResult, ids: readonly string[], screen: Screen): string {
-  if (matches.length === 0) {
-    return ids.length > 0 ? 'No matches.' : 'No sessions yet. `libra agent import` brings in the ones that exist.';
-  }
+export function renderMatches({ matches, sessions }: SearchResult, all: Sessions, screen: Screen): string {
+  if (matches.length === 0) return all.handles.length > 0 ? 'No matches.' : NO_SESSIONS;
   if (!screen.isTerminal) return matches.map(plainLine).join('\n');
-  const shownIds = sessions.map(({ id }) => id);
-  const idLength = uniqueLength(shownIds, ids);
+  const idLength = all.idLength(sessions.map(({ id }) => id));
   const groups = groupBy(matches, ({ agent, session_id }) => `${agent}/${session_id}`);
   const blocks = sessions.map((session) => {
     const shown = groups.get(`${session.agent}/${session.id}`) ?? [];
@@ -26,12 +24,12 @@ export function renderMatches({ matches, sessions }: SearchResult, ids: readonly
   return blocks.join('\n\n');
 }
 
-export function whatNext({ matches: [first], truncated }: SearchResult, ids: readonly string[]): string[] {
+export function whatNext({ matches: [first], truncated }: SearchResult, all: Sessions): string[] {
   if (!first) return [];
-  const id = first.session_id.slice(0, uniqueLength([first.session_id], ids));
+  const id = first.session_id.slice(0, all.idLength([first.session_id]));
   const turn = first.turn > 0 ? ` --turn ${first.turn}` : '';
   return [
-    ...(truncated ? ['There are more matches; --all shows them, and --session ID those of one session.'] : []),
+    ...(truncated ? ['There are more: --all shows them, and --session ID those of one session.'] : []),
     `Read one with \`libra agent session show ${id}${turn}\`.`,
   ];
 }

@@ -54,11 +54,12 @@ export class SearchCommand extends LibraCommand {
     };
     using sessions = await this.sessions();
     const result = await search(sessions, query, (done, total) =>
-      output.progress(`Indexing: ${done} of ${total} sessions`),
+      output.progress(`Indexing ${done} of ${total} sessions`),
     );
-    const ids = sessions.handles.map(({ id }) => id);
-    await this.print({ ...result, problems: sessions.problems }, (data, screen) => renderMatches(data, ids, screen));
+    await this.print({ ...result, problems: sessions.problems }, (data, screen) =>
+      renderMatches(data, sessions, screen),
+    );
     for (const problem of sessions.problems) output.warn(problem);
-    for (const remark of whatNext(result, ids)) output.note(remark);
+    for (const remark of whatNext(result, sessions)) output.note(remark);
   }
 }

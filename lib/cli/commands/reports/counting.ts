@@ -1,3 +1,4 @@
+import type { Sessions } from '../../../sessions/sessions.ts';
 import type { Account } from '../../../stats/account.ts';
 import type { StatsFilter } from '../../../stats/accounts.ts';
 import { LibraCommand } from '../../command.ts';
@@ -6,8 +7,6 @@ import { agentFlag, agentOption, sinceFlag, valueOption } from '../../flags.ts';
 interface Counted {
   readonly accounts: readonly Account[];
   readonly filter: StatsFilter;
-  /** Whether there are any sessions, whatever the filter. */
-  readonly hasSessions: boolean;
   readonly problems: readonly string[];
 }
 
@@ -17,10 +16,9 @@ export abstract class CountingCommand extends LibraCommand {
   since = valueOption('--since WHEN', 'Only the work since an age (7d) or a date (2027-01-31)');
   branch = valueOption('--branch NAME', 'Only the work on this branch');
 
-  protected async count(): Promise<Counted> {
+  protected async count(sessions: Sessions): Promise<Counted> {
     const filter = { agent: agentFlag(this.agent), since: sinceFlag(this.since), branch: this.branch };
     const { readAccounts } = await import('../../../stats/accounts.ts');
-    using sessions = await this.sessions();
     const accounts = await readAccounts(sessions, filter);
     const partial = accounts.filter(({ about }) => about.skipped > 0).map(({ about }) => about.id);
     const problems = [
@@ -30,6 +28,6 @@ export abstract class CountingCommand extends LibraCommand {
       ),
     ];
     for (const problem of problems) this.context.output.warn(problem);
-    return { accounts, filter, hasSessions: sessions.handles.length > 0, problems };
+    return { accounts, filter, problems };
   }
 }

@@ -22,11 +22,13 @@ export class ReportCommand extends CountingCommand {
     if (this.file === undefined) {
       throw usageError('the report needs a file to go to', 'Run `libra agent report -o report.html`.');
     }
-    const { accounts, filter, problems } = await this.count();
+    using sessions = await this.sessions();
+    const { accounts, filter, problems } = await this.count(sessions);
     const { reportOf } = await import('../../../stats/report.ts');
     const { reportPage } = await import('../../../pages/report/page.ts');
     const report = reportOf(accounts);
-    const page = reportPage(report, basename(this.repository().workTree), filter);
+    const idLength = sessions.idLength(report.sessions.map(({ about }) => about.id));
+    const page = reportPage(report, basename(this.repository().workTree), filter, idLength);
     const { totals, period, periods } = report;
     const delivery = deliver(page, this.file, this.context.cwd);
     await this.print({ ...delivery, by: period, totals, groups: periods, problems }, renderDelivery);

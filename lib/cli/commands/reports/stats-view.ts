@@ -2,18 +2,17 @@ import type { Tokens } from '../../../model/event.ts';
 import { totalTokens } from '../../../model/tokens.ts';
 import type { Group, Stats } from '../../../stats/totals.ts';
 import { costNote, costText, grouped } from '../../../stats/wording.ts';
-import { uniqueLength } from '../../../support/prefix.ts';
+import type { Sessions } from '../../../sessions/sessions.ts';
 import { compact } from '../../../support/wording.ts';
+import { NO_SESSIONS } from '../../text/nothing.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable, type Column } from '../../text/table.ts';
 import { wrap } from '../../text/wrap.ts';
 
-const NOTHING_YET = 'No sessions yet. `libra agent import` brings in the ones that your agents have kept.';
-
-export function renderStats({ by, totals, groups }: Stats, hasSessions: boolean, screen: Screen): string {
-  if (groups.length === 0) return hasSessions ? 'No sessions match.' : NOTHING_YET;
+export function renderStats({ by, totals, groups }: Stats, all: Sessions, screen: Screen): string {
+  if (groups.length === 0) return all.handles.length > 0 ? 'No sessions match.' : NO_SESSIONS;
   const total: Group = { key: 'Total', ...totals };
-  const label = labeller(groups, screen);
+  const label = labeller(groups, all, screen);
   const style = (group: Group): 'bold' | undefined => (group === total ? 'bold' : undefined);
   const figure = (heading: string, cell: (group: Group) => string, rank?: number): Column<Group> => ({
     heading,
@@ -40,8 +39,8 @@ export function renderStats({ by, totals, groups }: Stats, hasSessions: boolean,
   return [renderTable([...groups, total], columns, screen), '', ...note].join('\n');
 }
 
-function labeller(groups: readonly Group[], { isTerminal }: Screen): (group: Group) => string {
+function labeller(groups: readonly Group[], all: Sessions, { isTerminal }: Screen): (group: Group) => string {
   const ids = groups.flatMap(({ key, title }) => (title === undefined ? [] : (key ?? [])));
-  const idLength = isTerminal ? uniqueLength(ids, ids) : undefined;
+  const idLength = isTerminal ? all.idLength(ids) : undefined;
   return ({ key, title }) => (title === undefined ? (key ?? '(unknown)') : `${key?.slice(0, idLength)} ${title}`);
 }

@@ -19,10 +19,11 @@ export class StatsCommand extends CountingCommand {
 
   async execute(): Promise<void> {
     const by = choiceFlag('--by', this.by ?? 'day', GROUPINGS);
-    const { accounts, hasSessions, problems } = await this.count();
+    using sessions = await this.sessions();
+    const { accounts, problems } = await this.count(sessions);
     const { sharesOf, statsOf } = await import('../../../stats/totals.ts');
     const { renderStats } = await import('./stats-view.ts');
     const stats = statsOf(sharesOf(accounts), by);
-    await this.print({ ...stats, problems }, (_, screen) => renderStats(stats, hasSessions, screen));
+    await this.print({ ...stats, problems }, (_, screen) => renderStats(stats, sessions, screen));
   }
 }

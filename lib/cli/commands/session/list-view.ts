@@ -3,19 +3,13 @@ import { totalTokens } from '../../../model/tokens.ts';
 import type { SessionList } from '../../../sessions/list.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import { compact } from '../../../support/wording.ts';
+import { NO_SESSIONS } from '../../text/nothing.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable } from '../../text/table.ts';
 import { when } from '../../text/time.ts';
 
-const NOTHING_YET = [
-  'No sessions yet.',
-  '',
-  '  libra agent enable   record the next ones',
-  '  libra agent import   bring in the ones that your agents have kept',
-].join('\n');
-
 export function renderSessionList({ sessions }: SessionList, all: Sessions, screen: Screen): string {
-  if (sessions.length === 0) return all.roster.listing === '' ? NOTHING_YET : 'No sessions match.';
+  if (sessions.length === 0) return all.roster.listing === '' ? NO_SESSIONS : 'No sessions match.';
   const idLength = screen.isTerminal ? all.idLength(sessions.map(({ id }) => id)) : undefined;
   return renderTable<Summary>(
     sessions,

@@ -2,11 +2,11 @@ import { viewTool } from '../../../agents/registry.ts';
 import type { ToolCall } from '../../../model/event.ts';
 import type { Summary } from '../../../model/summary.ts';
 import type { SessionEvent } from '../../../model/timeline.ts';
+import { dateTime, timeSpan } from '../../../support/clock.ts';
 import { isObject } from '../../../support/json.ts';
 import { compact, plural } from '../../../support/wording.ts';
 import { oneLine } from '../../../support/printable.ts';
 import type { Screen, Style } from '../../text/screen.ts';
-import { dateTime } from '../../text/time.ts';
 import { truncate, widthOf } from '../../text/width.ts';
 import { wrap } from '../../text/wrap.ts';
 
@@ -38,7 +38,7 @@ function headerOf({ session, redactions }: Shown, { paint, width }: Screen): str
     Author: session.author,
     Branch: session.branches.join(', '),
     Continues: session.origin,
-    Time: `${dateTime(session.started_at)} to ${dateTime(session.last_event_at)}, ${session.state}`,
+    Time: `${timeSpan(session.started_at, session.last_event_at)}, ${session.state}`,
     Work: `${plural(session.turns, 'turn')}, ${plural(session.tool_calls, 'tool call')}`,
     Tokens: `${compact(tokens.input)} in, ${compact(tokens.output)} out, ${compact(tokens.cache_read)} cache read, ${compact(tokens.cache_write)} cache write`,
     Redacted: Object.entries(redactions)

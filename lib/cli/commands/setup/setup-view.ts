@@ -2,8 +2,8 @@ import type { Repository } from '../../../git/repository.ts';
 import type { SetupResult } from '../../../setup/changes.ts';
 import { shortPath } from '../../../setup/short-path.ts';
 import { plural } from '../../../support/wording.ts';
-import { printable } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
+import { prose } from '../../text/wrap.ts';
 
 export function renderEnabled(
   result: SetupResult & { importable: number },
@@ -16,12 +16,18 @@ export function renderEnabled(
       : [`${label} is already enabled.`],
   );
   const warnings = result.warnings.map(({ file, message, remedy = 'Run `libra agent enable` to mend it.' }) => {
-    return `${screen.paint('yellow', 'warning:')} ${shortPath(file, repository)}: ${printable(message)}. ${remedy}`;
+    const text = prose(`warning: ${shortPath(file, repository)}: ${message}. ${remedy}`, screen.width);
+    return text.replace('warning:', (label) => screen.paint('yellow', label));
   });
   const next = 'Start a new session as usual; `libra agent session list` will show it.';
   const earlier = `Found ${plural(result.importable, 'earlier session')} here. \`libra agent import\` brings in the history.`;
-  const history = result.importable > 0 ? [earlier] : [];
-  return paragraphs(agents, result.notes.map(printable), history, warnings.length > 0 ? warnings : [next]);
+  const history = result.importable > 0 ? [prose(earlier, screen.width)] : [];
+  return paragraphs(
+    agents,
+    result.notes.map((note) => prose(note, screen.width)),
+    history,
+    warnings.length > 0 ? warnings : [next],
+  );
 }
 
 export function renderDisabled(result: SetupResult, repository: Repository, screen: Screen): string {
@@ -33,7 +39,11 @@ export function renderDisabled(result: SetupResult, repository: Repository, scre
     ]);
   if (agents.length === 0) return 'Nothing to disable here.';
   const next = 'Recorded sessions are kept. `libra agent enable` starts recording again.';
-  return paragraphs(agents, result.notes.map(printable), [next]);
+  return paragraphs(
+    agents,
+    result.notes.map((note) => prose(note, screen.width)),
+    [next],
+  );
 }
 
 function fileLines({ files }: SetupResult, name: string, repository: Repository, { paint }: Screen): string[] {

@@ -12,6 +12,7 @@ export async function confirm(context: LibraContext, action: string, stakes: rea
     const message = [`this would ${action}, and there is no terminal to ask on`, ...stakes].join('\n');
     throw usageError(message, 'Add --yes to go ahead.');
   }
+  context.output.endProgress();
   context.stderr.write(printable(`${stakes.join('\n')}\n`));
   const { createInterface } = await import('node:readline');
   const lines = createInterface({ input: context.stdin, output: context.stderr });

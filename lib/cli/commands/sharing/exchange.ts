@@ -11,7 +11,12 @@ export abstract class ExchangeCommand extends LibraCommand {
 
   protected options(): ExchangeOptions {
     const { cwd, output } = this.context;
-    const onProgress = (message: string): void => output.progress(message);
-    return { cwd, remote: this.remote, ids: this.ids, canPrompt: hasTerminal(this.context), onProgress };
+    return {
+      cwd,
+      remote: this.remote,
+      ids: this.ids,
+      canPrompt: hasTerminal(this.context),
+      onProgress: output.progress,
+    };
   }
 }

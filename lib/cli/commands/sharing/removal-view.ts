@@ -76,7 +76,7 @@ export function renderClean(
   { dry_run, sessions }: { dry_run: boolean; sessions: readonly OldSession[] },
   screen: Screen,
 ): string {
-  if (sessions.length === 0) return 'No session to remove is that old.';
+  if (sessions.length === 0) return 'No session is old enough to remove.';
   const count = `${plural(sessions.length, 'session')} from this clone`;
   if (dry_run) return [`Would remove ${count}.`, ...cleanStakes(sessions)].join('\n');
   const rows = rowsOf(sessions, (session) => dayOf(session) + (session.only_copy ? ', only copy' : ''), screen);

@@ -23,8 +23,7 @@ export class ScrubCommand extends LibraCommand {
     const { skippedLines } = await import('./exchange-view.ts');
     const { renderScrub } = await import('./removal-view.ts');
     const { output } = this.context;
-    const onProgress = (message: string): void => output.progress(message);
-    const result = await scrub(this.repository(), { ids: this.ids, dryRun: this.dryRun, onProgress });
+    const result = await scrub(this.repository(), { ids: this.ids, dryRun: this.dryRun, onProgress: output.progress });
     await this.print(result, renderScrub);
     for (const line of skippedLines(result.skipped, 'not scanned')) output.warn(line);
     return result.skipped.length > 0 ? EXIT.problem : EXIT.ok;
