@@ -48,6 +48,6 @@ async function presentAgents(env: Env): Promise<Agent[]> {
   const present = agents.filter((_, index) => installers[index]?.isPresent(env));
   if (present.length > 0) return present;
   throw new LibraError('no-agent-found', 'found no coding agent on this machine', {
-    hint: `Name one: libra agent enable --agent <${agents.map(({ name }) => name).join('|')}>`,
+    hint: `Name one with --agent: ${agents.map(({ name }) => name).join(', ')}.`,
   });
 }

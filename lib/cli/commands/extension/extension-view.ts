@@ -9,6 +9,7 @@ import { plural } from '../../../support/wording.ts';
 import { oneLine } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable } from '../../text/table.ts';
+import { widthOf } from '../../text/width.ts';
 
 type Row = readonly [neutral: string, native: (target: Target) => string];
 
@@ -36,8 +37,14 @@ export function renderTargets({ targets }: { targets: readonly Target[] }, scree
     ['timeLimit', ({ time }) => time?.unit ?? 'left out'],
     ['${extensionRoot}', ({ rootToken }) => rootToken ?? 'relative path'],
   ];
-  const columns = targets.map((target) => ({ heading: target.name, cell: ([, native]: Row) => native(target) }));
-  return renderTable(rows, [{ heading: 'neutral', cell: ([neutral]) => neutral }, ...columns], screen);
+  const tableOf = (some: readonly Target[]): string => {
+    const columns = some.map((target) => ({ heading: target.name, cell: ([, native]: Row) => native(target) }));
+    return renderTable(rows, [{ heading: 'neutral', cell: ([neutral]) => neutral }, ...columns], screen);
+  };
+  const whole = tableOf(targets);
+  if (whole.split('\n').every((line) => widthOf(line) <= screen.width)) return whole;
+  const half = Math.ceil(targets.length / 2);
+  return [targets.slice(0, half), targets.slice(half)].map(tableOf).join('\n\n');
 }
 
 function gapLine({ hook, event, target, reason }: Gap, { paint }: Screen): string {

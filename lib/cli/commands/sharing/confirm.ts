@@ -1,6 +1,8 @@
 import { EXIT, LibraError, usageError } from '../../../model/errors.ts';
-import { printable } from '../../../support/printable.ts';
 import type { LibraContext } from '../../command.ts';
+import type { Stream } from '../../output.ts';
+import { screenOf } from '../../text/screen.ts';
+import { fitted } from './rows.ts';
 
 export function hasTerminal({ stdin, stderr }: LibraContext): boolean {
   return [stdin, stderr].every((stream) => 'isTTY' in stream && stream.isTTY === true);
@@ -13,7 +15,7 @@ export async function confirm(context: LibraContext, action: string, stakes: rea
     throw usageError(message, 'Add --yes to go ahead.');
   }
   context.output.endProgress();
-  context.stderr.write(printable(`${stakes.join('\n')}\n`));
+  context.stderr.write(`${fitted(stakes, screenOf(context.stderr as Stream, context.env))}\n`);
   const { createInterface } = await import('node:readline');
   const lines = createInterface({ input: context.stdin, output: context.stderr });
   const answer = await new Promise<string>((resolve) => {

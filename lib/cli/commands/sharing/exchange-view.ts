@@ -5,7 +5,7 @@ import { groupBy } from '../../../support/collections.ts';
 import { plural } from '../../../support/wording.ts';
 import { oneLine } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
-import { rowsOf } from './rows.ts';
+import { fitted, rowsOf } from './rows.ts';
 
 const placeOf = (remote: string, url: string): string => oneLine(remote === url ? url : `${remote} (${url})`);
 const erases = ({ change }: Moved): boolean => change === 'forgotten' || change === 'rewritten';
@@ -27,7 +27,7 @@ export function renderPush({ remote, urls, dry_run, sessions, failed }: PushResu
   if (!dry_run && sessions.some(erases)) {
     lines.push('Any old text on the remote is unreachable now, and stays there until the host collects it.');
   }
-  return lines.join('\n');
+  return fitted(lines, screen);
 }
 
 export function renderPull({ remote, url, sessions, held_back, cleaned }: PullResult, screen: Screen): string {
@@ -52,7 +52,7 @@ export function renderPull({ remote, url, sessions, held_back, cleaned }: PullRe
   }
   if (cleaned > 0)
     lines.push(`Left out ${plural(cleaned, 'cleaned session')}; \`libra agent pull ID\` brings one back.`);
-  return lines.join('\n');
+  return fitted(lines, screen);
 }
 
 /** One line for each reason, since a remote refuses thousands of refs for the same one. */

@@ -5,7 +5,7 @@ import type { Forgetting } from '../../../sharing/forget.ts';
 import type { ScrubResult } from '../../../sharing/scrub.ts';
 import { plural } from '../../../support/wording.ts';
 import type { Screen } from '../../text/screen.ts';
-import { rowsOf } from './rows.ts';
+import { fitted, rowsOf } from './rows.ts';
 
 type NamedCopy = Omit<Copy, 'title'>;
 
@@ -13,42 +13,51 @@ const SHORT = { isTerminal: true, width: 120 };
 const WHOLE = { ...SHORT, isTerminal: false };
 
 const UNREACHABLE = [
-  'The old objects stay in .git, unreachable, until git collects them; libra never prunes.',
-  '`git gc --prune=now` collects them at once, along with anything else that is unreachable.',
+  'The old objects stay in .git, unreachable, until git collects them.',
+  '`git gc --prune=now` collects all that is unreachable at once.',
 ];
 
 export function renderScrub({ dry_run, scanned, sessions }: ScrubResult, screen: Screen): string {
   if (sessions.length === 0) return `Today's rules find nothing more in ${plural(scanned, 'session')}.`;
   const rows = rowsOf(sessions, ({ records }) => (records > 0 ? plural(records, 'record') : 'history'), screen);
   const count = `${sessions.length} of ${plural(scanned, 'session')}:`;
-  if (dry_run) return [`Would rewrite ${count}`, ...rows].join('\n');
-  return [
-    `Rewrote ${count}`,
-    ...rows,
-    'Run `libra agent push` next, to replace the old text on the remote.',
-    ...UNREACHABLE,
-  ].join('\n');
+  if (dry_run) return fitted([`Would rewrite ${count}`, ...rows], screen);
+  return fitted(
+    [
+      `Rewrote ${count}`,
+      ...rows,
+      'Run `libra agent push` next, to replace the old text on the remote.',
+      ...UNREACHABLE,
+    ],
+    screen,
+  );
 }
 
 export function forgetStakes({ sessions, copies }: Forgetting): string[] {
   return [...rowsOf(sessions, ({ agent }) => agent, WHOLE), ...copyLines(copies)];
 }
 
-export function renderForget({
-  sessions,
-  copies,
-}: {
-  sessions: readonly SessionKey[];
-  copies: readonly NamedCopy[];
-}): string {
-  return [
-    `Forgot ${plural(sessions.length, 'session')}:`,
-    ...rowsOf(sessions, ({ agent }) => agent, WHOLE),
-    ...copyLines(copies),
-    'Run `libra agent push` to forget on the remote; other clones follow when they pull.',
-    ...UNREACHABLE,
-    "The agent's own transcript is untouched.",
-  ].join('\n');
+export function renderForget(
+  {
+    sessions,
+    copies,
+  }: {
+    sessions: readonly SessionKey[];
+    copies: readonly NamedCopy[];
+  },
+  screen: Screen,
+): string {
+  return fitted(
+    [
+      `Forgot ${plural(sessions.length, 'session')}:`,
+      ...rowsOf(sessions, ({ agent }) => agent, WHOLE),
+      ...copyLines(copies),
+      'Run `libra agent push` to forget on the remote; other clones follow on a pull.',
+      ...UNREACHABLE,
+      "The agent's own transcript is untouched.",
+    ],
+    screen,
+  );
 }
 
 function copyLines(copies: readonly NamedCopy[]): string[] {
@@ -78,11 +87,11 @@ export function renderClean(
 ): string {
   if (sessions.length === 0) return 'No session is old enough to remove.';
   const count = `${plural(sessions.length, 'session')} from this clone`;
-  if (dry_run) return [`Would remove ${count}.`, ...cleanStakes(sessions)].join('\n');
+  if (dry_run) return fitted([`Would remove ${count}.`, ...cleanStakes(sessions)], screen);
   const rows = rowsOf(sessions, (session) => dayOf(session) + (session.only_copy ? ', only copy' : ''), screen);
   const lost = sessions.filter(({ only_copy }) => only_copy).length;
   const warning = lost > 0 ? [`That was the only copy of ${plural(lost, 'session')}, never pushed in full.`] : [];
-  return [`Removed ${count}:`, ...rows, ...warning, ...UNREACHABLE].join('\n');
+  return fitted([`Removed ${count}:`, ...rows, ...warning, ...UNREACHABLE], screen);
 }
 
 const dayOf = ({ last_event_at }: OldSession): string => last_event_at.slice(0, 10);

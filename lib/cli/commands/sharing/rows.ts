@@ -2,6 +2,7 @@ import type { SessionKey } from '../../../model/event.ts';
 import { oneLine } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 import { truncate } from '../../text/width.ts';
+import { prose } from '../../text/wrap.ts';
 
 const MAX_ROWS = 20;
 
@@ -22,4 +23,9 @@ export function rowsOf<Session extends Row>(
     return truncate(`  ${cells.filter(Boolean).join('  ')}`, screen.width);
   });
   return shown.length < sessions.length ? [...rows, `  and ${sessions.length - shown.length} more`] : rows;
+}
+
+/** Sentences are wrapped to the screen, and the rows between them cut. */
+export function fitted(lines: readonly string[], { width }: Pick<Screen, 'width'>): string {
+  return lines.map((line) => (line.startsWith(' ') ? truncate(line, width) : prose(line, width))).join('\n');
 }

@@ -1,0 +1,68 @@
+import { Cli } from 'clipanion';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { agents } from '../../lib/agents/registry.ts';
+import { commands } from '../../lib/cli/commands/index.ts';
+import { renderHelp } from '../../lib/cli/help/page.ts';
+import { findCommand, nameOf } from '../../lib/cli/lookup.ts';
+import { screenOf } from '../../lib/cli/text/screen.ts';
+import { prose } from '../../lib/cli/text/wrap.ts';
+import { splitGlobalFlags } from '../../lib/support/global-flags.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+const helpOf = (command) => renderHelp(command, screenOf({}, {}));
+
+test("each command's help fits 80 columns, and has the global flags and an example", () => {
+  for (const command of commands) {
+    const help = helpOf(command);
+    assert.equal(
+      help.split('\n').filter((line) => line.length > 80),
+      [],
+    );
+    assert.match(help, /--json [^]*--quiet [^]*\nExamples\n/, nameOf(command));
+    assert.not.match(help, /#0|\$0|undefined|One of: *\n/, nameOf(command));
+  }
+});
+
+test('help names the value of a flag, and the agents that it takes', () => {
+  const help = helpOf(findCommand(commands, ['agent', 'session', 'list']));
+  assert.match(help, /^ {2}--since WHEN +Only/m);
+  assert.match(help, `One of: ${agents.map(({ name }) => name).join(', ')}`);
+});
+
+test("each command's examples are lines that it accepts", () => {
+  for (const command of commands) {
+    for (const [, line] of command.usage.examples) {
+      const words = /\$0 (.*?)(?: [<>&]|\)$|$)/.exec(line)[1].match(/"[^"]*"|\S+/g);
+      assert.instance(Cli.from([command]).process(splitGlobalFlags(words).args), command, line);
+    }
+  }
+});
+
+test('a mistake on the command line is named, with what to do instead', async () => {
+  using project = sandbox();
+  const cases = {
+    'agent sesion list': 'Did you mean `libra agent session list`?',
+    'agent session list --limt 3': 'has no flag "--limt"\nhint: Did you mean --limit?',
+    'agent session list --limit': '--limit needs a value',
+    'agent session list --agent codex --agent=claude': '--agent is given more than once',
+    'agent session list mine': 'does not expect "mine"',
+    'agent session show': 'needs ID\nhint: Usage: libra agent session show ID [flags]',
+    'extension render folder': 'Add --out DIR',
+    'agent clean --older-than 3m --yes': 'minutes, not months',
+  };
+  for (const [line, words] of Object.entries(cases)) {
+    const { status, stdout, stderr } = await project.libra(line.split(' '));
+    assert.equal([status, stdout], [129, ''], line);
+    assert.match(stderr, words);
+  }
+});
+
+test('a wrapped remark keeps a command on one line', () => {
+  assert.is(
+    prose('To go on, please run `libra agent enable` here.', 30),
+    'To go on, please run\n`libra agent enable` here.',
+  );
+});
+
+test.run();
