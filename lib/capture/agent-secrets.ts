@@ -1,45 +1,48 @@
+import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
 import { knownSecrets } from '../redact/known-secrets.ts';
 import { looksRandom } from '../redact/randomness.ts';
 import { createRedactor, type Redactor } from '../redact/redactor.ts';
 import { stemOf } from '../store/layout.ts';
-import type { Env } from '../support/environment.ts';
 import { fingerprintOf, latestPrints, recognise, type Fingerprint } from '../support/fingerprint.ts';
 
 /*
- * What an agent writes after its last hook, as when it crashes, is sealed by a process that lacks its environment.
- * Fingerprints let that process recognise the agent's secrets. A value that could be guessed from one gets none.
+ * What an agent writes after its last hook, as when it crashes, is sealed by a process that lacks its environment, and
+ * a .env file may have changed by then. Fingerprints let that process recognise the secrets that the session has had.
+ * A value that could be guessed from its fingerprint gets none.
  */
 
 const SHORTEST = 16;
 const MAX_PRINTS = 100;
 
-function printsOf(env: Env, session: SessionKey): Fingerprint[] {
-  return knownSecrets(undefined, env)
-    .filter((value) => value.length >= SHORTEST && looksRandom(value))
-    .map((value) => fingerprintOf(value, stemOf(session)));
-}
-
-/** Adds the secrets of this environment to those that a session's earlier seals knew. */
-export function withSecretsOf(env: Env, session: SessionKey, prints: readonly Fingerprint[] = []): Fingerprint[] {
-  return latestPrints([...prints, ...printsOf(env, session)], MAX_PRINTS);
-}
-
-/** A redactor that also removes the secrets behind `prints` that this environment lacks. */
-export function recognising(
+/** The fingerprints with those of the secrets that are known now, and a redactor that also removes all the others. */
+export function withEarlierSecrets(
   redactor: Redactor,
-  env: Env,
+  { workTree, env }: Repository,
   session: SessionKey,
-  prints: readonly Fingerprint[] = [],
-): Redactor {
-  const own = new Set(prints.length > 0 ? printsOf(env, session).map(([, , digest]) => digest) : []);
-  const lacking = prints.filter(([, , digest]) => !own.has(digest));
-  if (lacking.length === 0) return redactor;
+  earlier: readonly Fingerprint[] = [],
+): { redactor: Redactor; secrets: Fingerprint[] } {
+  const salt = stemOf(session);
+  const present = knownSecrets(workTree, env)
+    .filter((known) => known.value.length >= SHORTEST && looksRandom(known.value) && known.isSecret())
+    .map(({ value }) => fingerprintOf(value, salt));
+  const digests = new Set(present.map(([, , digest]) => digest));
+  const lacking = earlier.filter(([, , digest]) => !digests.has(digest));
+  return {
+    redactor: lacking.length > 0 ? recognising(redactor, lacking, salt) : redactor,
+    secrets: latestPrints([...lacking, ...present], MAX_PRINTS),
+  };
+}
+
+function recognising(redactor: Redactor, prints: readonly Fingerprint[], salt: string): Redactor {
   return {
     ...redactor,
     event(event, paths) {
       const redacted = redactor.event(event, paths);
-      const known = recognise(lacking, stemOf(session), [JSON.stringify(redacted)]);
+      const known = recognise(prints, salt, [JSON.stringify(redacted)]).map((value) => ({
+        value,
+        isSecret: () => true,
+      }));
       return known.length > 0 ? createRedactor({ known }).event(redacted) : redacted;
     },
   };

@@ -22,7 +22,7 @@ export interface Progress {
   readonly cursors: Readonly<Record<string, Cursor | null>>;
   /** Every name that the session's hooks have had for the work tree, the latest run's first. */
   readonly roots: readonly string[];
-  /** Of the secrets in the environment of the session's hooks. */
+  /** Of the secrets that the session's seals have known. */
   readonly secrets?: readonly Fingerprint[];
 }
 

@@ -11,7 +11,7 @@ import { logFailure } from '../store/failure-log.ts';
 import { dropFromJournal, listJournal, readJournalFile, type JournalEntry } from '../store/journal-reader.ts';
 import { withSessionLock } from '../store/session-lock.ts';
 import type { TraceStore } from '../store/trace-store.ts';
-import { recognising, withSecretsOf } from './agent-secrets.ts';
+import { withEarlierSecrets } from './agent-secrets.ts';
 import { admitJournal, headBehindHooks } from './journal-witness.ts';
 import { HistoryNeeded, Ledger } from './ledger/ledger.ts';
 import { dropProgress, loadProgress, saveProgress, type Progress } from './progress.ts';
@@ -91,9 +91,12 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
 
   const progress = withRuns(loaded, entries, options.transcripts ?? []);
   const repository = workTreeOf(store.repository, progress);
-  const { workTree, env } = repository;
-  const redactor = recognising(options.redactor ?? redactorFor(workTree, env), env, session, progress.secrets);
-  const secrets = entries.length > 0 ? withSecretsOf(env, session, progress.secrets) : progress.secrets;
+  const base = options.redactor ?? redactorFor(repository.workTree, repository.env);
+  // A session that was only ever imported has had no hook to know any.
+  const { redactor, secrets } =
+    progress.roots.length > 0
+      ? withEarlierSecrets(base, repository, session, progress.secrets)
+      : { redactor: base, secrets: undefined };
   const author = identity && `${identity.name} <${identity.email}>`;
   const ledger = new Ledger(progress.ledger);
   const git = { ...(entries.length > 0 && (await headBehindHooks(repository))), ...(author && { author }) };

@@ -160,17 +160,19 @@ test('no vendor prompt is kept, and no turn from another project', async () => {
   assert.not.match(project.everythingStored(), /greeting module|vendor text|environment_context/);
 });
 
-test("a secret of the agent's environment stays out of what a process without it seals later", async () => {
+test('a secret that the hooks knew stays out of what a process without it seals later', async () => {
   using project = sandbox();
-  const secret = createHash('sha256').update('late').digest('hex').slice(0, 24);
+  const [secret, filed] = ['late', 'filed'].map((seed) => createHash('sha256').update(seed).digest('hex').slice(0, 24));
+  project.write('.env', `OTHER_TOKEN=${filed}\n`);
   const session = new ClaudeSession(project.at('.', { SERVICE_TOKEN: secret }));
   await session.prompt(`Try ${secret}`);
-  session.append(session.line('assistant', [{ type: 'text', text: `I tried ${secret}` }]));
+  session.append(session.line('assistant', [{ type: 'text', text: `I tried ${secret} ${filed}` }]));
+  rmSync(project.path('.env'));
 
   await seal(project, 'claude-code', session.id);
 
   const { events } = await readSession(project, session.id);
-  assert.equal(texts(events, 'reply'), ['I tried [REDACTED:known-secret]']);
+  assert.equal(texts(events, 'reply'), ['I tried [REDACTED:known-secret] [REDACTED:known-secret]']);
   assert.not.match(project.everythingStored(), secret);
 });
 
