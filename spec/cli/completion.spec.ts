@@ -27,7 +27,8 @@ test('bash completes commands, flags, agents and session ids', async () => {
   assert.is(await complete('completion '), 'bash zsh fish');
 });
 
-const withShell = (shell) => (spawnSync(shell, ['--version']).error ? test.skip : test);
+const withShell = (shell) => (name, body) =>
+  spawnSync(shell, ['--version']).error ? test.skip(name, body) : test(name, body);
 
 withShell('fish')('fish completes commands, and files where libra offers nothing', async () => {
   using project = sandbox();

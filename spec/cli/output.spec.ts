@@ -63,10 +63,11 @@ test('closed pipes end a command quietly, with its own exit code', async () => {
   }
 });
 
-(existsSync('/dev/full') ? test : test.skip)('output that cannot be written is an error like any other', async () => {
-  using project = sandbox();
-  const { status, stderr } = await run('sh', ['-c', 'libra --version --json >/dev/full'], { env: project.env });
-  assert.equal([status, JSON.parse(stderr).error_code], [128, 'io']);
-});
+if (existsSync('/dev/full'))
+  test('output that cannot be written is an error like any other', async () => {
+    using project = sandbox();
+    const { status, stderr } = await run('sh', ['-c', 'libra --version --json >/dev/full'], { env: project.env });
+    assert.equal([status, JSON.parse(stderr).error_code], [128, 'io']);
+  });
 
 test.run();
