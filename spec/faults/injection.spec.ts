@@ -56,6 +56,7 @@ test('tidying can be cut off part of the way', async () => {
   project.git('pack-refs', '--all');
   using store = new TraceStore(project.repository);
   const session = new ClaudeSession(project);
+  const usersObjects = Number.parseInt(project.git('count-objects'));
   let turns = 0;
   // Most of its operations list one more folder of objects.
   for (let step = 1, isReached = true; isReached; step += step < 60 ? 3 : 40) {
@@ -68,6 +69,8 @@ test('tidying can be cut off part of the way', async () => {
   assert.ok(turns > 20, `tidying was cut off only ${turns} times`);
   assert.is((await session.read()).events.length, turns);
   assertFsckClean(project);
+  // The last tidy ran to its end: it has found every object that the others left, and holds no lock of git's.
+  assert.is(Number.parseInt(project.git('count-objects')), usersObjects);
   project.git('pack-refs', '--all');
 });
 
