@@ -1,5 +1,6 @@
 import type { Draft } from '../agents/agent.ts';
 import { FORMAT_VERSION, type AgentTraceEvent, type RedactedEvent, type SessionKey } from '../model/event.ts';
+import { soundTokens } from '../model/tokens.ts';
 import type { Redactor } from '../redact/redactor.ts';
 import { omit } from '../support/fields.ts';
 import { uniqueName } from '../support/files.ts';
@@ -37,6 +38,7 @@ export function stamp(draft: Draft, { session, source, roots, redactor }: Witnes
     if (value !== undefined && !NOT_COPIED.has(name)) record[name] = value;
   }
   if (tool) record.tool = omit(tool);
+  if (draft.tokens) record.tokens = soundTokens(draft.tokens);
   if (git) record.git = omit(git);
   const end = timeOf(draft.ended_at) ?? (tool?.output === undefined ? undefined : at);
   if (end !== undefined) record.ended_at = end;

@@ -13,5 +13,8 @@ export const MAX_NESTING = 200;
 /** A longer transcript line is skipped and reported. */
 export const MAX_LINE_BYTES = 128 * MiB;
 
+/** A larger count of tokens is no model call's, and would spoil every total that it is added to. */
+export const MAX_CALL_TOKENS = 1e12;
+
 /** The longest session id, once escaped for a ref name. */
 export const MAX_SESSION_ID_LENGTH = 160;

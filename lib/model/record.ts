@@ -2,13 +2,14 @@ import * as v from 'valibot';
 import { isObject, nestsDeeperThan, tryParseJson } from '../support/json.ts';
 import { FORMAT_VERSION, type AgentTraceEvent, type SessionKey } from './event.ts';
 import { MAX_NESTING } from './limits.ts';
+import { isCallCount } from './tokens.ts';
 
 export const Time = v.pipe(
   v.string(),
   v.check((text) => /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/.test(text) && !Number.isNaN(Date.parse(text))),
 );
 export const Count = v.pipe(v.number(), v.finite(), v.minValue(0));
-export const TokenCounts = v.object({ input: Count, output: Count, cache_read: Count, cache_write: Count });
+const CallCount = v.pipe(v.number(), v.check(isCallCount));
 
 const text = v.optional(v.string());
 const flag = v.optional(v.boolean());
@@ -49,8 +50,8 @@ const StoredRecord = v.object({
   changed_at: v.optional(v.record(v.string(), Time)),
   more_files: v.optional(Count),
   guard: text,
-  tokens: v.optional(TokenCounts),
-  cache_write_1h: v.optional(Count),
+  tokens: v.optional(v.object({ input: CallCount, output: CallCount, cache_read: CallCount, cache_write: CallCount })),
+  cache_write_1h: v.optional(CallCount),
   git: v.optional(v.object({ branch: text, head: text, author: text })),
   origin: text,
 });

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { tryParseJson } from '../support/json.ts';
 import { LibraError } from './errors.ts';
 import { FORMAT_VERSION, type SessionKey } from './event.ts';
-import { Count, isNewerFormat, Time, TokenCounts } from './record.ts';
+import { Count, isNewerFormat, Time } from './record.ts';
 import type { Summary, Tombstone } from './summary.ts';
 
 const identity = {
@@ -23,7 +23,7 @@ const StoredSummary = v.union([
     last_event_at: Time,
     turns: Count,
     tool_calls: Count,
-    tokens: TokenCounts,
+    tokens: v.object({ input: Count, output: Count, cache_read: Count, cache_write: Count }),
     branches: v.array(v.string()),
     author: v.nullable(v.string()),
     origin: v.nullable(v.string()),

@@ -177,4 +177,21 @@ test('an older code-mode script names its commands, and one that shows a credent
   assert.equal([shown.output, guarded.output], ['HOST=inner', 'HOST=[REDACTED:credential-file]']);
 });
 
+test('an impossible count of tokens counts as none, and leaves the session readable', async () => {
+  using project = sandbox();
+  const say = claudeRecords('odd', project.dir);
+  const reply = say.reply('Done.');
+  reply.message.usage = { input_tokens: -5, output_tokens: 2, cache_read_input_tokens: 1e308 };
+  const { summary, problems } = await importText(project, 'odd', jsonl([say.prompt('Go'), reply]));
+  assert.equal([summary.tokens, problems], [{ input: 0, output: 2, cache_read: 0, cache_write: 0 }, []]);
+});
+
+test('a Claude Code transcript whose records have no uuid is read', async () => {
+  using project = sandbox();
+  const say = claudeRecords('bare', project.dir);
+  const records = [say.prompt('Go', { uuid: undefined }), say.reply('Done.', { uuid: undefined })];
+  const { summary } = await importText(project, 'bare', jsonl(records), 'transcript.jsonl');
+  assert.equal([summary.turns, summary.tokens.output], [1, 5]);
+});
+
 test.run();

@@ -6,12 +6,12 @@ import type { TranscriptFormat } from '../transcript.ts';
 import { claudeHome, projectSlug } from './home.ts';
 import { readRecord } from './records.ts';
 
-const Conversation = v.object({
-  type: v.picklist(['user', 'assistant', 'system', 'attachment', 'progress']),
-  uuid: v.string(),
-  sessionId: v.pipe(v.string(), v.nonEmpty()),
-  cwd: v.optional(v.string()),
-});
+const place = { sessionId: v.pipe(v.string(), v.nonEmpty()), cwd: v.optional(v.string()) };
+
+const Conversation = v.union([
+  v.object({ type: v.picklist(['user', 'assistant', 'system', 'attachment', 'progress']), uuid: v.string(), ...place }),
+  v.object({ type: v.picklist(['user', 'assistant']), message: v.object({}), ...place }),
+]);
 
 const Bookkeeping = v.union([
   v.object({ type: v.picklist(['summary', 'file-history-snapshot']) }),
