@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import * as assert from 'uvu/assert';
 import { PROJECT, run } from './sandbox.ts';
 
+/** The environment without what an outer `npm run` has put in it. */
+export const npmEnvironment = () =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache)$)/i.test(name)));
+
 export async function npm(args, cwd) {
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache)$)/i.test(name)),
-  );
-  const { status, stdout, stderr } = await run('npm', args, { cwd, env });
+  const { status, stdout, stderr } = await run('npm', args, { cwd, env: npmEnvironment() });
   assert.is(status, 0, `npm ${args.join(' ')}: ${stderr}`);
   return stdout;
 }
