@@ -77,7 +77,7 @@ for (const transport of ['path', 'http']) {
       stdio: 'ignore',
     });
     await eventually(() => existsSync(remote.path('halfway')), 'the push to be under way');
-    process.kill(-child.pid, 'SIGKILL');
+    process.kill(-Number(child.pid), 'SIGKILL');
     await once(child, 'close');
     for (const path of ['halfway', 'hooks/update']) rmSync(remote.path(path));
     const arrived = remote.traces().split('\n').length;
