@@ -188,10 +188,16 @@ test('an impossible count of tokens counts as none, and leaves the session reada
 
 test('a Claude Code transcript whose records have no uuid is read', async () => {
   using project = sandbox();
-  const say = claudeRecords('bare', project.dir);
-  const records = [say.prompt('Go', { uuid: undefined }), say.reply('Done.', { uuid: undefined })];
-  const { summary } = await importText(project, 'bare', jsonl(records), 'transcript.jsonl');
-  assert.equal([summary.turns, summary.tokens.output], [1, 5]);
+  const callIds = new Set();
+  for (const id of ['one', 'two']) {
+    const say = claudeRecords(id, project.dir);
+    const records = [say.prompt('Go', { uuid: undefined }), say.reply('Done.', { uuid: undefined })];
+    delete records[1].message.id;
+    const { summary, events } = await importText(project, id, jsonl(records), 'transcript.jsonl');
+    assert.equal([summary.turns, summary.tokens.output], [1, 5]);
+    callIds.add(ofKind(events, 'usage')[0].id);
+  }
+  assert.is(callIds.size, 2, 'totals would count the two calls as one');
 });
 
 test.run();

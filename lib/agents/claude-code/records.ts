@@ -66,7 +66,7 @@ export function readRecord(record: unknown, seq: number, memory: ReaderMemory): 
     subagent,
     turn_id: subagent ? undefined : fieldOf(memory, 'turn'),
   };
-  return reader(line, line.uuid ?? String(seq))
+  return reader(line, line.uuid ?? `${fieldOf(record, 'sessionId')}:${subagent ?? ''}:${seq}`)
     .filter((draft) => !repeatsUsage(draft, memory))
     .map((draft) => Object.assign(draft, context));
 }
