@@ -27,7 +27,7 @@ export interface SealOptions {
   readonly anyProject?: boolean;
   /** Leave the transcripts for a later seal. */
   readonly journalOnly?: boolean;
-  /** Saves making one for each of many sessions. */
+  /** Saves making one for each of many sessions. One that ran in another work tree still gets that tree's. */
   readonly redactor?: Redactor;
   /** How long to wait for another seal of this session. */
   readonly patienceMs?: number;
@@ -91,7 +91,8 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
 
   const progress = withRuns(loaded, entries, options.transcripts ?? []);
   const repository = workTreeOf(store.repository, progress);
-  const base = options.redactor ?? redactorFor(repository.workTree, repository.env);
+  const shared = repository === store.repository ? options.redactor : undefined;
+  const base = shared ?? redactorFor(repository.workTree, repository.env);
   // A session that was only ever imported has had no hook to know any.
   const { redactor, secrets } =
     progress.roots.length > 0

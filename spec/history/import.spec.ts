@@ -142,4 +142,18 @@ test('an import that is killed leaves a sound repository, and the next one finis
   project.git('fsck', '--strict');
 });
 
+test('a session that ran in a linked worktree is completed under the rules of that worktree', async () => {
+  using project = sandbox();
+  project.git('worktree', 'add', '--quiet', '../linked');
+  const linked = project.at('../linked');
+  linked.write('.libra.json', JSON.stringify({ redaction: { patterns: ['zebra'] } }));
+  const session = new ClaudeSession(linked);
+  await session.prompt('Go');
+  session.append(session.line('assistant', [{ type: 'text', text: 'A zebra' }]));
+
+  await importSessions(project.repository);
+
+  assert.is((await session.read()).events.findLast(({ kind }) => kind === 'reply').text, 'A [REDACTED:custom]');
+});
+
 test.run();
