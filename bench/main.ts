@@ -2,6 +2,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { inBackground } from './background.ts';
 import { commandsAt, otherCommands } from './commands.ts';
 import { onCorpus } from './corpus.ts';
 import { inAgents } from './in-agents.ts';
@@ -15,10 +16,11 @@ const PARTS = {
     for (const size of values.sizes.split(',')) await commandsAt(Number(size));
   },
   corpus: () => onCorpus(resolve(values.corpus)),
+  background: inBackground,
   agents: inAgents,
 };
 
-const usual = values.corpus ? ['corpus'] : ['start', 'commands'];
+const usual = values.corpus ? ['corpus'] : ['start', 'commands', 'background'];
 const chosen = positionals.length > 0 ? positionals : usual;
 const unknown = chosen.find((name) => !(name in PARTS) || (name === 'corpus' && !values.corpus));
 if (unknown)

@@ -1,4 +1,14 @@
-import { closeSync, lstatSync, mkdirSync, openSync, readFileSync, readSync, renameSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs';
 import { Script } from 'node:vm';
 
 /** The file in dist/chunks that each entry point was built into. Each chunk's name holds a hash of its content. */
@@ -7,6 +17,8 @@ declare const CHUNKS: Readonly<Record<'hook' | 'cli' | 'seal', string>>;
 type Wrapper = (exports: object, require: (name: string) => unknown) => void;
 
 const REFRESH_CHANCE = 1 / 16;
+/** The mode of a folder, not a link to one, that only its owner can use. */
+const PRIVATE_FOLDER = 0o40700;
 
 const unsaved: [script: Script, path: string][] = [];
 const loaded = new Map<string, object>();
@@ -67,9 +79,9 @@ function cacheFolder(): string | undefined {
   const folder = `${process.env.TMPDIR || '/tmp'}/libra-code-${user}`;
   if (user === undefined || !folder.startsWith('/')) return undefined;
   return quietly(() => {
-    if (!lstatSync(folder, { throwIfNoEntry: false })) mkdirSync(folder, { mode: 0o700 });
-    const stats = lstatSync(folder);
-    return stats.isDirectory() && stats.uid === user && (stats.mode & 0o077) === 0 ? folder : undefined;
+    if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
+    const { uid, mode } = lstatSync(folder);
+    return uid === user && (mode & ~0o7000) === PRIVATE_FOLDER ? folder : undefined;
   });
 }
 

@@ -120,7 +120,7 @@ function withHead(draft: Draft, repository: Repository): Draft {
 
 /** The work tree, and the agent's own name for it if that goes through a symlink or no longer exists. */
 function rootsOf({ workTree }: Repository, reported: string | undefined): string[] {
-  if (!reported || relativeToRoots(reported, [workTree]) !== undefined) return [workTree];
+  if (!reported || `${reported}/`.startsWith(`${workTree}/`)) return [workTree];
   if (!existsSync(reported)) return [workTree, reported];
   const inside = relativeToRoots(realpathSync.native(reported), [workTree]);
   if (inside === undefined) return [workTree];

@@ -103,9 +103,9 @@ function discover(directory: string, env: Env): Repository | undefined {
 
 /** The git directory that `path` is, or that the `.git` file at `path` points to. */
 function gitDirAt(path: string): string | undefined {
-  const stats = ifExists(() => statSync(path, { throwIfNoEntry: false }));
-  if (!stats) return undefined;
-  const target = stats.isFile() ? resolve(dirname(path), (readText(path) ?? '').replace('gitdir:', '').trim()) : path;
+  if (existsSync(join(path, 'HEAD'))) return path;
+  if (!ifExists(() => statSync(path, { throwIfNoEntry: false }))?.isFile()) return undefined;
+  const target = resolve(dirname(path), (readText(path) ?? '').replace('gitdir:', '').trim());
   return existsSync(join(target, 'HEAD')) ? target : undefined;
 }
 

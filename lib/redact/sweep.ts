@@ -38,9 +38,9 @@ const SHORTEST_RUN = 16;
 const IN_RUN = new Uint8Array(0x10000).fill(1, 45, 59).fill(1, 65, 91).fill(1, 97, 123);
 for (const sign of '_+=~$') IN_RUN[sign.charCodeAt(0)] = 1;
 
-/** Five bits of each character, which leaves case out. */
+/** Twelve bits, from five of each character, which leaves case out. A larger table costs a hook more to set up. */
 function hashOf(first: number, second: number, third: number): number {
-  return ((first & 31) << 10) | ((second & 31) << 5) | (third & 31);
+  return (((first & 31) << 8) ^ ((second & 31) << 4) ^ (third & 31)) & 0xfff;
 }
 
 /**
@@ -48,7 +48,7 @@ function hashOf(first: number, second: number, third: number): number {
  * which turns most near misses away at once, and `chains` has the keywords.
  */
 const keywords = lazy(() => {
-  const fourth = new Int32Array(0x8000);
+  const fourth = new Int32Array(0x1000);
   const chains = new Map<number, Keyword>();
   const add = (words: string, meaning: Keyword['meaning']): void => {
     for (const word of words.split('|')) {
@@ -90,7 +90,7 @@ function stopsIn(codes: Uint16Array, length: number, fourth: Int32Array): number
   for (let i = 0, hash = 0, run = 0; i <= length; i++) {
     const code = codes[i] as number;
     if (((fourth[hash] as number) >>> code) & 1 && i >= 3) stops.push(i - 3);
-    hash = ((hash << 5) | (code & 31)) & 0x7fff;
+    hash = ((hash << 4) ^ (code & 31)) & 0xfff;
     run = (run + 1) & -(inRun[code] as number);
     if (run === SHORTEST_RUN) stops.push(~(i + 1 - SHORTEST_RUN));
   }
