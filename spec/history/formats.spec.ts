@@ -177,6 +177,18 @@ test('an older code-mode script names its commands, and one that shows a credent
   assert.equal([shown.output, guarded.output], ['HOST=inner', 'HOST=[REDACTED:credential-file]']);
 });
 
+test('a failed script keeps its error, and does not repeat what its commands showed', async () => {
+  using project = sandbox();
+  const output = 'Script failed\nWall time 0.1 seconds\nOutput:\n\nHOST=inner\n\nScript error:\nReferenceError: nope';
+  const rollout = jsonl([
+    wrapped('session_meta', { id: THREAD, cwd: project.dir, history_mode: 'paginated' }),
+    wrapped('response_item', { type: 'custom_tool_call', name: 'exec', call_id: 'a', input: 'nope()' }),
+    wrapped('response_item', { type: 'custom_tool_call_output', call_id: 'a', output }),
+  ]);
+  const [{ tool }] = (await importText(project, THREAD, rollout)).events;
+  assert.equal([tool.failed, tool.output], [true, 'Script failed\nScript error:\nReferenceError: nope']);
+});
+
 test('an impossible count of tokens counts as none, and leaves the session readable', async () => {
   using project = sandbox();
   const say = claudeRecords('odd', project.dir);

@@ -5,7 +5,7 @@ import { normalise } from '../../support/paths.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
 import type { Memory } from './memory.ts';
-import { scriptInput } from './script.ts';
+import { scriptError, scriptInput } from './script.ts';
 import { exitOf, PATCH, pathsOf, resultOf, SHELL } from './tools.ts';
 
 type Payload = Record<string, unknown>;
@@ -78,7 +78,8 @@ function legacyItem(payload: Payload): Payload | undefined {
 function outputDrafts(id: string, text: string, memory: Memory): Draft[] {
   if (memory.scripts?.includes(id)) {
     memory.scripts = memory.scripts.filter((script) => script !== id);
-    return text.startsWith('Script failed') ? [toolDraft({ id, name: 'exec', output: text, failed: true })] : [];
+    const output = scriptError(text);
+    return output === undefined ? [] : [toolDraft({ id, name: 'exec', output, failed: true })];
   }
   const wrapped = text.startsWith('{"output":') ? tryParseJson(text) : undefined;
   if (isObject(wrapped) && isObject(wrapped.metadata)) {
