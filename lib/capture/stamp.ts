@@ -43,7 +43,16 @@ export function stamp(draft: Draft, { session, source, roots, redactor }: Witnes
   const end = timeOf(draft.ended_at) ?? (tool?.output === undefined ? undefined : at);
   if (end !== undefined) record.ended_at = end;
   if (files.length > 0) record.files = [...new Set(files)];
+  if (tool?.input !== undefined && cwd && cwd !== roots[0] && isNeverRecorded(cwd, roots, redactor))
+    record.guard = 'never-record';
   return redactor.event(record as unknown as AgentTraceEvent, paths);
+}
+
+/** A command that runs inside such a folder names its files by paths that no pattern matches. */
+function isNeverRecorded(folder: string, roots: readonly string[], redactor: Redactor): boolean {
+  const isGuarded = (path = ''): boolean => path !== '' && redactor.guardFor(`${path}/any`) === 'never-record';
+  // The first answer is remembered and so is quick; the second leaves out the folders above the repository.
+  return isGuarded(folder) && isGuarded(relativeToRoots(folder, roots));
 }
 
 /** The time in the one form that records hold, which sorts as text. */

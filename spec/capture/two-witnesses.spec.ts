@@ -176,4 +176,24 @@ test('a secret that the hooks knew stays out of what a process without it seals 
   assert.not.match(project.everythingStored(), secret);
 });
 
+test('a command that runs inside a never-recorded folder keeps no content', async () => {
+  using project = sandbox();
+  project.write('.libra.json', JSON.stringify({ redaction: { neverRecord: ['private/**'] } }));
+  for (const folder of ['private', 'public']) {
+    project.write(`${folder}/a.txt`, '');
+    const call = {
+      tool_name: 'Bash',
+      tool_use_id: folder,
+      tool_input: { command: 'cat a.txt' },
+      tool_response: 'text',
+    };
+    journal(project, 'claude', 'tool-use', { session_id: 'a', cwd: project.path(folder), ...call });
+  }
+  const { events } = await readSession(project, 'a');
+  assert.equal(
+    events.map(({ tool }) => tool.output),
+    ['[REDACTED:never-record]', 'text'],
+  );
+});
+
 test.run();
