@@ -11,6 +11,9 @@ import { code, FILES, randomFrom, writeSession } from './workload.ts';
 
 const libra = (words) => ({ line: ['libra', ...words.split(' ')] });
 const USUAL = { prompts: 5, calls: 49 };
+/** Sessions after the first thousand are short, or the largest store would take gigabytes and most of an hour. */
+const FULL_SESSIONS = 1000;
+const SHORT = { prompts: 1, calls: 2 };
 
 /** Writes the transcripts where Claude Code would, and commits a file of 1,000 lines that they wrote part of. */
 function writeHistory(project, size) {
@@ -20,7 +23,7 @@ function writeHistory(project, size) {
   const long = writeSession(folder, project.dir, 1, { prompts: 10 * USUAL.prompts, calls: 10 * USUAL.calls });
   const written = [];
   for (let index = 2; index < size; index++) {
-    const { edits } = writeSession(folder, project.dir, index);
+    const { edits } = writeSession(folder, project.dir, index, index < FULL_SESSIONS ? {} : SHORT);
     written.push(...edits.filter(({ file_path }) => file_path.endsWith(FILES[0])).map(({ new_string }) => new_string));
   }
   for (const [index, file] of FILES.entries()) project.write(file, code(randomFrom(-index), 100));
@@ -54,7 +57,6 @@ async function reading(project, { usual, long }, rounds) {
     ['session show', long.id, ', ten times as long'],
     ['session export --format html', usual.id],
     ['session export --format html', long.id, ', ten times as long'],
-    ['session resume', long.id, ', ten times as long'],
     ['list'],
     ['status'],
     ['stats'],
@@ -95,8 +97,9 @@ async function checkpoints(project) {
   }
 }
 
-async function sharing(project, { usual }) {
+async function sharing(project, { usual, long }) {
   const node = emptyNode(project);
+  await row(project, '`session resume`, ten times as long', libra(`agent session resume ${long.id}`), node);
   project.git('init', '--quiet', '--bare', '../remote.git');
   project.git('remote', 'add', 'origin', '../remote.git');
   await row(project, '`push`, all', libra('agent push'), node, 0);

@@ -56,9 +56,9 @@ function compile(name: string, cache: string | undefined): Script {
 }
 
 /** `readFileSync` is quick only for text. Room that is not written to costs nothing, and V8 rejects a cut cache. */
-function readBytes(path: string, room: number): Buffer {
+function readBytes(path: string, room: number): Uint8Array {
   const fd = openSync(path, 'r');
-  const bytes = Buffer.allocUnsafeSlow(room);
+  const bytes = new Uint8Array(room);
   const size = readSync(fd, bytes, 0, room, 0);
   closeSync(fd);
   return bytes.subarray(0, size);
