@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { hasCode } from '../model/errors.ts';
 import type { Env } from '../support/environment.ts';
 import { readText } from '../support/files.ts';
@@ -79,7 +80,15 @@ function envFiles(workTree: string): string[] {
     .slice(0, MAX_FOLDERS)
     .flatMap((folder) => [`${folder}/.env`, `${folder}/.env.local`]);
   const atRoot = files.filter((name) => (name.includes('.env') || name === '.dev.vars') && isCredentialFile(name));
-  return [...atRoot, ...below].map((path) => `${workTree}/${path}`).filter((path) => existsSync(path));
+  const own = [...atRoot, ...below].map((path) => `${workTree}/${path}`).filter((path) => existsSync(path));
+  const main = files.includes('.git') ? mainWorkTree(workTree) : undefined;
+  return main === undefined || !existsSync(`${main}/.git/HEAD`) ? own : [...own, ...envFiles(main)];
+}
+
+/** git copies no ignored file into a linked work tree, so its secrets are most often the main one's. */
+function mainWorkTree(linked: string): string | undefined {
+  const path = /^gitdir: (.+)\/\.git\/worktrees\//.exec(readIfFile(`${linked}/.git`))?.[1];
+  return path && resolve(linked, path);
 }
 
 function list(folder: string): { files: string[]; folders: string[] } {

@@ -93,8 +93,10 @@ function guardOfCall(
 
 function commandOf(input: unknown): string | undefined {
   const command = isObject(input) ? (input.command ?? input.cmd) : undefined;
-  if (Array.isArray(command))
-    return command.some((word) => word === '-c' || word === '-lc') ? String(command.at(-1)) : command.join(' ');
+  if (Array.isArray(command)) {
+    const words = command.filter((word) => typeof word === 'string');
+    return words.some((word) => word === '-c' || word === '-lc') ? words.at(-1) : words.join(' ');
+  }
   // A patch names its files in headers, line by line.
   return typeof command === 'string' && !command.startsWith('*** Begin Patch') ? command : undefined;
 }

@@ -158,4 +158,9 @@ test('lines of grep and of a diff are guarded by the file that they name', () =>
   assert.is(redactor.text(output('db', 'one, two')), output(VALUE, DROPPED));
 });
 
+test('a command whose words are not all text is still read', () => {
+  const { output } = toolOf({ input: { command: ['cat', { toString: 1 }, '.env'] }, output: 'HOST=db' });
+  assert.is(output, `HOST=${VALUE}`);
+});
+
 test.run();

@@ -20,6 +20,14 @@ test('secrets from the environment and from .env files go wherever they stand', 
   assert.is(redactor.text('%3AWalnut%212031'), `%3A${KNOWN}`);
 });
 
+test("a linked work tree knows the main one's secrets", () => {
+  using project = sandbox();
+  const secret = make('hex:32');
+  project.write('.env', `API_KEY=${secret}\n`);
+  project.git('worktree', 'add', '--quiet', '../linked');
+  assert.is(redactorFor(project.path('../linked'), {}).text(secret), KNOWN);
+});
+
 test('weak values, harmless names and templates make no known secrets', () => {
   using project = sandbox({ commit: false });
   const [commit, sample] = [make('hex:40'), make('hex:32')];
