@@ -18,11 +18,13 @@ export async function confirm(context: LibraContext, action: string, stakes: rea
   context.stderr.write(`${fitted(stakes, screenOf(context.stderr as Stream, context.env))}\n`);
   const { createInterface } = await import('node:readline');
   const lines = createInterface({ input: context.stdin, output: context.stderr });
-  const answer = await new Promise<string>((resolve) => {
-    lines.once('close', () => resolve(''));
+  const answer = await new Promise<string | undefined>((resolve) => {
+    lines.once('close', () => resolve(undefined));
     lines.question(`${action.replace(/^./, (letter) => letter.toUpperCase())}? [y/N] `, resolve);
   });
   lines.close();
-  if (!/^y(?:es)?$/i.test(answer.trim()))
+  // Ctrl-C and Ctrl-D leave the cursor after the question.
+  if (answer === undefined) context.stderr.write('\n');
+  if (!/^y(?:es)?$/i.test(answer?.trim() ?? ''))
     throw new LibraError('cancelled', 'nothing was removed', { exitCode: EXIT.problem });
 }

@@ -3,6 +3,7 @@ import type { OldSession } from '../../../sharing/clean.ts';
 import type { Copy } from '../../../sharing/copies.ts';
 import type { Forgetting } from '../../../sharing/forget.ts';
 import type { ScrubResult } from '../../../sharing/scrub.ts';
+import { dateTime } from '../../../support/clock.ts';
 import { plural } from '../../../support/wording.ts';
 import type { Screen } from '../../text/screen.ts';
 import { fitted, rowsOf } from './rows.ts';
@@ -94,4 +95,4 @@ export function renderClean(
   return fitted([`Removed ${count}:`, ...rows, ...warning, ...UNREACHABLE], screen);
 }
 
-const dayOf = ({ last_event_at }: OldSession): string => last_event_at.slice(0, 10);
+const dayOf = ({ last_event_at }: OldSession): string => dateTime(last_event_at).slice(0, 10);
