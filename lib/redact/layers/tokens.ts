@@ -31,7 +31,7 @@ const infixed = lazy(() =>
 );
 
 /** What may stand before a token in its run. */
-const SIGNS = '=.:/+-_$~';
+const SIGN = /[=.:/+_$~-]/g;
 
 /** Longer runs are data. */
 const LONGEST_SEARCHED = 600;
@@ -39,12 +39,12 @@ const LONGEST_SEARCHED = 600;
 /** Finds vendors' tokens that start in the run of token characters from `start` to `end`. */
 export function findTokens(text: string, start: number, end: number, found: Span[]): void {
   const run = text.slice(start, end);
-  for (let at = start; at < end - 10; at++) {
-    if (at > start && !SIGNS.includes(text.charAt(at - 1)) && text[at - 2] !== '\\') continue;
+  for (let at = start; at < end - 10;) {
     const token = prefixedTokenAt(text, at, () => at > start && isInData(run, at - start));
-    if (!token) continue;
-    found.push(token);
-    at = token.end;
+    if (token) found.push(token);
+    // The run may begin with the letter of an escape, such as `\n`.
+    if (!token && text[at - 1] === '\\') at++;
+    else at = start + afterSign(run, (token?.end ?? at) - start);
   }
   if (run.length < 30 || run.length > LONGEST_SEARCHED) return;
   for (const { rule, fixed, pattern } of infixed()) {
@@ -54,6 +54,11 @@ export function findTokens(text: string, start: number, end: number, found: Span
   const unknown = run.includes('_') || run.includes('-') ? unknownVendorToken(run) : undefined;
   if (unknown && !hasHarmlessLabel(text, start + unknown.index))
     found.push({ start: start + unknown.index, end: start + endOf(unknown), rule: 'token' });
+}
+
+function afterSign(run: string, from: number): number {
+  SIGN.lastIndex = from;
+  return SIGN.test(run) ? SIGN.lastIndex : run.length;
 }
 
 /** Inside base64, most signs are just digits, and a short prefix turns up after one by chance. */
