@@ -1,9 +1,12 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { commands } from '../../lib/cli/commands/index.ts';
 import { GLOBAL_FLAGS, signatureOf } from '../../lib/cli/help/signature.ts';
 import { commandsUnder, findCommand } from '../../lib/cli/lookup.ts';
 import { commandLines, page, PAGES } from '../support/manual.ts';
+import { PROJECT } from '../support/sandbox.ts';
 
 test('the page of commands names every command and alias, and no others', () => {
   const [table] = page('docs/commands.md').split('\n## ');
@@ -31,6 +34,24 @@ test('each command line in the manual has a real command, and only its flags', (
       line,
     );
   }
+});
+
+test('no link in the manual is dead', () => {
+  const anchorsOf = (path) =>
+    [...page(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replaceAll(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const dead = PAGES.flatMap((path) =>
+    [...page(path).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, file, anchor]) => {
+      const target = file ? join(dirname(path), file) : path;
+      const isLive = existsSync(join(PROJECT, target)) && (!anchor || anchorsOf(target).includes(anchor));
+      return isLive ? [] : `${path}: ${link}`;
+    }),
+  );
+  assert.equal(dead, []);
 });
 
 test.run();
