@@ -1,3 +1,4 @@
+import { renameSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import { dirname, relative, sep } from 'node:path';
 import type { PromiseFsClient } from 'isomorphic-git';
@@ -29,14 +30,24 @@ export function safeFs(commonDir: string, expectedRef?: string): PromiseFsClient
 async function writeObject(path: string, data: string | Uint8Array): Promise<void> {
   const staged = await stage(dirname(dirname(path)), data, 0o444);
   try {
-    await fs.rename(staged, path).catch((error: unknown) => {
-      if (!hasCode(error, 'ENOENT')) throw error;
-      makeFolder(dirname(path));
-      return fs.rename(staged, path);
-    });
+    nameObject(staged, path);
   } catch (error) {
     await fs.rm(staged, { force: true });
     throw error;
   }
   await syncFolder(dirname(path));
+}
+
+const NAMING_TRIES = 5;
+
+/** `git gc` removes empty folders, even one just made, so nothing waits between making it and filling it. */
+function nameObject(staged: string, path: string): void {
+  for (let tries = 1; ; tries++) {
+    try {
+      if (tries > 1) makeFolder(dirname(path));
+      return renameSync(staged, path);
+    } catch (error) {
+      if (!hasCode(error, 'ENOENT') || tries === NAMING_TRIES) throw error;
+    }
+  }
 }

@@ -180,12 +180,15 @@ test('seals and tidying lose nothing while `git gc` runs again and again', async
   })();
   const session = new ClaudeSession(project);
   using store = new TraceStore(project.repository);
-  for (let turn = 0; turn < 8; turn++) {
-    await session.play(`Turn ${turn}`);
-    await tidy(store, { force: true });
+  try {
+    for (let turn = 0; turn < 8; turn++) {
+      await session.play(`Turn ${turn}`);
+      await tidy(store, { force: true });
+    }
+  } finally {
+    isOver = true;
+    await collector;
   }
-  isOver = true;
-  await collector;
   assert.is(ofKind((await session.read()).events, 'prompt').length, 8);
   assertFsckClean(project);
 });
