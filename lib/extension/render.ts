@@ -5,7 +5,7 @@ import { resolveLinks } from '../hookfile/plan.ts';
 import type { Target } from '../hookfile/target.ts';
 import { LibraError, usageError } from '../model/errors.ts';
 import { listFolder } from '../support/files.ts';
-import { plural } from '../support/wording.ts';
+import { plural, someOf } from '../support/wording.ts';
 import { readExtension } from './check.ts';
 import { describeProblem, type Problem } from './declaration.ts';
 import { copiedOutput, OutputFolder, textOutput } from './output-folder.ts';
@@ -79,8 +79,7 @@ function assertApart(root: string, destination: string): void {
 
 function assertFree(conflicts: readonly string[]): void {
   if (conflicts.length === 0) return;
-  const more = conflicts.length > CONFLICTS_SHOWN ? ` and ${conflicts.length - CONFLICTS_SHOWN} more` : '';
-  const named = conflicts.slice(0, CONFLICTS_SHOWN).join(', ') + more;
+  const named = someOf(conflicts, CONFLICTS_SHOWN);
   throw new LibraError(
     'file-in-the-way',
     `will not overwrite what libra did not make, or was changed since: ${named}`,

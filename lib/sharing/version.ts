@@ -1,4 +1,4 @@
-import { parseTree, type TreeEntry } from '../git/tree.ts';
+import { parseCommit, parseTree, type TreeEntry } from '../git/tree.ts';
 import { LibraError } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
 import { isTombstone, type Summary, type Tombstone } from '../model/summary.ts';
@@ -67,8 +67,7 @@ export async function readCommit(store: TraceStore, session: SessionKey, oid: st
   if (!object) throw unusable(session, `${oid.slice(0, 12)} is not a commit`);
   const text = object.content.toString();
   const [header = ''] = text.split('\n\n', 1);
-  const [tree = '', ...parents] = header.match(/(?<=^(?:tree|parent) )[0-9a-f]{40}$/gm) ?? [];
-  return { tree, parents, message: text.slice(header.length + 2) };
+  return { ...parseCommit(object.content), message: text.slice(header.length + 2) };
 }
 
 /** The commits from `tip` back, up to and without `stop`. */

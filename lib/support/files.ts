@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { hasCode } from '../model/errors.ts';
 
 /** Runs a file operation, and gives undefined if the file is not there. */
@@ -19,6 +19,12 @@ export function readText(path: string): string | undefined {
 
 export function listFolder(path: string): string[] {
   return ifExists(() => readdirSync(path)) ?? [];
+}
+
+/** The paths of everything in a folder, at any depth. */
+export function listTree(folder: string): string[] {
+  const names = ifExists(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [];
+  return names.map((name) => join(folder, name));
 }
 
 /** Milliseconds since a file was written, 0 if it is not there. One from the future is as good as old. */

@@ -10,3 +10,8 @@ export function compact(count: number): string {
   const scaled = count / 1000 ** power;
   return `${scaled.toFixed(scaled < 99.95 ? 1 : 0)}${'kMB'.charAt(power - 1)}`;
 }
+
+/** `a, b and 3 more` */
+export function someOf(names: readonly string[], most: number): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+}

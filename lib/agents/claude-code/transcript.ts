@@ -1,7 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import * as v from 'valibot';
-import { ifExists, listFolder } from '../../support/files.ts';
+import { listFolder, listTree } from '../../support/files.ts';
 import type { TranscriptFormat } from '../transcript.ts';
 import { claudeHome, projectSlug } from './home.ts';
 import { readRecord } from './records.ts';
@@ -32,8 +32,7 @@ function transcriptsIn(folder: string): string[] {
 
 /** A workflow's subagents are in folders of their own. */
 function subagentsIn(folder: string): string[] {
-  const names = existsSync(folder) ? ifExists(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) : [];
-  return (names ?? []).filter((name) => name.endsWith('.jsonl')).map((name) => join(folder, name));
+  return existsSync(folder) ? listTree(folder).filter((path) => path.endsWith('.jsonl')) : [];
 }
 
 export const transcriptFormat: TranscriptFormat = {

@@ -1,6 +1,5 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { ifExists } from '../../support/files.ts';
+import { listTree } from '../../support/files.ts';
 import type { TranscriptFormat } from '../transcript.ts';
 import { codexHome } from './home.ts';
 import { cwdIn, enveloped, headless } from './legacy.ts';
@@ -18,11 +17,9 @@ export const transcriptFormat: TranscriptFormat = {
 
   // Rollouts are filed by date, not by project.
   locate: (env) =>
-    ['sessions', 'archived_sessions'].flatMap((name) => {
-      const folder = join(codexHome(env), name);
-      const files = ifExists(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [];
-      return files.filter((file) => file.endsWith('.jsonl')).map((file) => join(folder, file));
-    }),
+    ['sessions', 'archived_sessions']
+      .flatMap((name) => listTree(join(codexHome(env), name)))
+      .filter((path) => path.endsWith('.jsonl')),
 
   read: readRecord,
 };

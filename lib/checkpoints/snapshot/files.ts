@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { headerOf } from '../../git/objects.ts';
 import { hasCode } from '../../model/errors.ts';
 import { foldersAbove, locate } from '../names.ts';
 
@@ -34,5 +35,5 @@ export function contentOf(root: string, path: string, isLink: boolean): Buffer |
 }
 
 export function oidOf(content: Buffer): string {
-  return hash('sha1', Buffer.concat([Buffer.from(`blob ${content.length}\0`), content]));
+  return hash('sha1', Buffer.concat([headerOf('blob', content), content]));
 }

@@ -1,7 +1,6 @@
-import { readdirSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { rmSync, statSync } from 'node:fs';
 import type { Repository } from '../../git/repository.ts';
-import { ifExists, listFolder, readText, writePrivate } from '../../support/files.ts';
+import { listFolder, listTree, readText, writePrivate } from '../../support/files.ts';
 import { KEEP_DAYS, MAX_STORE_BYTES } from '../limits.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 import { INDEX_SUFFIX } from '../snapshot/stamp-index.ts';
@@ -59,11 +58,7 @@ export function sweep(repository: Repository, bounds: Bounds = { bytes: Infinity
 
 /** Newest first, after what rewinds have saved: that may be the only copy of a person's work. */
 function holdersOf(repository: Repository): { path: string; mtimeMs: number }[] {
-  const filesIn = (name: string): string[] => {
-    const folder = storePath(repository, name);
-    const files = ifExists(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [];
-    return files.map((file) => join(folder, file));
-  };
+  const filesIn = (name: string): string[] => listTree(storePath(repository, name));
   return [filesIn('saved'), [...filesIn('sessions'), ...filesIn('seen')]].flatMap((paths) =>
     paths
       .map((path) => ({ path, stats: statSync(path) }))

@@ -1,5 +1,5 @@
 import type { Rewind } from '../../../checkpoints/rewind/rewind.ts';
-import { plural } from '../../../support/wording.ts';
+import { plural, someOf } from '../../../support/wording.ts';
 import { oneLine } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 
@@ -25,16 +25,14 @@ export function renderRewind({ checkpoint, to, applied, changes, skipped, undo }
 
 export function warningsOf({ head, skipped, inexact, inexact_folders }: Rewind): string[] {
   const short = (commit: string | null): string => commit?.slice(0, 8) ?? 'no commit';
-  const some = (paths: readonly string[]): string =>
-    paths.slice(0, 10).join(', ') + (paths.length > 10 ? ` and ${paths.length - 10} more` : '');
   return [
     head.moved &&
       `HEAD has moved since, from ${short(head.recorded)} to ${short(head.current)}. It stays there, so git will show the difference as uncommitted changes.`,
     skipped.length > 0 &&
       `${plural(skipped.length, 'file differs', 'files differ')} from the checkpoint and cannot be rewound.`,
-    inexact.length > 0 && `changed between the hook and its snapshot, and so not known exactly: ${some(inexact)}`,
+    inexact.length > 0 && `changed between the hook and its snapshot, and so not known exactly: ${someOf(inexact, 10)}`,
     inexact.length === 0 &&
       inexact_folders.length > 0 &&
-      `a file may have been removed between the hook and its snapshot, in: ${some(inexact_folders)}`,
+      `a file may have been removed between the hook and its snapshot, in: ${someOf(inexact_folders, 10)}`,
   ].filter((warning) => warning !== false);
 }

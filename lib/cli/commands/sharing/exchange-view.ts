@@ -2,7 +2,7 @@ import type { Skipped } from '../../../sharing/outcome.ts';
 import type { PullResult } from '../../../sharing/pull.ts';
 import type { Moved, PushResult } from '../../../sharing/push.ts';
 import { groupBy } from '../../../support/collections.ts';
-import { plural } from '../../../support/wording.ts';
+import { plural, someOf } from '../../../support/wording.ts';
 import { oneLine } from '../../../support/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 import { fitted, rowsOf } from './rows.ts';
@@ -60,11 +60,8 @@ export function skippedLines(skipped: readonly Skipped[], verdict: string): stri
   return Array.from(
     groupBy(skipped, ({ reason }) => reason),
     ([reason, sessions]) => {
-      const ids = sessions
-        .slice(0, 5)
-        .map(({ id }) => id)
-        .join(', ');
-      return `${verdict}: ${ids}${sessions.length > 5 ? ` and ${sessions.length - 5} more` : ''}: ${reason}`;
+      const ids = sessions.map(({ id }) => id);
+      return `${verdict}: ${someOf(ids, 5)}: ${reason}`;
     },
   );
 }
