@@ -6,7 +6,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { CommitReport } from '../lib/attribution/report.ts';
+import type { CommitReport } from '../lib/features/attribution/report.ts';
 
 const [clone, linksFile, flag] = process.argv.slice(2);
 if (!linksFile) throw new Error('usage: attribution.ts CLONE LINKS [--list]');

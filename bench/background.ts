@@ -1,7 +1,7 @@
 // What the detached process does after a hook: a snapshot of a large work tree, and a seal of a long session.
 import { appendFileSync, mkdirSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listPending } from '../lib/capture/pending-snapshots.ts';
+import { listPending } from '../lib/snapshots/pending.ts';
 import { listJournal } from '../lib/store/journal-reader.ts';
 import { sealersDone } from '../spec/faults/support.ts';
 import { timeHooks } from './hooks.ts';

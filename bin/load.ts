@@ -28,8 +28,6 @@ const loaded = new Map<string, object>();
  * Compiling would be half of what a hook costs.
  */
 export function load(entry: keyof typeof CHUNKS): object {
-  // Node has had this since 20.16.
-  if (!('getBuiltinModule' in process)) Object.assign(process, { getBuiltinModule: require });
   const cache = cacheFolder();
   const loadChunk = (name: string): object => {
     const known = loaded.get(name);

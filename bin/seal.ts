@@ -1,5 +1,5 @@
 // The detached process that a hook starts: `node seal.cjs <agent>~<session id> [<moment to snapshot>]`, in the work tree.
-import { sealAfterHook } from '../lib/sealer/after-hook.ts';
+import { sealAfterHook } from '../lib/capture/sealer.ts';
 import { findRepository } from '../lib/git/repository.ts';
 import { sessionOfStem } from '../lib/store/layout.ts';
 

@@ -1,4 +1,5 @@
 import type { AgentTraceEvent, HookVerb, ToolCall } from '../model/event.ts';
+import type { ToolView } from '../model/tool-view.ts';
 import type { Env } from '../support/environment.ts';
 import type { Installer, Uninstaller } from './installer.ts';
 import type { Resumer } from './resumer.ts';
@@ -24,24 +25,6 @@ export interface HookReading {
   /** The transcripts that the payload leads to. Sealing checks that they belong to the session. */
   readonly transcripts: readonly (string | null | undefined)[];
   readonly drafts: readonly Draft[];
-}
-
-/** Text that one tool call put into one file. */
-export interface ToolEdit {
-  /** As the agent wrote it. */
-  readonly path: string;
-  readonly before?: string;
-  readonly after?: string;
-  /** Every occurrence of `before` was replaced. */
-  readonly everywhere?: boolean;
-}
-
-/** A tool call in terms that every agent shares. */
-export interface ToolView {
-  readonly action: 'shell' | 'read' | 'edit' | 'other';
-  /** The command, path or query that says what the call did. */
-  readonly subject: string;
-  readonly edits: readonly ToolEdit[];
 }
 
 /**

@@ -45,7 +45,7 @@ export interface Uninstaller {
   inspect(plan: Plan, repository: Repository, options?: InspectOptions): Inspection | Promise<Inspection>;
 }
 
-/** Plans the edits that connect one agent to libra. `lib/setup` makes them, once every file has parsed. */
+/** Plans the edits that connect one agent to libra. `lib/install` makes them, once every file has parsed. */
 export interface Installer extends Uninstaller {
   /** Whether the agent is installed on this machine. */
   isPresent(env: Env): boolean;

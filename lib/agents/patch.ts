@@ -1,4 +1,4 @@
-import type { ToolEdit } from './agent.ts';
+import type { ToolEdit } from '../model/tool-view.ts';
 
 const HEADER = /^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)$/gm;
 

@@ -1,7 +1,8 @@
 import type { Target } from '../hookfile/target.ts';
 import { usageError } from '../model/errors.ts';
 import type { ToolCall } from '../model/event.ts';
-import type { Agent, RetiredAgent, ToolView } from './agent.ts';
+import type { ToolView } from '../model/tool-view.ts';
+import type { Agent, RetiredAgent } from './agent.ts';
 import { antigravity } from './antigravity/index.ts';
 import { claudeCode } from './claude-code/index.ts';
 import { codex } from './codex/index.ts';

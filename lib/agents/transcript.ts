@@ -34,7 +34,7 @@ export interface TranscriptFormat {
   /** Further files of the same session, such as its subagents'. */
   companions?(path: string): string[];
   /** The bytes of a line that `read` has no use for, and without which it is still JSON. They are never parsed. */
-  ballast?(line: Buffer): readonly [start: number, end: number] | undefined;
+  skippableRange?(line: Buffer): readonly [start: number, end: number] | undefined;
   /** The events in one record, which is the file's `seq`th. It may update `memory`. */
   read(record: unknown, seq: number, memory: ReaderMemory): Draft[];
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { awaitSnapshots, isSnapshotting } from './pending-snapshots.ts';
+import { awaitSnapshots, isSnapshotting } from '../snapshots/pending.ts';
 import type { Repository } from '../git/repository.ts';
 import { hasCode } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';

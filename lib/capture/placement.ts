@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { findRepository, type Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
-import { localPath, stemOf } from '../store/layout.ts';
+import { stemOf } from '../store/layout.ts';
+import { localPath } from '../store/local.ts';
 import type { Env } from '../support/environment.ts';
 import { listFolder } from '../support/files.ts';
 

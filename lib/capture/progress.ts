@@ -2,13 +2,14 @@ import { rmSync } from 'node:fs';
 import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
 import { isTombstone } from '../model/summary.ts';
-import { localPath, stemOf } from '../store/layout.ts';
+import { stemOf } from '../store/layout.ts';
+import { localPath } from '../store/local.ts';
 import type { SessionRef, TraceStore } from '../store/trace-store.ts';
 import { readText, writePrivate } from '../support/files.ts';
 import type { Fingerprint } from '../support/fingerprint.ts';
 import { isObject, tryParseJson } from '../support/json.ts';
-import type { SavedLedger } from './ledger/ledger.ts';
-import { outlineOf, type Outline } from './ledger/outline.ts';
+import type { DeduplicatorState } from './deduplicate/deduplicator.ts';
+import { outlineOf, type Outline } from './deduplicate/outline.ts';
 import type { Cursor } from './transcript/cursor.ts';
 
 /** How far sealing has come with one session. It is a cache, true of one commit and rebuilt for any other. */
@@ -17,7 +18,7 @@ export interface Progress {
   readonly commit?: string;
   readonly generation: number;
   readonly segments: readonly string[];
-  readonly ledger: SavedLedger;
+  readonly ledger: DeduplicatorState;
   /** By the transcript's path; null for one that has not been read yet. */
   readonly cursors: Readonly<Record<string, Cursor | null>>;
   /** Every name that the session's hooks have had for the work tree, the latest run's first. */

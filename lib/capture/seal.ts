@@ -1,21 +1,22 @@
 import { findAgent } from '../agents/registry.ts';
+import { reftableHead } from '../git/reftable-head.ts';
 import { findRepository, workTreesOf, type Repository } from '../git/repository.ts';
 import { hasCode, LibraError } from '../model/errors.ts';
 import type { RedactedEvent, SessionKey } from '../model/event.ts';
-import { summaryOf } from '../model/summary.ts';
+import { summaryOf } from '../model/tally.ts';
 import type { Redactor } from '../redact/redactor.ts';
 import { redactorFor } from '../redact/repository.ts';
 import { noteActivity } from '../store/activity.ts';
 import { commitSession, type Committed, type SessionChange } from '../store/commit.ts';
 import { logFailure } from '../store/failure-log.ts';
 import { dropFromJournal, listJournal, readJournalFile, type JournalEntry } from '../store/journal-reader.ts';
-import { withSessionLock } from '../store/session-lock.ts';
+import { withSessionLock } from '../store/lock.ts';
 import type { TraceStore } from '../store/trace-store.ts';
 import { withEarlierSecrets } from './agent-secrets.ts';
-import { admitJournal, headBehindHooks } from './journal-witness.ts';
-import { HistoryNeeded, Ledger } from './ledger/ledger.ts';
+import { newJournalRecords } from './journal-records.ts';
+import { HistoryNeeded, Deduplicator } from './deduplicate/deduplicator.ts';
 import { dropProgress, loadProgress, saveProgress, type Progress } from './progress.ts';
-import { readTranscripts } from './transcript/witness.ts';
+import { readTranscripts } from './transcript/read.ts';
 import { unwatch, watch } from './watch.ts';
 
 type Commit = (change: SessionChange) => Promise<Committed>;
@@ -99,9 +100,9 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
       ? withEarlierSecrets(base, repository, session, progress.secrets)
       : { redactor: base, secrets: undefined };
   const author = identity && `${identity.name} <${identity.email}>`;
-  const ledger = new Ledger(progress.ledger);
-  const git = { ...(entries.length > 0 && (await headBehindHooks(repository))), ...(author && { author }) };
-  const fromHooks = admitJournal(entries, ledger, redactor, git);
+  const ledger = new Deduplicator(progress.ledger);
+  const git = { ...(entries.length > 0 && (await reftableHead(repository))), ...(author && { author }) };
+  const fromHooks = newJournalRecords(entries, ledger, redactor, git);
 
   const format = options.journalOnly ? undefined : await findAgent(session.agent)?.transcripts?.();
   const roots = [...new Set([...workTreesOf(repository), ...progress.roots])];
@@ -126,7 +127,7 @@ async function commitProgress(
   write: Commit,
   session: SessionKey,
   progress: Progress,
-  ledger: Ledger,
+  ledger: Deduplicator,
   records: readonly RedactedEvent[],
   isOpen: boolean,
 ): Promise<Progress> {

@@ -4,7 +4,7 @@ import { soundTokens } from '../model/tokens.ts';
 import type { Redactor } from '../redact/redactor.ts';
 import { omit } from '../support/fields.ts';
 import { uniqueName } from '../support/files.ts';
-import { relativeToRoots } from '../support/paths.ts';
+import { relativeToRoots } from '../text/paths.ts';
 
 /** Who saw a draft, and what it needs to become a record. */
 export interface Witness {

@@ -1,12 +1,12 @@
 import type { AgentTraceEvent } from '../model/event.ts';
 import type { JournalEntry } from '../store/journal-reader.ts';
 import { createRedactor } from '../redact/redactor.ts';
-import { admitJournal } from './journal-witness.ts';
-import { Ledger } from './ledger/ledger.ts';
-import { outlineOf } from './ledger/outline.ts';
+import { newJournalRecords } from './journal-records.ts';
+import { Deduplicator } from './deduplicate/deduplicator.ts';
+import { outlineOf } from './deduplicate/outline.ts';
 
 /** The records that a session would have if its journal were sealed, for when it cannot be. */
 export function withUnsealed(sealed: readonly AgentTraceEvent[], entries: readonly JournalEntry[]): AgentTraceEvent[] {
-  const ledger = new Ledger({ outlines: sealed.map(outlineOf) });
-  return [...sealed, ...admitJournal(entries, ledger, createRedactor(), {})];
+  const ledger = new Deduplicator({ outlines: sealed.map(outlineOf) });
+  return [...sealed, ...newJournalRecords(entries, ledger, createRedactor(), {})];
 }

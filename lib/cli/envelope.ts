@@ -1,6 +1,6 @@
 import type { LibraError } from '../model/errors.ts';
 import { printableJson } from '../support/json.ts';
-import { printable } from '../support/printable.ts';
+import { printable } from '../text/printable.ts';
 
 export function formatResult(command: string, data: unknown): string {
   return `${printableJson({ ok: true, command, data })}\n`;

@@ -1,7 +1,7 @@
 import { Option } from 'clipanion';
 import { agentNamed, agents } from '../agents/registry.ts';
 import { usageError } from '../model/errors.ts';
-import { parseMoment } from '../support/since.ts';
+import { parseMoment } from './moment.ts';
 
 /** What help and completion say of a flag's value. clipanion has no place for it, so it rides on the declaration. */
 export interface FlagValue {

@@ -4,7 +4,7 @@ import { EXIT, LibraError, messageOf } from '../model/errors.ts';
 import { HOOK_VERBS } from '../model/event.ts';
 import type { GlobalFlags } from '../support/global-flags.ts';
 import { formatError, formatResult } from './envelope.ts';
-import { oneLine } from '../support/printable.ts';
+import { oneLine } from '../text/printable.ts';
 
 export interface HookOutcome {
   readonly exitCode: 0 | 1;

@@ -2,7 +2,7 @@ import type { Writable } from 'node:stream';
 import type { LibraError } from '../model/errors.ts';
 import type { Env } from '../support/environment.ts';
 import type { GlobalFlags } from '../support/global-flags.ts';
-import { oneLine } from '../support/printable.ts';
+import { oneLine } from '../text/printable.ts';
 import { formatError, formatResult } from './envelope.ts';
 import { screenOf, type Screen } from './text/screen.ts';
 import { prose } from './text/wrap.ts';

@@ -108,7 +108,7 @@ export class ObjectReader {
     const start = data.indexOf(NEWLINE) + 1;
     this.#needed = data.length + 1;
     if (start === 0) return 0;
-    const [, oid, type = '', digits] = /^([0-9a-f]{40}) (\w+) (\d+)\n$/.exec(data.toString('utf8', 0, start)) ?? [];
+    const [, oid, type = '', digits] = /^([0-9a-f]{40,64}) (\w+) (\d+)\n$/.exec(data.toString('utf8', 0, start)) ?? [];
     const size = Number(digits);
     const end = oid && this.#withContent ? start + size + 1 : start;
     if (data.length < end) {

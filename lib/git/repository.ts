@@ -61,10 +61,15 @@ export function openRepository(directory: string, env: Env): Repository {
 
 /** Objects with SHA-1 names would make `git gc` fail in a SHA-256 repository. */
 export function assertSupported(repository: Repository): void {
-  if (!hasExtension(repository, 'objectformat', 'sha256')) return;
+  if (objectFormatOf(repository) === 'sha1') return;
   throw new LibraError('unsupported-repository', `${repository.workTree} is a SHA-256 repository`, {
     hint: 'libra stores traces in SHA-1 repositories only, and has written nothing here.',
   });
+}
+
+/** The hash that names this repository's objects. */
+export function objectFormatOf(repository: Repository): 'sha1' | 'sha256' {
+  return hasExtension(repository, 'objectformat', 'sha256') ? 'sha256' : 'sha1';
 }
 
 export function usesReftable(repository: Repository): boolean {

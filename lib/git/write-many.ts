@@ -5,14 +5,7 @@ import { syncFolder } from './durable.ts';
 import type { NewObject } from './objects.ts';
 import { PACK_PREFIX, packFolder } from './packs.ts';
 import type { Repository } from './repository.ts';
-import { git, tryGit } from './run.ts';
-
-export interface RefMove {
-  readonly ref: string;
-  readonly oid: string;
-  /** Undefined if the ref must not exist. */
-  readonly expected: string | undefined;
-}
+import { git } from './run.ts';
 
 const TYPE_CODES = { commit: 1, tree: 2, blob: 3 } as const;
 /** On records this level takes 40% less time than the usual 6, for 5% more bytes. */
@@ -40,12 +33,4 @@ export async function putPack(repository: Repository, entries: readonly Buffer[]
   const path = join(packFolder(repository), `${PACK_PREFIX}-${checksum.toString('hex')}.pack`);
   await git(repository, ['index-pack', '--stdin', '--threads=1', path], { input: Buffer.concat([body, checksum]) });
   await syncFolder(packFolder(repository));
-}
-
-/** Moves all of these refs, or none, and tells which. */
-export async function trySwapRefs(repository: Repository, moves: readonly RefMove[]): Promise<boolean> {
-  const lines = moves.map(({ ref, oid, expected = '0'.repeat(40) }) => `update ${ref} ${oid} ${expected}\n`);
-  const args = ['-c', 'core.hooksPath=/dev/null', 'update-ref', '--no-deref', '--stdin'];
-  // Without the last word, input that a kill cut short would be acted on.
-  return (await tryGit(repository, args, { input: `start\n${lines.join('')}commit\n` })).status === 0;
 }

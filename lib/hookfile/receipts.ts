@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import * as v from 'valibot';
 import type { Repository } from '../git/repository.ts';
+import { localPath } from '../store/local.ts';
 import { tryParseJson } from '../support/json.ts';
 import type { Plan } from './plan.ts';
 
@@ -26,8 +27,8 @@ export interface ManagedFile {
   readonly ledger: string;
 }
 
-export function repositoryFile({ workTree, libraDir }: Repository, path: string): ManagedFile {
-  return { path: resolve(workTree, path), ledger: join(libraDir, 'receipts.json') };
+export function repositoryFile(repository: Repository, path: string): ManagedFile {
+  return { path: resolve(repository.workTree, path), ledger: localPath(repository, 'receipts.json') };
 }
 
 export function readReceipt(plan: Plan, file: ManagedFile): Receipt | undefined {

@@ -1,3 +1,7 @@
+import * as v from 'valibot';
+import { MAX_CALL_TOKENS } from './limits.ts';
+import { Count, openName, Time, type Infer } from './schema.ts';
+
 /** The storage format that this release writes, and the newest that it reads. */
 export const FORMAT_VERSION = 1;
 
@@ -18,85 +22,87 @@ export type HookVerb = (typeof HOOK_VERBS)[number];
 /** A `prompt` always comes from a person; a `notice` is any other message to the model. Readers keep unknown kinds. */
 export type EventKind = HookVerb | 'reply' | 'reasoning' | 'notice' | 'usage' | 'checkpoint' | (string & {});
 
-/** `input` excludes cached tokens, for every agent. */
-export interface Tokens {
-  readonly input: number;
-  readonly output: number;
-  readonly cache_read: number;
-  readonly cache_write: number;
-}
-
-/** A record of a call's start has `name` and `input`; a record of its end may have only `output`. */
-export interface ToolCall {
-  readonly id: string;
-  readonly name?: string;
-  /** In the agent's own structure. */
-  readonly input?: unknown;
-  readonly output?: string;
-  readonly failed?: boolean;
-  readonly exit_code?: number;
-  /** The subagent that this call started. */
-  readonly subagent?: string;
-}
-
-export interface GitContext {
-  readonly branch?: string;
-  readonly head?: string;
-  /** `Name <email>` */
-  readonly author?: string;
-}
-
 /** Why a tool call's bodies lose more than the secrets that the rules recognise. */
 export type Guard = 'credential-file' | 'never-record';
 
-/** One stored record, or the event that the records with one `id` fold into. docs/storage.md describes each field. */
-export interface AgentTraceEvent {
-  readonly v: number;
-  readonly id: string;
-  readonly session_id: string;
-  readonly agent: string;
-  /** RFC 3339, in UTC with milliseconds. */
-  readonly at: string;
-  readonly kind: EventKind;
-  readonly source: 'hook' | 'transcript';
+const text = v.optional(v.string());
+const flag = v.optional(v.boolean());
+const paths = v.optional(v.array(v.string()));
+const CallCount = v.pipe(v.number(), v.minValue(0), v.maxValue(MAX_CALL_TOKENS));
+
+/** `input` excludes cached tokens, for every agent. */
+const Tokens = v.object({ input: CallCount, output: CallCount, cache_read: CallCount, cache_write: CallCount });
+export type Tokens = Infer<typeof Tokens>;
+
+/** A record of a call's start has `name` and `input`; a record of its end may have only `output`. */
+const ToolCall = v.object({
+  id: v.string(),
+  name: text,
+  /** In the agent's own structure. */
+  input: v.optional(v.unknown()),
+  output: text,
+  failed: flag,
+  exit_code: v.optional(v.number()),
+  /** The subagent that this call started. */
+  subagent: text,
+});
+export type ToolCall = Infer<typeof ToolCall>;
+
+/** `author` is `Name <email>`. */
+const GitContext = v.object({ branch: text, head: text, author: text });
+export type GitContext = Infer<typeof GitContext>;
+
+/**
+ * One stored record, or the event that the records with one `id` fold into. docs/storage.md describes each field.
+ * Check records with `v.is`: parsing would drop the fields that a later release has added.
+ */
+export const AgentTraceEvent = v.object({
+  v: v.literal(FORMAT_VERSION),
+  id: v.string(),
+  session_id: v.string(),
+  agent: v.string(),
+  at: Time,
+  kind: openName<EventKind>(),
+  source: v.optional(openName<'hook' | 'transcript'>()),
   /** The agent gave no id for this, so it stands only until the transcript's record replaces it. */
-  readonly provisional?: boolean;
+  provisional: flag,
   /** The id of the provisional record that is part of this event. */
-  readonly replaces?: string;
+  replaces: text,
   /** Position in the transcript. */
-  readonly seq?: number;
+  seq: v.optional(v.number()),
   /** The agent's own name for the turn. */
-  readonly turn_id?: string;
+  turn_id: text,
   /** The subagent that this happened in. */
-  readonly subagent?: string;
-  readonly model?: string;
-  readonly text?: string;
+  subagent: text,
+  model: text,
+  text,
   /** The reply ended its turn. */
-  readonly final?: boolean;
+  final: flag,
   /** Why a session started or ended, a turn stopped or a compaction ran; a subagent's type. */
-  readonly reason?: string;
-  readonly tool?: ToolCall;
-  readonly ended_at?: string;
+  reason: text,
+  tool: v.optional(ToolCall),
+  ended_at: v.optional(Time),
   /** Repository-relative, with `/`. */
-  readonly files?: readonly string[];
+  files: paths,
   /** When a checkpoint's turn began. */
-  readonly started_at?: string;
+  started_at: v.optional(Time),
   /** A checkpoint's files whose state at the prompt or at the stop is not known exactly. `text` leaves them out. */
-  readonly inexact?: readonly string[];
+  inexact: paths,
   /** A patch of those files, as far as they are known. It may hold changes from outside the turn. */
-  readonly inexact_text?: string;
+  inexact_text: text,
   /** When each of a checkpoint's files last changed, which tells a command's change from a person's. */
-  readonly changed_at?: Readonly<Record<string, string>>;
+  changed_at: v.optional(v.record(v.string(), Time)),
   /** How many more files a checkpoint's turn changed than `files` names. */
-  readonly more_files?: number;
-  readonly guard?: Guard;
-  readonly tokens?: Tokens;
+  more_files: v.optional(Count),
+  guard: v.optional(openName<Guard>()),
+  tokens: v.optional(Tokens),
   /** The part of `tokens.cache_write` that is kept for an hour, which costs more. */
-  readonly cache_write_1h?: number;
-  readonly git?: GitContext;
+  cache_write_1h: v.optional(CallCount),
+  git: v.optional(GitContext),
   /** The session that this one continues. */
-  readonly origin?: string;
-}
+  origin: text,
+});
+export type AgentTraceEvent = Infer<typeof AgentTraceEvent>;
 
 declare const redacted: unique symbol;
 

@@ -1,4 +1,4 @@
-import { printable } from '../support/printable.ts';
+import { printable } from '../text/printable.ts';
 
 /** Text that is HTML already. Anything else that goes into a page is escaped on the way. */
 export class Markup {

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { timeZone } from '../export/facts.ts';
 import { totalTokens } from '../model/tokens.ts';
-import type { Totals } from '../stats/totals.ts';
-import { costNote, costText, grouped } from '../stats/wording.ts';
-import { compact } from '../support/wording.ts';
+import { timeZone } from '../text/dates.ts';
+import type { Totals } from '../usage/totals.ts';
+import { costNote, costText, grouped } from '../usage/wording.ts';
+import { compact } from '../text/wording.ts';
 import { markup, Markup, type Content } from './html.ts';
 import { THEME_SCRIPT, THEME_STYLE } from './theme.ts';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { tryWriteCache } from '../store/cache.ts';
-import { localPath } from '../store/layout.ts';
+import { localPath } from '../store/local.ts';
 import { ifExists } from '../support/files.ts';
 import { changedLines, countOf, linesWith } from '../support/lines.ts';
 import type { SessionHandle } from './roster.ts';

@@ -1,8 +1,10 @@
+import { viewTool } from '../agents/registry.ts';
 import { catchUp } from '../capture/catch-up.ts';
 import type { Repository } from '../git/repository.ts';
 import { LibraError } from '../model/errors.ts';
-import { asOfNow, isTombstone, summaryOf, tallyOf, type Summary } from '../model/summary.ts';
-import { timelineOf, type SessionEvent } from '../model/timeline.ts';
+import { sessionOf, type Session } from '../model/session.ts';
+import { asOfNow, isTombstone, type Summary } from '../model/summary.ts';
+import { summaryOf, tallyOf } from '../model/tally.ts';
 import { readCache, writeCache } from '../store/cache.ts';
 import { listJournal, readJournalFile } from '../store/journal-reader.ts';
 import { stemOf } from '../store/layout.ts';
@@ -10,13 +12,6 @@ import { TraceStore } from '../store/trace-store.ts';
 import { groupBy, mapConcurrently } from '../support/collections.ts';
 import { resolvePrefix, uniqueLength } from '../support/prefix.ts';
 import { Roster, type SessionHandle } from './roster.ts';
-
-export interface Session {
-  readonly summary: Summary;
-  readonly events: SessionEvent[];
-  /** Records that were skipped, and why. */
-  readonly problems: readonly string[];
-}
 
 /** Something worked out from each session, and cached for as long as the session's commit stands. */
 export interface Derivation {
@@ -86,13 +81,12 @@ export class Sessions implements Disposable {
     const stored = ref && (await this.store.summary(ref));
     if (stored && isTombstone(stored)) return undefined;
     const { records: sealed, problems } = ref ? await this.store.records(ref) : { records: [], problems: [] };
-    if (stored && !handle.unsealed) return { summary: stored, events: timelineOf(sealed), problems };
+    if (stored && !handle.unsealed) return sessionOf({ summary: stored, records: sealed, problems }, viewTool);
     const records = (await import('../capture/unsealed.ts')).withUnsealed(sealed, handle.unsealed ?? []);
-    return {
-      summary: summaryOf(handle, stored?.generation ?? 1, tallyOf(records)),
-      events: timelineOf(records),
-      problems,
-    };
+    return sessionOf(
+      { summary: summaryOf(handle, stored?.generation ?? 1, tallyOf(records)), records, problems },
+      viewTool,
+    );
   }
 
   async read(handle: SessionHandle): Promise<Session> {

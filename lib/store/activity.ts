@@ -1,7 +1,7 @@
 import type { Repository } from '../git/repository.ts';
 import { HOOK_VERBS, type SessionKey } from '../model/event.ts';
 import { readText, writePrivate } from '../support/files.ts';
-import { localPath } from './layout.ts';
+import { localPath } from './local.ts';
 
 /** When an agent's hooks ran on this machine, in milliseconds. */
 export interface Activity {

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import type { Repository } from '../git/repository.ts';
 import { readText, writePrivate } from '../support/files.ts';
-import { localPath } from './layout.ts';
+import { localPath } from './local.ts';
 
 const OID_LENGTH = 40;
 

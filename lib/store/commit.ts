@@ -2,8 +2,7 @@ import { blobOf, commitOf, treeOf, type NewObject } from '../git/objects.ts';
 import { putObject, swapRef } from '../git/write.ts';
 import type { RedactedEvent, SessionKey } from '../model/event.ts';
 import { formatRecords } from '../model/record.ts';
-import { damaged } from '../model/stored-summary.ts';
-import { isTombstone, type Summary, type Tombstone } from '../model/summary.ts';
+import { damaged, isTombstone, type Summary, type Tombstone } from '../model/summary.ts';
 import { refOf, SEGMENT_SUFFIX, SUMMARY_FILE } from './layout.ts';
 import type { TraceStore } from './trace-store.ts';
 

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import { readText } from '../support/files.ts';
 import { isObject, tryParseJson } from '../support/json.ts';
+import { localPath } from './local.ts';
 
 /** Something that went wrong where no one was watching. */
 export interface Failure {
@@ -16,7 +16,7 @@ export interface Failure {
   readonly message: string;
 }
 
-export const logPath = ({ libraDir }: Repository): string => join(libraDir, 'failures.log');
+export const logPath = (repository: Repository): string => localPath(repository, 'failures.log');
 
 export function clearFailures(repository: Repository): void {
   for (const suffix of ['.old', '']) rmSync(logPath(repository) + suffix, { force: true });

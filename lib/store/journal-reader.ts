@@ -2,11 +2,13 @@ import { rmSync } from 'node:fs';
 import * as v from 'valibot';
 import type { Repository } from '../git/repository.ts';
 import { HOOK_VERBS, type SessionKey } from '../model/event.ts';
-import { parseRecords, Time, type ParsedRecords } from '../model/record.ts';
+import { parseRecords, type ParsedRecords } from '../model/record.ts';
+import { Time } from '../model/schema.ts';
 import { listFolder, readText } from '../support/files.ts';
 import { tryParseJson } from '../support/json.ts';
 import type { HookRun } from './journal.ts';
-import { localPath, SEGMENT_SUFFIX, sessionOfStem, stemOf } from './layout.ts';
+import { SEGMENT_SUFFIX, sessionOfStem, stemOf } from './layout.ts';
+import { localPath } from './local.ts';
 
 /** One run of a hook that is not sealed yet, as its file's name tells it. */
 export interface JournalFile {

@@ -1,7 +1,8 @@
 import type { Repository } from '../git/repository.ts';
 import type { HookVerb, RedactedEvent, SessionKey } from '../model/event.ts';
 import { uniqueName, writePrivate } from '../support/files.ts';
-import { localPath, SEGMENT_SUFFIX, stemOf } from './layout.ts';
+import { SEGMENT_SUFFIX, stemOf } from './layout.ts';
+import { localPath } from './local.ts';
 
 /** What sealing needs to know about one run of a hook. It stays on this machine. */
 export interface HookRun {

@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
 import { MAX_SESSION_ID_LENGTH } from '../model/limits.ts';
 
@@ -40,11 +38,4 @@ export function sessionOfStem(stem: string): SessionKey | undefined {
   if (!escaped.includes('%')) return { agent, id: escaped };
   const id = escaped.replaceAll(/(?:%[0-9a-f]{2})+/g, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
   return escapeId(id) === escaped ? { agent, id } : undefined;
-}
-
-/** libra's folders under the common git directory. Only `journal` holds anything that cannot be rebuilt. */
-export type LocalFolder = 'journal' | 'locks' | 'progress' | 'watched' | 'activity' | 'cache';
-
-export function localPath({ libraDir }: Repository, folder: LocalFolder, name = ''): string {
-  return join(libraDir, folder, name);
 }

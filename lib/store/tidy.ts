@@ -7,9 +7,10 @@ import { hasPreciousObjects, usesReftable, type Repository } from '../git/reposi
 import { hasCode } from '../model/errors.ts';
 import { ageOf, listFolder, readText, writePrivate } from '../support/files.ts';
 import { logFailure } from './failure-log.ts';
-import { localPath, sessionOfRef, TRACES } from './layout.ts';
+import { sessionOfRef, TRACES } from './layout.ts';
+import { localPath } from './local.ts';
 import { joinPacks, MAX_PACKS, packLooseObjects } from './pack-objects.ts';
-import { withLock } from './session-lock.ts';
+import { withLock } from './lock.ts';
 import type { TraceStore } from './trace-store.ts';
 
 /** `git gc --auto` starts at 6,700. */
@@ -32,7 +33,7 @@ export async function tidy(store: TraceStore, { force = false } = {}): Promise<v
   }
 }
 
-const markPath = ({ libraDir }: Repository): string => join(libraDir, 'loose-objects');
+const markPath = (repository: Repository): string => localPath(repository, 'loose-objects');
 
 function isDue(repository: Repository): boolean {
   // Most loose objects may be the user's, so what counts is how many have come since there were fewest.

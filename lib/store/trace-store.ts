@@ -5,8 +5,7 @@ import { git } from '../git/run.ts';
 import { parseTree } from '../git/tree.ts';
 import type { SessionKey } from '../model/event.ts';
 import { parseRecords, type ParsedRecords } from '../model/record.ts';
-import { damaged, parseSummary } from '../model/stored-summary.ts';
-import type { Summary, Tombstone } from '../model/summary.ts';
+import { damaged, parseSummary, type Summary, type Tombstone } from '../model/summary.ts';
 import { mapConcurrently } from '../support/collections.ts';
 import { refOf, SEGMENT_SUFFIX, sessionOfRef, SUMMARY_FILE, TRACES } from './layout.ts';
 

@@ -2,10 +2,10 @@ import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { commandsOf, literalWrites } from '../../lib/attribution/evidence/shell.ts';
-import { gitBlame } from '../../lib/attribution/git-blame.ts';
-import { History } from '../../lib/attribution/history.ts';
-import { keyOf } from '../../lib/attribution/keys.ts';
+import { commandsOf, literalWrites } from '../../lib/text/shell.ts';
+import { gitBlame } from '../../lib/features/attribution/git-blame.ts';
+import { History } from '../../lib/features/attribution/history.ts';
+import { keyOf } from '../../lib/evidence/keys.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';
 import { sandbox } from '../support/sandbox.ts';
 

@@ -1,8 +1,8 @@
-import { findWriters } from '../../lib/attribution/blame.ts';
-import { gitBlame } from '../../lib/attribution/git-blame.ts';
-import { reportCommit, reportLine } from '../../lib/attribution/report.ts';
-import { openSources } from '../../lib/attribution/sources.ts';
-import { explain } from '../../lib/attribution/why.ts';
+import { findWriters } from '../../lib/features/attribution/blame.ts';
+import { gitBlame } from '../../lib/features/attribution/git-blame.ts';
+import { reportCommit, reportLine } from '../../lib/features/attribution/report.ts';
+import { openSources } from '../../lib/features/attribution/sources.ts';
+import { explain } from '../../lib/features/attribution/why.ts';
 import { Sessions } from '../../lib/sessions/sessions.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 

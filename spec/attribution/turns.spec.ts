@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { commandsOf } from '../../lib/attribution/evidence/shell.ts';
-import { commandChanges } from '../../lib/attribution/evidence/turn-patch.ts';
+import { commandsOf } from '../../lib/text/shell.ts';
+import { commandChanges } from '../../lib/evidence/turn-patch.ts';
 import { SnapshotSession } from '../support/checkpoints.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { authors, code, existing, read, text } from './support.ts';

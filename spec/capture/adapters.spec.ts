@@ -1,7 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { agents, viewTool } from '../../lib/agents/registry.ts';
-import { inspectAgent } from '../../lib/setup/inspect.ts';
+import { inspectAgent } from '../../lib/install/inspect.ts';
 import { journal, ofKind, readSession, seal } from '../support/capture.ts';
 import { jsonLines, relocated } from '../support/recordings.ts';
 import { sandbox } from '../support/sandbox.ts';

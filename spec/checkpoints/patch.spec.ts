@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { chmodSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { MAX_PATCH_BYTES } from '../../lib/checkpoints/limits.ts';
+import { MAX_PATCH_BYTES } from '../../lib/snapshots/limits.ts';
 import { SnapshotSession, treeOf } from '../support/checkpoints.ts';
 import { sandbox } from '../support/sandbox.ts';
 

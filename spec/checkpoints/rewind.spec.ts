@@ -2,11 +2,11 @@ import { existsSync, readdirSync, rmSync, symlinkSync, truncateSync, writeFileSy
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { dropSnapshots } from '../../lib/checkpoints/drop.ts';
-import { MAX_FILE_BYTES } from '../../lib/checkpoints/limits.ts';
-import { restamped } from '../../lib/checkpoints/snapshot/stamp-index.ts';
-import { PrivateStore } from '../../lib/checkpoints/store/private-store.ts';
-import { sweep } from '../../lib/checkpoints/store/sweep.ts';
+import { dropSnapshots } from '../../lib/snapshots/drop.ts';
+import { MAX_FILE_BYTES } from '../../lib/snapshots/limits.ts';
+import { restamped } from '../../lib/snapshots/scan/stamp-index.ts';
+import { PrivateStore } from '../../lib/snapshots/store/private-store.ts';
+import { sweep } from '../../lib/snapshots/store/sweep.ts';
 import { addBallast, listed, refusal, rewound, SnapshotSession, treeOf } from '../support/checkpoints.ts';
 import { sandbox } from '../support/sandbox.ts';
 

@@ -2,7 +2,7 @@ import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { listPending } from '../../lib/capture/pending-snapshots.ts';
+import { listPending } from '../../lib/snapshots/pending.ts';
 import { journal } from '../support/capture.ts';
 import { listed, rewound, SnapshotSession, tick, treeOf } from '../support/checkpoints.ts';
 import { sandbox } from '../support/sandbox.ts';

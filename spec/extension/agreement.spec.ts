@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { loadTargets } from '../../lib/agents/registry.ts';
-import { translate } from '../../lib/extension/translate.ts';
+import { translate } from '../../lib/features/extension/translate.ts';
 import { PROJECT, sandbox } from '../support/sandbox.ts';
 import { disagreements } from './agreement.ts';
 
@@ -42,18 +42,18 @@ const RENDERER_EDITS = [
   ['hookfile/render.ts', 'seconds * 1000', 'seconds', /^gemini hook/],
   ['hookfile/render.ts', 'matcher ?? matchAll', 'matcher', /^copilot hook PreToolUse/],
   ['hookfile/render.ts', "form === 'envelope' ||", '', /^claude hook/],
-  ['extension/translate.ts', 'event: counterpart', 'event', /^gemini hook/],
-  ['extension/translate.ts', 'return { files, gaps }', 'return { files, gaps: [] }', /^antigravity gaps/],
+  ['features/extension/translate.ts', 'event: counterpart', 'event', /^gemini hook/],
+  ['features/extension/translate.ts', 'return { files, gaps }', 'return { files, gaps: [] }', /^antigravity gaps/],
 ];
 
 test("a change to the renderer's source alone fails the check", async () => {
   for (const [file, from, to, complaint] of RENDERER_EDITS) {
     using copy = sandbox({ commit: false });
-    for (const part of ['lib/hookfile', 'lib/extension', 'package.json'])
+    for (const part of ['lib/hookfile', 'lib/features/extension', 'package.json'])
       cpSync(join(PROJECT, part), copy.path(part), { recursive: true });
     symlinkSync(join(PROJECT, 'node_modules'), copy.path('node_modules'));
     copy.write(join('lib', file), edited(copy.read(join('lib', file)), from, to));
-    const changed = await import(copy.path('lib/extension/translate.ts'));
+    const changed = await import(copy.path('lib/features/extension/translate.ts'));
     const found = check({ translate: changed.translate });
     assert.match(found.at(0) ?? '', complaint);
     assert.ok(found.every((line) => line.includes('the renderer has')));

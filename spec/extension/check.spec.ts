@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { checkExtension } from '../../lib/extension/check.ts';
-import { quotingOfRoots } from '../../lib/extension/quoting.ts';
+import { checkExtension } from '../../lib/features/extension/check.ts';
+import { quotingOfRoots } from '../../lib/features/extension/quoting.ts';
 import { PROJECT, sandbox } from '../support/sandbox.ts';
 import { hook, withExtension } from './support.ts';
 

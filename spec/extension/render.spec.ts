@@ -2,8 +2,8 @@ import { chmodSync, existsSync, readdirSync, readlinkSync, rmSync, statSync, sym
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { target as antigravity } from '../../lib/agents/antigravity/target.ts';
-import { renderExtension } from '../../lib/extension/render.ts';
-import { translate } from '../../lib/extension/translate.ts';
+import { renderExtension } from '../../lib/features/extension/render.ts';
+import { translate } from '../../lib/features/extension/translate.ts';
 import { renderHookFile } from '../../lib/hookfile/render.ts';
 import { failure, readJson, snapshot } from '../setup/support.ts';
 import { declareHooks, hook, withExtension } from './support.ts';

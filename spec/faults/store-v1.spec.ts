@@ -1,7 +1,7 @@
 // fixtures/store-v1 is a store as release 0.1 wrote it. Every later release must pass this; never write it anew.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { checkStore } from '../../lib/health/checks/store.ts';
+import { checkStore } from '../../lib/features/health/checks/store.ts';
 import { listSessions } from '../../lib/sessions/list.ts';
 import { Sessions } from '../../lib/sessions/sessions.ts';
 import { ofKind, readSession } from '../support/capture.ts';

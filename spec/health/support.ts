@@ -1,7 +1,7 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import * as assert from 'uvu/assert';
 import { PROBE_VARIABLE } from '../../lib/capture/probe.ts';
-import { diagnose } from '../../lib/health/doctor.ts';
+import { diagnose } from '../../lib/features/health/doctor.ts';
 import { enable, machine, writeScript } from '../setup/support.ts';
 import { LIBRA } from '../support/sandbox.ts';
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { formatRecords, parseRecords } from '../../lib/model/record.ts';
-import { summaryOf, tallyOf } from '../../lib/model/summary.ts';
+import { summaryOf, tallyOf } from '../../lib/model/tally.ts';
 import { timelineOf } from '../../lib/model/timeline.ts';
 import { refOf, sessionOfRef, sessionOfStem, stemOf } from '../../lib/store/layout.ts';
 

@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { contained } from '../../lib/export/contain.ts';
-import { diffsOfEdits } from '../../lib/export/diff.ts';
-import { sessionMarkdown } from '../../lib/export/markdown.ts';
-import { storyOf } from '../../lib/export/story.ts';
-import { sessionPage } from '../../lib/pages/session/page.ts';
+import { contained } from '../../lib/features/export/contain.ts';
+import { diffsOfEdits } from '../../lib/features/export/diff.ts';
+import { sessionMarkdown } from '../../lib/features/export/markdown.ts';
+import { storyOf } from '../../lib/features/export/story.ts';
+import { sessionPage } from '../../lib/features/export/page/page.ts';
 import { prompt, reply, session, tool } from '../stats/support.ts';
 import { CONTROL, ordinarySession, sessionOf, TRICKS } from './support.ts';
 

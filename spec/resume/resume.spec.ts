@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { fit } from '../../lib/resume/fit.ts';
+import { fit } from '../../lib/features/resume/fit.ts';
 import { seal } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';

@@ -1,9 +1,9 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { findAgent } from '../../lib/agents/registry.ts';
-import { disableAgents } from '../../lib/setup/disable.ts';
-import { enableAgents } from '../../lib/setup/enable.ts';
-import { inspectAgent } from '../../lib/setup/inspect.ts';
+import { disableAgents } from '../../lib/install/disable.ts';
+import { enableAgents } from '../../lib/install/enable.ts';
+import { inspectAgent } from '../../lib/install/inspect.ts';
 import { LIBRA, sandbox } from '../support/sandbox.ts';
 
 export const SHARED = '.claude/settings.json';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { followText } from '../../lib/sharing/text/align.ts';
-import { follower } from '../../lib/sharing/text/follow.ts';
-import { lineOf } from '../../lib/sharing/text/line.ts';
+import { followText } from '../../lib/features/sharing/text/align.ts';
+import { follower } from '../../lib/features/sharing/text/follow.ts';
+import { lineOf } from '../../lib/features/sharing/text/line.ts';
 
 const R = '[REDACTED:custom]';
 

@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
-import { summaryOf, tallyOf } from '../../lib/model/summary.ts';
+import { summaryOf, tallyOf } from '../../lib/model/tally.ts';
 import { Sessions } from '../../lib/sessions/sessions.ts';
-import { forget } from '../../lib/sharing/forget.ts';
-import { pull } from '../../lib/sharing/pull.ts';
-import { push } from '../../lib/sharing/push.ts';
-import { scrub } from '../../lib/sharing/scrub.ts';
+import { forget } from '../../lib/features/sharing/forget.ts';
+import { pull } from '../../lib/features/sharing/pull.ts';
+import { push } from '../../lib/features/sharing/push.ts';
+import { scrub } from '../../lib/features/sharing/scrub.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';
 import { journal, readSession, seal } from '../support/capture.ts';
 import { Project, sandbox } from '../support/sandbox.ts';

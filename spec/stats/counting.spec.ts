@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { aboutOf, packAccount, unpackAccount } from '../../lib/stats/account.ts';
-import { withoutCopies } from '../../lib/stats/copies.ts';
-import { entriesOf } from '../../lib/stats/entries.ts';
-import { reportOf } from '../../lib/stats/report.ts';
-import { sharesOf, statsOf } from '../../lib/stats/totals.ts';
-import { costText } from '../../lib/stats/wording.ts';
+import { aboutOf, packAccount, unpackAccount } from '../../lib/usage/account.ts';
+import { withoutCopies } from '../../lib/features/stats/copies.ts';
+import { entriesOf } from '../../lib/usage/entries.ts';
+import { reportOf } from '../../lib/features/stats/report.ts';
+import { sharesOf, statsOf } from '../../lib/usage/totals.ts';
+import { costText } from '../../lib/usage/wording.ts';
 import { edit, OPUS, OPUS_COST, prompt, session, stamped, TOKENS, tool, usage } from './support.ts';
 
 process.env.TZ = 'UTC';

@@ -2,7 +2,7 @@ import { calcPrice } from '@pydantic/genai-prices';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { costOf } from '../../lib/stats/prices.ts';
+import { costOf } from '../../lib/usage/prices.ts';
 import { OPUS, OPUS_COST, TOKENS } from './support.ts';
 
 const call = { at: '2026-03-02T10:00:00.000Z', tokens: TOKENS };

@@ -1,4 +1,4 @@
-import { summaryOf, tallyOf } from '../../lib/model/summary.ts';
+import { summaryOf, tallyOf } from '../../lib/model/tally.ts';
 import { timelineOf } from '../../lib/model/timeline.ts';
 import { commitSession } from '../../lib/store/commit.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';

@@ -1,12 +1,12 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as assert from 'uvu/assert';
-import { findCheckpoint } from '../../lib/checkpoints/find.ts';
-import { listCheckpoints } from '../../lib/checkpoints/list.ts';
-import { openCheckpoints } from '../../lib/checkpoints/open.ts';
-import { recordCheckpoints } from '../../lib/checkpoints/record.ts';
-import { listPending } from '../../lib/capture/pending-snapshots.ts';
-import { rewind } from '../../lib/checkpoints/rewind/rewind.ts';
+import { findCheckpoint } from '../../lib/features/checkpoints/find.ts';
+import { listCheckpoints } from '../../lib/features/checkpoints/list.ts';
+import { openCheckpoints } from '../../lib/features/checkpoints/open.ts';
+import { recordCheckpoints } from '../../lib/capture/checkpoints.ts';
+import { listPending } from '../../lib/snapshots/pending.ts';
+import { rewind } from '../../lib/features/checkpoints/rewind/rewind.ts';
 import { readFailures } from '../../lib/store/failures.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';
 import { journal, ofKind } from './capture.ts';
@@ -84,5 +84,5 @@ export function refusal(promise) {
 
 /** Enough committed bytes that a snapshot borrows from HEAD rather than copying. */
 export function addBallast(project) {
-  project.write('ballast.bin', Buffer.alloc(3 * 1024 * 1024));
+  project.write('skippableRange.bin', Buffer.alloc(3 * 1024 * 1024));
 }

@@ -1,6 +1,7 @@
 import type { ToolCall } from '../../model/event.ts';
+import type { ToolView } from '../../model/tool-view.ts';
 import { isObject, tryParseJson } from '../../support/json.ts';
-import type { Draft, ToolView } from '../agent.ts';
+import type { Draft } from '../agent.ts';
 import { fieldOf, subjectOf } from '../content.ts';
 
 /** Captions for the user interface, which the hook and the transcript do not both carry. */

@@ -1,7 +1,7 @@
 import type { ToolCall } from '../../model/event.ts';
+import type { ToolEdit, ToolView } from '../../model/tool-view.ts';
 import { imageMarker } from '../../redact/content.ts';
 import { isObject } from '../../support/json.ts';
-import type { ToolEdit, ToolView } from '../agent.ts';
 import { fieldOf, subjectOf, textOf } from '../content.ts';
 
 const EDITORS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit']);

@@ -55,7 +55,7 @@ export const transcriptFormat: TranscriptFormat = {
   companions: (path) => subagentsIn(join(path.replace(/\.jsonl$/, ''), 'subagents')),
 
   // An edit's result repeats the whole file, which is a third of a transcript. Inside a string, quotes would be escaped.
-  ballast(line) {
+  skippableRange(line) {
     const start = line.length < 4096 ? -1 : line.indexOf(ORIGINAL_FILE);
     const end = start < 0 ? -1 : line.indexOf(PATCH, start + ORIGINAL_FILE.length);
     const isInResult = end >= 0 && line.lastIndexOf(RESULT, start) >= 0;

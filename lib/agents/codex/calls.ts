@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import type { ToolCall } from '../../model/event.ts';
 import { isObject, tryParseJson } from '../../support/json.ts';
-import { normalise } from '../../support/paths.ts';
+import { normalise } from '../../text/paths.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
 import type { Memory } from './memory.ts';

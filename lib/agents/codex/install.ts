@@ -4,7 +4,7 @@ import { entriesOf, openHookFile, type Entry, type HookFile } from '../../hookfi
 import { installHooks, uninstallHooks } from '../../hookfile/merge.ts';
 import { resolveLinks, type Plan } from '../../hookfile/plan.ts';
 import { newReceipt, occupy, readReceipt, vacate, type ManagedFile } from '../../hookfile/receipts.ts';
-import { optInPath } from '../../store/opt-in.ts';
+import { optInPath } from '../../store/local.ts';
 import type { Env } from '../../support/environment.ts';
 import { isObject } from '../../support/json.ts';
 import { compareHooks, hooksFor, installedHooks } from '../install-hooks.ts';

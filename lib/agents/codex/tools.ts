@@ -1,5 +1,5 @@
 import type { ToolCall } from '../../model/event.ts';
-import type { ToolView } from '../agent.ts';
+import type { ToolView } from '../../model/tool-view.ts';
 import { fieldOf, subjectOf } from '../content.ts';
 import { editsInPatch, pathsInPatch } from '../patch.ts';
 

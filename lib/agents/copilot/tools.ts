@@ -1,6 +1,6 @@
 import type { ToolCall } from '../../model/event.ts';
+import type { ToolView } from '../../model/tool-view.ts';
 import { tryParseJson } from '../../support/json.ts';
-import type { ToolView } from '../agent.ts';
 import { fieldOf, subjectOf } from '../content.ts';
 import { editsInPatch, pathsInPatch } from '../patch.ts';
 

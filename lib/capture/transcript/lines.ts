@@ -10,7 +10,7 @@ export interface Line {
   readonly end: number;
 }
 
-interface Options extends Pick<TranscriptFormat, 'ballast'> {
+interface Options extends Pick<TranscriptFormat, 'skippableRange'> {
   readonly chunkBytes?: number;
 }
 
@@ -24,7 +24,7 @@ const NEWLINE = 0x0a;
 export function* readLines(
   fd: number,
   offset: number,
-  { chunkBytes = CHUNK_BYTES, ballast }: Options = {},
+  { chunkBytes = CHUNK_BYTES, skippableRange }: Options = {},
 ): Generator<Line> {
   const buffer = Buffer.allocUnsafe(chunkBytes);
   let start = offset;
@@ -34,7 +34,7 @@ export function* readLines(
     for (let index = chunk.indexOf(NEWLINE); index >= 0; index = chunk.indexOf(NEWLINE, index + 1)) {
       const end = position + index + 1;
       const bytes = start >= position ? chunk.subarray(start - position, index) : lineBetween(fd, start, end);
-      const record = bytes && (parseLightened(bytes, ballast?.(bytes)) ?? parse(bytes));
+      const record = bytes && (parseLightened(bytes, skippableRange?.(bytes)) ?? parse(bytes));
       if (record !== undefined) yield { record, end };
       else yield* damagedLine(bytes?.toString().trim(), start, end);
       start = end;

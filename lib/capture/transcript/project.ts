@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { findRepository, type Repository } from '../../git/repository.ts';
-import { relativeToRoots } from '../../support/paths.ts';
+import { relativeToRoots } from '../../text/paths.ts';
 
 /** Tells whether a directory is in this repository, and not in one nested in it. One that is gone is judged by its path. */
 export function projectFilter(repository: Repository, roots: readonly string[]): (directory: string) => boolean {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
-import { normalise, relativeToRoots } from '../../support/paths.ts';
+import { normalise, relativeToRoots } from '../../text/paths.ts';
 
 /** Where people and agents keep linked worktrees inside the main one: `.worktrees`, or `worktrees` in a hidden folder. */
 const WORKTREE_FOLDER = /\/\.(?:[\w-]+\/)?worktrees(?=\/)/;

@@ -4,7 +4,8 @@ import { checkpointCommands } from './checkpoint/index.ts';
 import { CompletionCommand } from './completion/completion.ts';
 import { extensionCommands } from './extension/index.ts';
 import { healthCommands } from './health/index.ts';
-import { historyCommands } from './history/index.ts';
+import { ImportCommand } from './import/import.ts';
+import { SearchCommand } from './search/search.ts';
 import { RedactCommand } from './redact.ts';
 import { reportCommands } from './reports/index.ts';
 import { sessionCommands } from './session/index.ts';
@@ -17,7 +18,8 @@ export const commands: Commands = [
   ...setupCommands,
   ...healthCommands,
   ...sessionCommands,
-  ...historyCommands,
+  SearchCommand,
+  ImportCommand,
   ...reportCommands,
   ...checkpointCommands,
   ...attributionCommands,

@@ -1,4 +1,4 @@
-import { oneLine } from '../../support/printable.ts';
+import { oneLine } from '../../text/printable.ts';
 import { nameOf, type CommandType } from '../lookup.ts';
 import type { Screen } from '../text/screen.ts';
 import { prose, wrap } from '../text/wrap.ts';

@@ -1,4 +1,4 @@
-import { oneLine } from '../../support/printable.ts';
+import { oneLine } from '../../text/printable.ts';
 import type { Screen, Style } from './screen.ts';
 import { truncate, widthOf } from './width.ts';
 

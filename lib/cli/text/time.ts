@@ -1,4 +1,4 @@
-import { dateTime } from '../../support/clock.ts';
+import { dateTime } from '../../text/dates.ts';
 import type { Screen } from './screen.ts';
 
 /** How long ago on a terminal; the full time through a pipe. */

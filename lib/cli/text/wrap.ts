@@ -1,4 +1,4 @@
-import { printable } from '../../support/printable.ts';
+import { printable } from '../../text/printable.ts';
 import { widthOf } from './width.ts';
 
 /** Captured text as printable lines, broken between words to fit `width`. */

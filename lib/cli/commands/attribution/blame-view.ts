@@ -1,8 +1,8 @@
-import type { LineReport } from '../../../attribution/report.ts';
+import type { LineReport } from '../../../features/attribution/report.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import { groupBy } from '../../../support/collections.ts';
-import { plural } from '../../../support/wording.ts';
-import { oneLine, printable } from '../../../support/printable.ts';
+import { plural } from '../../../text/wording.ts';
+import { oneLine, printable } from '../../../text/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable } from '../../text/table.ts';
 import { truncate, widthOf } from '../../text/width.ts';

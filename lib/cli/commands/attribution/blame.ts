@@ -19,14 +19,14 @@ export class BlameCommand extends LibraCommand {
 
   async execute(): Promise<void> {
     const { cwd, output } = this.context;
-    const { gitBlame, repositoryPath } = await import('../../../attribution/git-blame.ts');
+    const { gitBlame, repositoryPath } = await import('../../../features/attribution/git-blame.ts');
     const path = repositoryPath(this.repository(), cwd, this.file);
     // git works while the sessions are opened; its failure is reported where it is awaited.
     const blamed = gitBlame(this.repository(), path, this.ranges);
     blamed.catch(() => undefined);
-    const { findWriters } = await import('../../../attribution/blame.ts');
-    const { reportLine } = await import('../../../attribution/report.ts');
-    const { openSources } = await import('../../../attribution/sources.ts');
+    const { findWriters } = await import('../../../features/attribution/blame.ts');
+    const { reportLine } = await import('../../../features/attribution/report.ts');
+    const { openSources } = await import('../../../features/attribution/sources.ts');
     const { renderBlame } = await import('./blame-view.ts');
     using sessions = await this.sessions();
     const sources = await openSources(sessions);

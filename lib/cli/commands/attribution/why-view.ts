@@ -1,8 +1,8 @@
-import type { CommitReport, SessionShare, Share, TurnShare } from '../../../attribution/report.ts';
+import type { CommitReport, SessionShare, Share, TurnShare } from '../../../features/attribution/report.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
-import { dateTime } from '../../../support/clock.ts';
-import { plural } from '../../../support/wording.ts';
-import { oneLine } from '../../../support/printable.ts';
+import { dateTime } from '../../../text/dates.ts';
+import { plural } from '../../../text/wording.ts';
+import { oneLine } from '../../../text/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 import { wrap } from '../../text/wrap.ts';
 

@@ -24,15 +24,15 @@ export class WhyCommand extends LibraCommand {
   async execute(): Promise<void> {
     const format = choiceFlag('--format', this.format ?? 'text', FORMATS);
     const { cwd, output } = this.context;
-    const { reportCommit } = await import('../../../attribution/report.ts');
-    const { openSources } = await import('../../../attribution/sources.ts');
-    const { explain } = await import('../../../attribution/why.ts');
+    const { reportCommit } = await import('../../../features/attribution/report.ts');
+    const { openSources } = await import('../../../features/attribution/sources.ts');
+    const { explain } = await import('../../../features/attribution/why.ts');
     using sessions = await this.sessions();
     const sources = await openSources(sessions);
     const findings = await explain(sources, cwd, this.targets.length > 0 ? this.targets : ['HEAD']);
     const data = { commits: findings.map(reportCommit), problems: sessions.problems };
     if (format === 'agent-trace') {
-      const records = findings.map((await import('../../../attribution/agent-trace.ts')).traceRecordOf);
+      const records = findings.map((await import('../../../features/attribution/agent-trace.ts')).traceRecordOf);
       await this.print({ ...data, records }, () => records.map(printableJson).join('\n'));
     } else {
       const { renderWhy } = await import('./why-view.ts');

@@ -1,6 +1,6 @@
-import type { Checkpoint } from '../../../checkpoints/checkpoint.ts';
-import { plural } from '../../../support/wording.ts';
-import { printable } from '../../../support/printable.ts';
+import type { Checkpoint } from '../../../features/checkpoints/checkpoint.ts';
+import { plural } from '../../../text/wording.ts';
+import { printable } from '../../../text/printable.ts';
 import type { Screen, Style } from '../../text/screen.ts';
 
 const STYLES: readonly (readonly [RegExp, Style])[] = [

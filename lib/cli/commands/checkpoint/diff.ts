@@ -16,14 +16,14 @@ export class CheckpointDiffCommand extends CheckpointCommand {
   raw = Option.Boolean('--raw', false, { description: 'Unredacted and uncapped; needs the snapshots' });
 
   async execute(): Promise<void> {
-    const { assertTurn, readCheckpoint } = await import('../../../checkpoints/read.ts');
+    const { assertTurn, readCheckpoint } = await import('../../../features/checkpoints/read.ts');
     const { remarksOn, renderPatch } = await import('./diff-view.ts');
     using checkpoints = await this.checkpoints();
     const located = await this.find(checkpoints, this.id);
     assertTurn(located);
     const { checkpoint, patch: redacted } = await readCheckpoint(checkpoints.sessions, located);
     const patch = this.raw
-      ? await (await import('../../../checkpoints/raw-patch.ts')).rawPatch(this.repository(), located)
+      ? await (await import('../../../features/checkpoints/raw-patch.ts')).rawPatch(this.repository(), located)
       : redacted;
     await this.print({ checkpoint, patch }, renderPatch);
     for (const remark of remarksOn(checkpoint, patch)) this.context.output.note(remark);

@@ -26,8 +26,8 @@ export class CheckpointExportCommand extends CheckpointCommand {
       this.format ?? (/\.(?:patch|diff)$/i.test(this.file ?? '') ? 'patch' : 'jsonl'),
       FORMATS,
     );
-    const { assertTurn, readCheckpoint } = await import('../../../checkpoints/read.ts');
-    const { sessionJsonl } = await import('../../../export/jsonl.ts');
+    const { assertTurn, readCheckpoint } = await import('../../../features/checkpoints/read.ts');
+    const { sessionJsonl } = await import('../../../features/export/jsonl.ts');
     const { remarksOn, renderPatch } = await import('./diff-view.ts');
     using checkpoints = await this.checkpoints();
     const located = await this.find(checkpoints, this.id);

@@ -1,4 +1,4 @@
-import type { CheckpointList, ListedCheckpoint } from '../../../checkpoints/list.ts';
+import type { CheckpointList, ListedCheckpoint } from '../../../features/checkpoints/list.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable } from '../../text/table.ts';

@@ -22,7 +22,7 @@ export class CheckpointListCommand extends CheckpointCommand {
   async execute(): Promise<void> {
     const limit = limitFlag(this.limit, this.all, this.session === undefined ? USUAL_LIMIT : Infinity);
     using checkpoints = await this.checkpoints();
-    const { listCheckpoints } = await import('../../../checkpoints/list.ts');
+    const { listCheckpoints } = await import('../../../features/checkpoints/list.ts');
     const list = await listCheckpoints(checkpoints, { session: this.session, limit });
     const { output } = this.context;
     const { renderCheckpointList } = await import('./list-view.ts');

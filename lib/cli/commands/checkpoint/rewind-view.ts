@@ -1,6 +1,6 @@
-import type { Rewind } from '../../../checkpoints/rewind/rewind.ts';
-import { plural, someOf } from '../../../support/wording.ts';
-import { oneLine } from '../../../support/printable.ts';
+import type { Rewind } from '../../../features/checkpoints/rewind/rewind.ts';
+import { plural, someOf } from '../../../text/wording.ts';
+import { oneLine } from '../../../text/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 
 const STYLES = { create: 'green', restore: 'yellow', delete: 'red' } as const;

@@ -21,7 +21,7 @@ export class CheckpointRewindCommand extends CheckpointCommand {
   apply = Option.Boolean('--apply', false, { description: 'Change the files' });
 
   async execute(): Promise<void> {
-    const { rewind } = await import('../../../checkpoints/rewind/rewind.ts');
+    const { rewind } = await import('../../../features/checkpoints/rewind/rewind.ts');
     const { renderRewind, warningsOf } = await import('./rewind-view.ts');
     using checkpoints = await this.checkpoints();
     const options = { before: this.before, apply: this.apply, cwd: this.context.cwd };

@@ -1,7 +1,7 @@
-import type { CheckpointDetail } from '../../../checkpoints/read.ts';
-import { dateTime } from '../../../support/clock.ts';
-import { plural } from '../../../support/wording.ts';
-import { oneLine, printable } from '../../../support/printable.ts';
+import type { CheckpointDetail } from '../../../features/checkpoints/read.ts';
+import { dateTime } from '../../../text/dates.ts';
+import { plural } from '../../../text/wording.ts';
+import { oneLine, printable } from '../../../text/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 
 type Shown = Pick<CheckpointDetail, 'checkpoint' | 'prompt' | 'reply'>;

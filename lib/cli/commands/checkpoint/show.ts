@@ -12,7 +12,7 @@ export class CheckpointShowCommand extends CheckpointCommand {
   id = Option.String({ name: 'ID' });
 
   async execute(): Promise<void> {
-    const { readCheckpoint } = await import('../../../checkpoints/read.ts');
+    const { readCheckpoint } = await import('../../../features/checkpoints/read.ts');
     const { renderCheckpoint } = await import('./show-view.ts');
     using checkpoints = await this.checkpoints();
     const { checkpoint, prompt, reply } = await readCheckpoint(

@@ -48,7 +48,7 @@ export class CompletionCommand extends CheckpointCommand {
 
   async #checkpoints(): Promise<readonly { id: string }[]> {
     using checkpoints = await this.checkpoints();
-    const { listCheckpoints } = await import('../../../checkpoints/list.ts');
+    const { listCheckpoints } = await import('../../../features/checkpoints/list.ts');
     return (await listCheckpoints(checkpoints, { limit: LATEST_CHECKPOINTS })).checkpoints;
   }
 }

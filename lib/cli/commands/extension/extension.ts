@@ -27,7 +27,7 @@ export class ExtensionRenderCommand extends LibraCommand {
 
   async execute(): Promise<void> {
     if (this.out === undefined) throw usageError('render needs a folder to write to', 'Add --out DIR.');
-    const { renderExtension } = await import('../../../extension/render.ts');
+    const { renderExtension } = await import('../../../features/extension/render.ts');
     const { renderRendered } = await import('./extension-view.ts');
     const { cwd } = this.context;
     const request = { folder: resolve(cwd, this.folder), out: resolve(cwd, this.out), target: this.target };
@@ -47,7 +47,7 @@ export class ExtensionCheckCommand extends LibraCommand {
   folder = Option.String({ name: 'DIR' });
 
   async execute(): Promise<number> {
-    const { checkExtension } = await import('../../../extension/check.ts');
+    const { checkExtension } = await import('../../../features/extension/check.ts');
     const { renderChecked } = await import('./extension-view.ts');
     const result = await checkExtension(resolve(this.context.cwd, this.folder));
     await this.print(result, renderChecked);

@@ -1,5 +1,5 @@
-import type { Diagnosis } from '../../../health/doctor.ts';
-import { plural } from '../../../support/wording.ts';
+import type { Diagnosis } from '../../../features/health/doctor.ts';
+import { plural } from '../../../text/wording.ts';
 import type { Screen, Style } from '../../text/screen.ts';
 import { labelled } from '../../text/labelled.ts';
 

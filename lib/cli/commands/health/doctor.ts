@@ -20,7 +20,7 @@ export class DoctorCommand extends LibraCommand {
   repair = Option.Boolean('--repair', false, { description: 'Mend what libra can, then check again' });
 
   async execute(): Promise<number> {
-    const { diagnose } = await import('../../../health/doctor.ts');
+    const { diagnose } = await import('../../../features/health/doctor.ts');
     const { renderDiagnosis } = await import('./doctor-view.ts');
     this.context.output.progress('Checking hooks and stored sessions');
     const diagnosis = await diagnose(this.repository(), this.context.self, this.repair);

@@ -1,4 +1,4 @@
-import type { SupportedAgent } from '../../../health/supported.ts';
+import type { SupportedAgent } from '../../../features/health/supported.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable } from '../../text/table.ts';
 

@@ -10,7 +10,7 @@ export class ListCommand extends LibraCommand {
   });
 
   async execute(): Promise<void> {
-    const { listAgents } = await import('../../../health/supported.ts');
+    const { listAgents } = await import('../../../features/health/supported.ts');
     const { renderAgents } = await import('./list-view.ts');
     await this.print({ agents: await listAgents(this.context.env) }, renderAgents);
   }

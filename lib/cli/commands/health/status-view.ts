@@ -1,8 +1,8 @@
 import type { Repository } from '../../../git/repository.ts';
-import type { OpenFailure } from '../../../health/failures.ts';
-import type { AgentStatus, Status } from '../../../health/status.ts';
-import { shortPath } from '../../../setup/short-path.ts';
-import { plural } from '../../../support/wording.ts';
+import type { OpenFailure } from '../../../features/health/failures.ts';
+import type { AgentStatus, Status } from '../../../features/health/status.ts';
+import { shortPath } from '../../../install/short-path.ts';
+import { plural } from '../../../text/wording.ts';
 import type { Screen, Style } from '../../text/screen.ts';
 import { when } from '../../text/time.ts';
 import { labelled } from '../../text/labelled.ts';

@@ -14,7 +14,7 @@ export class StatusCommand extends LibraCommand {
   });
 
   async execute(): Promise<void> {
-    const { currentStatus } = await import('../../../health/status.ts');
+    const { currentStatus } = await import('../../../features/health/status.ts');
     const { renderStatus } = await import('./status-view.ts');
     const repository = this.repository();
     await this.print(await currentStatus(repository), (status, screen) => renderStatus(status, repository, screen));

@@ -1,6 +1,6 @@
 import type { Sessions } from '../../../sessions/sessions.ts';
-import type { Account } from '../../../stats/account.ts';
-import type { StatsFilter } from '../../../stats/accounts.ts';
+import type { Account } from '../../../usage/account.ts';
+import type { StatsFilter } from '../../../features/stats/accounts.ts';
 import { LibraCommand } from '../../command.ts';
 import { agentFlag, agentOption, sinceFlag, valueOption } from '../../flags.ts';
 
@@ -18,7 +18,7 @@ export abstract class CountingCommand extends LibraCommand {
 
   protected async count(sessions: Sessions): Promise<Counted> {
     const filter = { agent: agentFlag(this.agent), since: sinceFlag(this.since), branch: this.branch };
-    const { readAccounts } = await import('../../../stats/accounts.ts');
+    const { readAccounts } = await import('../../../features/stats/accounts.ts');
     const accounts = await readAccounts(sessions, filter);
     const partial = accounts.filter(({ about }) => about.skipped > 0).map(({ about }) => about.id);
     const problems = [

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { LibraError, messageOf } from '../../../model/errors.ts';
-import { printable } from '../../../support/printable.ts';
+import { printable } from '../../../text/printable.ts';
 
 /** A document that was written to a file, or that is still to be printed. */
 export type Delivery = { readonly path: string; readonly bytes: number } | { readonly content: string };

@@ -1,6 +1,6 @@
 import { Command, Option } from 'clipanion';
-import { formatOfFile, FORMATS, type Format } from '../../../export/formats.ts';
-import type { Session } from '../../../sessions/sessions.ts';
+import { formatOfFile, FORMATS, type Format } from '../../../features/export/formats.ts';
+import type { Session } from '../../../model/session.ts';
 import { LibraCommand } from '../../command.ts';
 import { choiceFlag, valueOption } from '../../flags.ts';
 import { deliver, renderDelivery } from './deliver.ts';
@@ -32,8 +32,8 @@ export class SessionExportCommand extends LibraCommand {
 }
 
 async function render(session: Session, format: Format): Promise<string> {
-  if (format === 'jsonl') return (await import('../../../export/jsonl.ts')).sessionJsonl(session.events);
-  const story = (await import('../../../export/story.ts')).storyOf(session);
-  if (format === 'md') return (await import('../../../export/markdown.ts')).sessionMarkdown(story);
-  return (await import('../../../pages/session/page.ts')).sessionPage(story);
+  if (format === 'jsonl') return (await import('../../../features/export/jsonl.ts')).sessionJsonl(session.events);
+  const story = (await import('../../../features/export/story.ts')).storyOf(session);
+  if (format === 'md') return (await import('../../../features/export/markdown.ts')).sessionMarkdown(story);
+  return (await import('../../../features/export/page/page.ts')).sessionPage(story);
 }

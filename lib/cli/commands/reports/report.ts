@@ -24,8 +24,8 @@ export class ReportCommand extends CountingCommand {
     }
     using sessions = await this.sessions();
     const { accounts, filter, problems } = await this.count(sessions);
-    const { reportOf } = await import('../../../stats/report.ts');
-    const { reportPage } = await import('../../../pages/report/page.ts');
+    const { reportOf } = await import('../../../features/stats/report.ts');
+    const { reportPage } = await import('../../../features/stats/page/page.ts');
     const report = reportOf(accounts);
     const idLength = sessions.idLength(report.sessions.map(({ about }) => about.id));
     const page = reportPage(report, basename(this.repository().workTree), filter, idLength);

@@ -1,9 +1,9 @@
 import type { Tokens } from '../../../model/event.ts';
 import { totalTokens } from '../../../model/tokens.ts';
-import type { Group, Stats } from '../../../stats/totals.ts';
-import { costNote, costText, grouped } from '../../../stats/wording.ts';
+import type { Group, Stats } from '../../../usage/totals.ts';
+import { costNote, costText, grouped } from '../../../usage/wording.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
-import { compact } from '../../../support/wording.ts';
+import { compact } from '../../../text/wording.ts';
 import { NO_SESSIONS } from '../../text/nothing.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable, type Column } from '../../text/table.ts';

@@ -1,5 +1,5 @@
 import { Command } from 'clipanion';
-import { GROUPINGS } from '../../../stats/groupings.ts';
+import { GROUPINGS } from '../../../usage/groupings.ts';
 import { choiceFlag, valueOption } from '../../flags.ts';
 import { CountingCommand } from './counting.ts';
 
@@ -21,7 +21,7 @@ export class StatsCommand extends CountingCommand {
     const by = choiceFlag('--by', this.by ?? 'day', GROUPINGS);
     using sessions = await this.sessions();
     const { accounts, problems } = await this.count(sessions);
-    const { sharesOf, statsOf } = await import('../../../stats/totals.ts');
+    const { sharesOf, statsOf } = await import('../../../usage/totals.ts');
     const { renderStats } = await import('./stats-view.ts');
     const stats = statsOf(sharesOf(accounts), by);
     await this.print({ ...stats, problems }, (_, screen) => renderStats(stats, sessions, screen));

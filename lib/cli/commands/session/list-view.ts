@@ -2,7 +2,7 @@ import type { Summary } from '../../../model/summary.ts';
 import { totalTokens } from '../../../model/tokens.ts';
 import type { SessionList } from '../../../sessions/list.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
-import { compact } from '../../../support/wording.ts';
+import { compact } from '../../../text/wording.ts';
 import { NO_SESSIONS } from '../../text/nothing.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable } from '../../text/table.ts';

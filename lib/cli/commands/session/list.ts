@@ -45,7 +45,7 @@ export class SessionListCommand extends LibraCommand {
 
   async #fileFilter(sessions: Sessions): Promise<SessionFilter['only']> {
     if (this.file === undefined) return undefined;
-    const { repositoryPath, touching } = await import('../../../history/touched.ts');
+    const { repositoryPath, touching } = await import('../../../sessions/touched.ts');
     return touching(sessions, repositoryPath(sessions.store.repository, this.context.cwd, this.file));
   }
 }

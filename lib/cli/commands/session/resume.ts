@@ -25,7 +25,7 @@ export class SessionResumeCommand extends LibraCommand {
 
   async execute(): Promise<void> {
     const agent = agentFlag(this.agent);
-    const { resumeSession } = await import('../../../resume/resume.ts');
+    const { resumeSession } = await import('../../../features/resume/resume.ts');
     using sessions = await this.sessions();
     const handle = sessions.resolve(this.id);
     const resumed = await resumeSession(sessions, handle, agent ?? handle.agent, this.context);

@@ -24,7 +24,7 @@ export class DisableCommand extends LibraCommand {
   names = Option.Rest({ name: 'AGENT...' });
 
   async execute(): Promise<void> {
-    const { disableAgents } = await import('../../../setup/disable.ts');
+    const { disableAgents } = await import('../../../install/disable.ts');
     const { renderDisabled } = await import('./setup-view.ts');
     const repository = this.repository();
     const result = await disableAgents(repository, [...this.agents, ...this.names]);

@@ -26,8 +26,8 @@ export class EnableCommand extends LibraCommand {
   names = Option.Rest({ name: 'AGENT...' });
 
   async execute(): Promise<void> {
-    const { enableAgents } = await import('../../../setup/enable.ts');
-    const { findUnimported } = await import('../../../history/discover.ts');
+    const { enableAgents } = await import('../../../install/enable.ts');
+    const { findUnimported } = await import('../../../capture/import/discover.ts');
     const { renderEnabled } = await import('./setup-view.ts');
     const repository = this.repository();
     const names = [...this.agents, ...this.names];

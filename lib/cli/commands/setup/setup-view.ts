@@ -1,7 +1,7 @@
 import type { Repository } from '../../../git/repository.ts';
-import type { SetupResult } from '../../../setup/changes.ts';
-import { shortPath } from '../../../setup/short-path.ts';
-import { plural } from '../../../support/wording.ts';
+import type { SetupResult } from '../../../install/changes.ts';
+import { shortPath } from '../../../install/short-path.ts';
+import { plural } from '../../../text/wording.ts';
 import type { Screen } from '../../text/screen.ts';
 import { prose } from '../../text/wrap.ts';
 

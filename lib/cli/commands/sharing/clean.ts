@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { usageError } from '../../../model/errors.ts';
-import { parseMoment } from '../../../support/since.ts';
-import { plural } from '../../../support/wording.ts';
+import { parseMoment } from '../../moment.ts';
+import { plural } from '../../../text/wording.ts';
 import { LibraCommand } from '../../command.ts';
 import { valueOption } from '../../flags.ts';
 import { confirm } from './confirm.ts';
@@ -35,7 +35,7 @@ export class CleanCommand extends LibraCommand {
       );
     }
     const cutoff = parseMoment(this.olderThan, '--older-than');
-    const { clean, planClean } = await import('../../../sharing/clean.ts');
+    const { clean, planClean } = await import('../../../features/sharing/clean.ts');
     const { cleanStakes, renderClean } = await import('./removal-view.ts');
     using sessions = await this.sessions();
     const old = (await planClean(sessions, cutoff)).filter(({ only_copy }) => !(only_copy && this.keepUnpushed));

@@ -1,9 +1,9 @@
-import type { Skipped } from '../../../sharing/outcome.ts';
-import type { PullResult } from '../../../sharing/pull.ts';
-import type { Moved, PushResult } from '../../../sharing/push.ts';
+import type { Skipped } from '../../../features/sharing/outcome.ts';
+import type { PullResult } from '../../../features/sharing/pull.ts';
+import type { Moved, PushResult } from '../../../features/sharing/push.ts';
 import { groupBy } from '../../../support/collections.ts';
-import { plural, someOf } from '../../../support/wording.ts';
-import { oneLine } from '../../../support/printable.ts';
+import { plural, someOf } from '../../../text/wording.ts';
+import { oneLine } from '../../../text/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 import { fitted, rowsOf } from './rows.ts';
 

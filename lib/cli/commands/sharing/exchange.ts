@@ -1,5 +1,5 @@
 import { Option } from 'clipanion';
-import type { ExchangeOptions } from '../../../sharing/push.ts';
+import type { ExchangeOptions } from '../../../features/sharing/push.ts';
 import { LibraCommand } from '../../command.ts';
 import { valueOption } from '../../flags.ts';
 import { hasTerminal } from './confirm.ts';

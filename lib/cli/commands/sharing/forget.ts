@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { plural } from '../../../support/wording.ts';
+import { plural } from '../../../text/wording.ts';
 import { LibraCommand } from '../../command.ts';
 import { confirm } from './confirm.ts';
 
@@ -16,7 +16,7 @@ export class ForgetCommand extends LibraCommand {
   ids = Option.Rest({ name: 'ID...', required: 1 });
 
   async execute(): Promise<void> {
-    const { forget, planForget } = await import('../../../sharing/forget.ts');
+    const { forget, planForget } = await import('../../../features/sharing/forget.ts');
     const { forgetStakes, renderForget } = await import('./removal-view.ts');
     using sessions = await this.sessions();
     const plan = await planForget(sessions, this.ids);

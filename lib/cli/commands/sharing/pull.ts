@@ -14,7 +14,7 @@ export class PullCommand extends ExchangeCommand {
   });
 
   async execute(): Promise<void> {
-    const { pull } = await import('../../../sharing/pull.ts');
+    const { pull } = await import('../../../features/sharing/pull.ts');
     const { renderPull, skippedLines } = await import('./exchange-view.ts');
     const result = await pull(this.repository(), this.options());
     await this.print(result, renderPull);

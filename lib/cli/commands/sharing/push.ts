@@ -18,7 +18,7 @@ export class PushCommand extends ExchangeCommand {
   dryRun = Option.Boolean('--dry-run', false, { description: 'Say what would go, and change nothing' });
 
   async execute(): Promise<number> {
-    const { push } = await import('../../../sharing/push.ts');
+    const { push } = await import('../../../features/sharing/push.ts');
     const { renderPush, skippedLines } = await import('./exchange-view.ts');
     const result = await push(this.repository(), { ...this.options(), dryRun: this.dryRun });
     await this.print(result, renderPush);

@@ -1,10 +1,10 @@
 import type { SessionKey } from '../../../model/event.ts';
-import type { OldSession } from '../../../sharing/clean.ts';
-import type { Copy } from '../../../sharing/copies.ts';
-import type { Forgetting } from '../../../sharing/forget.ts';
-import type { ScrubResult } from '../../../sharing/scrub.ts';
-import { dateTime } from '../../../support/clock.ts';
-import { plural } from '../../../support/wording.ts';
+import type { OldSession } from '../../../features/sharing/clean.ts';
+import type { Copy } from '../../../features/sharing/copies.ts';
+import type { Forgetting } from '../../../features/sharing/forget.ts';
+import type { ScrubResult } from '../../../features/sharing/scrub.ts';
+import { dateTime } from '../../../text/dates.ts';
+import { plural } from '../../../text/wording.ts';
 import type { Screen } from '../../text/screen.ts';
 import { fitted, rowsOf } from './rows.ts';
 

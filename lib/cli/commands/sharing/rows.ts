@@ -1,5 +1,5 @@
 import type { SessionKey } from '../../../model/event.ts';
-import { oneLine } from '../../../support/printable.ts';
+import { oneLine } from '../../../text/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 import { truncate } from '../../text/width.ts';
 import { prose } from '../../text/wrap.ts';

@@ -19,7 +19,7 @@ export class ScrubCommand extends LibraCommand {
   ids = Option.Rest({ name: 'ID...' });
 
   async execute(): Promise<number> {
-    const { scrub } = await import('../../../sharing/scrub.ts');
+    const { scrub } = await import('../../../features/sharing/scrub.ts');
     const { skippedLines } = await import('./exchange-view.ts');
     const { renderScrub } = await import('./removal-view.ts');
     const { output } = this.context;

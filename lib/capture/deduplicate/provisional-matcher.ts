@@ -1,0 +1,76 @@
+import { addTo } from '../../support/collections.ts';
+import type { Outline } from './outline.ts';
+
+/** One event as far as it is known. */
+export interface Entry {
+  id: string;
+  readonly parts: Outline[];
+}
+
+const MATCHED_KINDS = new Set(['prompt', 'notice', 'reply', 'stop', 'compaction', 'tool-use']);
+const NEAR_MS = 60_000;
+
+/** What two records must share to be one event: their content or, failing that, the turn that they open or close. */
+export function matchKeys({ kind, subagent = '', bodies, reason, tool, turn_id, final }: Outline): string[] {
+  if (!MATCHED_KINDS.has(kind) || (tool && !bodies?.input && tool.name === undefined)) return [];
+  const thread = `${kind} ${subagent}`;
+  if (kind === 'compaction') return [thread];
+  if (kind === 'stop') return [`${thread} ${reason}`];
+  if (tool) return [`${thread} ${tool.name} ${bodies?.input?.[0]}`];
+  const byContent = bodies?.text ? [`${thread} ${bodies.text[0]}`] : [];
+  return turn_id !== undefined && (kind === 'prompt' || final)
+    ? [...byContent, `${thread} turn ${turn_id}`]
+    : byContent;
+}
+
+export function isProvisional({ parts }: Entry): boolean {
+  return parts.every(({ provisional }) => provisional);
+}
+
+/** Finds the event that a provisional record is part of, or the provisional event that a transcript's record replaces. */
+export class ProvisionalMatcher {
+  readonly #all = new Map<string, Entry[]>();
+  readonly #provisional = new Map<string, Entry[]>();
+
+  add(entry: Entry): void {
+    const [only, second] = entry.parts;
+    for (const key of only && !second ? matchKeys(only) : new Set(entry.parts.flatMap(matchKeys))) {
+      addTo(this.#all, key, entry);
+      if (isProvisional(entry)) addTo(this.#provisional, key, entry);
+    }
+  }
+
+  find(outline: Outline): Entry | undefined {
+    const index = outline.provisional ? this.#all : outline.source === 'transcript' ? this.#provisional : undefined;
+    if (!index?.size) return undefined;
+    for (const key of matchKeys(outline)) {
+      const candidates =
+        index.get(key)?.filter((entry) => hasRoomFor(outline, entry) && canBeSameTurn(outline, entry)) ?? [];
+      if (candidates.length > 0)
+        return candidates.reduce((a, b) => (distance(outline, b) < distance(outline, a) ? b : a));
+    }
+    return undefined;
+  }
+}
+
+/** An event has at most one record of each role; hooks report a tool call's start and its end apart. */
+function roleOf({ source, ended_at }: Outline): string | undefined {
+  return source === 'hook' && ended_at !== undefined ? 'hook-end' : source;
+}
+
+function hasRoomFor(outline: Outline, { parts }: Entry): boolean {
+  return parts.every((part) => roleOf(part) !== roleOf(outline));
+}
+
+/** A message typed during one turn may be delivered in the next, but never in an earlier one. */
+function canBeSameTurn(outline: Outline, { parts: [other] }: Entry): boolean {
+  if (!other || outline.kind === 'compaction' || !outline.turn_id || !other.turn_id) return true;
+  const [hook, transcript] = outline.provisional ? [outline, other] : [other, outline];
+  return hook.turn_id === transcript.turn_id || (outline.kind !== 'reply' && hook.at <= transcript.at);
+}
+
+/** The same turn comes first, then the nearest in time; of those that are all far off, the earliest. */
+function distance(outline: Outline, { parts: [other] }: Entry): number {
+  const gap = Math.min(NEAR_MS, Math.abs(Date.parse(outline.at) - Date.parse(other?.at ?? outline.at)));
+  return outline.turn_id === other?.turn_id ? gap : gap + 2 * NEAR_MS;
+}

@@ -1,0 +1,65 @@
+import { sealSession } from '../seal.ts';
+import { messageOf } from '../../model/errors.ts';
+import { redactorFor } from '../../redact/repository.ts';
+import type { TraceStore } from '../../store/trace-store.ts';
+import type { BadFile, FoundSession } from './discover.ts';
+import { GroupCommit } from './group-commit.ts';
+
+/** Work that any number of threads share. */
+export interface Job {
+  /** The sessions of a batch are sealed together. */
+  readonly batches: readonly (readonly FoundSession[])[];
+  /** In shared memory: the number of the first batch that no thread has taken. */
+  readonly next: Int32Array;
+  readonly anyProject: boolean;
+}
+
+export type Outcome =
+  | { readonly status: 'imported' | 'unchanged' | 'forgotten'; readonly skipped: number }
+  | { readonly status: 'failed'; readonly file: BadFile };
+
+/** What a batch holds in memory follows its transcripts' size, and is lost to an interruption. */
+const BATCH_BYTES = 8 * 1024 * 1024;
+const BATCH_SESSIONS = 250;
+
+const bytesOf = ({ files }: FoundSession): number => files.reduce((sum, { size }) => sum + size, 0);
+
+export function jobFor(sessions: readonly FoundSession[], anyProject: boolean): Job {
+  const batches: FoundSession[][] = [];
+  let bytes = Infinity;
+  for (const session of sessions) {
+    bytes += bytesOf(session);
+    if (bytes > BATCH_BYTES || batches.at(-1)?.length === BATCH_SESSIONS) {
+      batches.push([]);
+      bytes = bytesOf(session);
+    }
+    batches.at(-1)?.push(session);
+  }
+  return { batches, next: new Int32Array(new SharedArrayBuffer(4)), anyProject };
+}
+
+/** Whether the job is done sooner than a thread starts to pay. */
+export function isSmall({ batches: [first = [], second] }: Job): boolean {
+  return !second && first.every((session) => bytesOf(session) <= BATCH_BYTES);
+}
+
+/** Seals batch after batch until none is left. */
+export async function workOn(store: TraceStore, job: Job, report: (outcomes: Outcome[]) => void): Promise<void> {
+  const redactor = redactorFor(store.repository.workTree, store.repository.env);
+  const seal = async ({ agent, id, files }: FoundSession, group: GroupCommit): Promise<Outcome> => {
+    const transcripts = files.map(({ path }) => path);
+    try {
+      const options = { transcripts, redactor, anyProject: job.anyProject, commit: group.commit.bind(group) };
+      const { records, skipped, forgotten } = await sealSession(store, { agent, id }, options);
+      return { status: forgotten ? 'forgotten' : records > 0 ? 'imported' : 'unchanged', skipped };
+    } catch (error) {
+      return { status: 'failed', file: { path: transcripts[0] ?? id, message: messageOf(error) } };
+    } finally {
+      group.leave();
+    }
+  };
+  for (let batch; (batch = job.batches[Atomics.add(job.next, 0, 1)]);) {
+    const group = new GroupCommit(store, batch.length);
+    report(await Promise.all(batch.map((session) => seal(session, group))));
+  }
+}

@@ -1,0 +1,105 @@
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { hasRead } from '../progress.ts';
+import type { Repository } from '../../git/repository.ts';
+import { readSettings } from '../../settings/settings.ts';
+import { cleanedIn } from '../../store/cleaned.ts';
+import { stemOf } from '../../store/layout.ts';
+import { tidy } from '../../store/tidy.ts';
+import { TraceStore } from '../../store/trace-store.ts';
+import { isSmall, jobFor, workOn, type Job, type Outcome } from './batches.ts';
+import { findTranscripts, type BadFile, type FoundSession, type TranscriptQuery } from './discover.ts';
+
+export interface ImportResult {
+  /** Sessions that are new, or had something new. */
+  imported: number;
+  unchanged: number;
+  /** Sessions that were left out because they were forgotten. */
+  forgotten: number;
+  /** Sessions that were left out because `clean` removed them. A path brings them back. */
+  cleaned: number;
+  /** Transcript lines that were torn or too long. */
+  skipped_lines: number;
+  readonly failed: BadFile[];
+}
+
+export interface ImportOptions {
+  /** The built `bin/import-thread.ts`. Without it, this thread does all the work. */
+  readonly threadScript?: string;
+  onProgress?(done: number, total: number): void;
+}
+
+export interface ThreadData {
+  readonly repository: Repository;
+  readonly job: Job;
+}
+
+/** Each takes up to about 200 MB. */
+const MAX_THREADS = 2;
+/** Far above what is needed. Under its usual limit, V8 lets garbage grow to four times what is in use. */
+const HEAP = { maxOldGenerationSizeMb: 1000 };
+
+/** Stores what the agents' transcripts hold and the refs do not. It can be stopped at any point and run again. */
+export async function importSessions(
+  repository: Repository,
+  query: TranscriptQuery = {},
+  options: ImportOptions = {},
+): Promise<ImportResult> {
+  // Broken settings stop the import once, here, rather than in each thread.
+  readSettings(repository.workTree);
+  const { sessions, failed } = await findTranscripts(repository, query);
+  using store = new TraceStore(repository);
+  const { due, cleaned } = await withNews(store, sessions, query.path === undefined);
+  const result = {
+    imported: 0,
+    unchanged: sessions.length - due.length - cleaned,
+    forgotten: 0,
+    cleaned,
+    skipped_lines: 0,
+    failed,
+  };
+  let done = 0;
+  const report = (outcomes: readonly Outcome[]): void => {
+    for (const outcome of outcomes) count(outcome, result);
+    options.onProgress?.((done += outcomes.length), due.length);
+  };
+  report([]);
+  const job = jobFor(due, query.path !== undefined);
+  const { threadScript } = options;
+  if (threadScript === undefined || isSmall(job)) await workOn(store, job, report);
+  else await workInThreads(threadScript, { repository, job }, report);
+  if (result.imported > 0) await tidy(store);
+  return result;
+}
+
+async function withNews(
+  store: TraceStore,
+  sessions: readonly FoundSession[],
+  skipsCleaned: boolean,
+): Promise<{ due: FoundSession[]; cleaned: number }> {
+  const commits = new Map((await store.refs()).map((ref) => [stemOf(ref), ref.commit]));
+  const isCleaned = cleanedIn(store.repository);
+  const wanted = sessions.filter((session) => !skipsCleaned || commits.has(stemOf(session)) || !isCleaned(session));
+  const due = wanted.filter((session) => {
+    const commit = commits.get(stemOf(session));
+    return commit === undefined || !hasRead(store.repository, { ...session, commit }, session.files);
+  });
+  return { due, cleaned: sessions.length - wanted.length };
+}
+
+function count(outcome: Outcome, result: ImportResult): void {
+  if (outcome.status === 'failed') return void result.failed.push(outcome.file);
+  result[outcome.status] += 1;
+  result.skipped_lines += outcome.skipped;
+}
+
+async function workInThreads(
+  script: string,
+  workerData: ThreadData,
+  report: (outcomes: Outcome[]) => void,
+): Promise<void> {
+  const length = Math.min(MAX_THREADS, availableParallelism(), workerData.job.batches.length);
+  const start = (): Worker => new Worker(script, { workerData, resourceLimits: HEAP }).on('message', report);
+  await Promise.all(Array.from({ length }, () => once(start(), 'exit')));
+}

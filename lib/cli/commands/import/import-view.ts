@@ -1,0 +1,38 @@
+import type { TranscriptQuery } from '../../../capture/import/discover.ts';
+import type { ImportResult } from '../../../capture/import/import.ts';
+import { plural } from '../../../text/wording.ts';
+import { printable } from '../../../text/printable.ts';
+
+const FILES_NAMED = 10;
+
+export function renderImport(
+  { imported, unchanged, forgotten, cleaned, failed }: ImportResult,
+  query: TranscriptQuery,
+): string {
+  if (imported + unchanged + forgotten + cleaned === 0)
+    return failed.length > 0 ? 'Nothing was imported.' : nothingFound(query);
+  const parts = [
+    imported > 0 ? `Imported ${plural(imported, 'session')}` : 'Nothing new',
+    unchanged > 0 && `${plural(unchanged, 'session is', 'sessions are')} up to date`,
+    forgotten > 0 && `${plural(forgotten, 'forgotten session stays', 'forgotten sessions stay')} out`,
+    cleaned > 0 && `${plural(cleaned, 'cleaned session stays', 'cleaned sessions stay')} out unless named by --path`,
+    failed.length > 0 && `${plural(failed.length, 'file')} failed`,
+  ];
+  const next = imported > 0 ? '\nRead them with `libra agent session list` or `libra agent search TEXT`.' : '';
+  return `${parts.filter(Boolean).join('; ')}.${next}`;
+}
+
+export function warningsOf({ failed, skipped_lines }: ImportResult): string[] {
+  const unnamed = failed.length - FILES_NAMED;
+  return [
+    ...failed.slice(0, FILES_NAMED).map(({ path, message }) => `cannot import ${path}: ${message}`),
+    ...(unnamed > 0 ? [`${plural(unnamed, 'more file')} failed; --json lists them all`] : []),
+    ...(skipped_lines > 0 ? [`skipped ${plural(skipped_lines, 'torn or overlong line')}`] : []),
+  ];
+}
+
+function nothingFound({ path, agent, since }: TranscriptQuery): string {
+  if (agent !== undefined || since !== undefined) return 'No transcripts match.';
+  if (path !== undefined) return `Found no sessions in ${printable(path)}.`;
+  return 'Found no transcripts of this repository. Use --path for ones that were recorded somewhere else.';
+}

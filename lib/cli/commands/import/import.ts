@@ -1,0 +1,39 @@
+import { dirname, join, resolve } from 'node:path';
+import { Command } from 'clipanion';
+import { EXIT } from '../../../model/errors.ts';
+import { LibraCommand } from '../../command.ts';
+import { agentFlag, agentOption, sinceFlag, valueOption } from '../../flags.ts';
+import { prose } from '../../text/wrap.ts';
+
+export class ImportCommand extends LibraCommand {
+  static override paths = [['agent', 'import']];
+  static override usage = Command.Usage({
+    category: 'Read',
+    description: 'Bring in the sessions that your agents have kept',
+    details: 'Secrets are removed on the way in. It is safe to interrupt, and to run again.',
+    examples: [
+      ["This repository's sessions on this machine", '$0 agent import'],
+      ['A transcript or a folder of them, wherever they were recorded', '$0 agent import --path ~/old-laptop/sessions'],
+    ],
+  });
+
+  source = valueOption('--path PATH', 'Take every transcript in this file or folder');
+  agent = agentOption();
+  since = valueOption('--since WHEN', 'Only those active since an age (7d) or a date (2027-01-31)');
+
+  async execute(): Promise<number> {
+    const { cwd, output, self } = this.context;
+    const path = this.source === undefined ? undefined : resolve(cwd, this.source);
+    const query = { path, agent: agentFlag(this.agent), since: sinceFlag(this.since) };
+    const { importSessions } = await import('../../../capture/import/import.ts');
+    const { renderImport, warningsOf } = await import('./import-view.ts');
+    const result = await importSessions(this.repository(), query, {
+      threadScript: join(dirname(self[1]), 'import-thread.cjs'),
+      onProgress: (done, total) => output.progress(`Importing ${done} of ${total} sessions`),
+    });
+    for (const warning of warningsOf(result)) output.warn(warning);
+    await this.print(result, (data, { width }) => prose(renderImport(data, query), width));
+    const hasReadNothing = result.imported + result.unchanged + result.forgotten + result.cleaned === 0;
+    return hasReadNothing && result.failed.length > 0 ? EXIT.problem : EXIT.ok;
+  }
+}

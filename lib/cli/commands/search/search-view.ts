@@ -1,0 +1,73 @@
+import type { Match, MatchedSession, SearchResult } from '../../../features/search/search.ts';
+import type { Sessions } from '../../../sessions/sessions.ts';
+import { groupBy } from '../../../support/collections.ts';
+import { oneLine, printable } from '../../../text/printable.ts';
+import { NO_SESSIONS } from '../../text/nothing.ts';
+import type { Screen } from '../../text/screen.ts';
+import { when } from '../../text/time.ts';
+import { truncate, widthOf } from '../../text/width.ts';
+
+const LABEL_WIDTH = 12;
+
+/** On a terminal, matches stand under their session. Through a pipe each is a line that names it. */
+export function renderMatches({ matches, sessions }: SearchResult, all: Sessions, screen: Screen): string {
+  if (matches.length === 0) return all.handles.length > 0 ? 'No matches.' : NO_SESSIONS;
+  if (!screen.isTerminal) return matches.map(plainLine).join('\n');
+  const idLength = all.idLength(sessions.map(({ id }) => id));
+  const groups = groupBy(matches, ({ agent, session_id }) => `${agent}/${session_id}`);
+  const blocks = sessions.map((session) => {
+    const shown = groups.get(`${session.agent}/${session.id}`) ?? [];
+    const rest =
+      session.total > shown.length ? [screen.paint('dim', `  and ${session.total - shown.length} more`)] : [];
+    return [heading(session, idLength, screen), ...shown.map((match) => matchLine(match, screen)), ...rest].join('\n');
+  });
+  return blocks.join('\n\n');
+}
+
+export function whatNext({ matches: [first], truncated }: SearchResult, all: Sessions): string[] {
+  if (!first) return [];
+  const id = first.session_id.slice(0, all.idLength([first.session_id]));
+  const turn = first.turn > 0 ? ` --turn ${first.turn}` : '';
+  return [
+    ...(truncated ? ['There are more: --all shows them, and --session ID those of one session.'] : []),
+    `Read one with \`libra agent session show ${id}${turn}\`.`,
+  ];
+}
+
+function labelOf({ kind, field, tool }: Match): string {
+  if (field === 'text') return oneLine(kind);
+  return field === 'output' ? 'output' : oneLine(tool ?? 'command');
+}
+
+function plainLine(match: Match): string {
+  return [oneLine(match.session_id), `turn ${match.turn}`, labelOf(match), printable(match.snippet)].join('\t');
+}
+
+function heading({ id, agent, title, last_event_at }: MatchedSession, idLength: number, screen: Screen): string {
+  const name = oneLine(id.slice(0, idLength));
+  const facts = `${agent}  ${when(last_event_at, screen)}`;
+  const room = screen.width - widthOf(name) - facts.length - 4;
+  const words = room > 1 ? screen.paint('bold', truncate(oneLine(title), room)) : '';
+  return `${screen.paint('yellow', name)}  ${screen.paint('dim', facts)}  ${words}`;
+}
+
+function matchLine(match: Match, { width, paint }: Screen): string {
+  const turn = `turn ${match.turn}`.padEnd(8);
+  const label = truncate(labelOf(match), LABEL_WIDTH - 2).padEnd(LABEL_WIDTH - 1);
+  const room = Math.max(20, width - turn.length - LABEL_WIDTH - 2);
+  const [start, end] = match.highlight;
+  const found = truncate(printable(match.snippet.slice(start, end)), room - 2);
+  const trail = printable(match.snippet.slice(end));
+  const spare = room - widthOf(found);
+  const before = lastColumns(printable(match.snippet.slice(0, start)), Math.max(spare / 3, spare - widthOf(trail)));
+  const after = truncate(trail, spare - widthOf(before));
+  return `  ${paint('dim', turn)} ${paint('cyan', label)}${before}${paint('bold', paint('red', found))}${after}`;
+}
+
+/** The end of a text that fits `width`, after an ellipsis. */
+function lastColumns(text: string, width: number): string {
+  if (widthOf(text) <= width) return text;
+  const characters = Array.from(text);
+  const first = characters.findIndex((_, index) => widthOf(characters.slice(index).join('')) <= width - 1);
+  return `…${first < 0 ? '' : characters.slice(first).join('')}`;
+}

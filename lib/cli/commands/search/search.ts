@@ -1,0 +1,65 @@
+import { Command, Option } from 'clipanion';
+import { KINDS } from '../../../features/search/kinds.ts';
+import { parseMoment } from '../../moment.ts';
+import { LibraCommand } from '../../command.ts';
+import { agentFlag, agentOption, limitFlag, listOption, sinceFlag, valueOption } from '../../flags.ts';
+
+const USUAL_LIMIT = 50;
+const USUAL_PER_SESSION = 5;
+
+export class SearchCommand extends LibraCommand {
+  static override paths = [['agent', 'search']];
+  static override usage = Command.Usage({
+    category: 'Read',
+    description: 'Search prompts, replies, commands and output',
+    details: 'Case is ignored. The latest sessions come first.',
+    examples: [
+      ['Where did we discuss this?', '$0 agent search "rate limit"'],
+      ['What was asked about one file', '$0 agent search retry --kind prompt --file src/api.ts'],
+      ['Every forced push', '$0 agent search --regex "push.*(-f|--force)" --kind command --all'],
+    ],
+  });
+
+  words = Option.Rest({ name: 'TEXT', required: 1 });
+  regex = Option.Boolean('--regex', false, { description: 'The text is a JavaScript regular expression' });
+  agent = agentOption();
+  kinds = listOption('--kind KIND', 'Only this kind of text', KINDS);
+  file = valueOption('--file PATH', 'Only sessions that touched this file or folder');
+  session = valueOption('--session ID', 'Only this session');
+  since = valueOption('--since WHEN', 'Only since an age (7d) or a date (2027-01-31)');
+  until = valueOption('--until WHEN', 'Only before an age or a date');
+  limit = valueOption(
+    '--limit N',
+    `At most this many (default: ${USUAL_LIMIT}, and ${USUAL_PER_SESSION} from each session)`,
+  );
+  all = Option.Boolean('--all', false, { description: 'No limit' });
+
+  async execute(): Promise<void> {
+    const { cwd, output } = this.context;
+    const { search } = await import('../../../features/search/search.ts');
+    const { repositoryPath } = await import('../../../sessions/touched.ts');
+    const { renderMatches, whatNext } = await import('./search-view.ts');
+    const isOverview = !this.all && this.limit === undefined && this.session === undefined;
+    const query = {
+      text: this.words.join(' '),
+      regex: this.regex,
+      agent: agentFlag(this.agent),
+      kinds: this.kinds.flatMap((kinds) => kinds.split(',')),
+      file: this.file === undefined ? undefined : repositoryPath(this.repository(), cwd, this.file),
+      session: this.session,
+      since: sinceFlag(this.since),
+      until: this.until === undefined ? undefined : parseMoment(this.until, '--until'),
+      limit: limitFlag(this.limit, this.all, USUAL_LIMIT),
+      perSession: isOverview ? USUAL_PER_SESSION : undefined,
+    };
+    using sessions = await this.sessions();
+    const result = await search(sessions, query, (done, total) =>
+      output.progress(`Indexing ${done} of ${total} sessions`),
+    );
+    await this.print({ ...result, problems: sessions.problems }, (data, screen) =>
+      renderMatches(data, sessions, screen),
+    );
+    for (const problem of sessions.problems) output.warn(problem);
+    for (const remark of whatNext(result, sessions)) output.note(remark);
+  }
+}

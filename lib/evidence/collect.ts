@@ -1,0 +1,154 @@
+import { posix } from 'node:path';
+import { viewTool } from '../agents/registry.ts';
+import type { ToolCall } from '../model/event.ts';
+import type { Session } from '../model/session.ts';
+import { titleOf } from '../model/summary.ts';
+import type { SessionEvent } from '../model/timeline.ts';
+import type { ToolEdit } from '../model/tool-view.ts';
+import { groupBy } from '../support/collections.ts';
+import { mayBeSamePath, movedFrom } from './keys.ts';
+import { MARK, type Act, type CommitCall, type Evidence, type Passage, type Write } from './evidence.ts';
+import { keeping, replacement, rewrite, swapsOf } from './passage.ts';
+import { commandsOf, gitArguments, literalWrites } from '../text/shell.ts';
+import { SeenText } from './seen-text.ts';
+import { commandChanges, withoutOlderLines, type ShellCall } from './turn-patch.ts';
+
+const COMMIT_TEXT_LENGTH = 2000;
+
+/** What a session wrote and committed. */
+export function collectEvidence({ summary, events }: Session): Evidence {
+  const collector = new Collector();
+  for (const event of events) collector.add(event);
+  const { commits } = collector;
+  const writes = [...groupBy(collector.writes, ({ turn }) => turn).values()].flatMap(withMoves);
+  const turns = new Set([...writes, ...commits].map(({ turn }) => turn));
+  const prompts = events
+    .filter(({ kind, turn }) => kind === 'prompt' && turns.has(turn))
+    .map(({ turn, at, text = '' }) => [turn, { at, title: titleOf(text), text }] as const);
+  const { agent, id, title, origin, last_event_at } = summary;
+  return {
+    session: { agent, id, title, origin, last_event_at, prompts: Object.fromEntries(prompts) },
+    writes,
+    commits,
+  };
+}
+
+class Collector {
+  writes: Write[] = [];
+  readonly commits: CommitCall[] = [];
+  readonly #seen = new SeenText();
+  readonly #calls: ShellCall[] = [];
+  readonly #editedAt = new Map<string, number>();
+  #model: string | null = null;
+
+  add(event: SessionEvent): void {
+    if (event.subagent === undefined) this.#model = event.model ?? this.#model;
+    // A call with no result may have been refused.
+    if (event.tool?.output !== undefined) this.#addCall(event, event.tool);
+    if (event.kind === 'checkpoint') this.#addPatch(event);
+  }
+
+  #addPatch(checkpoint: SessionEvent): void {
+    this.writes = withoutOlderLines(checkpoint, this.writes);
+    for (const { call: shell, path, passage } of commandChanges(checkpoint, this.#calls, this.#editedAt)) {
+      const { call, at, turn, model } = shell;
+      const seen = new Set(this.#seen.before(at, path).flat());
+      this.#addWrite(
+        { call, at, turn, model },
+        path,
+        'turn',
+        keeping(passage, (key) => seen.has(key)),
+      );
+    }
+  }
+
+  #addCall(event: SessionEvent, tool: ToolCall): void {
+    const { action, subject, edits } = viewTool(event.agent, tool);
+    const act = { call: tool.id, at: Date.parse(event.at), turn: event.turn, model: event.model ?? this.#model };
+    const end = Date.parse(event.ended_at ?? event.at);
+    if (action === 'shell' && hasRun(tool)) this.#addShell(act, subject, tool.output ?? '', end);
+    if (tool.failed) return;
+    if (action === 'read') this.#seen.read(act.at, pathOf(subject, event.files), tool.output ?? '');
+    for (const edit of edits) {
+      const path = pathOf(edit.path, event.files);
+      this.#addEdit(act, path, edit);
+      this.#editedAt.set(path, end);
+    }
+  }
+
+  #addEdit(act: Act, path: string, { before, after, everywhere }: ToolEdit): void {
+    if (after === undefined) return;
+    const text = path.endsWith('.ipynb') && before === undefined ? asNotebookSource(after) : after;
+    const passage = before
+      ? { ...replacement(before, text), swaps: swapsOf(before, text), everywhere }
+      : rewrite(this.#seen.before(Infinity, path), text);
+    this.#addWrite(act, path, 'edit', passage);
+    this.#seen.read(act.at, path, text);
+  }
+
+  #addShell(act: Act, script: string, output: string, end: number): void {
+    const commands = commandsOf(script);
+    this.#calls.push({ ...act, end, commands });
+    for (const { path: written, text, appends } of commands.flatMap(literalWrites)) {
+      const path = pathOf(written);
+      this.#addWrite(act, path, 'shell', rewrite(appends ? [] : this.#seen.before(Infinity, path), text));
+      this.#seen.read(act.at, path, text);
+    }
+    if (commands.some((command) => gitArguments(command)[0] === 'commit')) {
+      this.commits.push({
+        ...act,
+        end,
+        text: [script, output].map((text) => text.slice(0, COMMIT_TEXT_LENGTH)).join('\n'),
+      });
+    }
+    this.#seen.printed(
+      act.at,
+      commands.flatMap(({ words }) => words),
+      output,
+    );
+  }
+
+  #addWrite(act: Act, path: string, via: Write['via'], passage: Passage): void {
+    if (passage.marks.includes(MARK.written) || passage.removed.length > 0)
+      this.writes.push({ ...act, path, via, ...passage });
+  }
+}
+
+/** A script that ends with an error has still done its earlier steps; one that was refused has not. */
+function hasRun({ failed, exit_code, output = '' }: ToolCall): boolean {
+  return !failed || exit_code !== undefined || /^(?:Error: )?Exit code \d/.test(output);
+}
+
+/** The repository-relative form of a path, if the event has one. */
+function pathOf(written: string, files: readonly string[] = []): string {
+  const path = posix.normalize(written.replaceAll('\\', '/'));
+  return files.find((file) => file === path) ?? files.find((file) => mayBeSamePath(file, path)) ?? path;
+}
+
+/** A notebook holds each line of a cell as a JSON string. */
+function asNotebookSource(text: string): string {
+  if (text.includes('"nbformat"')) return text;
+  return text
+    .split(/(?<=\n)/)
+    .map((line) => JSON.stringify(line))
+    .join('\n');
+}
+
+/** Marks the lines that one turn took out of one place and put in another. */
+function withMoves(writes: readonly Write[]): Write[] {
+  const own = new Set<string>();
+  const taken = writes.map(({ path, keys, marks, removed }) => {
+    // Taking back its own lines is no move.
+    const others = removed.filter((key) => !own.has(`${path}\n${key}`));
+    for (const [index, key] of keys.entries()) if (marks[index] === MARK.written) own.add(`${path}\n${key}`);
+    return others;
+  });
+  const findMoved = movedFrom(taken);
+  return writes.map((write) => {
+    const moved = findMoved(write.keys);
+    return {
+      ...write,
+      marks: write.marks.replaceAll(MARK.written, (mark, i: number) => (moved[i] ? MARK.moved : mark)),
+    };
+  });
+}

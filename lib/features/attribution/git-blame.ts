@@ -1,0 +1,117 @@
+import { lstatSync, readFileSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Repository } from '../../git/repository.ts';
+import { gitFailed, tryGit } from '../../git/run.ts';
+import { LibraError, usageError } from '../../model/errors.ts';
+import { ifExists } from '../../support/files.ts';
+import { relativeToRoots } from '../../text/paths.ts';
+import { UNCOMMITTED } from './history.ts';
+import { unquotePath } from '../../text/diff.ts';
+
+/** A file as one commit left it. Times are in milliseconds. */
+export interface Version {
+  readonly oid: string;
+  path: string;
+  parent?: string;
+  oldPath?: string;
+  author: string;
+  authoredAt: number;
+  committedAt: number;
+  subject: string;
+}
+
+export interface GitBlameLine {
+  readonly line: number;
+  readonly text: string;
+  readonly version: Version;
+  /** Its number in that version. */
+  readonly originalLine: number;
+}
+
+/** A path that the user typed, from the root of the work tree. */
+export function repositoryPath({ workTree }: Repository, cwd: string, typed: string): string {
+  const absolute = resolve(cwd, typed);
+  const folder = ifExists(() => realpathSync.native(dirname(absolute))) ?? dirname(absolute);
+  const path = relativeToRoots(join(folder, basename(absolute)), [workTree]);
+  if (path !== undefined) return path;
+  throw new LibraError('not-found', `${typed} is outside the repository`, { hint: `Name a file under ${workTree}.` });
+}
+
+/** `ranges` are git's `-L` values. A file that git does not track yet is all uncommitted. */
+export async function gitBlame(
+  repository: Repository,
+  path: string,
+  ranges: readonly string[],
+): Promise<GitBlameLine[]> {
+  const args = ['blame', '--porcelain', '--no-textconv', ...ranges.map((range) => `-L${range}`), '--', path];
+  const { status, stdout, stderr } = await tryGit(repository, args, { env: { LC_ALL: 'C' } });
+  if (status === 0) return parseBlame(stdout.toString());
+  if (/no such (?:path|ref)|Cannot lstat|cannot stat path|unsupported file type/i.test(stderr))
+    return untracked(repository, path, ranges);
+  if (ranges.length === 0 || !/-L|has only/.test(stderr)) throw gitFailed(args, stderr);
+  throw badRange(path, ranges, /has only \d+ lines?/.exec(stderr)?.[0]);
+}
+
+function parseBlame(output: string): GitBlameLine[] {
+  const lines: GitBlameLine[] = [];
+  const versions = new Map<string, Version>();
+  for (const [, oid = '', original, final, headers = '', text = ''] of output.matchAll(
+    /([0-9a-f]{40}) (\d+) (\d+)[^\n]*\n((?:[^\t][^\n]*\n)*)\t([^\n]*)\n/gy,
+  )) {
+    const known = versions.get(oid) ?? blank(oid, '');
+    // A commit that gave lines from two paths names its path each time.
+    const version = headers === '' ? known : withHeaders(known, headers);
+    versions.set(oid, version);
+    lines.push({ line: Number(final), text: text.replace(/\r$/, ''), version, originalLine: Number(original) });
+  }
+  return lines;
+}
+
+function withHeaders(known: Version, headers: string): Version {
+  const version = { ...known };
+  for (const [, name, value = ''] of headers.matchAll(/(\S+) ?([^\n]*)\n/g)) {
+    if (name === 'author') version.author = value;
+    else if (name === 'author-time') version.authoredAt = Number(value) * 1000;
+    else if (name === 'committer-time') version.committedAt = Number(value) * 1000;
+    else if (name === 'summary' && version.oid !== UNCOMMITTED) version.subject = value;
+    else if (name === 'filename') version.path = unquotePath(value);
+    else if (name === 'previous')
+      [version.parent, version.oldPath] = [value.slice(0, 40), unquotePath(value.slice(41))];
+  }
+  return version.path === known.path ? known : version;
+}
+
+function blank(oid: string, path: string): Version {
+  return { oid, path, author: 'Not Committed Yet', authoredAt: Date.now(), committedAt: Date.now(), subject: '' };
+}
+
+/** The lines of a file in the work tree, if it is there. */
+export function workTreeLines(repository: Repository, path: string): string[] | undefined {
+  const file = join(repository.workTree, path);
+  if (!ifExists(() => lstatSync(file))?.isFile()) return undefined;
+  const lines = readFileSync(file, 'utf8').split(/\r?\n/);
+  return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
+}
+
+function untracked(repository: Repository, path: string, ranges: readonly string[]): GitBlameLine[] {
+  const texts = workTreeLines(repository, path);
+  if (!texts) {
+    throw new LibraError('not-found', `${path || '.'} is not a file in this work tree`, {
+      hint: 'Name a file, relative to the current folder.',
+    });
+  }
+  const spans = ranges.map((range) => {
+    const [, from, plus, to] = /^([1-9]\d*)(?:,(\+?)(\d*))?$/.exec(range) ?? [];
+    if (from === undefined) throw badRange(path, ranges);
+    if (Number(from) > texts.length) throw badRange(path, ranges, `has only ${texts.length} lines`);
+    return [Number(from), to ? Number(to) + (plus ? Number(from) - 1 : 0) : Infinity] as const;
+  });
+  const version = blank(UNCOMMITTED, path);
+  return texts
+    .map((text, index) => ({ line: index + 1, text, version, originalLine: index + 1 }))
+    .filter(({ line }) => spans.length === 0 || spans.some(([from, to]) => from <= line && line <= to));
+}
+
+function badRange(path: string, ranges: readonly string[], reason = `has no lines "${ranges.join(' ')}"`): LibraError {
+  return usageError(`${path} ${reason}`, 'Give lines as START,END or START,+COUNT, counting from 1.');
+}

@@ -1,0 +1,143 @@
+import { compareText, groupBy } from '../../support/collections.ts';
+import type { BlamedLine } from './blame.ts';
+import type { Act, Signed, Write } from '../../evidence/evidence.ts';
+import type { Finding } from './why.ts';
+
+// What `blame` and `why` print, as docs/blame.md describes it.
+
+export interface LineReport {
+  readonly line: number;
+  readonly commit: string;
+  readonly author: string;
+  readonly date: string;
+  readonly text: string;
+  readonly session_id: string | null;
+  readonly agent: string | null;
+  readonly model: string | null;
+  readonly turn: number | null;
+  /** The start of the prompt. */
+  readonly prompt: string | null;
+  readonly evidence: Write['via'] | null;
+}
+
+export interface Share {
+  /** The added lines that it wrote. */
+  readonly lines: number;
+  readonly removed: number;
+  /** The lines that the commit only moved or reformatted, and that this session moved or once wrote. */
+  readonly moved: number;
+  readonly committed: boolean;
+}
+
+export interface TurnShare extends Share {
+  readonly turn: number;
+  readonly at: string | null;
+  readonly prompt: string | null;
+  readonly model: string | null;
+}
+
+export interface SessionShare extends Share {
+  readonly id: string;
+  readonly agent: string;
+  readonly model: string | null;
+  readonly title: string;
+  readonly turns: readonly TurnShare[];
+}
+
+export interface CommitReport {
+  readonly commit: string;
+  readonly subject: string;
+  readonly author: string;
+  readonly date: string;
+  /** Without the lines that it only moved or reformatted. */
+  readonly added_lines: number;
+  readonly agent_lines: number;
+  readonly agent_share: number;
+  readonly moved_lines: number;
+  readonly sessions: readonly SessionShare[];
+  readonly excerpt?: Finding['excerpt'];
+}
+
+/** One line, or the commit itself, that a call accounts for. */
+interface Credit {
+  readonly kind: keyof Share;
+  readonly act: Signed<Act>;
+}
+
+export function reportLine({ line, text, version, writer }: BlamedLine): LineReport {
+  const prompt = writer?.session.prompts[writer.turn];
+  return {
+    line,
+    commit: version.oid,
+    author: version.author,
+    date: new Date(version.authoredAt).toISOString(),
+    text,
+    session_id: writer?.session.id ?? null,
+    agent: writer?.session.agent ?? null,
+    model: writer?.model ?? null,
+    turn: writer?.turn ?? null,
+    prompt: prompt?.title ?? null,
+    evidence: writer?.via ?? null,
+  };
+}
+
+export function reportCommit(finding: Finding): CommitReport {
+  const { oid, subject, author, authoredAt } = finding.commit;
+  const lines = finding.files.flatMap((file) => file.lines);
+  const added = lines.filter(({ carried }) => !carried);
+  const agentLines = added.filter(({ writer }) => writer).length;
+  const sessions = [...groupBy(creditsOf(finding), ({ act }) => act.session).values()].flatMap(sessionShare);
+  return {
+    commit: oid,
+    subject,
+    author,
+    date: new Date(authoredAt).toISOString(),
+    added_lines: added.length,
+    agent_lines: agentLines,
+    agent_share: agentLines / (added.length || 1),
+    moved_lines: lines.length - added.length,
+    sessions: sessions.sort((a, b) => byShare(a, b) || compareText(a.id, b.id)),
+    excerpt: finding.excerpt,
+  };
+}
+
+function creditsOf({ files, removers, committer }: Finding): Credit[] {
+  const credit = (kind: keyof Share, act: Signed<Act> | undefined): Credit[] => (act ? [{ kind, act }] : []);
+  const lines = files.flatMap((file) => file.lines);
+  // Whoever once wrote a moved line is behind the commit only if moving is what the commit is about.
+  const isReshuffle = lines.filter(({ carried }) => carried).length > lines.length / 2;
+  return [
+    ...lines.flatMap(({ carried, writer, mover }) =>
+      carried ? credit('moved', mover ?? (isReshuffle ? writer : undefined)) : credit('lines', writer),
+    ),
+    ...removers.flatMap((write) => credit('removed', write)),
+    ...credit('committed', committer),
+  ];
+}
+
+function sessionShare(credits: readonly Credit[]): SessionShare[] {
+  const session = credits[0]?.act.session;
+  if (!session) return [];
+  const turns = Array.from(
+    groupBy(credits, ({ act }) => act.turn),
+    ([turn, own]) => ({
+      turn,
+      at: session.prompts[turn]?.at ?? null,
+      prompt: session.prompts[turn]?.text ?? null,
+      model: own[0]?.act.model ?? null,
+      ...shareOf(own),
+    }),
+  );
+  const { id, agent, title } = session;
+  const model = turns.toSorted(byShare)[0]?.model ?? null;
+  return [{ id, agent, model, title, ...shareOf(credits), turns: turns.sort((a, b) => a.turn - b.turn) }];
+}
+
+function shareOf(credits: readonly Credit[]): Share {
+  const count = (wanted: keyof Share): number => credits.filter(({ kind }) => kind === wanted).length;
+  return { lines: count('lines'), removed: count('removed'), moved: count('moved'), committed: count('committed') > 0 };
+}
+
+function byShare(a: Share, b: Share): number {
+  return b.lines - a.lines || b.removed - a.removed || Number(b.committed) - Number(a.committed) || b.moved - a.moved;
+}

@@ -1,0 +1,111 @@
+import { git } from '../../git/run.ts';
+import { LibraError } from '../../model/errors.ts';
+import { batches, groupBy, mapConcurrently } from '../../support/collections.ts';
+import { findWriters, type BlamedLine } from './blame.ts';
+import type { CommitCall, Signed } from '../../evidence/evidence.ts';
+import { gitBlame, repositoryPath } from './git-blame.ts';
+import type { Commit } from './history.ts';
+import { matchChange } from './match/match.ts';
+import { Pool } from './match/pool.ts';
+import type { FileChange, Line } from './match/state.ts';
+import type { Sources } from './sources.ts';
+
+/** Who is behind a commit, or behind some of its lines. */
+export interface Finding {
+  readonly commit: Commit;
+  /** The added lines of each file. */
+  readonly files: readonly { readonly path: string; readonly lines: readonly Line[] }[];
+  /** One for each line that an agent took out. */
+  readonly removers: readonly Signed[];
+  /** The call with which an agent made the commit. */
+  readonly committer?: Signed<CommitCall>;
+  /** The lines that were asked about, as they stand now. */
+  readonly excerpt?: readonly { readonly path: string; readonly line: number; readonly text: string }[];
+}
+
+/** How many commits' changes are in memory at once. */
+const BATCH = 25;
+
+/** A hook may start after the command that it reports, and git drops the fraction of a second. */
+const SLACK_MS = 1500;
+
+/** Each target is a commit, a range of commits, `FILE:LINE` or `FILE:FIRST-LAST`. The findings keep their order. */
+export async function explain(sources: Sources, cwd: string, targets: readonly string[]): Promise<Finding[]> {
+  const asked = await mapConcurrently(targets, 8, async (target): Promise<(Commit | Finding)[]> => {
+    const [, file, first, last = first] = /^(.+):(\d+)(?:[-,](\d+))?$/s.exec(target) ?? [];
+    if (file === undefined) return resolveCommits(sources, target);
+    const path = repositoryPath(sources.repository, cwd, file);
+    const blamed = await gitBlame(sources.repository, path, [`${first},${last}`]);
+    return explainLines(path, await findWriters(sources, path, blamed));
+  });
+  const findings: Finding[] = [];
+  for (const batch of batches(asked.flat(), BATCH)) {
+    const changes = await sources.history.changes(batch.filter((item) => 'oid' in item));
+    for (const item of batch) {
+      findings.push('oid' in item ? await explainCommit(sources, item, changes.get(item.oid) ?? []) : item);
+    }
+  }
+  return findings;
+}
+
+/** The commits that `name` means: one, or those of a range such as `main..HEAD`. */
+async function resolveCommits({ history, repository }: Sources, name: string): Promise<Commit[]> {
+  const find = async (revision: string): Promise<Commit> => {
+    const commit = /\p{Cc}/u.test(revision) ? undefined : await history.commit(revision);
+    if (commit) return commit;
+    throw new LibraError('not-found', `"${revision}" is not a commit`, {
+      hint: 'Give a commit, a range such as main..HEAD, or FILE:LINE.',
+    });
+  };
+  const [, from, dots, to] = /^([^:]*?)(\.\.\.?)(.*)$/.exec(name) ?? [];
+  if (dots === undefined) return [await find(name)];
+  const ends = await Promise.all([from, to].map(async (end) => (await find(end || 'HEAD')).oid));
+  const listing = await git(repository, ['rev-list', '--no-merges', ends.join(dots), '--']);
+  return Promise.all(listing.split('\n').filter(Boolean).map(find));
+}
+
+/** Blamed lines, by commit, with the paths and numbers that they had there. */
+function explainLines(path: string, blamed: readonly BlamedLine[]): Finding[] {
+  return Array.from(
+    groupBy(blamed, ({ version }) => version),
+    ([version, own]) => {
+      const lines = own.map(({ originalLine, text, writer }) => ({
+        number: originalLine,
+        key: text,
+        added: true,
+        writer,
+      }));
+      const excerpt = own.map(({ line, text }) => ({ path, line, text }));
+      return { commit: version, files: [{ path: version.path, lines }], removers: [], excerpt };
+    },
+  );
+}
+
+/** A commit is compared with its first parent. */
+async function explainCommit(sources: Sources, commit: Commit, changes: readonly FileChange[]): Promise<Finding> {
+  const files = changes.map(({ path, lines }) => ({ path, lines: lines.filter(({ added }) => added) }));
+  const [revision, writes] = await Promise.all([
+    sources.history.revision(commit),
+    sources.catalogue.writesTo(
+      changes.map(({ path, oldPath = path }, index) => ({
+        paths: [path, oldPath],
+        keys: files[index]?.lines.map(({ key }) => key) ?? [],
+      })),
+    ),
+  ]);
+  const removers = await Promise.all(
+    changes.map((change, i) => matchChange(change, revision, new Pool(writes[i] ?? []))),
+  );
+  return { commit, files, removers: removers.flatMap((find) => find()), committer: await committerOf(sources, commit) };
+}
+
+/** The author's time and the subject outlive an amend, a rebase and a cherry-pick, which the commit's id does not. */
+async function committerOf({ catalogue }: Sources, commit: Commit): Promise<Signed<CommitCall> | undefined> {
+  const { oid, subject, authoredAt, committedAt } = commit;
+  for (const time of new Set([authoredAt, committedAt])) {
+    const calls = await catalogue.commitCalls(time - SLACK_MS, time + SLACK_MS);
+    const call = calls.find(({ text }) => text.includes(oid.slice(0, 7)) || (subject !== '' && text.includes(subject)));
+    if (call) return call;
+  }
+  return undefined;
+}

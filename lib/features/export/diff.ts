@@ -1,0 +1,68 @@
+import { diffLines } from 'diff';
+import type { ToolEdit } from '../../model/tool-view.ts';
+
+export interface DiffLine {
+  /** `@` marks a break between hunks, or a remark. */
+  readonly sign: '+' | '-' | ' ' | '@';
+  readonly text: string;
+}
+
+export interface FileDiff {
+  readonly path: string;
+  readonly lines: DiffLine[];
+}
+
+/** Texts that differ in more lines than this are shown as replaced whole, since comparing them takes quadratic time. */
+const MAX_EDIT_LINES = 1000;
+
+/** The edits of one tool call. Those that follow each other in one file become its hunks. */
+export function diffsOfEdits(edits: readonly ToolEdit[]): FileDiff[] {
+  const diffs: FileDiff[] = [];
+  for (const { path, before = '', after = '' } of edits) {
+    const lines = compare(before, after);
+    const last = diffs.at(-1);
+    if (last?.path !== path) diffs.push({ path, lines });
+    else for (const line of [{ sign: '@', text: '@@' } as const, ...lines]) last.lines.push(line);
+  }
+  return diffs;
+}
+
+function compare(before: string, after: string): DiffLine[] {
+  const changes =
+    before && after && diffLines(terminated(before), terminated(after), { maxEditLength: MAX_EDIT_LINES });
+  if (!changes) return [...signed('-', before), ...signed('+', after)];
+  return changes.flatMap(({ added, removed, value }) => signed(added ? '+' : removed ? '-' : ' ', value));
+}
+
+function terminated(text: string): string {
+  return text === '' || text.endsWith('\n') ? text : `${text}\n`;
+}
+
+function signed(sign: DiffLine['sign'], text: string): DiffLine[] {
+  return terminated(text)
+    .split(/\r?\n/)
+    .slice(0, -1)
+    .map((line) => ({ sign, text: line }));
+}
+
+/** The files of a git-style unified diff. A stored one may be redacted or cut short, so its line counts are not trusted. */
+export function diffsOfPatch(patch: string): FileDiff[] {
+  return patch
+    .split(/(?:^|\n)diff --git /)
+    .filter((part) => part.trim() !== '')
+    .map((part) => {
+      const [names = '', ...rest] = part.trimEnd().split(/\r?\n/);
+      const firstHunk = rest.findIndex((line) => line.startsWith('@@'));
+      const path = names.slice(names.search(/ "?b\//) + 1).replaceAll(/^"?b\/|"$/g, '');
+      return { path, lines: rest.slice(Math.max(0, firstHunk)).map(patchLine) };
+    });
+}
+
+function patchLine(line: string): DiffLine {
+  const sign = line.charAt(0);
+  return sign === '+' || sign === '-' || sign === ' ' ? { sign, text: line.slice(1) } : { sign: '@', text: line };
+}
+
+export function countLines(diffs: readonly FileDiff[], sign: '+' | '-'): number {
+  return diffs.reduce((sum, { lines }) => sum + lines.filter((line) => line.sign === sign).length, 0);
+}

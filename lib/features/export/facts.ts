@@ -1,0 +1,23 @@
+import { timeSpan } from '../../text/dates.ts';
+import { clipped } from '../../text/printable.ts';
+import { authorName, plural } from '../../text/wording.ts';
+import type { Story } from './story.ts';
+
+export function titleOfStory({ summary, turns }: Story): string {
+  const first = turns.find(({ prompt }) => prompt)?.prompt;
+  return clipped(first?.text ?? '', 100) || `Session ${summary.id}`;
+}
+
+/** What the head of an export says about its session. */
+export function factsOf({ summary, redactions }: Story): [name: string, value: string][] {
+  const facts = {
+    Agent: [summary.agent, summary.model].filter(Boolean).join(', '),
+    Author: summary.author && authorName(summary.author),
+    Branch: summary.branches.join(', '),
+    Time: timeSpan(summary.started_at, summary.last_event_at),
+    Session: summary.id,
+    Continues: summary.origin,
+    Redacted: redactions > 0 && plural(redactions, 'secret'),
+  };
+  return Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : []));
+}

@@ -1,0 +1,78 @@
+import { totalTokens } from '../../model/tokens.ts';
+import { clipped } from '../../text/printable.ts';
+import { costText } from '../../usage/wording.ts';
+import { compact, plural } from '../../text/wording.ts';
+import { contained, fenced, inHtml, inline } from './contain.ts';
+import type { FileDiff } from './diff.ts';
+import { factsOf, titleOfStory } from './facts.ts';
+import { dateTime, timeZone } from '../../text/dates.ts';
+import type { Step, ToolStep } from './steps.ts';
+import type { Story, Turn } from './story.ts';
+
+const LONGEST_SUMMARY = 120;
+
+/** A session as GitHub-flavoured Markdown, with everything but prompts and replies folded. */
+export function sessionMarkdown(story: Story): string {
+  const { totals } = story;
+  const work = [
+    plural(totals.turns, 'turn'),
+    plural(totals.tool_calls, 'tool call'),
+    `${compact(totalTokens(totals.tokens))} tokens`,
+  ];
+  const facts = [
+    ...factsOf(story).map(([name, value]) => [name, inline(value)]),
+    ['Work', work.join(', ')],
+    ['Estimated cost', costText(totals)],
+    ['Time zone', timeZone()],
+  ];
+  const head = facts.map(([name, value]) => `- **${name}:** ${value}`).join('\n');
+  return [`# ${inline(titleOfStory(story))}`, head, ...story.turns.flatMap(turnBlocks)].join('\n\n');
+}
+
+function turnBlocks({ number, prompt, steps }: Turn): string[] {
+  if (!prompt) return ['## Before the first prompt', ...steps.flatMap(stepBlocks)];
+  const text = prompt.text?.trim() ?? '';
+  const said = text.includes('\n') ? fenced(text) : inline(text).replace(/^(\d*)([-+=.)])/, '$1\\$2');
+  const quote = `**Prompt**, ${dateTime(prompt.at)}\n\n${said}`.split('\n').map((line) => (line ? `> ${line}` : '>'));
+  return [`## Turn ${number}`, quote.join('\n'), ...steps.flatMap(stepBlocks)];
+}
+
+function stepBlocks(step: Step): string[] {
+  switch (step.type) {
+    case 'reply':
+      return [contained(step.text)];
+    case 'reasoning':
+      return folded('Thinking', [contained(step.text)]);
+    case 'notice':
+      return folded(`Notice: ${brief(step.text)}`, [fenced(step.text)]);
+    case 'remark':
+      return [`*${inline(step.text)}*`];
+    case 'changes':
+      return folded(`<b>${step.name}</b> ${brief(step.subject)}`, step.diffs.map(diffBlock));
+    case 'tool':
+      return toolBlocks(step);
+  }
+}
+
+function toolBlocks({ name, subject, failure, input, diffs, steps, output }: ToolStep): string[] {
+  const fields = input.map(([field, value]) => (field ? `${field}:${value.includes('\n') ? '\n' : ' '}` : '') + value);
+  return folded(`<b>${brief(name)}</b> ${brief(subject)}${failure ? ` (${failure})` : ''}`, [
+    ...(fields.length > 0 ? [fenced(fields.join('\n'))] : []),
+    ...diffs.map(diffBlock),
+    ...steps.flatMap(stepBlocks),
+    ...(output ? [fenced(output)] : []),
+  ]);
+}
+
+function diffBlock({ path, lines }: FileDiff): string {
+  const body = lines.map(({ sign, text }) => (sign === '@' ? text : sign + text));
+  return fenced([`--- ${path}`, `+++ ${path}`, ...body].join('\n'), 'diff');
+}
+
+function folded(summary: string, blocks: readonly string[]): string[] {
+  return [`<details><summary>${summary}</summary>`, ...blocks, '</details>'];
+}
+
+function brief(text: string): string {
+  return inHtml(clipped(text, LONGEST_SUMMARY));
+}

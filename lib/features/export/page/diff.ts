@@ -1,0 +1,53 @@
+import { countLines, type DiffLine, type FileDiff } from '../diff.ts';
+import { markup, type Content, type Markup } from '../../../pages/html.ts';
+
+/** `+12 −3` */
+export function diffCounts(diffs: readonly FileDiff[]): Content {
+  const [added, removed] = [countLines(diffs, '+'), countLines(diffs, '-')];
+  return [
+    added > 0 && markup`<span class="plus">+${added}</span>`,
+    removed > 0 && markup`<span class="minus">−${removed}</span>`,
+  ];
+}
+
+export function renderDiff({ path, lines }: FileDiff, { named }: { named: boolean }): Markup {
+  const partners = pairUp(lines);
+  return markup`<div class="diff">
+    ${named && markup`<div class="file">${path}</div>`}
+    <pre>${lines.map((line) => renderLine(line, partners.get(line)))}</pre>
+  </div>`;
+}
+
+function renderLine({ sign, text }: DiffLine, partner: string | undefined): Markup {
+  const content = partner === undefined ? text : marked(text, partner);
+  if (sign === '+') return markup`<ins>${content}</ins>`;
+  if (sign === '-') return markup`<del>${content}</del>`;
+  return sign === '@' ? markup`<span class="hunk">${text}</span>` : markup`<span>${text}</span>`;
+}
+
+/** Where some lines were replaced by as many others, the text on the other side of each. */
+function pairUp(lines: readonly DiffLine[]): Map<DiffLine, string> {
+  const partners = new Map<DiffLine, string>();
+  const signs = lines.map(({ sign }) => sign).join('');
+  for (const { index, 1: removed = '', 2: added = '' } of signs.matchAll(/(-+)(\+*)/g)) {
+    if (removed.length !== added.length) continue;
+    for (const [offset, before] of lines.slice(index, index + removed.length).entries()) {
+      const after = lines[index + removed.length + offset];
+      if (after) partners.set(before, after.text).set(after, before.text);
+    }
+  }
+  return partners;
+}
+
+/** Marks the words between what the two lines start and end with, unless that is most of the line. */
+function marked(text: string, partner: string): Content {
+  const wordsOf = (line: string): string[] => line.match(/\w+|./gsu) ?? [];
+  const [own, other] = [wordsOf(text), wordsOf(partner)];
+  const shorter = Math.min(own.length, other.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && own[start] === other[start]) start++;
+  while (start + end < shorter && own.at(-1 - end) === other.at(-1 - end)) end++;
+  const changed = own.slice(start, own.length - end).join('');
+  if (changed === '' || changed.length > 0.7 * text.trim().length) return text;
+  return [own.slice(0, start).join(''), markup`<mark>${changed}</mark>`, own.slice(own.length - end).join('')];
+}

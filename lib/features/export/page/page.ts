@@ -1,0 +1,57 @@
+import { clipped } from '../../../text/printable.ts';
+import { factsOf, titleOfStory } from '../facts.ts';
+import { dateTime } from '../../../text/dates.ts';
+import type { Story, Turn } from '../story.ts';
+import { plural } from '../../../text/wording.ts';
+import { markup, type Markup } from '../../../pages/html.ts';
+import { renderPage, tiles } from '../../../pages/page.ts';
+import { SESSION_SCRIPT } from './script.ts';
+import { renderSteps } from './steps.ts';
+import { SESSION_STYLE } from './style.ts';
+
+/** A prompt with more lines or characters than this shows only its start until it is opened. */
+const LONG_PROMPT = { lines: 14, length: 1400 };
+
+export function sessionPage(story: Story): string {
+  const { totals, turns } = story;
+  const title = titleOfStory(story);
+  const facts = factsOf(story).map(([name, value]) => markup`<div><dt>${name}</dt><dd>${value}</dd></div>`);
+  const body = markup`
+    <header>
+      <h1>${title}</h1>
+      <dl class="facts">${facts}</dl>
+      ${tiles(totals, { withSessions: false })}
+    </header>
+    <div class="columns">
+      ${totals.turns > 1 && contents(turns)}
+      <main>${turns.length > 0 ? turns.map(renderTurn) : renderSteps([{ type: 'remark', text: 'No prompt was sent' }])}</main>
+    </div>`;
+  const buttons = markup`<button id="edits" type="button" hidden>Show edits</button>
+    <button id="expand" type="button" hidden>Expand all</button>`;
+  return renderPage({ title, kind: 'session', style: SESSION_STYLE, script: SESSION_SCRIPT, buttons, body, totals });
+}
+
+function contents(turns: readonly Turn[]): Markup {
+  const links = turns.flatMap(({ number, prompt }) =>
+    prompt ? markup`<a href="#turn-${number}"><b>${number}</b><span>${clipped(prompt.text ?? '', 90)}</span></a>` : [],
+  );
+  return markup`<nav aria-label="Turns">
+    <details open><summary>${plural(links.length, 'turn')}</summary>${links}</details>
+  </nav>`;
+}
+
+function renderTurn({ number, prompt, steps }: Turn): Markup {
+  const place = prompt && [dateTime(prompt.at), prompt.git?.branch].filter(Boolean).join(' · ');
+  return markup`<section id="turn-${number}">
+    <h2><a href="#turn-${number}">${prompt ? `Turn ${number}` : 'Before the first prompt'}</a> <span>${place}</span></h2>
+    ${prompt && renderPrompt(prompt.text?.trim() ?? '')}
+    ${renderSteps(steps)}
+  </section>`;
+}
+
+/** A prompt is shown as it was typed: people paste logs and code, which Markdown would mangle. */
+function renderPrompt(text: string): Markup {
+  const isLong = text.length > LONG_PROMPT.length || text.split('\n').length > LONG_PROMPT.lines;
+  const more = markup`<label><input type="checkbox"> Show the whole prompt</label>`;
+  return markup`<div class="prompt${isLong && ' long'}"><p>${text}</p>${isLong && more}</div>`;
+}

@@ -1,0 +1,66 @@
+import { ABANDONED_AFTER_MS, trySeal } from '../../../capture/catch-up.ts';
+import type { Repository } from '../../../git/repository.ts';
+import { importSessions } from '../../../capture/import/import.ts';
+import type { SessionKey } from '../../../model/event.ts';
+import { clearFailures } from '../../../store/failures.ts';
+import { listJournal, type JournalFile } from '../../../store/journal-reader.ts';
+import { stemOf } from '../../../store/layout.ts';
+import { TraceStore } from '../../../store/trace-store.ts';
+import { groupBy } from '../../../support/collections.ts';
+import { plural } from '../../../text/wording.ts';
+import type { OpenFailure } from '../failures.ts';
+import type { AgentStatus, Status } from '../status.ts';
+import { orPassed, repairable, type Check } from './check.ts';
+
+/** A sealer takes a fraction of a second. */
+const OVERDUE_AFTER_MS = 60_000;
+
+export function checkJournal(repository: Repository): Check[] {
+  const journals = [...groupBy(listJournal(repository), ({ session }) => stemOf(session)).values()];
+  const problems = journals.filter(isStuck).flatMap((files) =>
+    files.slice(0, 1).map(({ session }) => {
+      const message = `session ${session.id} has ${plural(files.length, 'event')} that no sealer has stored`;
+      return repairable('journal', message, 'seals the session', () => seal(repository, session));
+    }),
+  );
+  return orPassed(problems, 'journal', 'nothing is stuck');
+}
+
+/** Tool calls wait for the end of their turn. */
+function isStuck(files: readonly JournalFile[]): boolean {
+  const isOlder = ({ writtenAt }: JournalFile, limitMs: number): boolean => Date.now() - writtenAt > limitMs;
+  if (files.every((file) => isOlder(file, ABANDONED_AFTER_MS))) return true;
+  return files.some((file) => file.verb !== 'tool-use' && isOlder(file, OVERDUE_AFTER_MS));
+}
+
+export function checkFailures(repository: Repository, status: Status): Check[] {
+  const failures = [...status.agents.flatMap((agent) => agent.failures), ...status.failures];
+  // A seal that fails again is logged again, and so is the next hook.
+  const retry = async (): Promise<void> => {
+    clearFailures(repository);
+    for (const { agent, session_id: id } of failures) if (id !== undefined) await seal(repository, { agent, id });
+  };
+  const problems = failures.map((failure) =>
+    repairable('failures', describe(failure), 'tries again, and clears the log; mend the cause first', retry),
+  );
+  return orPassed(problems, 'failures', 'none stands');
+}
+
+function describe({ agent, step, session_id, at, count, message }: OpenFailure): string {
+  const what = step === 'seal' ? `sealing session ${session_id}` : `${agent} ${step}`.trim();
+  return `${what} failed ${count > 1 ? `${count} times, last ` : ''}at ${at}: ${message}`;
+}
+
+/** Only while capture has not resumed: a session that was run once with the hooks off is no lasting fault. */
+export function checkMissed(repository: Repository, { name, missed, missed_in_a_row: count }: AgentStatus): Check[] {
+  if (count === 0) return [];
+  const message = `${plural(count, 'session')} ran here unrecorded, and no hook has run since`;
+  const query = { agent: name, since: missed[count - 1]?.at };
+  const recover = (): unknown => importSessions(repository, query);
+  return [repairable(`${name} sessions`, message, 'imports what was missed', recover)];
+}
+
+async function seal(repository: Repository, session: SessionKey): Promise<void> {
+  using store = new TraceStore(repository);
+  await trySeal(store, session);
+}

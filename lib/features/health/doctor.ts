@@ -1,0 +1,94 @@
+import type { Repository } from '../../git/repository.ts';
+import { messageOf } from '../../model/errors.ts';
+import { readSettings } from '../../settings/settings.ts';
+import { TraceStore } from '../../store/trace-store.ts';
+import type { Invocation } from '../../support/environment.ts';
+import { checkFailures, checkJournal, checkMissed } from './checks/capture.ts';
+import { attempt, failed, type Check } from './checks/check.ts';
+import { checkAnyEnabled, checkHooks, checkRetired } from './checks/hooks.ts';
+import { checkCommands } from './checks/probe.ts';
+import { checkRemotes } from './checks/remotes.ts';
+import { checkStore } from './checks/store.ts';
+import { inspectAll, readStatus, type AgentStatus } from './status.ts';
+
+export interface CheckResult extends Omit<Check, 'repair'> {
+  readonly repairable: boolean;
+}
+
+export interface Diagnosis {
+  readonly healthy: boolean;
+  /** After any repair. */
+  readonly checks: readonly CheckResult[];
+  /** The problems that `--repair` has mended. */
+  readonly repaired: readonly { readonly name: string; readonly message: string }[];
+  readonly agents: readonly AgentStatus[];
+}
+
+interface Examination {
+  readonly checks: readonly Check[];
+  readonly agents: readonly AgentStatus[];
+}
+
+/** Without `repair` it changes nothing but caches. */
+export async function diagnose(repository: Repository, self: Invocation['self'], repair: boolean): Promise<Diagnosis> {
+  const examineAfresh = async (): Promise<Examination> => {
+    using store = new TraceStore(repository);
+    return await examine(store, self);
+  };
+  const before = await examineAfresh();
+  const mendable = repair ? before.checks.filter((check) => check.repair) : [];
+  const mishaps = await mend(mendable);
+  const after = mendable.length > 0 ? await examineAfresh() : before;
+  const checks = [...after.checks, ...mishaps];
+  const stands = ({ name }: Check): boolean => checks.some((check) => check.name === name && !check.ok && check.repair);
+  return {
+    healthy: checks.every(({ ok }) => ok),
+    checks: checks.map(({ repair: action, ...check }) => ({ ...check, repairable: action !== undefined })),
+    repaired: mendable.filter((check) => !stands(check)).map(({ name, message }) => ({ name, message })),
+    agents: after.agents,
+  };
+}
+
+/** In the order of repair: a journal can be sealed only into a sound store, and failures are what is left. */
+async function examine(store: TraceStore, self: Invocation['self']): Promise<Examination> {
+  const { repository } = store;
+  const installations = await inspectAll(repository);
+  let agents: readonly AgentStatus[] = [];
+  const groups = await Promise.all([
+    attempt('settings', () => checkSettings(repository)),
+    attempt('hooks', () => checkAnyEnabled(installations)),
+    ...installations.flatMap((one) => [
+      attempt(`${one.agent.name} hooks`, () => checkHooks(repository, self, one)),
+      attempt(`${one.agent.name} probe`, () => checkCommands(repository, one)),
+    ]),
+    attempt('hooks', () => checkRetired(repository)),
+    attempt('remotes', () => checkRemotes(repository)),
+    attempt('store', () => checkStore(store)),
+    attempt('journal', () => checkJournal(repository)),
+    attempt('failures', async () => {
+      const status = await readStatus(store, installations);
+      agents = status.agents;
+      return [...checkFailures(repository, status), ...agents.flatMap((agent) => checkMissed(repository, agent))];
+    }),
+  ]);
+  return { checks: groups.flat(), agents };
+}
+
+/** Broken settings throw, with their own advice. */
+function checkSettings({ workTree }: Repository): Check[] {
+  readSettings(workTree);
+  return [];
+}
+
+/** Runs each repair once, and gives the ones that failed. */
+async function mend(checks: readonly Check[]): Promise<Check[]> {
+  const mishaps: Check[] = [];
+  for (const [repair, name] of new Map(checks.map((check) => [check.repair, check.name]))) {
+    try {
+      await repair?.();
+    } catch (error) {
+      mishaps.push(failed(name, `the repair failed: ${messageOf(error)}`, 'Mend that, and repair again.'));
+    }
+  }
+  return mishaps;
+}

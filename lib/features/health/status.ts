@@ -1,0 +1,119 @@
+import { statSync } from 'node:fs';
+import type { Agent } from '../../agents/agent.ts';
+import type { Finding, Inspection, InspectOptions } from '../../agents/installer.ts';
+import { agents } from '../../agents/registry.ts';
+import { catchUp } from '../../capture/catch-up.ts';
+import type { Repository } from '../../git/repository.ts';
+import type { FoundSession } from '../../capture/import/discover.ts';
+import { launcherPath } from '../../hookfile/command.ts';
+import { inspectAgent } from '../../install/inspect.ts';
+import { readActivity, type Activity } from '../../store/activity.ts';
+import { listJournal, type JournalFile } from '../../store/journal-reader.ts';
+import { TraceStore } from '../../store/trace-store.ts';
+import { openFailures, type OpenFailure } from './failures.ts';
+import { findUnrecorded, type Unrecorded } from './unrecorded.ts';
+
+export interface AgentStatus {
+  readonly name: string;
+  readonly label: string;
+  /** `ready` until the first hook runs; `attention` if anything stands in the way, has failed or is being missed. */
+  readonly state: 'off' | 'ready' | 'recording' | 'attention';
+  readonly enabled: boolean;
+  readonly findings: readonly Finding[];
+  /** When each kind of hook last ran on this machine. */
+  readonly last_events: Readonly<Record<string, string>>;
+  readonly unsealed: { readonly events: number; readonly sessions: number };
+  readonly failures: readonly OpenFailure[];
+  /** The latest first. */
+  readonly missed: readonly { readonly id: string; readonly at: string }[];
+  /** How many of them came after the latest hook and after `enable`, and so show that capture has stopped. */
+  readonly missed_in_a_row: number;
+  /** How many sessions from before libra can be imported. */
+  readonly history: number;
+}
+
+export interface Status {
+  readonly agents: readonly AgentStatus[];
+  /** Those of no agent, such as in housekeeping. */
+  readonly failures: readonly OpenFailure[];
+}
+
+export interface Installation {
+  readonly agent: Agent;
+  readonly inspection: Inspection;
+}
+
+interface Observed extends Installation {
+  readonly activity: Activity;
+  /** Unknown for a teammate, whose committed hooks work with no `enable`. */
+  readonly enabledAt: number | undefined;
+}
+
+const timeOf = (milliseconds: number): string => new Date(milliseconds).toISOString();
+
+/** How capture is going, once what can be sealed is. It reads no session, so it stays quick with many. */
+export async function currentStatus(repository: Repository): Promise<Status> {
+  using store = new TraceStore(repository);
+  await catchUp(store, { wait: false });
+  return await readStatus(store, await inspectAll(repository, { quick: true }), true);
+}
+
+export function inspectAll(repository: Repository, options?: InspectOptions): Promise<Installation[]> {
+  return Promise.all(
+    agents.map(async (agent) => ({ agent, inspection: await inspectAgent(agent, repository, options) })),
+  );
+}
+
+export async function readStatus(
+  store: TraceStore,
+  installations: readonly Installation[],
+  quick = false,
+): Promise<Status> {
+  const { repository } = store;
+  const journal = listJournal(repository);
+  const launcher = statSync(launcherPath(repository), { throwIfNoEntry: false });
+  const observed = installations.map((one) => ({
+    ...one,
+    activity: readActivity(repository, one.agent.name, journal),
+    enabledAt: one.inspection.enabled ? launcher?.mtimeMs : undefined,
+  }));
+  const since = new Map(observed.map((one) => [one.agent.name, recordingSince(one)]));
+  const unrecorded = await findUnrecorded(store, journal, since, quick);
+  const failures = openFailures(repository, journal);
+  return {
+    agents: observed.map((one) => statusOf(one, journal, failures, unrecorded)),
+    failures: failures.filter(({ agent }) => agent === ''),
+  };
+}
+
+function recordingSince({ activity, enabledAt }: Observed): number {
+  return Math.min(activity.first ?? Infinity, enabledAt ?? Infinity);
+}
+
+function statusOf(
+  { agent: { name, label }, inspection: { enabled, findings }, activity, enabledAt = 0 }: Observed,
+  journal: readonly JournalFile[],
+  allFailures: readonly OpenFailure[],
+  unrecorded: Unrecorded,
+): AgentStatus {
+  const isOwn = ({ agent }: OpenFailure | FoundSession): boolean => agent === name;
+  const unsealed = journal.filter(({ session }) => session.agent === name);
+  const [failures, missed] = [allFailures.filter(isOwn), unrecorded.missed.filter(isOwn)];
+  const workedAt = enabled ? Math.max(enabledAt, ...Object.values(activity.latest)) : Infinity;
+  const inARow = missed.filter(({ modifiedAt }) => modifiedAt > workedAt).length;
+  const needsAttention = findings.length > 0 || failures.length > 0 || inARow > 0;
+  const working = activity.first === undefined ? 'ready' : 'recording';
+  return {
+    name,
+    label,
+    state: needsAttention ? 'attention' : enabled ? working : 'off',
+    enabled,
+    findings,
+    last_events: Object.fromEntries(Object.entries(activity.latest).map(([verb, at]) => [verb, timeOf(at)])),
+    unsealed: { events: unsealed.length, sessions: new Set(unsealed.map(({ session }) => session.id)).size },
+    failures,
+    missed: missed.map(({ id, modifiedAt }) => ({ id, at: timeOf(modifiedAt) })),
+    missed_in_a_row: inARow,
+    history: unrecorded.history.filter(isOwn).length,
+  };
+}

@@ -1,0 +1,50 @@
+import type { SessionKey } from '../../model/event.ts';
+import { isTombstone } from '../../model/summary.ts';
+import type { SessionHandle } from '../../sessions/roster.ts';
+import type { Sessions } from '../../sessions/sessions.ts';
+import { stemOf } from '../../store/layout.ts';
+import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
+import { choose } from './choose.ts';
+import { listCleaned } from '../../store/cleaned.ts';
+import { findCopies, type Copy } from './copies.ts';
+import { commitTombstone, dropForgotten } from './erase.ts';
+import { underLock, unlessDamaged } from './outcome.ts';
+import { nextGeneration } from './version.ts';
+
+export interface SessionToForget extends SessionKey {
+  readonly title: string;
+}
+
+export interface Forgetting {
+  readonly sessions: readonly SessionToForget[];
+  /** These stay, and may hold the same text. */
+  readonly copies: readonly Copy[];
+}
+
+/** Says what forgetting these sessions means. A damaged or cleaned session can be forgotten too. */
+export async function planForget(sessions: Sessions, ids: readonly string[]): Promise<Forgetting> {
+  const present = new Set(sessions.handles.map(stemOf));
+  const cleaned = listCleaned(sessions.store.repository).filter((session) => !present.has(stemOf(session)));
+  const hint = 'Run `libra agent session list` to see the ids; pull a session first that is only on the remote.';
+  const chosen = choose<SessionHandle>([...sessions.handles, ...cleaned], ids, hint);
+  const describe = async (handle: SessionHandle): Promise<SessionToForget> => {
+    const summary = await sessions.summary(handle).catch(unlessDamaged);
+    return { id: handle.id, agent: handle.agent, title: summary?.title ?? '' };
+  };
+  return { sessions: await Promise.all(chosen.map(describe)), copies: await findCopies(sessions, chosen) };
+}
+
+/** Replaces each session by a tombstone, and removes every local copy of its text that libra made. */
+export async function forget(store: TraceStore, sessions: readonly SessionKey[]): Promise<void> {
+  for (const session of sessions) {
+    // A seal holds the same lock, so none is under way that could save its progress afterwards.
+    await underLock(store, session, (head) => bury(store, session, head));
+  }
+  await dropForgotten(store.repository, sessions);
+}
+
+async function bury(store: TraceStore, session: SessionKey, head: SessionRef | undefined): Promise<void> {
+  const summary = head && (await store.summary(head).catch(unlessDamaged));
+  if (summary && isTombstone(summary)) return;
+  await commitTombstone(store, session, nextGeneration(...(summary ? [{ summary }] : [])), head?.commit);
+}

@@ -1,0 +1,61 @@
+import { hasCode, LibraError } from '../../model/errors.ts';
+import type { SessionKey } from '../../model/event.ts';
+import { withSessionLock } from '../../store/lock.ts';
+import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
+
+/** A session that was left as it was, and why. */
+export interface Skipped extends SessionKey {
+  readonly code: string;
+  readonly reason: string;
+}
+
+/** How many sessions are worked on at once; each is in memory as a whole. */
+export const AT_ONCE = 8;
+const ATTEMPTS = 8;
+
+export function skip({ agent, id }: SessionKey, code: string, reason: string): Skipped {
+  return { id, agent, code, reason };
+}
+
+/** One session that cannot be read never stops the others. Any other error is thrown on. */
+export function skipFor(session: SessionKey, error: unknown, subject = 'it'): Skipped {
+  if (!(error instanceof LibraError) || !hasCode(error, 'damaged-session', 'newer-format', 'busy')) throw error;
+  const reason = error.message.replace(`session ${session.id} `, `${subject} `);
+  return skip(session, error.code, error.code === 'newer-format' ? `${reason}; upgrade to share it` : reason);
+}
+
+/** For where a session that cannot be read counts as none. */
+export function unlessDamaged(error: unknown): undefined {
+  if (hasCode(error, 'damaged-session', 'newer-format')) return undefined;
+  throw error;
+}
+
+export const isSkipped = (outcome: object | undefined): outcome is Skipped =>
+  outcome !== undefined && 'code' in outcome;
+
+type Work<Result> = (head: SessionRef | undefined) => Promise<Result>;
+
+/** Runs `work` on the session's commit as it was listed, and again under its lock if a seal has moved it since. */
+export async function atHead<Result>(
+  store: TraceStore,
+  session: SessionKey,
+  listed: SessionRef | undefined,
+  work: Work<Result>,
+): Promise<Result> {
+  try {
+    return await work(listed);
+  } catch (error) {
+    if (!hasCode(error, 'ref-moved')) throw error;
+    return underLock(store, session, work);
+  }
+}
+
+export async function underLock<Result>(store: TraceStore, session: SessionKey, work: Work<Result>): Promise<Result> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await withSessionLock(store.repository, session, async () => work(await store.head(session)));
+    } catch (error) {
+      if (!hasCode(error, 'ref-moved') || attempt >= ATTEMPTS) throw error;
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import { catchUp } from '../../capture/catch-up.ts';
+import type { Repository } from '../../git/repository.ts';
+import type { SessionKey } from '../../model/event.ts';
+import { tidy } from '../../store/tidy.ts';
+import { TraceStore, type SessionRef } from '../../store/trace-store.ts';
+import { mapConcurrently } from '../../support/collections.ts';
+import { choose } from './choose.ts';
+import { commitDraft, noteRewritten } from './draft.ts';
+import { dropOldText } from './old-text.ts';
+import { AT_ONCE, atHead, isSkipped, skipFor, type Skipped } from './outcome.ts';
+import { rescan } from './rescan.ts';
+import { Rules } from './text/rules.ts';
+import { isForgotten, leadOver, readVersion, titleOfVersion } from './version.ts';
+
+export interface ScrubOptions {
+  readonly ids?: readonly string[];
+  readonly dryRun?: boolean;
+  readonly onProgress?: (message: string) => void;
+}
+
+export interface Scrubbed extends SessionKey {
+  readonly title: string;
+  /** How many records lost something. */
+  readonly records: number;
+}
+
+export interface ScrubResult {
+  readonly dry_run: boolean;
+  readonly scanned: number;
+  readonly sessions: Scrubbed[];
+  readonly skipped: Skipped[];
+}
+
+/** Rewrites each stored session in which today's rules find a secret, as a new generation with no history. */
+export async function scrub(repository: Repository, options: ScrubOptions = {}): Promise<ScrubResult> {
+  const { ids = [], dryRun = false } = options;
+  const rules = Rules.of(repository);
+  using store = new TraceStore(repository);
+  await catchUp(store, { wait: true });
+  const refs = await store.refs();
+  const chosen = ids.length > 0 ? choose(refs, ids) : refs;
+  let done = 0;
+  const outcomes = await mapConcurrently(chosen, AT_ONCE, (ref) => {
+    options.onProgress?.(`Scanning ${++done} of ${chosen.length} sessions`);
+    const work = async (head?: SessionRef): Promise<Scrubbed | undefined> =>
+      head && scrubOne(store, rules, head, dryRun);
+    return atHead(store, ref, ref, work).catch((error: unknown) => skipFor(ref, error));
+  });
+  const sessions = outcomes.filter((outcome): outcome is Scrubbed => outcome !== undefined && !isSkipped(outcome));
+  if (!dryRun) {
+    await dropOldText(repository, sessions);
+    await tidy(store);
+  }
+  return { dry_run: dryRun, scanned: chosen.length, sessions, skipped: outcomes.filter(isSkipped) };
+}
+
+async function scrubOne(
+  store: TraceStore,
+  rules: Rules,
+  head: SessionRef,
+  dryRun: boolean,
+): Promise<Scrubbed | undefined> {
+  const version = await readVersion(store, head);
+  if (isForgotten(version)) return undefined;
+  const rewrite = await rescan(store, rules, version, (await leadOver(store, version, undefined)).commits);
+  if (!rewrite) return undefined;
+  const rewritten = dryRun ? version : await commitDraft(store, version, rewrite.draft, rules.redactor);
+  if (!dryRun) await noteRewritten(store, version, rewrite.removed);
+  return {
+    id: head.id,
+    agent: head.agent,
+    title: rules.redactor.text(titleOfVersion(rewritten)),
+    records: rewrite.records,
+  };
+}

@@ -1,0 +1,103 @@
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { viewTool } from '../../../agents/registry.ts';
+import type { Repository } from '../../../git/repository.ts';
+import type { AgentTraceEvent, Guard, SessionKey } from '../../../model/event.ts';
+import { groupRecords } from '../../../model/fold.ts';
+import { knownSecrets } from '../../../redact/known-secrets.ts';
+import { createRedactor, type Redactor, type RedactorOptions } from '../../../redact/redactor.ts';
+import { readSettings } from '../../../settings/settings.ts';
+import { isObject } from '../../../support/json.ts';
+import { eventOf, lineOf, type Line } from './line.ts';
+
+const FRAME = /^(?:id|session_id|agent|at|ended_at|kind|source|replaces|turn_id)$/;
+
+/** Today's rules and settings, applied to what is already stored. */
+export class Rules {
+  readonly #options: RedactorOptions & { readonly workTree: string };
+  /** Without the values that `removing` added. */
+  readonly #base?: Redactor;
+  readonly redactor: Redactor;
+
+  private constructor(options: RedactorOptions & { readonly workTree: string }, base?: Redactor) {
+    this.#options = options;
+    this.#base = base;
+    this.redactor = createRedactor(options);
+  }
+
+  static of({ workTree, env }: Repository): Rules {
+    return new Rules({ ...readSettings(workTree).redaction, workTree, known: knownSecrets(workTree, env) });
+  }
+
+  /** The same rules, which also remove these values, even where the settings allow one. */
+  removing(values: readonly string[]): Rules {
+    if (values.length === 0) return this;
+    const { known = [], allow = [] } = this.#options;
+    const allowed = allow.filter((text) => !values.some((value) => text.includes(value)));
+    return new Rules(
+      {
+        ...this.#options,
+        known: [...known, ...values.map((value) => ({ value, isSecret: () => true }))],
+        allow: allowed,
+      },
+      this.#base ?? this.redactor,
+    );
+  }
+
+  /**
+   * The lines that lose something, each with its redacted form. A tool's output may be stored apart from the input
+   * that names a guarded file, so `context` gives the session's other lines.
+   */
+  changes(session: SessionKey, lines: readonly Line[], context: readonly Line[] = []): Map<Line, Line> {
+    const changes = new Map<Line, Line>();
+    const own = new Set(lines);
+    const ids = new Set(lines.flatMap((line) => [eventOf(line), line.fields?.replaces]));
+    const calls = [...lines, ...context.filter((line) => ids.has(eventOf(line)))].filter(isToolCall);
+    const redact = (line: Line, guard?: Guard): Guard | undefined => {
+      const [redacted, found] = this.#redact(session, line, guard);
+      if (redacted !== line && own.has(line)) changes.set(line, redacted);
+      return found;
+    };
+    for (const parts of groupRecords(calls.map((line) => ({ ...recordOf(line), line }))).values()) {
+      let guard: Guard | undefined;
+      for (const { line } of parts.toSorted((a, b) => Number(!a.tool?.input) - Number(!b.tool?.input))) {
+        guard = redact(line, guard) ?? guard;
+      }
+    }
+    for (const line of lines) if (!isToolCall(line)) redact(line);
+    return changes;
+  }
+
+  #redact(session: SessionKey, line: Line, known: Guard | undefined): [Line, Guard | undefined] {
+    if (!line.fields) {
+      const text = this.redactor.text(line.text);
+      return [text === line.text ? line : { text }, undefined];
+    }
+    const record = recordOf(line);
+    const guard = known === 'never-record' ? known : (record.guard ?? known);
+    const paths = isToolCall(line) ? this.#pathsOf(session, record) : [];
+    const redacted = this.redactor.event(guard ? { ...record, guard } : record, paths);
+    if (this.#base) Object.assign(redacted, this.#base.event(frameOf(record)));
+    // A guard that takes nothing out is no reason to rewrite a session.
+    const isSame = isDeepStrictEqual({ ...redacted, guard }, { ...record, guard });
+    return [isSame ? line : lineOf(redacted), redacted.guard];
+  }
+
+  #pathsOf({ agent }: SessionKey, { files, tool }: AgentTraceEvent): string[] {
+    if (Array.isArray(files))
+      return files.flatMap((file) => (typeof file === 'string' ? join(this.#options.workTree, file) : []));
+    if (tool?.input === undefined || typeof tool.name !== 'string') return [];
+    const { action, subject, edits } = viewTool(agent, tool);
+    return action === 'read' ? [subject] : edits.map(({ path }) => path);
+  }
+}
+
+/** A value that a scrub took out may be a common word, and must not change what a record is or where it belongs. */
+function frameOf(record: AgentTraceEvent): AgentTraceEvent {
+  return Object.fromEntries(Object.entries(record).filter(([name]) => FRAME.test(name))) as AgentTraceEvent;
+}
+
+export const isToolCall = (line: Line): boolean => eventOf(line) !== undefined && isObject(line.fields?.tool);
+
+/** The redactor takes any object, whatever its format. */
+export const recordOf = ({ fields }: Line): AgentTraceEvent => fields as unknown as AgentTraceEvent;

@@ -1,0 +1,50 @@
+import { dateTime } from '../../../text/dates.ts';
+import { totalTokens } from '../../../model/tokens.ts';
+import { clipped } from '../../../text/printable.ts';
+import type { Report } from '../report.ts';
+import { costText, grouped } from '../../../usage/wording.ts';
+import { authorName, compact } from '../../../text/wording.ts';
+import { markup, type Markup } from '../../../pages/html.ts';
+
+/** Rows past these are in the page but hidden, so that a browser lays out only a few of 10,000. */
+export const ROWS_AT_FIRST = 25;
+
+/** Short of a stored title, so that one that was cut ends in an ellipsis. */
+const LONGEST_TITLE = 98;
+
+const HEADINGS = ['Session', 'Latest', 'Turns', 'Tools', 'Tokens', 'Cost'];
+
+export function sessionTable({ sessions }: Report, idLength: number): Markup {
+  const headings = HEADINGS.map(
+    (name) =>
+      markup`<th${name === 'Latest' && markup` aria-sort="descending"`}><button type="button">${name}</button></th>`,
+  );
+  return markup`
+    <div class="controls" hidden>
+      <input id="filter" type="search" aria-label="Filter sessions" placeholder="Filter by title, branch, author, agent, model, date or id">
+      <output id="matches"></output>
+    </div>
+    <table id="sessions">
+      <thead><tr>${headings}</tr></thead>
+      <tbody>${sessions.map((session, index) => row(session, idLength, index >= ROWS_AT_FIRST))}</tbody>
+    </table>
+    <button id="more" type="button" hidden>Show more</button>`;
+}
+
+function row(session: Report['sessions'][number], idLength: number, isHidden: boolean): Markup {
+  const { about, turns, tool_calls, cost_usd } = session;
+  const tokens = totalTokens(session.tokens);
+  const facts = [about.agent, about.model, about.branches.join(', '), about.author && authorName(about.author)];
+  const figure = (value: number, text: string): Markup => markup`<td data-value="${value}">${text}</td>`;
+  return markup`<tr data-id="${about.id}"${isHidden && markup` hidden`}>
+    <td>
+      <b>${clipped(about.title, LONGEST_TITLE) || '(no prompt)'} </b>
+      <small><code>${about.id.slice(0, idLength)}</code> ${facts.filter(Boolean).join(' · ')}</small>
+    </td>
+    ${figure(Date.parse(about.last_event_at), dateTime(about.last_event_at))}
+    ${figure(turns, grouped(turns))}
+    ${figure(tool_calls, grouped(tool_calls))}
+    ${figure(tokens, compact(tokens))}
+    ${figure(cost_usd ?? -1, costText(session))}
+  </tr>`;
+}

@@ -1,0 +1,23 @@
+import type { AgentTraceEvent } from './event.ts';
+import type { Summary } from './summary.ts';
+import { timelineOf, type SessionEvent } from './timeline.ts';
+import { turnsOf, type Turn, type ViewTool } from './turn.ts';
+
+/** A session as features read it. */
+export interface Session {
+  readonly summary: Summary;
+  readonly turns: readonly Turn[];
+  /** The same in one list, for the output formats that print events as they are. */
+  readonly events: readonly SessionEvent[];
+  /** Records that were skipped, and why. */
+  readonly problems: readonly string[];
+}
+
+export interface SessionRecords extends Pick<Session, 'summary' | 'problems'> {
+  readonly records: readonly AgentTraceEvent[];
+}
+
+export function sessionOf({ summary, records, problems }: SessionRecords, viewTool: ViewTool): Session {
+  const events = timelineOf(records);
+  return { summary, turns: turnsOf(events, viewTool), events, problems };
+}

@@ -1,0 +1,75 @@
+import { groupBy } from '../support/collections.ts';
+import type { ToolCall } from './event.ts';
+import type { SessionEvent } from './timeline.ts';
+import type { ToolView } from './tool-view.ts';
+
+/** A tool call, and what it did in terms that every agent shares. */
+export interface Call {
+  readonly event: SessionEvent;
+  readonly tool: ToolCall;
+  readonly view: ToolView;
+}
+
+/** One thing that happened in a turn. */
+export type Step = Call | { readonly event: SessionEvent; readonly tool?: undefined };
+
+/** A person's prompt, and all that followed it until the next one. */
+export interface Turn {
+  /** Turn 0 holds whatever came before the first prompt. */
+  readonly number: number;
+  readonly prompt?: SessionEvent;
+  /** Everything in order, from the prompt on. The other fields are picked from these. */
+  readonly steps: readonly Step[];
+  /** What the agent itself said, without its subagents. */
+  readonly replies: readonly SessionEvent[];
+  readonly calls: readonly Call[];
+  /** The files that it read or changed. */
+  readonly files: readonly string[];
+  /** One event for each model call. */
+  readonly usage: readonly SessionEvent[];
+  /** Usually one. A notice that wakes the agent after it has stopped leads to another. */
+  readonly checkpoints: readonly SessionEvent[];
+}
+
+export type ViewTool = (agent: string, tool: ToolCall) => ToolView;
+
+export function turnsOf(timeline: readonly SessionEvent[], viewTool: ViewTool): Turn[] {
+  const prompts = timeline.filter(({ kind }) => kind === 'prompt');
+  const checkpoints = groupBy(timeline.filter(isCheckpoint), (checkpoint) => turnOfCheckpoint(checkpoint, prompts));
+  const stepOf = (event: SessionEvent): Step =>
+    event.tool ? { event, tool: event.tool, view: viewTool(event.agent, event.tool) } : { event };
+  return Array.from(
+    groupBy(timeline, ({ turn }) => turn),
+    ([number, events]) => {
+      const steps = events.map(stepOf);
+      return {
+        number,
+        prompt: prompts[number - 1],
+        steps,
+        replies: events.filter(({ kind, subagent }) => kind === 'reply' && subagent === undefined),
+        calls: steps.filter((step) => step.tool !== undefined),
+        files: [...new Set(events.flatMap(({ files = [] }) => files))],
+        usage: events.filter(({ kind }) => kind === 'usage'),
+        checkpoints: checkpoints.get(number) ?? [],
+      };
+    },
+  );
+}
+
+/** The id is checked because a trace may come from anyone, and libra prints the id in commands to run. */
+function isCheckpoint({ kind, id }: SessionEvent): boolean {
+  return kind === 'checkpoint' && /^\w[\w:-]{0,79}$/.test(id);
+}
+
+/**
+ * A prompt that cuts a turn short also ends that turn's checkpoint. The transcript and the hook time that prompt a
+ * little apart, so the checkpoint can sort after it. It then belongs to the prompt that is nearer to its start.
+ */
+function turnOfCheckpoint(
+  { turn, reason, at, started_at = at }: SessionEvent,
+  prompts: readonly SessionEvent[],
+): number {
+  const distance = (prompt: SessionEvent | undefined): number =>
+    prompt ? Math.abs(Date.parse(prompt.at) - Date.parse(started_at)) : Infinity;
+  return reason === 'no-stop' && distance(prompts[turn - 2]) < distance(prompts[turn - 1]) ? turn - 1 : turn;
+}

@@ -1,0 +1,95 @@
+import type { Stats } from 'node:fs';
+import { peekHead } from '../../git/head.ts';
+import { reftableHead } from '../../git/reftable-head.ts';
+import type { Repository } from '../../git/repository.ts';
+import { folderOf } from '../names.ts';
+import type { File } from './base.ts';
+import { entryOf, isUnchanged, unsettled, type Entry } from './entry.ts';
+import { statOf } from './files.ts';
+import { listWorkTree } from './listing.ts';
+import type { PathList } from '../path-list.ts';
+import { readFiles, type ReadOptions } from './read-files.ts';
+import type { Sighting } from './snapshot.ts';
+import { restamped } from './stamp-index.ts';
+import type { Tree } from './tree.ts';
+
+type Folders = Map<string, Stats | undefined>;
+
+export interface Observation extends Sighting {
+  /** Files that git or the earlier tree has, and the work tree has not, each with the latest time that it can have gone. */
+  readonly missing: ReadonlyMap<string, number>;
+  /** Each folder with a listed file, looked at after git listed it. Undefined for one that is no real folder now. */
+  readonly folders: ReadonlyMap<string, Stats | undefined>;
+}
+
+export interface ObserveOptions extends ReadOptions {
+  /** Paths to treat as ignored. */
+  readonly skip?: (path: string) => boolean;
+}
+
+/** Reads the work tree. Only files whose stamps differ from those in `earlier` are opened. */
+export async function observe(repository: Repository, earlier: Tree, options: ObserveOptions): Promise<Observation> {
+  const { workTree: root } = repository;
+  const { skip } = options;
+  const at = Date.now();
+  const asked = Promise.all([listWorkTree(repository), restamped(repository, earlier.base), reftableHead(repository)]);
+  const { head } = peekHead(repository);
+  const [{ paths, ignored }, stale, fromGit] = await asked;
+
+  const folders = foldersOf(root, paths);
+  const { added, removed } = earlier.base.paths.compare(paths);
+  const skipped = new Set(skip && paths.filter((index) => skip(paths.at(index))));
+  const outside = [...ignored, ...skipped];
+  const changes = new Map<string, Entry | undefined>();
+  const found: File[] = [];
+  for (const path of new Set([...added, ...removed, ...stale, ...earlier.changes.keys(), ...skipped])) {
+    const isListed = added.has(path) || (!removed.has(path) && earlier.base.get(path) !== undefined);
+    const isInReach = isListed && !skipped.has(path) && (path.endsWith('/') || folders.get(folderOf(path)));
+    const stats = isInReach ? statOf(root, path) : undefined;
+    const known = earlier.get(path);
+    if (known && isUnchanged(known, stats)) continue;
+    const isRepository = stats?.isDirectory() && statOf(root, `${path}/.git`);
+    if (isRepository) outside.push(path.replace(/\/?$/, '/'));
+    if (stats?.isFile() || stats?.isSymbolicLink()) found.push([path, entryOf(stats, '')]);
+    else if (known || (isListed && !isRepository)) changes.set(path, undefined);
+  }
+  const missing = datedByFolder(root, [...changes.keys()]);
+  const goneBy = [...missing.values()].reduce((a, b) => Math.max(a, b), 0);
+  for (const [path, entry] of await readFiles(repository, found, options)) {
+    changes.set(path, entry.ctime < options.settledBefore ? entry : unsettled(entry));
+  }
+  const tree = earlier.with(changes);
+  return { tree, head: head ?? fromGit.head, outside, late: [], lateFolders: [], at, goneBy, missing, folders };
+}
+
+/** A file went no later than the nearest folder that is left last changed. */
+function datedByFolder(root: string, paths: readonly string[]): Map<string, number> {
+  const times = new Map<string, number>();
+  const changedAt = (folder: string): number => {
+    const known = times.get(folder);
+    if (known !== undefined) return known;
+    const stats = statOf(root, folder);
+    const time = stats?.isDirectory() ? stats.ctimeMs : folder === '' ? Date.now() : changedAt(folderOf(folder));
+    times.set(folder, time);
+    return time;
+  };
+  return new Map(paths.map((path) => [path, changedAt(folderOf(path))]));
+}
+
+/** The index still lists the files of a folder that has become a symlink, and they would be found through it. */
+function foldersOf(root: string, paths: PathList): Folders {
+  const folders: Folders = new Map([['', statOf(root, '')]]);
+  const visit = (folder: string): Stats | undefined => {
+    if (!folders.has(folder)) {
+      const stats = visit(folderOf(folder)) && statOf(root, folder);
+      folders.set(folder, stats?.isDirectory() ? stats : undefined);
+    }
+    return folders.get(folder);
+  };
+  for (let index = 0, previous = ''; index < paths.length; index++) {
+    const path = paths.at(index);
+    const folder = folderOf(path);
+    if (folder !== previous && !path.endsWith('/')) visit((previous = folder));
+  }
+  return folders;
+}

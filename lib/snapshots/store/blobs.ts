@@ -1,0 +1,80 @@
+import { closeSync, existsSync, fsyncSync, openSync, readFileSync } from 'node:fs';
+import { ObjectReader } from '../../git/object-reader.ts';
+import type { Repository } from '../../git/repository.ts';
+import { ifExists, writePrivate } from '../../support/files.ts';
+import { oidOf } from '../scan/files.ts';
+import { storePath } from './folders.ts';
+
+/** Files' raw bytes: private copies, and failing those the repository's own blobs. Open it with `using`. */
+export class Blobs implements Disposable {
+  /** How much this has added to the store. */
+  writtenBytes = 0;
+  readonly #repository: Repository;
+  readonly #objects: ObjectReader;
+
+  constructor(repository: Repository) {
+    this.#repository = repository;
+    this.#objects = new ObjectReader(repository);
+  }
+
+  has(oid: string): boolean {
+    return existsSync(this.#pathOf(oid));
+  }
+
+  keep(oid: string, content: Buffer): void {
+    if (!this.has(oid)) this.#write(oid, content);
+  }
+
+  /** For bytes that are about to have no other copy: a sound one is on the disk when this returns. */
+  keepDurably(oid: string, content: Buffer): void {
+    if (!this.#readCopy(oid)) this.#write(oid, content);
+    flush(this.#pathOf(oid));
+  }
+
+  /** Undefined if the bytes are gone or damaged. */
+  async read(oid: string): Promise<Buffer | undefined> {
+    if (oid === '') return undefined;
+    return this.#readCopy(oid) ?? verified(oid, (await this.#objects.read(oid).catch(() => undefined))?.content);
+  }
+
+  /** Makes a private copy of a borrowed blob, and tells whether there is a sound one now. */
+  async adopt(oid: string): Promise<boolean> {
+    if (this.#readCopy(oid)) return true;
+    const content = await this.read(oid);
+    if (content) this.#write(oid, content);
+    return content !== undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.#objects.close();
+  }
+
+  #readCopy(oid: string): Buffer | undefined {
+    return verified(
+      oid,
+      ifExists(() => readFileSync(this.#pathOf(oid))),
+    );
+  }
+
+  #write(oid: string, content: Buffer): void {
+    writePrivate(this.#pathOf(oid), content);
+    this.writtenBytes += content.length;
+  }
+
+  #pathOf(oid: string): string {
+    return storePath(this.#repository, 'blobs', oid);
+  }
+}
+
+export function flush(path: string): void {
+  const file = openSync(path, 'r+');
+  try {
+    fsyncSync(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+function verified(oid: string, content: Buffer | undefined): Buffer | undefined {
+  return content && oidOf(content) === oid ? content : undefined;
+}

@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import * as v from 'valibot';
+import type { Repository } from '../git/repository.ts';
+import { readText } from '../support/files.ts';
+import { tryParseJson } from '../support/json.ts';
+
+/** Every file and folder that libra keeps in `libra/` under the common git directory. docs/storage.md describes each. */
+export type LocalName =
+  | 'activity'
+  | 'bin'
+  | 'cache'
+  | 'cleaned'
+  | 'enabled'
+  | 'failures.log'
+  | 'journal'
+  | 'locks'
+  | 'loose-objects'
+  | 'progress'
+  | 'receipts.json'
+  | 'remote'
+  | 'scrubbed'
+  | 'shared'
+  | 'snapshot-requests'
+  | 'snapshots'
+  | 'watched';
+
+export function localPath({ libraDir }: Repository, name: LocalName, ...parts: string[]): string {
+  return join(libraDir, name, ...parts);
+}
+
+/** The file whose presence lets a user-wide agent record here. It is in the git directory, so no commit can set it. */
+export function optInPath(repository: Repository, agent: string): string {
+  return localPath(repository, 'enabled', agent);
+}
+
+/** Reads a JSON file of local state. One that is missing, torn or of another shape gives undefined. */
+export function readLocal<Schema extends v.GenericSchema>(
+  schema: Schema,
+  path: string,
+): v.InferOutput<Schema> | undefined {
+  const { success, output } = v.safeParse(schema, tryParseJson(readText(path)), { abortEarly: true });
+  return success ? output : undefined;
+}
