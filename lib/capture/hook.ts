@@ -4,8 +4,8 @@ import type { Agent, Draft, HookReading } from '../agents/agent.ts';
 import { badPayload } from '../agents/payload.ts';
 import { momentOf, requestSnapshot, type Moment } from '../snapshots/request.ts';
 import { peekHead } from '../git/head.ts';
-import { assertSupported, type Repository } from '../git/repository.ts';
-import { hasCode, messageOf } from '../model/errors.ts';
+import { type Repository } from '../git/repository.ts';
+import { messageOf } from '../model/errors.ts';
 import type { HookVerb, RedactedEvent, SessionKey } from '../model/event.ts';
 import { MAX_SESSION_ID_LENGTH } from '../model/limits.ts';
 import { redactorFor } from '../redact/repository.ts';
@@ -52,10 +52,9 @@ export function captureHook(call: HookCall): HookResult {
     return { recorded: 0, skipped: `run \`libra agent enable --agent ${agent.name}\` to record this repository` };
   }
   try {
-    assertSupported(repository);
     return { session_id: session.id, recorded: journal(call, reading, repository, session) };
   } catch (error) {
-    if (!hasCode(error, 'unsupported-repository')) logFailure(repository, session, verb, error);
+    logFailure(repository, session, verb, error);
     return { recorded: 0, skipped: messageOf(error) };
   }
 }

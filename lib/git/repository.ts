@@ -55,16 +55,7 @@ export function openRepository(directory: string, env: Env): Repository {
       hint: 'Change to your project, or run `git init` here.',
     });
   }
-  assertSupported(repository);
   return repository;
-}
-
-/** Objects with SHA-1 names would make `git gc` fail in a SHA-256 repository. */
-export function assertSupported(repository: Repository): void {
-  if (objectFormatOf(repository) === 'sha1') return;
-  throw new LibraError('unsupported-repository', `${repository.workTree} is a SHA-256 repository`, {
-    hint: 'libra stores traces in SHA-1 repositories only, and has written nothing here.',
-  });
 }
 
 /** The hash that names this repository's objects. */
