@@ -22,7 +22,7 @@ export async function takeSnapshots(repository: Repository): Promise<void> {
     const [latest] = earlier;
     const observed = await observe(repository, latest?.tree ?? Tree.EMPTY, {
       settledBefore: first.cutoff,
-      keep: (oid, content) => store.blobs.keep(oid, content),
+      keep: (content) => store.blobs.keep(content),
     });
     const seen = { ...observed, tree: store.trees.compact(observed.tree, first.cutoff) };
     store.saveSightings(seen, ...earlier);

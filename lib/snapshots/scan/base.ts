@@ -1,48 +1,55 @@
-import { entryFrom, STAMPS, type Entry } from './entry.ts';
 import { PathList } from '../path-list.ts';
+import { OID_BYTES, type ObjectFormat } from './blob-id.ts';
+import { entryFrom, STAMPS, type Entry } from './entry.ts';
 
 export type File = readonly [path: string, entry: Entry];
 
-const OID_BYTES = 20;
-const NO_OID = '0'.repeat(2 * OID_BYTES);
-const RECORD_BYTES = OID_BYTES + 8 * STAMPS.length;
-const CTIME_AT = OID_BYTES + 8 * STAMPS.indexOf('ctime');
 const HEADER_BYTES = 4;
+const CTIME_AT = 8 * STAMPS.indexOf('ctime');
+/** The id in the record of a file whose bytes were not saved. */
+const NO_OID = /^0+$/;
+
+/** Where a file's record starts. A record is the blob id, and then each stamp as a double. */
+const recordAt = (index: number, oidBytes: number): number => HEADER_BYTES + index * (oidBytes + 8 * STAMPS.length);
 
 /**
  * Every file at some time, stored once for all the trees that differ little from it: a count, records of one size,
  * and the sorted paths. A snapshot looks at few of its entries, so they are decoded one by one.
  */
 export class Base {
-  static readonly EMPTY = new Base('', new PathList(''), Buffer.alloc(0));
+  static readonly EMPTY = new Base('', new PathList(''), Buffer.alloc(0), 0);
 
   readonly name: string;
   readonly paths: PathList;
   readonly bytes: Buffer;
+  readonly #oidBytes: number;
 
-  private constructor(name: string, paths: PathList, bytes: Buffer) {
+  private constructor(name: string, paths: PathList, bytes: Buffer, oidBytes: number) {
     this.name = name;
     this.paths = paths;
     this.bytes = bytes;
+    this.#oidBytes = oidBytes;
   }
 
   /** `files` are sorted by path. */
-  static of(name: string, files: readonly File[]): Base {
-    const records = Buffer.alloc(HEADER_BYTES + files.length * RECORD_BYTES);
+  static of(name: string, files: readonly File[], format: ObjectFormat): Base {
+    const oidBytes = OID_BYTES[format];
+    const records = Buffer.alloc(recordAt(files.length, oidBytes));
     let at = records.writeUInt32LE(files.length);
     for (const [, entry] of files) {
-      at += records.write(entry.oid || NO_OID, at, 'hex');
+      records.write(entry.oid, at, 'hex');
+      at += oidBytes;
       for (const stamp of STAMPS) at = records.writeDoubleLE(entry[stamp], at);
     }
     const paths = new PathList(files.map(([path]) => `${path}\0`).join(''));
-    return new Base(name, paths, Buffer.concat([records, Buffer.from(paths.text, 'latin1')]));
+    return new Base(name, paths, Buffer.concat([records, Buffer.from(paths.text, 'latin1')]), oidBytes);
   }
 
   /** Undefined if it was cut short. */
-  static parse(name: string, bytes: Buffer): Base | undefined {
+  static parse(name: string, bytes: Buffer, format: ObjectFormat): Base | undefined {
     const count = bytes.length < HEADER_BYTES ? -1 : bytes.readUInt32LE();
-    const paths = new PathList(bytes.toString('latin1', HEADER_BYTES + count * RECORD_BYTES));
-    return paths.length === count ? new Base(name, paths, bytes) : undefined;
+    const paths = new PathList(bytes.toString('latin1', recordAt(count, OID_BYTES[format])));
+    return paths.length === count ? new Base(name, paths, bytes, OID_BYTES[format]) : undefined;
   }
 
   get(path: string): Entry | undefined {
@@ -51,14 +58,16 @@ export class Base {
   }
 
   entryAt(index: number): Entry {
-    const start = HEADER_BYTES + index * RECORD_BYTES;
-    const oid = this.bytes.toString('hex', start, start + OID_BYTES);
-    const stamps = STAMPS.map((_, field) => this.bytes.readDoubleLE(start + OID_BYTES + 8 * field));
-    return entryFrom(oid === NO_OID ? '' : oid, stamps);
+    const start = recordAt(index, this.#oidBytes);
+    const stampsAt = start + this.#oidBytes;
+    const oid = this.bytes.toString('hex', start, stampsAt);
+    const stamps = STAMPS.map((_, field) => this.bytes.readDoubleLE(stampsAt + 8 * field));
+    return entryFrom(NO_OID.test(oid) ? '' : oid, stamps);
   }
 
   changedSince(time: number): string[] {
     const view = new DataView(this.bytes.buffer, this.bytes.byteOffset);
-    return this.paths.filter((index) => view.getFloat64(HEADER_BYTES + index * RECORD_BYTES + CTIME_AT, true) >= time);
+    const oidBytes = this.#oidBytes;
+    return this.paths.filter((index) => view.getFloat64(recordAt(index, oidBytes) + oidBytes + CTIME_AT, true) >= time);
   }
 }

@@ -1,6 +1,4 @@
-import { hash } from 'node:crypto';
 import { lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
-import { headerOf } from '../../git/objects.ts';
 import { hasCode } from '../../model/errors.ts';
 import { foldersAbove, locate } from '../names.ts';
 
@@ -32,8 +30,4 @@ export function contentOf(root: string, path: string, isLink: boolean): Buffer |
     if (hasCode(error, ...OUT_OF_REACH)) return undefined;
     throw error;
   }
-}
-
-export function oidOf(content: Buffer): string {
-  return hash('sha1', Buffer.concat([headerOf('blob', content), content]));
 }

@@ -3,14 +3,14 @@ import type { Repository } from '../../git/repository.ts';
 import { MAX_FILE_BYTES, MAX_SNAPSHOT_BYTES } from '../limits.ts';
 import type { File } from './base.ts';
 import { hasStamp, isSymlink, unsettled, type Entry } from './entry.ts';
-import { contentOf, oidOf, statOf } from './files.ts';
+import { contentOf, statOf } from './files.ts';
 import { borrowable } from './staged.ts';
 
 export interface ReadOptions {
   /** Files that changed at or after this time are read again next time, whatever their stamps say. */
   readonly settledBefore: number;
-  /** Stores a file's bytes. */
-  readonly keep: (oid: string, content: Buffer) => void;
+  /** Takes the bytes of a file that was read, and gives their blob id. */
+  readonly keep: (content: Buffer) => string;
 }
 
 /** Less than this is quicker to copy than to ask git about, and a copy outlives `git gc`. */
@@ -42,8 +42,5 @@ export async function readFiles(repository: Repository, found: readonly File[], 
 function read(root: string, path: string, entry: Entry, { keep }: ReadOptions): Entry {
   const content = contentOf(root, path, isSymlink(entry));
   if (!hasStamp(entry, statOf(root, path))) return unsettled({ ...entry, ctime: Date.now() });
-  if (!content) return entry;
-  const oid = oidOf(content);
-  keep(oid, content);
-  return { ...entry, oid };
+  return content ? { ...entry, oid: keep(content) } : entry;
 }

@@ -7,7 +7,7 @@ import { entryFrom, SYMLINK, type Entry } from './entry.ts';
 const UNFILTERED = ':(attr:!filter !ident !working-tree-encoding)';
 const WITH_MAGIC = { env: { GIT_LITERAL_PATHSPECS: '0' } };
 /** `H` leaves out what git was told not to look at: `assume-unchanged` and `skip-worktree`. */
-const STAGED = /^H (1[02]0\d{3}) ([0-9a-f]{40}) 0\t(.*)$/s;
+const STAGED = /^H (1[02]0\d{3}) ([0-9a-f]+) 0\t(.*)$/s;
 
 export interface Borrowable {
   readonly oid: string;

@@ -1,9 +1,11 @@
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Repository } from '../../git/repository.ts';
+import { hasCode } from '../../model/errors.ts';
 import { gitFields } from '../names.ts';
 import { storePath } from '../store/folders.ts';
 import type { Base, File } from './base.ts';
+import { OID_BYTES, type ObjectFormat } from './blob-id.ts';
 import { gitModeOf, UNSETTLED, type Entry } from './entry.ts';
 
 // git checks many files' stamps five times faster than Node can, so each base comes with a private git index of them.
@@ -15,7 +17,8 @@ const STRICT = ['trustctime=true', 'checkStat=default', 'fsmonitor=', 'sparseChe
   '-c',
   `core.${setting}`,
 ]);
-const FIXED_BYTES = 62;
+/** An index entry is ten 32-bit stamps, the blob id, 16 bits of flags, and the path, padded to a multiple of 8. */
+const OID_AT = 40;
 const LONG_NAME = 0xfff;
 
 /** git compares whole seconds, so it would miss a further change to a file within the second of its last. */
@@ -24,8 +27,10 @@ export function gitCanWatch({ ctime, inode }: Entry, checkedAt: number): boolean
 }
 
 /** An index file of version 2. `files` are sorted by path. */
-export function stampIndexOf(files: readonly File[]): Buffer {
-  const lengthOf = (path: string): number => (FIXED_BYTES + path.length + 8) & ~7;
+export function stampIndexOf(files: readonly File[], format: ObjectFormat): Buffer {
+  const flagsAt = OID_AT + OID_BYTES[format];
+  const pathAt = flagsAt + 2;
+  const lengthOf = (path: string): number => (pathAt + path.length + 8) & ~7;
   const body = Buffer.alloc(files.reduce((sum, [path]) => sum + lengthOf(path), 12));
   body.write('DIRC');
   let at = body.writeUInt32BE(files.length, body.writeUInt32BE(2, 4));
@@ -33,12 +38,12 @@ export function stampIndexOf(files: readonly File[]): Buffer {
     const { ctime, mtime, inode, uid, gid, size } = entry;
     const fields = [ctime / 1000, 0, mtime / 1000, 0, 0, inode, gitModeOf(entry), uid, gid, size];
     fields.forEach((value, field) => body.writeUInt32BE(value >>> 0, at + 4 * field));
-    body.write(entry.oid, at + 40, 'hex');
-    body.writeUInt16BE(Math.min(path.length, LONG_NAME), at + 60);
-    body.write(path, at + FIXED_BYTES, 'latin1');
+    body.write(entry.oid, at + OID_AT, 'hex');
+    body.writeUInt16BE(Math.min(path.length, LONG_NAME), at + flagsAt);
+    body.write(path, at + pathAt, 'latin1');
     at += lengthOf(path);
   }
-  return Buffer.concat([body, hash('sha1', body, 'buffer')]);
+  return Buffer.concat([body, hash(format, body, 'buffer')]);
 }
 
 /** The files of a base whose stamps may have changed. A git that cannot tell, or reads stamps otherwise, names all. */
@@ -46,5 +51,8 @@ export async function restamped(repository: Repository, { name, paths }: Base): 
   const index = storePath(repository, 'bases', name + INDEX_SUFFIX);
   if (paths.length === 0 || !existsSync(index)) return paths.all();
   const args = [...STRICT, 'diff-files', '-z', '--name-only', '--no-renames'];
-  return gitFields(repository, args, { env: { GIT_INDEX_FILE: index } }).catch(() => paths.all());
+  return gitFields(repository, args, { env: { GIT_INDEX_FILE: index } }).catch((error: unknown) => {
+    if (hasCode(error, 'git-failed')) return paths.all();
+    throw error;
+  });
 }

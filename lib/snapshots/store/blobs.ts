@@ -1,8 +1,9 @@
 import { closeSync, existsSync, fsyncSync, openSync, readFileSync } from 'node:fs';
 import { ObjectReader } from '../../git/object-reader.ts';
-import type { Repository } from '../../git/repository.ts';
+import { objectFormatOf, type Repository } from '../../git/repository.ts';
+import { hasCode } from '../../model/errors.ts';
 import { ifExists, writePrivate } from '../../support/files.ts';
-import { oidOf } from '../scan/files.ts';
+import { blobIdOf, type ObjectFormat } from '../scan/blob-id.ts';
 import { storePath } from './folders.ts';
 
 /** Files' raw bytes: private copies, and failing those the repository's own blobs. Open it with `using`. */
@@ -10,10 +11,12 @@ export class Blobs implements Disposable {
   /** How much this has added to the store. */
   writtenBytes = 0;
   readonly #repository: Repository;
+  readonly #format: ObjectFormat;
   readonly #objects: ObjectReader;
 
   constructor(repository: Repository) {
     this.#repository = repository;
+    this.#format = objectFormatOf(repository);
     this.#objects = new ObjectReader(repository);
   }
 
@@ -21,8 +24,15 @@ export class Blobs implements Disposable {
     return existsSync(this.#pathOf(oid));
   }
 
-  keep(oid: string, content: Buffer): void {
+  idOf(content: Buffer): string {
+    return blobIdOf(content, this.#format);
+  }
+
+  /** Makes a private copy, and gives its id. */
+  keep(content: Buffer): string {
+    const oid = this.idOf(content);
     if (!this.has(oid)) this.#write(oid, content);
+    return oid;
   }
 
   /** For bytes that are about to have no other copy: a sound one is on the disk when this returns. */
@@ -34,7 +44,7 @@ export class Blobs implements Disposable {
   /** Undefined if the bytes are gone or damaged. */
   async read(oid: string): Promise<Buffer | undefined> {
     if (oid === '') return undefined;
-    return this.#readCopy(oid) ?? verified(oid, (await this.#objects.read(oid).catch(() => undefined))?.content);
+    return this.#readCopy(oid) ?? (await this.#readBorrowed(oid));
   }
 
   /** Makes a private copy of a borrowed blob, and tells whether there is a sound one now. */
@@ -50,10 +60,22 @@ export class Blobs implements Disposable {
   }
 
   #readCopy(oid: string): Buffer | undefined {
-    return verified(
-      oid,
-      ifExists(() => readFileSync(this.#pathOf(oid))),
-    );
+    const content = ifExists(() => readFileSync(this.#pathOf(oid)));
+    return this.#verified(oid, content);
+  }
+
+  async #readBorrowed(oid: string): Promise<Buffer | undefined> {
+    try {
+      return this.#verified(oid, (await this.#objects.read(oid))?.content);
+    } catch (error) {
+      // git exits when it meets a corrupt object.
+      if (hasCode(error, 'git-failed')) return undefined;
+      throw error;
+    }
+  }
+
+  #verified(oid: string, content: Buffer | undefined): Buffer | undefined {
+    return content && this.idOf(content) === oid ? content : undefined;
   }
 
   #write(oid: string, content: Buffer): void {
@@ -73,8 +95,4 @@ export function flush(path: string): void {
   } finally {
     closeSync(file);
   }
-}
-
-function verified(oid: string, content: Buffer | undefined): Buffer | undefined {
-  return content && oidOf(content) === oid ? content : undefined;
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { Repository } from '../../git/repository.ts';
+import { objectFormatOf, type Repository } from '../../git/repository.ts';
 import { compareText } from '../../support/collections.ts';
 import { ifExists, uniqueName, writePrivate } from '../../support/files.ts';
 import { Base, type File } from '../scan/base.ts';
@@ -47,12 +47,11 @@ export class Trees {
     const files: File[] = [];
     const fresh = new Map<string, Entry>();
     tree.forEach((entry, path) => (gitCanWatch(entry, checkedAt) ? files.push([path, entry]) : fresh.set(path, entry)));
-    const base = Base.of(
-      uniqueName(),
-      files.sort((a, b) => compareText(a[0], b[0])),
-    );
+    files.sort((a, b) => compareText(a[0], b[0]));
+    const format = objectFormatOf(this.#repository);
+    const base = Base.of(uniqueName(), files, format);
     this.#write(base.name, base.bytes);
-    this.#write(base.name + INDEX_SUFFIX, stampIndexOf(files));
+    this.#write(base.name + INDEX_SUFFIX, stampIndexOf(files, format));
     this.#bases.set(base.name, base);
     return new Tree(base, fresh);
   }
@@ -65,7 +64,7 @@ export class Trees {
   #base(name: string): Base | undefined {
     if (!this.#bases.has(name)) {
       const bytes = ifExists(() => readFileSync(storePath(this.#repository, 'bases', name)));
-      this.#bases.set(name, bytes && Base.parse(name, bytes));
+      this.#bases.set(name, bytes && Base.parse(name, bytes, objectFormatOf(this.#repository)));
     }
     return this.#bases.get(name);
   }

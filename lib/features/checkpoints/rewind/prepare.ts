@@ -4,7 +4,7 @@ import { mapConcurrently } from '../../../support/collections.ts';
 import { plural } from '../../../text/wording.ts';
 import { locate, textOf } from '../../../snapshots/names.ts';
 import { isSymlink } from '../../../snapshots/scan/entry.ts';
-import { contentOf, oidOf, realFoldersAbove } from '../../../snapshots/scan/files.ts';
+import { contentOf, realFoldersAbove } from '../../../snapshots/scan/files.ts';
 import type { Difference } from '../../../snapshots/scan/tree.ts';
 import type { PrivateStore } from '../../../snapshots/store/private-store.ts';
 
@@ -38,7 +38,7 @@ export function secureReplaced({ blobs, repository }: PrivateStore, steps: reado
   for (const { path, from } of steps) {
     if (!from) continue;
     const content = contentOf(repository.workTree, path, isSymlink(from));
-    if (!content || oidOf(content) !== from.oid) {
+    if (!content || blobs.idOf(content) !== from.oid) {
       throw new LibraError('busy', `${textOf(path)} is changing`, {
         hint: [UNTOUCHED, 'Stop whatever is writing to it and try again.'],
       });

@@ -75,7 +75,7 @@ function observePresent(store: PrivateStore, target: Snapshot, keep: boolean): P
   const wasOutside = within(target.outside);
   return observe(store.repository, store.sightings()[0]?.tree ?? Tree.EMPTY, {
     settledBefore: Date.now() - SETTLING_MS,
-    keep: keep ? (oid, content) => store.blobs.keep(oid, content) : () => undefined,
+    keep: (content) => (keep ? store.blobs.keep(content) : store.blobs.idOf(content)),
     skip: (path) => !target.tree.get(path) && wasOutside(path),
   });
 }
