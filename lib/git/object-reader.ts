@@ -6,12 +6,13 @@ export interface GitObject {
   readonly oid: string;
   readonly type: string;
   readonly size: number;
-  /** Empty from a reader that only checks. */
+  /** Empty from a reader that only checks, and for an object that is larger than the request allows. */
   readonly content: Buffer;
 }
 
 interface Request {
   readonly name: string;
+  readonly maxBytes: number;
   resolve(object: GitObject | undefined): void;
   reject(error: Error): void;
 }
@@ -34,6 +35,8 @@ export class ObjectReader {
   #chunks: Buffer[] = [];
   #buffered = 0;
   #needed = 1;
+  /** How much of an oversized object is still to come, and to be thrown away. */
+  #unwanted = 0;
   #restarts = 0;
   #isClosed = false;
 
@@ -43,8 +46,8 @@ export class ObjectReader {
   }
 
   /** `name` is anything on one line that `git rev-parse` takes. Gives undefined if there is no such object. */
-  read(name: string): Promise<GitObject | undefined> {
-    return new Promise((resolve, reject) => this.#send({ name, resolve, reject }));
+  read(name: string, maxBytes: number = Infinity): Promise<GitObject | undefined> {
+    return new Promise((resolve, reject) => this.#send({ name, maxBytes, resolve, reject }));
   }
 
   close(): void {
@@ -77,11 +80,13 @@ export class ObjectReader {
   /** A corrupt object makes git exit. Only the request for it fails; a new git takes the others. */
   #stopped(child: ChildProcessWithoutNullStreams, error: Error): void {
     if (child !== this.#child) return;
-    const [culprit, ...others] = this.#requests.splice(0).slice(this.#answered);
+    const others = this.#requests.splice(0).slice(this.#answered);
+    // An oversized object is answered before it has all arrived, so an exit within it is no waiting request's fault.
+    const culprit = this.#unwanted > 0 ? undefined : others.shift();
     this.#child = undefined;
     this.#names = [];
     this.#chunks = [];
-    this.#answered = this.#buffered = 0;
+    this.#answered = this.#buffered = this.#unwanted = 0;
     this.#needed = 1;
     culprit?.reject(error);
     const mayRestart = !this.#isClosed && ++this.#restarts <= MAX_RESTARTS;
@@ -103,14 +108,22 @@ export class ObjectReader {
     this.#answered = 0;
   }
 
-  /** Answers the oldest request if `data` starts with a whole reply, and gives that reply's length. */
+  /** Answers the oldest request if `data` starts with its reply. Gives how many bytes of `data` are dealt with. */
   #answer(data: Buffer): number {
+    if (this.#unwanted > 0) {
+      const dropped = Math.min(this.#unwanted, data.length);
+      this.#unwanted -= dropped;
+      this.#needed = 1;
+      return dropped;
+    }
     const start = data.indexOf(NEWLINE) + 1;
     this.#needed = data.length + 1;
     if (start === 0) return 0;
     const [, oid, type = '', digits] = /^([0-9a-f]{40,64}) (\w+) (\d+)\n$/.exec(data.toString('utf8', 0, start)) ?? [];
     const size = Number(digits);
-    const end = oid && this.#withContent ? start + size + 1 : start;
+    const bodyBytes = oid && this.#withContent ? size + 1 : 0;
+    if (size > (this.#requests[this.#answered]?.maxBytes ?? Infinity)) this.#unwanted = bodyBytes;
+    const end = start + bodyBytes - this.#unwanted;
     if (data.length < end) {
       this.#needed = end;
       return 0;

@@ -1,3 +1,4 @@
+import type { TreeEntry } from '../git/tree.ts';
 import type { SessionKey } from '../model/event.ts';
 import { MAX_SESSION_ID_LENGTH } from '../model/limits.ts';
 
@@ -5,7 +6,20 @@ export const TRACES = 'refs/libra/traces';
 export const SUMMARY_FILE = 'summary.json';
 export const SEGMENT_SUFFIX = '.jsonl';
 
+/** An agent and an escaped id, as in a ref's name (`/`) or a stem (`~`). */
 const NAME = /^([a-z][a-z0-9-]*)[/~]([\w%-]+)$/;
+const PLAIN_FILE_NAME = /^\w[\w.-]{0,200}$/;
+
+/** Whether a tree entry is a regular file with a harmless name. A session's tree holds nothing else. */
+export function isPlainFile({ mode, path }: TreeEntry): boolean {
+  return mode === '100644' && PLAIN_FILE_NAME.test(path);
+}
+
+/** The object ids of the segments among a tree's entries. */
+export function segmentsIn(entries: readonly TreeEntry[]): string[] {
+  const segments = entries.filter((entry) => isPlainFile(entry) && entry.path.endsWith(SEGMENT_SUFFIX));
+  return [...new Set(segments.map(({ oid }) => oid))];
+}
 
 /** A session id as one component of a ref name or a path: all but letters, digits, `-` and `_` is percent-encoded. */
 function escapeId(id: string): string {
@@ -27,7 +41,7 @@ export function sessionOfRef(ref: string, prefix: string = TRACES): SessionKey |
   return ref.startsWith(`${prefix}/`) ? sessionOfStem(ref.slice(prefix.length + 1)) : undefined;
 }
 
-/** A session's name among libra's local files. */
+/** A session's stem: its name among libra's local files, and its key in maps. */
 export function stemOf({ agent, id }: SessionKey): string {
   return `${agent}~${escapeId(id)}`;
 }

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { loosePath, looseObjects, objectsIn, ourPacks, removePack, unindexed, writePack } from '../git/packs.ts';
 import type { Repository } from '../git/repository.ts';
-import { parseCommit, parseTree } from '../git/tree.ts';
 import { mapConcurrently } from '../support/collections.ts';
+import { walkHistory } from './history.ts';
 import type { SessionRef, TraceStore } from './trace-store.ts';
 
 /** `git gc --auto` starts at 50. */
@@ -35,22 +35,13 @@ export async function joinPacks(repository: Repository): Promise<void> {
 }
 
 /** Walks a session back as far as its commits are loose, and takes what it meets out of `loose`. */
-async function takeLoose(store: TraceStore, { id, commit }: SessionRef, loose: Set<string>): Promise<string[]> {
+async function takeLoose(store: TraceStore, tip: SessionRef, loose: Set<string>): Promise<string[]> {
   const lines: string[] = [];
   // git tries objects of one name as deltas of each other, and a session's trees are nearly alike.
   const take = (oid: string, name = ''): boolean => loose.delete(oid) && lines.push(`${oid} ${name}`) > 0;
-  const contentOf = async (oid: string): Promise<Buffer> => {
-    const object = await store.objects.read(oid);
-    if (!object) throw new Error(`object ${oid} is unreadable`);
-    return object.content;
-  };
-  const commits = [commit];
-  for (const oid of commits) {
-    if (!take(oid)) continue;
-    const { tree, parents } = parseCommit(await contentOf(oid));
-    commits.push(...parents);
-    if (!take(tree, id.replaceAll(/\W/g, ''))) continue;
-    for (const entry of parseTree(await contentOf(tree))) take(entry.oid);
+  for await (const { oid, tree } of walkHistory(store, tip, { stopAt: (commit) => !loose.has(commit) })) {
+    take(oid);
+    if (take(tree, tip.id.replaceAll(/\W/g, ''))) for (const file of await store.tree(tip, tree)) take(file.oid);
   }
   return lines;
 }

@@ -1,26 +1,60 @@
 import { identityOf, type Identity } from '../git/identity.ts';
-import { ObjectReader } from '../git/object-reader.ts';
+import { ObjectReader, type GitObject } from '../git/object-reader.ts';
 import type { Repository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
-import { parseTree } from '../git/tree.ts';
+import { isObjectId, parseCommit, parseTree, type Commit, type TreeEntry } from '../git/tree.ts';
+import { hasCode, messageOf } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
 import { parseRecords, type ParsedRecords } from '../model/record.ts';
-import { damaged, parseSummary, type Summary, type Tombstone } from '../model/summary.ts';
+import type { SessionRecords } from '../model/session.ts';
+import { isTombstone, parseSummary, type Summary, type Tombstone } from '../model/summary.ts';
 import { mapConcurrently } from '../support/collections.ts';
-import { refOf, SEGMENT_SUFFIX, sessionOfRef, SUMMARY_FILE, TRACES } from './layout.ts';
+import { asDamage, Damage } from './damage.ts';
+import { isPlainFile, refOf, segmentsIn, sessionOfRef, SUMMARY_FILE, TRACES } from './layout.ts';
 
 /** A session at one commit. */
 export interface SessionRef extends SessionKey {
   readonly commit: string;
 }
 
-/** The session in one line of a listing; undefined for a ref that libra would not have made. */
-export function refOfLine(line: string, prefix: string = TRACES): SessionRef | undefined {
-  const session = sessionOfRef(line.slice(41), prefix);
-  return session && { agent: session.agent, id: session.id, commit: line.slice(0, 40) };
+/** What a session's commit holds, short of the records themselves. */
+export interface Manifest extends SessionRef {
+  readonly summary: Summary | Tombstone;
+  /** The object ids of its segments. */
+  readonly segments: readonly string[];
 }
 
-/** Reads what is sealed under `refs/libra/traces`; `commitSession` writes there. Open it with `using`. */
+export interface Segment extends ParsedRecords {
+  /** Why none of it could be read. `problems` says so too. */
+  readonly damage?: Damage;
+}
+
+type ObjectType = 'commit' | 'tree' | 'blob';
+
+/** A seal writes segments of at most a few dozen MiB. */
+const MAX_OBJECT_MIB = 256;
+const MAX_OBJECT_BYTES = MAX_OBJECT_MIB * 1024 * 1024;
+/** What git says as it exits on a corrupt object. Any other failure says nothing about the object. */
+const CORRUPT = /corrupt|inflate|unable to (?:read|stream|unpack)/;
+
+/** The ref's name in a `<commit> <ref>` line of a listing. */
+export function refNameOfLine(line: string): string {
+  return line.slice(line.indexOf(' ') + 1);
+}
+
+/** The session in a `<commit> <ref>` line; undefined for a line that libra would not have made. */
+export function refOfLine(line: string): SessionRef | undefined {
+  const name = refNameOfLine(line);
+  const session = sessionOfRef(name);
+  const commit = line.slice(0, -name.length - 1);
+  return session && isObjectId(commit) ? { agent: session.agent, id: session.id, commit } : undefined;
+}
+
+/**
+ * Reads what is sealed under `refs/libra/traces`; `commitSession` writes there. Open it with `using`.
+ * Any session may have come from a remote, so each object's type and size are checked, and a tree may hold only plain
+ * files. What fails a check throws `damaged-session`, or `newer-format` if a later release wrote it.
+ */
 export class TraceStore implements Disposable {
   readonly repository: Repository;
   readonly objects: ObjectReader;
@@ -35,11 +69,11 @@ export class TraceStore implements Disposable {
   }
 
   /** Every session's ref, tombstones included. */
-  async refs(prefix: string = TRACES): Promise<SessionRef[]> {
-    return (await this.listing(prefix)).split('\n').flatMap((line) => refOfLine(line, prefix) ?? []);
+  async refs(): Promise<SessionRef[]> {
+    return (await this.listing()).split('\n').flatMap((line) => refOfLine(line) ?? []);
   }
 
-  /** `<commit> <ref>\n` for each ref. */
+  /** `<commit> <ref>\n` for each ref under `prefix`. */
   listing(prefix: string = TRACES): Promise<string> {
     return git(this.repository, ['for-each-ref', '--format=%(objectname) %(refname)', prefix]);
   }
@@ -49,30 +83,66 @@ export class TraceStore implements Disposable {
     return commit === undefined ? undefined : { agent, id, commit };
   }
 
+  /** A whole session; undefined for a tombstone. A segment or a line that cannot be read is one of its `problems`. */
+  async read(ref: SessionRef): Promise<SessionRecords | undefined> {
+    const summary = await this.summary(ref);
+    return this.readManifest({ ...ref, summary, segments: await this.segments(ref) });
+  }
+
+  /** `read`, for a caller that has the manifest already. */
+  async readManifest(manifest: Manifest): Promise<SessionRecords | undefined> {
+    const { summary, segments } = manifest;
+    return isTombstone(summary) ? undefined : { summary, ...(await this.recordsIn(manifest, segments)) };
+  }
+
+  /** Stricter than `read`, for a session that is to be shared or rewritten: every file must be there. */
+  async manifest(ref: SessionRef): Promise<Manifest> {
+    const summary = await this.summary(ref);
+    const files = await this.#files(ref);
+    await Promise.all(files.map(({ oid }) => this.#object(ref, oid, 'blob', this.checker)));
+    return { agent: ref.agent, id: ref.id, commit: ref.commit, summary, segments: segmentsIn(files) };
+  }
+
+  /** One request to git, since a listing reads thousands. */
   async summary(ref: SessionRef): Promise<Summary | Tombstone> {
-    return parseSummary((await this.objects.read(`${ref.commit}:${SUMMARY_FILE}`))?.content.toString(), ref);
+    const blob = await this.objects.read(`${ref.commit}:${SUMMARY_FILE}`, MAX_OBJECT_BYTES).catch(unlessCorrupt);
+    return parseSummary(blob?.content.toString(), ref);
   }
 
   /** The object ids of the session's segments. */
   async segments(ref: SessionRef): Promise<string[]> {
-    const tree = await this.objects.read(`${ref.commit}^{tree}`);
-    if (!tree) throw damaged(ref, `commit ${ref.commit} or its tree is missing`);
-    const files = parseTree(tree.content).filter(
-      ({ mode, path }) => mode === '100644' && path.endsWith(SEGMENT_SUFFIX),
-    );
-    return [...new Set(files.map(({ oid }) => oid))];
+    return segmentsIn(await this.#files(ref));
   }
 
-  async segment(session: SessionKey, oid: string): Promise<ParsedRecords> {
-    const blob = await this.objects.read(oid);
-    if (blob?.type !== 'blob') return { records: [], problems: [`segment ${oid.slice(0, 12)} is missing`] };
-    const { records, problems } = parseRecords(blob.content.toString(), session);
+  async segment(session: SessionKey, oid: string): Promise<Segment> {
+    const text = await this.text(session, oid).catch(asDamage);
+    if (text instanceof Damage) return { records: [], problems: [text.reason], damage: text };
+    const { records, problems } = parseRecords(text, session);
     return { records, problems: problems.map((problem) => `segment ${oid.slice(0, 12)}, ${problem}`) };
   }
 
   async records(ref: SessionRef): Promise<ParsedRecords> {
-    const parts = await mapConcurrently(await this.segments(ref), 16, (oid) => this.segment(ref, oid));
+    return this.recordsIn(ref, await this.segments(ref));
+  }
+
+  async recordsIn(session: SessionKey, segments: readonly string[]): Promise<ParsedRecords> {
+    const parts = await mapConcurrently(segments, 16, (oid) => this.segment(session, oid));
     return { records: parts.flatMap(({ records }) => records), problems: parts.flatMap(({ problems }) => problems) };
+  }
+
+  async commit(session: SessionKey, oid: string): Promise<Commit> {
+    const commit = parseCommit((await this.#object(session, oid, 'commit')).content);
+    if (commit.tree === '') throw new Damage(session, `commit ${oid.slice(0, 12)} names no tree`);
+    return commit;
+  }
+
+  /** Every entry, plain or not. */
+  async tree(session: SessionKey, oid: string): Promise<TreeEntry[]> {
+    return parseTree(await this.#object(session, oid, 'tree'));
+  }
+
+  async text(session: SessionKey, oid: string): Promise<string> {
+    return (await this.#object(session, oid, 'blob')).content.toString();
   }
 
   /** Who the user is to git. */
@@ -84,4 +154,23 @@ export class TraceStore implements Disposable {
     this.objects.close();
     this.checker.close();
   }
+
+  async #files(ref: SessionRef): Promise<TreeEntry[]> {
+    const files = await this.tree(ref, (await this.commit(ref, ref.commit)).tree);
+    if (!files.every(isPlainFile)) throw new Damage(ref, 'its tree holds more than plain files');
+    return files;
+  }
+
+  async #object(session: SessionKey, oid: string, type: ObjectType, reader = this.objects): Promise<GitObject> {
+    const object = await reader.read(oid, MAX_OBJECT_BYTES).catch(unlessCorrupt);
+    if (object?.type === type && object.size <= MAX_OBJECT_BYTES) return object;
+    const name = `${type} ${oid.slice(0, 12)}`;
+    if (!object) throw new Damage(session, `${name} is missing or corrupt`, oid);
+    throw new Damage(session, `${name} is ${object.type === type ? `over ${MAX_OBJECT_MIB} MiB` : `a ${object.type}`}`);
+  }
+}
+
+function unlessCorrupt(error: unknown): undefined {
+  if (hasCode(error, 'git-failed') && CORRUPT.test(messageOf(error))) return undefined;
+  throw error;
 }

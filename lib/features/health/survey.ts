@@ -51,7 +51,7 @@ export class Survey {
   async #visitTree(oid: string, isTip: boolean): Promise<boolean> {
     const content = await this.#readOnce(oid, 'tree');
     if (!content) return true;
-    const files = parseTree(content).filter(({ mode }) => mode === '100644');
+    const files = parseTree({ oid, content }).filter(({ mode }) => mode === '100644');
     const segments = files.filter(({ path }) => path.endsWith(SEGMENT_SUFFIX)).map((file) => file.oid);
     const summary = files.find(({ path }) => path === SUMMARY_FILE);
     if (segments.length === 0 && !(summary && files.length === 1)) {

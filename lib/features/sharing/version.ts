@@ -57,7 +57,7 @@ export async function textOf(store: TraceStore, session: SessionKey, oid: string
 export async function filesOf(store: TraceStore, session: SessionKey, { tree }: Commit): Promise<TreeEntry[]> {
   const object = await store.objects.read(tree);
   if (object?.type !== 'tree') throw unusable(session, `tree ${tree.slice(0, 12)} is missing`);
-  return parseTree(object.content);
+  return parseTree(object);
 }
 
 export async function readCommit(store: TraceStore, session: SessionKey, oid: string): Promise<Commit> {
