@@ -1,57 +1,110 @@
 import { Option } from 'clipanion';
+import * as t from 'typanion';
 import { agentNamed, agents } from '../agents/registry.ts';
-import { usageError } from '../model/errors.ts';
+import { usageError, type LibraError } from '../model/errors.ts';
 import { parseMoment } from './moment.ts';
 
-/** What help and completion say of a flag's value. clipanion has no place for it, so it rides on the declaration. */
+/** What help and completion say of a flag's value. clipanion has no field for it, so it is added to the declaration. */
 export interface FlagValue {
   readonly placeholder: string;
   readonly choices?: readonly string[];
   readonly isList?: boolean;
 }
 
+type Validator<Value> = t.StrictValidator<unknown, Value>;
+
 export const AGENT_NAMES = agents.map(({ name }) => name);
 
-/** A flag with one value, declared as help shows it: `-o,--output FILE`. */
-export function valueOption(flag: string, description: string, choices?: readonly string[]): string | undefined {
-  return declared(flag, { choices }, (names) => Option.String(names, { description }));
+/** The `schema` of a command that has both `--limit` and `--all`. */
+export const LIMIT_OR_ALL = [
+  orThrow(t.hasMutuallyExclusiveKeys(['limit', 'all'], { missingIf: 'falsy' }), () =>
+    usageError('--limit and --all contradict each other', 'Give one of them.'),
+  ),
+];
+
+/** A flag with any text as its value, declared as help shows it: `-o,--output FILE`. */
+export function valueOption(flag: string, description: string): string | undefined {
+  return validatedOption(flag, description, t.isString());
 }
 
-/** A flag that may be repeated. */
+/** A flag that may be repeated. Its `choices` are for help and completion, and are not enforced. */
 export function listOption(flag: string, description: string, choices?: readonly string[]): string[] {
-  return declared(flag, { choices, isList: true }, (names) =>
-    Option.Array(names, [], { description: `${description}; may be repeated` }),
+  const { names, placeholder } = partsOf(flag);
+  const option = Option.Array(names, [], { description: `${description}; may be repeated` });
+  return withValue(option, { placeholder, choices, isList: true });
+}
+
+export function choiceOption<Choice extends string>(
+  flag: string,
+  description: string,
+  choices: readonly Choice[],
+): Choice | undefined {
+  const validator = orThrow(t.isEnum(choices), (text) =>
+    usageError(`${partsOf(flag).name} cannot be "${String(text)}"`, `Use one of: ${choices.join(', ')}.`),
   );
+  return validatedOption(flag, description, validator, choices);
 }
 
-export function agentOption(description = "Only this agent's sessions"): string | undefined {
-  return valueOption('--agent NAME', description, AGENT_NAMES);
+export function limitOption(description: string): number | undefined {
+  const validator = orThrow(t.cascade(t.isNumber(), t.isInteger(), t.isAtLeast(1)), (text) =>
+    usageError(`--limit cannot read "${String(text)}"`, 'Give a whole number above 0.'),
+  );
+  return validatedOption('--limit N', description, validator);
 }
 
-function declared<Value>(flag: string, traits: Partial<FlagValue>, declare: (names: string) => Value): Value {
+/** A flag that takes an age or a date, and gives the moment in RFC 3339. */
+export function momentOption(flag: string, description: string, parse = parseMoment): string | undefined {
+  const validator = converting((text) => parse(text, partsOf(flag).name));
+  return validatedOption(flag, description, validator);
+}
+
+/** `--agent`, which takes an agent's name or its provider's, and gives the agent's. */
+export function agentOption(description = "Only this agent's sessions", shown = AGENT_NAMES): string | undefined {
+  const validator = converting((text) => agentNamed(text).name);
+  return validatedOption('--agent NAME', description, validator, shown);
+}
+
+function validatedOption<Value extends string | number>(
+  flag: string,
+  description: string,
+  validator: Validator<Value>,
+  choices?: readonly string[],
+): Value | undefined {
+  const { names, placeholder } = partsOf(flag);
+  const option = Option.String(names, { description, validator }) as Value;
+  return withValue(option, { placeholder, choices });
+}
+
+/** clipanion types a declaration as the value that will replace it, but it is an object. */
+function withValue<Declaration extends {}>(option: Declaration, value: FlagValue): Declaration {
+  return Object.assign(option, { value });
+}
+
+function partsOf(flag: string): { names: string; name: string; placeholder: string } {
   const [names = '', placeholder = ''] = flag.split(' ');
-  const value: FlagValue = { placeholder, ...traits };
-  return Object.assign(declare(names) as Value & object, { value });
+  return { names, name: names.slice(names.indexOf('--')), placeholder };
 }
 
-export function agentFlag(name: string | undefined): string | undefined {
-  return name === undefined ? undefined : agentNamed(name).name;
+/** A refusal is thrown, because the errors that typanion collects have no room for a hint. */
+function orThrow<Input, Value extends Input>(
+  validator: t.StrictValidator<Input, Value> | t.LooseValidator<Input, Value>,
+  refusal: (input: Input) => LibraError,
+): t.StrictValidator<Input, Value> {
+  return t.makeValidator<Input, Value>({
+    test(input, state): input is Value {
+      if (validator(input, state)) return true;
+      throw refusal(input);
+    },
+  });
 }
 
-export function sinceFlag(text: string | undefined): string | undefined {
-  return text === undefined ? undefined : parseMoment(text, '--since');
-}
-
-/** `--limit N` or `--all`; undefined for no limit. */
-export function limitFlag(limit: string | undefined, all: boolean, usual: number): number | undefined {
-  if (limit === undefined) return all ? undefined : usual;
-  if (all) throw usageError('--limit and --all contradict each other', 'Give one of them.');
-  if (!/^[1-9]\d*$/.test(limit)) throw usageError(`--limit cannot read "${limit}"`, 'Give a whole number above 0.');
-  return Number(limit);
-}
-
-export function choiceFlag<Choice extends string>(flag: string, value: string, choices: readonly Choice[]): Choice {
-  const choice = choices.find((candidate) => candidate === value);
-  if (choice === undefined) throw usageError(`${flag} cannot be "${value}"`, `Use one of: ${choices.join(', ')}.`);
-  return choice;
+/** A validator that replaces the text with what `convert` makes of it. `convert` throws on text that it cannot read. */
+function converting(convert: (text: string) => string): Validator<string> {
+  return t.makeValidator<unknown, string>({
+    test(text, state): text is string {
+      const value = convert(String(text));
+      if (state?.coercion) state.coercions?.push([state.p ?? '.', state.coercion.bind(null, value)]);
+      return true;
+    },
+  });
 }

@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { Cli, type Command } from 'clipanion';
 import { version } from '../../package.json';
-import { EXIT, LibraError, messageOf, usageError } from '../model/errors.ts';
+import { EXIT, isSystemError, LibraError, messageOf, usageError } from '../model/errors.ts';
 import type { Invocation } from '../support/environment.ts';
 import type { GlobalFlags } from '../support/global-flags.ts';
 import type { LibraContext } from './command.ts';
@@ -42,8 +42,7 @@ async function dispatch(argv: readonly string[], context: LibraContext): Promise
 
   if (options(args).some((arg) => HELP_FLAGS.includes(arg))) return showHelp(chosen, context);
   const command = await parse(chosen, withDetachedNumbers(args), context);
-  command.context = context;
-  return (await command.execute()) ?? EXIT.ok;
+  return command.validateAndExecute();
 }
 
 /** The arguments before `--`. */
@@ -58,17 +57,18 @@ function withDetachedNumbers(args: readonly string[]): string[] {
 }
 
 async function parse(chosen: CommandType, args: string[], context: LibraContext): Promise<Command<LibraContext>> {
-  // clipanion compiles a parser for all that it is given, which is slow enough to notice.
+  // clipanion gets only the chosen command, because compiling its parser for all of them slows every start.
   const cli = Cli.from<LibraContext>([chosen], { binaryName: 'libra', enableColors: false });
   refuseRepeats(chosen, options(args));
   try {
     return cli.process(args, context);
   } catch (error) {
-    throw (await import('./help/mistakes.ts')).misuse(chosen, messageOf(error));
+    if (!(error instanceof Error && 'clipanion' in error)) throw error;
+    throw (await import('./help/mistakes.ts')).misuse(chosen, args);
   }
 }
 
-/** clipanion would keep the last value in silence, and so answer another question than the one that was asked. */
+/** clipanion would keep the last value and drop the others without a word. */
 function refuseRepeats(chosen: CommandType, args: readonly string[]): void {
   for (const { names, value } of signatureOf(chosen).flags) {
     if (value && !value.isList && args.filter((arg) => names.includes(arg.replace(/=.*/s, ''))).length > 1)
@@ -97,7 +97,7 @@ async function showGroup(args: readonly string[], { output }: LibraContext): Pro
 
 function asLibraError(thrown: unknown): LibraError {
   if (thrown instanceof LibraError) return thrown;
-  if (thrown instanceof Error && 'syscall' in thrown) {
+  if (isSystemError(thrown)) {
     return new LibraError('io', thrown.message, { hint: 'Check the path, its permissions and free disk space.' });
   }
   const where = thrown instanceof Error ? (thrown.stack?.split('\n')[1]?.trim() ?? '') : '';

@@ -26,30 +26,42 @@ function meantCommand(commands: Commands, word: string, rest: readonly string[])
   return (whole ?? having[0]?.slice(0, having[0].indexOf(meant) + 1))?.join(' ');
 }
 
-/** clipanion's complaint about a command line, in terms of the command's help. */
-export function misuse(command: CommandType, complaint: string): LibraError {
+/** Says why clipanion refused a command line. Its own error is only a sentence, so the cause is found from the signature. */
+export function misuse(command: CommandType, args: readonly string[]): LibraError {
   const name = `libra ${nameOf(command)}`;
   const { flags, operand } = signatureOf(command);
-  const [reason = ''] = complaint.split('\n');
-  const [, quoted = ''] = /\("(.*)"\)/.exec(reason) ?? [];
   const seeHelp = `Run \`${name} --help\` for its flags and examples.`;
   const usage = `Usage: ${synopsisOf(command)}`;
 
-  if (/option name/.test(reason)) {
-    const meant = nearest(
-      quoted.replace(/=.*/, ''),
-      [...flags, ...GLOBAL_FLAGS].flatMap(({ names }) => names),
-    );
-    return usageError(`\`${name}\` has no flag "${quoted}"`, meant ? `Did you mean ${meant}?` : seeHelp);
+  const rest = args.slice(command.paths?.[0]?.length);
+  const operands: string[] = [];
+  for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
+    if (arg === '--') operands.push(...rest.splice(0));
+    else if (!isFlag(arg)) operands.push(arg);
+    else {
+      const typed = arg.replace(/=.*/s, '');
+      const flag = flags.find(({ names }) => names.includes(typed));
+      if (!flag) {
+        const known = [...flags, ...GLOBAL_FLAGS].flatMap(({ names }) => names);
+        const meant = nearest(typed, known);
+        return usageError(`\`${name}\` has no flag "${arg}"`, meant ? `Did you mean ${meant}?` : seeHelp);
+      }
+      if (!flag.value && typed !== arg) return usageError(`${typed} takes no value`, seeHelp);
+      if (flag.value && typed === arg && isFlag(rest.shift() ?? '--'))
+        return usageError(`${arg} needs a value`, seeHelp);
+    }
   }
-  if (reason.startsWith('Extraneous')) return usageError(`\`${name}\` does not expect "${quoted}"`, usage);
-  if (reason.startsWith('Not enough positional') && operand)
-    return usageError(`\`${name}\` needs ${operand.name}`, usage);
-  const [, bare] = /^Not enough arguments to option (\S+)\./.exec(reason) ?? [];
-  return usageError(bare ? `${bare} needs a value` : `\`${name}\` cannot read these arguments`, seeHelp);
+  if (operand?.isRequired && operands.length === 0) return usageError(`\`${name}\` needs ${operand.name}`, usage);
+  const extra = operands[operand ? 1 : 0];
+  if (extra !== undefined) return usageError(`\`${name}\` does not expect "${extra}"`, usage);
+  return usageError(`\`${name}\` cannot read these arguments`, seeHelp);
 }
 
-/** The word that a slip of the fingers would turn into `typed`: at most two letters added or missing. */
+function isFlag(arg: string): boolean {
+  return arg.startsWith('-') && arg !== '-';
+}
+
+/** The word that `typed` is most likely a typo of: at most two letters are added or missing. */
 function nearest(typed: string, words: readonly string[]): string | undefined {
   const slips = (word: string): number =>
     diffChars(typed, word, { maxEditLength: 2 })

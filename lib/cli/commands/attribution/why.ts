@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { printableJson } from '../../../support/json.ts';
 import { LibraCommand } from '../../command.ts';
-import { choiceFlag, valueOption } from '../../flags.ts';
+import { choiceOption } from '../../flags.ts';
 import { NO_SESSIONS } from '../../text/nothing.ts';
 
 const FORMATS = ['text', 'agent-trace'] as const;
@@ -18,11 +18,10 @@ export class WhyCommand extends LibraCommand {
     ],
   });
 
-  format = valueOption('--format FORMAT', 'How to print it (default: text)', FORMATS);
+  format = choiceOption('--format FORMAT', 'How to print it (default: text)', FORMATS);
   targets = Option.Rest({ name: 'COMMIT|FILE:LINE...' });
 
   async execute(): Promise<void> {
-    const format = choiceFlag('--format', this.format ?? 'text', FORMATS);
     const { cwd, output } = this.context;
     const { reportCommit } = await import('../../../features/attribution/report.ts');
     const { openSources } = await import('../../../features/attribution/sources.ts');
@@ -31,7 +30,7 @@ export class WhyCommand extends LibraCommand {
     const sources = await openSources(sessions);
     const findings = await explain(sources, cwd, this.targets.length > 0 ? this.targets : ['HEAD']);
     const data = { commits: findings.map(reportCommit), problems: sessions.problems };
-    if (format === 'agent-trace') {
+    if (this.format === 'agent-trace') {
       const records = findings.map((await import('../../../features/attribution/agent-trace.ts')).traceRecordOf);
       await this.print({ ...data, records }, () => records.map(printableJson).join('\n'));
     } else {

@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { choiceFlag, valueOption } from '../../flags.ts';
+import { choiceOption, valueOption } from '../../flags.ts';
 import { deliver, renderDelivery } from '../reports/deliver.ts';
 import { CheckpointCommand } from './base.ts';
 
@@ -17,15 +17,11 @@ export class CheckpointExportCommand extends CheckpointCommand {
   });
 
   id = Option.String({ name: 'ID' });
-  format = valueOption('--format FORMAT', "What to write (default: by the file's name, else jsonl)", FORMATS);
+  format = choiceOption('--format FORMAT', "What to write (default: by the file's name, else jsonl)", FORMATS);
   file = valueOption('-o,--output FILE', 'The file to write (default: standard output)');
 
   async execute(): Promise<void> {
-    const format = choiceFlag(
-      '--format',
-      this.format ?? (/\.(?:patch|diff)$/i.test(this.file ?? '') ? 'patch' : 'jsonl'),
-      FORMATS,
-    );
+    const format = this.format ?? (/\.(?:patch|diff)$/i.test(this.file ?? '') ? 'patch' : 'jsonl');
     const { assertTurn, readCheckpoint } = await import('../../../features/checkpoints/read.ts');
     const { sessionJsonl } = await import('../../../features/export/jsonl.ts');
     const { remarksOn, renderPatch } = await import('./diff-view.ts');

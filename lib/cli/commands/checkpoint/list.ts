@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { limitFlag, valueOption } from '../../flags.ts';
+import { LIMIT_OR_ALL, limitOption, valueOption } from '../../flags.ts';
 import { CheckpointCommand } from './base.ts';
 
 const USUAL_LIMIT = 50;
@@ -14,13 +14,14 @@ export class CheckpointListCommand extends CheckpointCommand {
       ['Every turn of one session', '$0 agent checkpoint list --session 5d1b'],
     ],
   });
+  static override schema = LIMIT_OR_ALL;
 
   session = valueOption('--session ID', "Only this session's, with no limit");
-  limit = valueOption('--limit N', `At most this many (default: ${USUAL_LIMIT})`);
+  limit = limitOption(`At most this many (default: ${USUAL_LIMIT})`);
   all = Option.Boolean('--all', false, { description: 'No limit' });
 
   async execute(): Promise<void> {
-    const limit = limitFlag(this.limit, this.all, this.session === undefined ? USUAL_LIMIT : Infinity);
+    const limit = this.limit ?? (this.all || this.session !== undefined ? undefined : USUAL_LIMIT);
     using checkpoints = await this.checkpoints();
     const { listCheckpoints } = await import('../../../features/checkpoints/list.ts');
     const list = await listCheckpoints(checkpoints, { session: this.session, limit });

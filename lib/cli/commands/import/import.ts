@@ -2,7 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { Command } from 'clipanion';
 import { EXIT } from '../../../model/errors.ts';
 import { LibraCommand } from '../../command.ts';
-import { agentFlag, agentOption, sinceFlag, valueOption } from '../../flags.ts';
+import { agentOption, momentOption, valueOption } from '../../flags.ts';
 import { prose } from '../../text/wrap.ts';
 
 export class ImportCommand extends LibraCommand {
@@ -19,12 +19,12 @@ export class ImportCommand extends LibraCommand {
 
   source = valueOption('--path PATH', 'Take every transcript in this file or folder');
   agent = agentOption();
-  since = valueOption('--since WHEN', 'Only those active since an age (7d) or a date (2027-01-31)');
+  since = momentOption('--since WHEN', 'Only those active since an age (7d) or a date (2027-01-31)');
 
   async execute(): Promise<number> {
     const { cwd, output, self } = this.context;
     const path = this.source === undefined ? undefined : resolve(cwd, this.source);
-    const query = { path, agent: agentFlag(this.agent), since: sinceFlag(this.since) };
+    const query = { path, agent: this.agent, since: this.since };
     const { importSessions } = await import('../../../capture/import/import.ts');
     const { renderImport, warningsOf } = await import('./import-view.ts');
     const result = await importSessions(this.repository(), query, {

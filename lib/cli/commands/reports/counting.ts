@@ -2,7 +2,7 @@ import type { Sessions } from '../../../sessions/sessions.ts';
 import type { Account } from '../../../usage/account.ts';
 import type { StatsFilter } from '../../../features/stats/accounts.ts';
 import { LibraCommand } from '../../command.ts';
-import { agentFlag, agentOption, sinceFlag, valueOption } from '../../flags.ts';
+import { agentOption, momentOption, valueOption } from '../../flags.ts';
 
 interface Counted {
   readonly accounts: readonly Account[];
@@ -13,11 +13,11 @@ interface Counted {
 /** A command that adds up sessions, and the flags that choose which. */
 export abstract class CountingCommand extends LibraCommand {
   agent = agentOption();
-  since = valueOption('--since WHEN', 'Only the work since an age (7d) or a date (2027-01-31)');
+  since = momentOption('--since WHEN', 'Only the work since an age (7d) or a date (2027-01-31)');
   branch = valueOption('--branch NAME', 'Only the work on this branch');
 
   protected async count(sessions: Sessions): Promise<Counted> {
-    const filter = { agent: agentFlag(this.agent), since: sinceFlag(this.since), branch: this.branch };
+    const filter = { agent: this.agent, since: this.since, branch: this.branch };
     const { readAccounts } = await import('../../../features/stats/accounts.ts');
     const accounts = await readAccounts(sessions, filter);
     const partial = accounts.filter(({ about }) => about.skipped > 0).map(({ about }) => about.id);

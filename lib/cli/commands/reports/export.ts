@@ -2,7 +2,7 @@ import { Command, Option } from 'clipanion';
 import { formatOfFile, FORMATS, type Format } from '../../../features/export/formats.ts';
 import type { Session } from '../../../model/session.ts';
 import { LibraCommand } from '../../command.ts';
-import { choiceFlag, valueOption } from '../../flags.ts';
+import { choiceOption, valueOption } from '../../flags.ts';
 import { deliver, renderDelivery } from './deliver.ts';
 
 export class SessionExportCommand extends LibraCommand {
@@ -17,11 +17,11 @@ export class SessionExportCommand extends LibraCommand {
   });
 
   id = Option.String({ name: 'ID' });
-  format = valueOption('--format FORMAT', "What to write (default: by the file's name, else md)", FORMATS);
+  format = choiceOption('--format FORMAT', "What to write (default: by the file's name, else md)", FORMATS);
   file = valueOption('-o,--output FILE', 'The file to write (default: standard output)');
 
   async execute(): Promise<void> {
-    const format = choiceFlag('--format', this.format ?? formatOfFile(this.file), FORMATS);
+    const format = this.format ?? formatOfFile(this.file);
     using sessions = await this.sessions();
     const session = await sessions.read(sessions.resolve(this.id));
     const { summary, problems } = session;

@@ -1,6 +1,6 @@
 import { Command } from 'clipanion';
 import { GROUPINGS } from '../../../usage/groupings.ts';
-import { choiceFlag, valueOption } from '../../flags.ts';
+import { choiceOption } from '../../flags.ts';
 import { CountingCommand } from './counting.ts';
 
 export class StatsCommand extends CountingCommand {
@@ -15,10 +15,10 @@ export class StatsCommand extends CountingCommand {
     ],
   });
 
-  by = valueOption('--by GROUP', 'What each row is (default: day)', GROUPINGS);
+  by = choiceOption('--by GROUP', 'What each row is (default: day)', GROUPINGS);
 
   async execute(): Promise<void> {
-    const by = choiceFlag('--by', this.by ?? 'day', GROUPINGS);
+    const by = this.by ?? 'day';
     using sessions = await this.sessions();
     const { accounts, problems } = await this.count(sessions);
     const { sharesOf, statsOf } = await import('../../../usage/totals.ts');

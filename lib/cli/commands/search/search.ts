@@ -1,8 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { KINDS } from '../../../features/search/kinds.ts';
-import { parseMoment } from '../../moment.ts';
 import { LibraCommand } from '../../command.ts';
-import { agentFlag, agentOption, limitFlag, listOption, sinceFlag, valueOption } from '../../flags.ts';
+import { agentOption, LIMIT_OR_ALL, limitOption, listOption, momentOption, valueOption } from '../../flags.ts';
 
 const USUAL_LIMIT = 50;
 const USUAL_PER_SESSION = 5;
@@ -19,6 +18,7 @@ export class SearchCommand extends LibraCommand {
       ['Every forced push', '$0 agent search --regex "push.*(-f|--force)" --kind command --all'],
     ],
   });
+  static override schema = LIMIT_OR_ALL;
 
   words = Option.Rest({ name: 'TEXT', required: 1 });
   regex = Option.Boolean('--regex', false, { description: 'The text is a JavaScript regular expression' });
@@ -26,12 +26,9 @@ export class SearchCommand extends LibraCommand {
   kinds = listOption('--kind KIND', 'Only this kind of text', KINDS);
   file = valueOption('--file PATH', 'Only sessions that touched this file or folder');
   session = valueOption('--session ID', 'Only this session');
-  since = valueOption('--since WHEN', 'Only since an age (7d) or a date (2027-01-31)');
-  until = valueOption('--until WHEN', 'Only before an age or a date');
-  limit = valueOption(
-    '--limit N',
-    `At most this many (default: ${USUAL_LIMIT}, and ${USUAL_PER_SESSION} from each session)`,
-  );
+  since = momentOption('--since WHEN', 'Only since an age (7d) or a date (2027-01-31)');
+  until = momentOption('--until WHEN', 'Only before an age or a date');
+  limit = limitOption(`At most this many (default: ${USUAL_LIMIT}, and ${USUAL_PER_SESSION} from each session)`);
   all = Option.Boolean('--all', false, { description: 'No limit' });
 
   async execute(): Promise<void> {
@@ -43,13 +40,13 @@ export class SearchCommand extends LibraCommand {
     const query = {
       text: this.words.join(' '),
       regex: this.regex,
-      agent: agentFlag(this.agent),
+      agent: this.agent,
       kinds: this.kinds.flatMap((kinds) => kinds.split(',')),
       file: this.file === undefined ? undefined : repositoryPath(this.repository(), cwd, this.file),
       session: this.session,
-      since: sinceFlag(this.since),
-      until: this.until === undefined ? undefined : parseMoment(this.until, '--until'),
-      limit: limitFlag(this.limit, this.all, USUAL_LIMIT),
+      since: this.since,
+      until: this.until,
+      limit: this.all ? undefined : (this.limit ?? USUAL_LIMIT),
       perSession: isOverview ? USUAL_PER_SESSION : undefined,
     };
     using sessions = await this.sessions();

@@ -2,7 +2,7 @@ import { Command, Option } from 'clipanion';
 import type { SessionFilter } from '../../../sessions/list.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import { LibraCommand } from '../../command.ts';
-import { agentFlag, agentOption, limitFlag, sinceFlag, valueOption } from '../../flags.ts';
+import { agentOption, LIMIT_OR_ALL, limitOption, momentOption, valueOption } from '../../flags.ts';
 
 const USUAL_LIMIT = 20;
 
@@ -17,20 +17,21 @@ export class SessionListCommand extends LibraCommand {
       ['Those that touched a file', '$0 agent session list --file src/api.ts'],
     ],
   });
+  static override schema = LIMIT_OR_ALL;
 
   agent = agentOption();
-  since = valueOption('--since WHEN', 'Only those active since an age (7d) or a date (2027-01-31)');
+  since = momentOption('--since WHEN', 'Only those active since an age (7d) or a date (2027-01-31)');
   branch = valueOption('--branch NAME', 'Only those with a turn on this branch');
   file = valueOption('--file PATH', 'Only those that read or changed this file or folder');
-  limit = valueOption('--limit N', `At most this many (default: ${USUAL_LIMIT})`);
+  limit = limitOption(`At most this many (default: ${USUAL_LIMIT})`);
   all = Option.Boolean('--all', false, { description: 'No limit' });
 
   async execute(): Promise<void> {
     const filter = {
-      agent: agentFlag(this.agent),
-      since: sinceFlag(this.since),
+      agent: this.agent,
+      since: this.since,
       branch: this.branch,
-      limit: limitFlag(this.limit, this.all, USUAL_LIMIT),
+      limit: this.all ? undefined : (this.limit ?? USUAL_LIMIT),
     };
     const { listSessions } = await import('../../../sessions/list.ts');
     const { renderSessionList, whatNext } = await import('./list-view.ts');

@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { agents } from '../../../agents/registry.ts';
 import { LibraCommand } from '../../command.ts';
-import { agentFlag, valueOption } from '../../flags.ts';
+import { agentOption } from '../../flags.ts';
 
 const RESUMABLE = agents.filter((agent) => 'resumer' in agent).map(({ name }) => name);
 
@@ -21,10 +21,10 @@ export class SessionResumeCommand extends LibraCommand {
   });
 
   id = Option.String({ name: 'ID' });
-  agent = valueOption('--agent NAME', "The agent to continue in (default: the session's own)", RESUMABLE);
+  agent = agentOption("The agent to continue in (default: the session's own)", RESUMABLE);
 
   async execute(): Promise<void> {
-    const agent = agentFlag(this.agent);
+    const { agent } = this;
     const { resumeSession } = await import('../../../features/resume/resume.ts');
     using sessions = await this.sessions();
     const handle = sessions.resolve(this.id);

@@ -3,7 +3,7 @@ import { usageError } from '../../../model/errors.ts';
 import { parseMoment } from '../../moment.ts';
 import { plural } from '../../../text/wording.ts';
 import { LibraCommand } from '../../command.ts';
-import { valueOption } from '../../flags.ts';
+import { momentOption } from '../../flags.ts';
 import { confirm } from './confirm.ts';
 
 export class CleanCommand extends LibraCommand {
@@ -19,7 +19,7 @@ export class CleanCommand extends LibraCommand {
     ],
   });
 
-  olderThan = valueOption('--older-than WHEN', 'An age (90d) or a date (2027-01-31); required');
+  olderThan = momentOption('--older-than WHEN', 'An age (90d) or a date (2027-01-31); required', parseCutoff);
   keepUnpushed = Option.Boolean('--keep-unpushed', false, { description: 'Keep sessions that no remote holds' });
   dryRun = Option.Boolean('--dry-run', false, { description: 'Say what would be removed, and change nothing' });
   yes = Option.Boolean('-y,--yes', false, { description: 'Do not ask' });
@@ -27,22 +27,22 @@ export class CleanCommand extends LibraCommand {
   async execute(): Promise<void> {
     if (this.olderThan === undefined)
       throw usageError('clean needs --older-than', 'Give an age, as in --older-than 90d.');
-    if (/^\d+m$/.test(this.olderThan)) {
-      // Someone who means months would lose nearly every session.
-      throw usageError(
-        `--older-than ${this.olderThan} would mean minutes, not months`,
-        'Give days or hours, as in 90d or 12h.',
-      );
-    }
-    const cutoff = parseMoment(this.olderThan, '--older-than');
     const { clean, planClean } = await import('../../../features/sharing/clean.ts');
     const { cleanStakes, renderClean } = await import('./removal-view.ts');
     using sessions = await this.sessions();
-    const old = (await planClean(sessions, cutoff)).filter(({ only_copy }) => !(only_copy && this.keepUnpushed));
+    const old = (await planClean(sessions, this.olderThan)).filter(
+      ({ only_copy }) => !(only_copy && this.keepUnpushed),
+    );
     const removes = old.length > 0 && !this.dryRun;
     if (removes && !this.yes)
       await confirm(this.context, `remove ${plural(old.length, 'session')} from this clone`, cleanStakes(old));
     await this.print({ dry_run: this.dryRun, sessions: removes ? await clean(sessions.store, old) : old }, renderClean);
     for (const problem of sessions.problems) this.context.output.warn(problem);
   }
+}
+
+/** Refuses an age in minutes: someone who means months by `3m` would lose nearly every session. */
+function parseCutoff(text: string, flag: string): string {
+  if (!/^\d+m$/.test(text)) return parseMoment(text, flag);
+  throw usageError(`${flag} ${text} would mean minutes, not months`, 'Give days or hours, as in 90d or 12h.');
 }
