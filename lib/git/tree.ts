@@ -1,4 +1,5 @@
 import type { GitObject } from './object-reader.ts';
+import { objectFormatOf, type Repository } from './repository.ts';
 
 export interface TreeEntry {
   readonly mode: string;
@@ -60,6 +61,11 @@ export function parseCommit(content: Buffer): Commit {
 /** Whether `text` is a whole SHA-1 or SHA-256 id. */
 export function isObjectId(text: string): boolean {
   return /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/.test(text);
+}
+
+/** How many hex digits this repository's ids have. */
+export function objectIdLength(repository: Repository): number {
+  return objectFormatOf(repository) === 'sha256' ? 64 : 40;
 }
 
 /** Reads `<key>Name <address> seconds zone`. */

@@ -5,16 +5,17 @@ import { readText, writePrivate } from '../support/files.ts';
 import { localPath } from './local.ts';
 
 const pathOf = (repository: Repository): string => localPath(repository, 'cleaned');
-const readStems = (repository: Repository): Set<string> => new Set(readText(pathOf(repository))?.split('\n'));
+const readStems = (repository: Repository): Set<string> => new Set(listCleaned(repository).map(stemOf));
 
-/** Tells the sessions that `clean` removed from this clone. They come back only when they are asked for or go on. */
+/** Makes a test for the sessions that `clean` removed. They come back only if asked for by id, or if they get new events. */
 export function cleanedIn(repository: Repository): (session: SessionKey) => boolean {
   const stems = readStems(repository);
   return (session) => stems.has(stemOf(session));
 }
 
+/** The file has one stem a line. Any other line is ignored. */
 export function listCleaned(repository: Repository): SessionKey[] {
-  return [...readStems(repository)].flatMap((stem) => sessionOfStem(stem) ?? []);
+  return (readText(pathOf(repository)) ?? '').split('\n').flatMap((stem) => sessionOfStem(stem) ?? []);
 }
 
 export function markCleaned(repository: Repository, sessions: readonly SessionKey[], isCleaned: boolean): void {

@@ -10,14 +10,19 @@ export const SEGMENT_SUFFIX = '.jsonl';
 const NAME = /^([a-z][a-z0-9-]*)[/~]([\w%-]+)$/;
 const PLAIN_FILE_NAME = /^\w[\w.-]{0,200}$/;
 
+/** Whether a tree entry is not a folder, link, submodule or executable. */
+export function isRegularFile({ mode }: TreeEntry): boolean {
+  return mode === '100644';
+}
+
 /** Whether a tree entry is a regular file with a harmless name. A session's tree holds nothing else. */
-export function isPlainFile({ mode, path }: TreeEntry): boolean {
-  return mode === '100644' && PLAIN_FILE_NAME.test(path);
+export function isPlainFile(entry: TreeEntry): boolean {
+  return isRegularFile(entry) && PLAIN_FILE_NAME.test(entry.path);
 }
 
 /** The object ids of the segments among a tree's entries. */
 export function segmentsIn(entries: readonly TreeEntry[]): string[] {
-  const segments = entries.filter((entry) => isPlainFile(entry) && entry.path.endsWith(SEGMENT_SUFFIX));
+  const segments = entries.filter((entry) => isRegularFile(entry) && entry.path.endsWith(SEGMENT_SUFFIX));
   return [...new Set(segments.map(({ oid }) => oid))];
 }
 
@@ -26,7 +31,7 @@ function escapeId(id: string): string {
   return id.replaceAll(/[^\w-]+/g, (run) => Buffer.from(run).toString('hex').replaceAll(/../g, '%$&'));
 }
 
-/** Whether an id is short enough for a file name, and is text that survives the way to bytes and back. */
+/** Whether an id is short enough for a file name, and has no lone surrogate, which UTF-8 would lose. */
 export function isStorableId(id: string): boolean {
   const escaped = escapeId(id);
   return id !== '' && escaped.length <= MAX_SESSION_ID_LENGTH && (escaped === id || Buffer.from(id).toString() === id);
@@ -36,9 +41,9 @@ export function refOf({ agent, id }: SessionKey): string {
   return `${TRACES}/${agent}/${escapeId(id)}`;
 }
 
-/** The session of a ref under `prefix`; undefined for a name that libra would not have made. */
-export function sessionOfRef(ref: string, prefix: string = TRACES): SessionKey | undefined {
-  return ref.startsWith(`${prefix}/`) ? sessionOfStem(ref.slice(prefix.length + 1)) : undefined;
+/** The session of a ref; undefined for a name that libra would not have made. */
+export function sessionOfRef(ref: string): SessionKey | undefined {
+  return ref.startsWith(`${TRACES}/`) ? sessionOfStem(ref.slice(TRACES.length + 1)) : undefined;
 }
 
 /** A session's stem: its name among libra's local files, and its key in maps. */

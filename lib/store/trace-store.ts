@@ -73,9 +73,9 @@ export class TraceStore implements Disposable {
     return (await this.listing()).split('\n').flatMap((line) => refOfLine(line) ?? []);
   }
 
-  /** `<commit> <ref>\n` for each ref under `prefix`. */
-  listing(prefix: string = TRACES): Promise<string> {
-    return git(this.repository, ['for-each-ref', '--format=%(objectname) %(refname)', prefix]);
+  /** `<commit> <ref>\n` for each session's ref. */
+  listing(): Promise<string> {
+    return git(this.repository, ['for-each-ref', '--format=%(objectname) %(refname)', TRACES]);
   }
 
   async head({ agent, id }: SessionKey): Promise<SessionRef | undefined> {

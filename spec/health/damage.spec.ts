@@ -30,6 +30,7 @@ const DAMAGE = {
   'a corrupt commit': [/commit \w+ is missing or corrupt/, (project) => corrupt(project, REF)],
   'a missing tree': [/tree \w+ is missing/, (project) => rmSync(objectPath(project, `${REF}^{tree}`))],
   'a hole in the history': [/blob \w+ is missing/, (project) => rmSync(objectPath(project, `${REF}~:summary.json`))],
+  'a file with an odd name': [/more than plain files/, (project) => plant(project, 'odd name', 'text')],
   'an invalid summary': [/summary is missing or invalid/, (project) => plant(project, 'summary.json', '{}')],
 };
 

@@ -1,15 +1,15 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { followText } from '../../lib/features/sharing/text/align.ts';
-import { follower } from '../../lib/features/sharing/text/follow.ts';
-import { lineOf } from '../../lib/features/sharing/text/line.ts';
+import { copyMarkers } from '../../lib/features/sharing/text/align.ts';
+import { redactLike } from '../../lib/features/sharing/text/redact-like.ts';
+import { lineOf } from '../../lib/features/sharing/text/segment-line.ts';
 
 const R = '[REDACTED:custom]';
 
 function follow(text, model) {
   const removed = new Set();
-  return [followText(text.replaceAll('*', R), model.replaceAll('*', R), removed)?.replaceAll(R, '*'), ...removed];
+  return [copyMarkers(text.replaceAll('*', R), model.replaceAll('*', R), removed)?.replaceAll(R, '*'), ...removed];
 }
 
 test('a text loses what another redaction of it has a marker for', () => {
@@ -25,16 +25,19 @@ test('a text loses what another redaction of it has a marker for', () => {
 
 test('a text that is worded differently gives way to the one with more markers, and to no other', () => {
   const [hook, transcript] = ['hook', 'transcript'].map((source) => (text) => lineOf({ id: 'e', source, text }));
-  const following = (text, model) => follower([transcript(model)], new Set())(hook(text)).fields.text;
+  const following = (text, model) => redactLike([transcript(model)], new Set())(hook(text)).fields.text;
   assert.is(following('KEY=secret', `1: KEY=${R}`), `1: KEY=${R}`);
   assert.is(following(`KEY=${R}`, `1: KEY=${R}`), `KEY=${R}`);
-  assert.is(follower([hook(`a ${R} theirs`)], new Set())(hook('a secret mine')).fields.text, `a ${R}`);
+  assert.is(redactLike([hook(`a ${R} theirs`)], new Set())(hook('a secret mine')).fields.text, `a ${R}`);
 });
 
 test('keys and numbers follow too', () => {
   const removed = new Set();
   const model = lineOf({ id: 'e', tool: { input: { [R]: 'kept', pin: R } } });
-  const { fields } = follower([model], removed)(lineOf({ id: 'e', tool: { input: { hidden: 'kept', pin: 123456 } } }));
+  const { fields } = redactLike(
+    [model],
+    removed,
+  )(lineOf({ id: 'e', tool: { input: { hidden: 'kept', pin: 123456 } } }));
   assert.equal([fields, [...removed]], [model.fields, ['hidden', '123456']]);
 });
 
@@ -48,7 +51,7 @@ test('of two redactions of one text, the result shows no secret of either', () =
       parts
         .map(({ plain, secret, ...by }) => plain + (by[side] ? R : by.ours || by.theirs ? mark(side, secret) : 'c'))
         .join('');
-    const result = followText(redaction('ours'), redaction('theirs'), new Set());
+    const result = copyMarkers(redaction('ours'), redaction('theirs'), new Set());
     assert.type(result, 'string');
     assert.not.match(result.replaceAll(R, ''), /[XYZ]/);
   });

@@ -1,10 +1,9 @@
 import type { Repository } from '../../git/repository.ts';
-import { messageOf } from '../../model/errors.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { TraceStore } from '../../store/trace-store.ts';
 import type { Invocation } from '../../support/environment.ts';
 import { checkFailures, checkJournal, checkMissed } from './checks/capture.ts';
-import { attempt, failed, type Check } from './checks/check.ts';
+import { attempt, failed, isExpected, type Check } from './checks/check.ts';
 import { checkAnyEnabled, checkHooks, checkRetired } from './checks/hooks.ts';
 import { checkCommands } from './checks/probe.ts';
 import { checkRemotes } from './checks/remotes.ts';
@@ -36,20 +35,21 @@ export async function diagnose(repository: Repository, self: Invocation['self'],
     return await examine(store, self);
   };
   const before = await examineAfresh();
-  const mendable = repair ? before.checks.filter((check) => check.repair) : [];
-  const mishaps = await mend(mendable);
-  const after = mendable.length > 0 ? await examineAfresh() : before;
-  const checks = [...after.checks, ...mishaps];
-  const stands = ({ name }: Check): boolean => checks.some((check) => check.name === name && !check.ok && check.repair);
+  const toRepair = repair ? before.checks.filter((check) => check.repair) : [];
+  const failedRepairs = await runRepairs(toRepair);
+  const after = toRepair.length > 0 ? await examineAfresh() : before;
+  const checks = [...after.checks, ...failedRepairs];
+  const remains = ({ name }: Check): boolean =>
+    checks.some((check) => check.name === name && !check.ok && check.repair);
   return {
     healthy: checks.every(({ ok }) => ok),
     checks: checks.map(({ repair: action, ...check }) => ({ ...check, repairable: action !== undefined })),
-    repaired: mendable.filter((check) => !stands(check)).map(({ name, message }) => ({ name, message })),
+    repaired: toRepair.filter((check) => !remains(check)).map(({ name, message }) => ({ name, message })),
     agents: after.agents,
   };
 }
 
-/** In the order of repair: a journal can be sealed only into a sound store, and failures are what is left. */
+/** Repairs run in this order: a journal can be sealed only into a sound store, and logged failures are retried last. */
 async function examine(store: TraceStore, self: Invocation['self']): Promise<Examination> {
   const { repository } = store;
   const installations = await inspectAll(repository);
@@ -74,21 +74,22 @@ async function examine(store: TraceStore, self: Invocation['self']): Promise<Exa
   return { checks: groups.flat(), agents };
 }
 
-/** Broken settings throw, with their own advice. */
+/** `readSettings` throws on broken settings, and `attempt` reports that error with its hint. */
 function checkSettings({ workTree }: Repository): Check[] {
   readSettings(workTree);
   return [];
 }
 
 /** Runs each repair once, and gives the ones that failed. */
-async function mend(checks: readonly Check[]): Promise<Check[]> {
-  const mishaps: Check[] = [];
+async function runRepairs(checks: readonly Check[]): Promise<Check[]> {
+  const failedRepairs: Check[] = [];
   for (const [repair, name] of new Map(checks.map((check) => [check.repair, check.name]))) {
     try {
       await repair?.();
     } catch (error) {
-      mishaps.push(failed(name, `the repair failed: ${messageOf(error)}`, 'Mend that, and repair again.'));
+      if (!isExpected(error)) throw error;
+      failedRepairs.push(failed(name, `the repair failed: ${error.message}`, 'Mend that, and repair again.'));
     }
   }
-  return mishaps;
+  return failedRepairs;
 }

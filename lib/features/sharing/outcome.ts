@@ -10,21 +10,21 @@ export interface Skipped extends SessionKey {
 }
 
 /** How many sessions are worked on at once; each is in memory as a whole. */
-export const AT_ONCE = 8;
+export const SESSIONS_AT_ONCE = 8;
 const ATTEMPTS = 8;
 
 export function skip({ agent, id }: SessionKey, code: string, reason: string): Skipped {
   return { id, agent, code, reason };
 }
 
-/** One session that cannot be read never stops the others. Any other error is thrown on. */
+/** Turns a fault of one session into a skip, so that the others go on. Any other error is thrown on. */
 export function skipFor(session: SessionKey, error: unknown, subject = 'it'): Skipped {
   if (!(error instanceof LibraError) || !hasCode(error, 'damaged-session', 'newer-format', 'busy')) throw error;
   const reason = error.message.replace(`session ${session.id} `, `${subject} `);
   return skip(session, error.code, error.code === 'newer-format' ? `${reason}; upgrade to share it` : reason);
 }
 
-/** For where a session that cannot be read counts as none. */
+/** For `.catch`: gives undefined for a session that cannot be read, and throws any other error on. */
 export function unlessDamaged(error: unknown): undefined {
   if (hasCode(error, 'damaged-session', 'newer-format')) return undefined;
   throw error;
@@ -36,7 +36,7 @@ export const isSkipped = (outcome: object | undefined): outcome is Skipped =>
 type Work<Result> = (head: SessionRef | undefined) => Promise<Result>;
 
 /** Runs `work` on the session's commit as it was listed, and again under its lock if a seal has moved it since. */
-export async function atHead<Result>(
+export async function retryIfMoved<Result>(
   store: TraceStore,
   session: SessionKey,
   listed: SessionRef | undefined,

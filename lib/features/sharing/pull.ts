@@ -2,26 +2,27 @@ import { catchUp } from '../../capture/catch-up.ts';
 import type { Repository } from '../../git/repository.ts';
 import { hasCode } from '../../model/errors.ts';
 import type { SessionKey } from '../../model/event.ts';
-import { isTombstone } from '../../model/summary.ts';
+import { damaged, isTombstone } from '../../model/summary.ts';
 import { refOf } from '../../store/layout.ts';
 import { tidy } from '../../store/tidy.ts';
-import { TraceStore, type SessionRef } from '../../store/trace-store.ts';
+import { type Manifest, TraceStore, type SessionRef } from '../../store/trace-store.ts';
 import { mapConcurrently } from '../../support/collections.ts';
 import { cleanedIn, markCleaned } from '../../store/cleaned.ts';
 import { dropForgotten } from './erase.ts';
 import { dropOldText } from './old-text.ts';
-import { AT_ONCE, atHead, skipFor, type Skipped } from './outcome.ts';
+import { SESSIONS_AT_ONCE, retryIfMoved, skipFor, unlessDamaged, type Skipped } from './outcome.ts';
 import type { ExchangeOptions, Moved } from './push.ts';
 import { Connection } from './remote/connection.ts';
 import { fetchTheirs } from './remote/fetch.ts';
-import { Held, heldAnywhere } from './remote/held.ts';
-import { findRemotes, shown } from './remote/remote.ts';
-import { chosenIn, survey, type Survey } from './remote/survey.ts';
-import { take, type Taking } from './take.ts';
-import { Rules } from './text/rules.ts';
+import { RemoteTips, heldAnywhere } from './remote/held.ts';
+import { findRemotes, withoutCredentials } from './remote/remote.ts';
+import { chosenIn, compareRefs, type RefComparison } from './remote/comparison.ts';
+import { applyRemote, type ApplyContext } from './apply.ts';
+import { RedactionRules } from './text/rules.ts';
 import { moveRefs } from '../../git/refs.ts';
-import { isForgotten, readVersion, titleOfVersion, unusable, type Version } from './version.ts';
+import { isForgotten, titleIn } from './version.ts';
 
+/** A session whose tombstone on the remote was not applied here. */
 export interface HeldBack extends SessionKey {
   readonly title: string;
   /** How many events the tombstone would erase that exist only here. */
@@ -36,16 +37,16 @@ export interface PullResult {
   readonly skipped: Skipped[];
   /** Records and refs that cannot be read. They are kept out of every view. */
   readonly problems: string[];
-  /** Sessions that stay away because `clean` removed them. */
+  /** How many sessions were not fetched because `clean` removed them. */
   cleaned: number;
 }
 
-interface Job extends Taking {
-  readonly held: Held;
+interface PullJob extends ApplyContext {
+  readonly tips: RemoteTips;
   readonly result: PullResult;
 }
 
-interface Wanted {
+interface PullCandidate {
   readonly ours?: SessionRef;
   readonly theirs: SessionRef;
 }
@@ -56,77 +57,83 @@ export async function pull(repository: Repository, options: ExchangeOptions): Pr
   const [remote] = await findRemotes(repository, options, 'pull');
   const connection = new Connection(repository, remote, canPrompt);
   using store = new TraceStore(repository);
-  const found = await survey(connection, catchUp(store, { wait: true }));
-  const chosen = chosenIn(found, 'theirs', ids, `${remote.name} has no such session; has it been pushed?`);
+  const refs = await compareRefs(store, connection, catchUp(store, { wait: true }));
+  const chosen = chosenIn(refs, 'theirs', ids, `${remote.name} has no such session; has it been pushed?`);
 
-  const problems = chosen ? [] : found.strangers.map((ref) => `${ref} is not a session's ref`);
+  const problems = chosen ? [] : refs.foreignRefs.map((ref) => `${ref} is not a session's ref`);
   const result = {
     remote: remote.name,
-    url: shown(remote.url),
+    url: withoutCredentials(remote.url),
     sessions: [],
     held_back: [],
     skipped: [],
     problems,
     cleaned: 0,
   };
-  let rules: Rules | undefined;
-  const held = new Held(connection, found);
-  const job: Job = {
+  let rules: RedactionRules | undefined;
+  const tips = new RemoteTips(connection, refs);
+  const job: PullJob = {
     store,
-    held,
+    tips,
     result,
     pushed: heldAnywhere(repository),
-    rules: () => (rules ??= Rules.of(repository)),
+    rules: () => (rules ??= RedactionRules.of(repository)),
   };
   try {
-    const wanted = await pickWanted(job, found, chosen);
+    const wanted = await selectForPull(job, refs, chosen);
     options.onProgress?.(`Fetching from ${remote.name}`);
-    await takeAll(job, wanted, await fetchTheirs(store, connection, wanted), options);
+    await applyAll(job, wanted, await fetchTheirs(store, connection, wanted), options);
   } finally {
-    held.save();
+    tips.save();
     await afterPull(job);
   }
   return result;
 }
 
-async function pickWanted(
-  { store, held, result }: Job,
-  found: Survey,
+async function selectForPull(
+  { store, tips, result }: PullJob,
+  refs: RefComparison,
   chosen?: ReadonlySet<string>,
-): Promise<Wanted[]> {
+): Promise<PullCandidate[]> {
   const isCleaned = cleanedIn(store.repository);
-  const wanted: Wanted[] = [];
-  for (const [stem, theirs] of found.theirs) {
+  const wanted: PullCandidate[] = [];
+  for (const [stem, theirs] of refs.theirs) {
     if (chosen?.has(stem) === false) continue;
-    const ours = found.ours.get(stem);
+    const ours = refs.ours.get(stem);
     if (!ours && !chosen && isCleaned(theirs)) result.cleaned += 1;
-    else if (!ours || held.has(ours) || !(await staysAway(store, ours, theirs))) wanted.push({ ours, theirs });
+    else if (!ours || tips.has(ours) || !(await wouldRestoreForgotten(store, ours, theirs)))
+      wanted.push({ ours, theirs });
   }
   return wanted;
 }
 
-/** What was forgotten here and not pushed yet must not come back to this disk. */
-async function staysAway(store: TraceStore, ours: SessionRef, theirs: SessionRef): Promise<boolean> {
-  return (await store.summary(ours).then(isTombstone, () => false)) && !(await store.checker.read(theirs.commit));
+/** Whether a fetch would bring back to this disk what was forgotten here and is not yet forgotten on the remote. */
+async function wouldRestoreForgotten(store: TraceStore, ours: SessionRef, theirs: SessionRef): Promise<boolean> {
+  const summary = await store.summary(ours).catch(unlessDamaged);
+  return summary !== undefined && isTombstone(summary) && !(await store.checker.read(theirs.commit));
 }
 
-async function takeAll(
-  job: Job,
-  wanted: readonly Wanted[],
+async function applyAll(
+  job: PullJob,
+  wanted: readonly PullCandidate[],
   missing: ReadonlySet<string>,
   options: ExchangeOptions,
 ): Promise<void> {
   const { store, result } = job;
-  const fresh: Version[] = [];
+  const fresh: Manifest[] = [];
   let done = 0;
-  await mapConcurrently(wanted, AT_ONCE, async ({ ours, theirs }) => {
+  await mapConcurrently(wanted, SESSIONS_AT_ONCE, async ({ ours, theirs }) => {
     options.onProgress?.(`Checking ${++done} of ${wanted.length} sessions`);
     try {
-      if (missing.has(theirs.commit)) throw unusable(theirs, 'the remote could not deliver it');
-      const version = await readVersion(store, theirs);
-      await reportBadRecords(job, version, ours);
-      if (ours || isForgotten(version)) await takeOne(job, ours, version);
-      else fresh.push(version);
+      if (missing.has(theirs.commit)) throw damaged(theirs, 'the remote could not deliver it');
+      const manifest = await store.manifest(theirs);
+      if (ours || isForgotten(manifest)) {
+        await checkAddedSegments(job, ours, manifest);
+        await applyOne(job, ours, manifest);
+      } else {
+        await readNewSession(job, manifest);
+        fresh.push(manifest);
+      }
     } catch (error) {
       result.skipped.push(skipFor(theirs, error));
     }
@@ -134,42 +141,51 @@ async function takeAll(
   await createAll(job, fresh);
 }
 
-async function reportBadRecords({ store, result }: Job, theirs: Version, ours: SessionRef | undefined): Promise<void> {
-  const known = new Set(ours && (await store.segments(ours)));
-  const added = theirs.segments.filter((oid) => !known.has(oid));
-  const problems = (await mapConcurrently(added, 8, async (oid) => (await store.segment(theirs, oid)).problems)).flat();
-  const more = problems.length > 3 ? [`${problems.length - 3} more lines cannot be read`] : [];
-  result.problems.push(...[...problems.slice(0, 3), ...more].map((problem) => `session ${theirs.id}: ${problem}`));
+/** Reads the whole of a session that this clone lacks, before it has a ref here. */
+async function readNewSession(job: PullJob, manifest: Manifest): Promise<void> {
+  const session = await job.store.readManifest(manifest);
+  if (session) reportProblems(job, manifest, session.problems);
 }
 
-async function takeOne(job: Job, ours: SessionRef | undefined, theirs: Version): Promise<void> {
+async function checkAddedSegments(job: PullJob, ours: SessionRef | undefined, theirs: Manifest): Promise<void> {
+  const known = new Set(ours && (await job.store.segments(ours)));
+  const added = theirs.segments.filter((oid) => !known.has(oid));
+  reportProblems(job, theirs, (await job.store.recordsIn(theirs, added)).problems);
+}
+
+function reportProblems({ result }: PullJob, { id }: SessionKey, problems: readonly string[]): void {
+  const more = problems.length > 3 ? [`${problems.length - 3} more lines cannot be read`] : [];
+  result.problems.push(...[...problems.slice(0, 3), ...more].map((problem) => `session ${id}: ${problem}`));
+}
+
+async function applyOne(job: PullJob, ours: SessionRef | undefined, theirs: Manifest): Promise<void> {
   const { id, agent } = theirs;
-  const taken = await atHead(job.store, theirs, ours, (head) => take(job, head, theirs));
-  if (taken.change === 'held')
-    return void job.result.held_back.push({ id, agent, title: taken.title, unpushed: taken.unpushed });
-  job.held.note(theirs);
-  if (taken.change !== 'none') job.result.sessions.push({ id, agent, ...taken });
+  const applied = await retryIfMoved(job.store, theirs, ours, (head) => applyRemote(job, head, theirs));
+  if (applied.change === 'held')
+    return void job.result.held_back.push({ id, agent, title: applied.title, unpushed: applied.unpushed });
+  job.tips.note(theirs);
+  if (applied.change !== 'none') job.result.sessions.push({ id, agent, ...applied });
 }
 
 /** New sessions get their refs in one step. That fails as a whole if a seal has just made one of them. */
-async function createAll(job: Job, versions: readonly Version[]): Promise<void> {
+async function createAll(job: PullJob, manifests: readonly Manifest[]): Promise<void> {
   try {
     await moveRefs(
       job.store.repository,
-      versions.map((version) => ({ ref: refOf(version), from: undefined, to: version.commit })),
+      manifests.map((manifest) => ({ ref: refOf(manifest), from: undefined, to: manifest.commit })),
     );
   } catch (error) {
-    if (!hasCode(error, 'git-failed')) throw error;
-    for (const version of versions) await takeOne(job, undefined, version);
+    if (!hasCode(error, 'ref-moved', 'git-failed')) throw error;
+    for (const manifest of manifests) await applyOne(job, undefined, manifest);
     return;
   }
-  for (const version of versions) {
-    job.held.note(version);
-    job.result.sessions.push({ id: version.id, agent: version.agent, change: 'new', title: titleOfVersion(version) });
+  for (const manifest of manifests) {
+    job.tips.note(manifest);
+    job.result.sessions.push({ id: manifest.id, agent: manifest.agent, change: 'new', title: titleIn(manifest) });
   }
 }
 
-async function afterPull({ store, result: { sessions } }: Job): Promise<void> {
+async function afterPull({ store, result: { sessions } }: PullJob): Promise<void> {
   if (sessions.length === 0) return;
   const { repository } = store;
   markCleaned(repository, sessions, false);

@@ -6,16 +6,16 @@ import { refOf, stemOf } from '../../store/layout.ts';
 import { TraceStore, type SessionRef } from '../../store/trace-store.ts';
 import { mapConcurrently } from '../../support/collections.ts';
 import { dropOldText } from './old-text.ts';
-import { AT_ONCE, atHead, isSkipped, skip, skipFor, type Skipped } from './outcome.ts';
-import { prepare, type Change, type Prepared } from './prepare.ts';
+import { SESSIONS_AT_ONCE, retryIfMoved, isSkipped, skip, skipFor, type Skipped } from './outcome.ts';
+import { prepare, type Change, type PreparedPush } from './prepare.ts';
 import { Connection } from './remote/connection.ts';
 import { fetchTheirs } from './remote/fetch.ts';
-import { Held } from './remote/held.ts';
-import { findRemotes, shown, type RemoteChoice } from './remote/remote.ts';
+import { RemoteTips } from './remote/held.ts';
+import { findRemotes, withoutCredentials, type RemoteChoice } from './remote/remote.ts';
 import { send } from './remote/send.ts';
-import { chosenIn, survey, type Survey } from './remote/survey.ts';
-import { Rules } from './text/rules.ts';
-import { triage, type Pair } from './triage.ts';
+import { chosenIn, compareRefs, type RefComparison } from './remote/comparison.ts';
+import { RedactionRules } from './text/rules.ts';
+import { selectForPush, type PushCandidate } from './select.ts';
 
 export interface ExchangeOptions extends RemoteChoice {
   /** All sessions if there are none. */
@@ -36,7 +36,7 @@ export interface Moved extends SessionKey {
 
 export interface Pushed extends Moved {
   readonly url: string;
-  /** The rescan found a secret, which was taken out here too before anything went. */
+  /** The rescan found a secret, so the session was scrubbed here before it was sent. */
   readonly redacted: boolean;
 }
 
@@ -45,13 +45,13 @@ export interface PushResult {
   readonly urls: string[];
   readonly dry_run: boolean;
   readonly sessions: Pushed[];
-  /** Left out for a reason that needs no action, or none here. */
+  /** Left out on purpose, which is no failure of the push. */
   readonly skipped: Skipped[];
   /** These should have gone and did not. */
   readonly failed: Skipped[];
 }
 
-interface Job {
+interface PushJob {
   readonly store: TraceStore;
   readonly connection: Connection;
   readonly options: PushOptions;
@@ -62,7 +62,7 @@ interface Job {
 
 /** Each round but the last may lose a race with another clone's push. */
 const ROUNDS = 8;
-const CONTENDED = /cannot lock|failed to (?:lock|update ref)|stale info|fetch first|did not send/;
+const LOST_RACE = /cannot lock|failed to (?:lock|update ref)|stale info|fetch first|did not send/;
 
 /** Sends sessions to the trace remote. It fetches only those that have changed on both sides. */
 export async function push(repository: Repository, options: PushOptions): Promise<PushResult> {
@@ -70,7 +70,7 @@ export async function push(repository: Repository, options: PushOptions): Promis
   const remotes = await findRemotes(repository, options, 'push');
   const result: PushResult = {
     remote: remotes[0].name,
-    urls: remotes.map(({ url }) => shown(url)),
+    urls: remotes.map(({ url }) => withoutCredentials(url)),
     dry_run: options.dryRun ?? false,
     sessions: [],
     skipped: [],
@@ -83,70 +83,77 @@ export async function push(repository: Repository, options: PushOptions): Promis
   return result;
 }
 
-async function pushInRounds(job: Job): Promise<void> {
+async function pushInRounds(job: PushJob): Promise<void> {
   const { store, connection, options, result } = job;
-  let found = await survey(connection, catchUp(store, { wait: true }));
-  const chosen = chosenIn(found, 'ours', options.ids);
-  for (let round = 1; found.ours.size > 0 || round === 1; round++) {
-    const refused = await pushOnce(job, found, chosen);
+  let refs = await compareRefs(store, connection, catchUp(store, { wait: true }));
+  const chosen = chosenIn(refs, 'ours', options.ids);
+  for (let round = 1; refs.ours.size > 0 || round === 1; round++) {
+    const refused = await pushOnce(job, refs, chosen);
     if (refused.length === 0) return;
     await sleep(Math.random() * 25 * round);
-    const [before, after] = [found, await survey(connection)];
+    const [before, after] = [refs, await compareRefs(store, connection)];
     const retried = new Set<string>();
     for (const session of refused) {
       const stem = stemOf(session);
       const hasMoved = before.theirs.get(stem)?.commit !== after.theirs.get(stem)?.commit || !after.ours.has(stem);
-      const mayWork = hasMoved || (CONTENDED.test(session.reason) && round < ROUNDS / 2);
+      const mayWork = hasMoved || (LOST_RACE.test(session.reason) && round < ROUNDS / 2);
       if (mayWork && round < ROUNDS) retried.add(stem);
       else result.failed.push(session);
     }
-    found = { ...after, ours: new Map([...after.ours].filter(([stem]) => retried.has(stem))) };
+    refs = { ...after, ours: new Map([...after.ours].filter(([stem]) => retried.has(stem))) };
   }
 }
 
 /** Gives the sessions that the remote refused. */
-async function pushOnce(job: Job, found: Survey, chosen: ReadonlySet<string> | undefined): Promise<Skipped[]> {
-  const held = new Held(job.connection, found);
-  const { due, skipped } = await triage(job.store, held, found, chosen);
+async function pushOnce(
+  job: PushJob,
+  refs: RefComparison,
+  chosen: ReadonlySet<string> | undefined,
+): Promise<Skipped[]> {
+  const tips = new RemoteTips(job.connection, refs);
+  const { due, skipped } = await selectForPush(job.store, tips, refs, chosen);
   job.result.skipped.push(...skipped);
   try {
-    return await deliver(job, held, await prepareAll(job, due));
+    return await deliver(job, tips, await prepareAll(job, due));
   } finally {
-    if (!job.result.dry_run) held.save();
+    if (!job.result.dry_run) tips.save();
   }
 }
 
-async function prepareAll({ store, connection, options, result }: Job, due: readonly Pair[]): Promise<Prepared[]> {
+async function prepareAll(
+  { store, connection, options, result }: PushJob,
+  due: readonly PushCandidate[],
+): Promise<PreparedPush[]> {
   if (due.length === 0) return [];
   const wanted = due.flatMap(({ ours, theirs, needsFetch }) => (theirs && needsFetch ? { ours, theirs } : []));
   await fetchTheirs(store, connection, wanted);
-  const job = { store, rules: Rules.of(store.repository), dryRun: result.dry_run, rewritten: [] };
+  const job = { store, rules: RedactionRules.of(store.repository), dryRun: result.dry_run, rewritten: [] };
   let done = 0;
-  const outcomes = await mapConcurrently(due, AT_ONCE, ({ ours, theirs }) => {
+  const outcomes = await mapConcurrently(due, SESSIONS_AT_ONCE, ({ ours, theirs }) => {
     options.onProgress?.(`Scanning ${++done} of ${due.length} sessions`);
-    const work = async (head?: SessionRef): Promise<Prepared | Skipped | undefined> =>
+    const work = async (head?: SessionRef): Promise<PreparedPush | Skipped | undefined> =>
       head && prepare(job, head, theirs);
-    return atHead(store, ours, ours, work).catch((error: unknown) => skipFor(ours, error));
+    return retryIfMoved(store, ours, ours, work).catch((error: unknown) => skipFor(ours, error));
   });
   await dropOldText(store.repository, job.rewritten);
   for (const outcome of outcomes.filter(isSkipped))
     result[outcome.code === 'forgotten' ? 'skipped' : 'failed'].push(outcome);
-  return outcomes.filter((outcome): outcome is Prepared => outcome !== undefined && !isSkipped(outcome));
+  return outcomes.filter((outcome): outcome is PreparedPush => outcome !== undefined && !isSkipped(outcome));
 }
 
 async function deliver(
-  { connection, options, result, redacted }: Job,
-  held: Held,
-  updates: readonly Prepared[],
+  { connection, options, result, redacted }: PushJob,
+  tips: RemoteTips,
+  updates: readonly PreparedPush[],
 ): Promise<Skipped[]> {
   options.onProgress?.(`Sending to ${connection.remote.name}`);
   const refusals = result.dry_run ? new Map<string, string>() : await send(connection, updates);
-  const url = shown(connection.remote.url);
+  const url = withoutCredentials(connection.remote.url);
   return updates.flatMap(({ session, change, title, redacted: isRedacted }) => {
     if (isRedacted) redacted.add(stemOf(session));
     const reason = refusals.get(refOf(session));
-    if (reason !== undefined) return skip(session, 'refused', `the remote refused it: ${shown(reason)}`);
-    held.note(session);
+    if (reason !== undefined) return skip(session, 'refused', `the remote refused it: ${withoutCredentials(reason)}`);
+    tips.note(session);
     result.sessions.push({
       id: session.id,
       agent: session.agent,

@@ -5,12 +5,13 @@ import { tidy } from '../../store/tidy.ts';
 import { TraceStore, type SessionRef } from '../../store/trace-store.ts';
 import { mapConcurrently } from '../../support/collections.ts';
 import { choose } from './choose.ts';
-import { commitDraft, noteRewritten } from './draft.ts';
+import { commitPlanned, noteRewritten } from './planned-commit.ts';
 import { dropOldText } from './old-text.ts';
-import { AT_ONCE, atHead, isSkipped, skipFor, type Skipped } from './outcome.ts';
+import { SESSIONS_AT_ONCE, retryIfMoved, isSkipped, skipFor, type Skipped } from './outcome.ts';
 import { rescan } from './rescan.ts';
-import { Rules } from './text/rules.ts';
-import { isForgotten, leadOver, readVersion, titleOfVersion } from './version.ts';
+import { RedactionRules } from './text/rules.ts';
+import { ancestryOf } from './ancestry.ts';
+import { isForgotten, titleIn } from './version.ts';
 
 export interface ScrubOptions {
   readonly ids?: readonly string[];
@@ -34,17 +35,17 @@ export interface ScrubResult {
 /** Rewrites each stored session in which today's rules find a secret, as a new generation with no history. */
 export async function scrub(repository: Repository, options: ScrubOptions = {}): Promise<ScrubResult> {
   const { ids = [], dryRun = false } = options;
-  const rules = Rules.of(repository);
+  const rules = RedactionRules.of(repository);
   using store = new TraceStore(repository);
   await catchUp(store, { wait: true });
   const refs = await store.refs();
   const chosen = ids.length > 0 ? choose(refs, ids) : refs;
   let done = 0;
-  const outcomes = await mapConcurrently(chosen, AT_ONCE, (ref) => {
+  const outcomes = await mapConcurrently(chosen, SESSIONS_AT_ONCE, (ref) => {
     options.onProgress?.(`Scanning ${++done} of ${chosen.length} sessions`);
     const work = async (head?: SessionRef): Promise<Scrubbed | undefined> =>
       head && scrubOne(store, rules, head, dryRun);
-    return atHead(store, ref, ref, work).catch((error: unknown) => skipFor(ref, error));
+    return retryIfMoved(store, ref, ref, work).catch((error: unknown) => skipFor(ref, error));
   });
   const sessions = outcomes.filter((outcome): outcome is Scrubbed => outcome !== undefined && !isSkipped(outcome));
   if (!dryRun) {
@@ -56,20 +57,20 @@ export async function scrub(repository: Repository, options: ScrubOptions = {}):
 
 async function scrubOne(
   store: TraceStore,
-  rules: Rules,
+  rules: RedactionRules,
   head: SessionRef,
   dryRun: boolean,
 ): Promise<Scrubbed | undefined> {
-  const version = await readVersion(store, head);
-  if (isForgotten(version)) return undefined;
-  const rewrite = await rescan(store, rules, version, (await leadOver(store, version, undefined)).commits);
+  const manifest = await store.manifest(head);
+  if (isForgotten(manifest)) return undefined;
+  const rewrite = await rescan(store, rules, manifest, (await ancestryOf(store, manifest)).commits);
   if (!rewrite) return undefined;
-  const rewritten = dryRun ? version : await commitDraft(store, version, rewrite.draft, rules.redactor);
-  if (!dryRun) await noteRewritten(store, version, rewrite.removed);
+  const rewritten = dryRun ? manifest : await commitPlanned(store, manifest, rewrite.commit, rules.redactor);
+  if (!dryRun) await noteRewritten(store, manifest, rewrite.removed);
   return {
     id: head.id,
     agent: head.agent,
-    title: rules.redactor.text(titleOfVersion(rewritten)),
+    title: rules.redactor.text(titleIn(rewritten)),
     records: rewrite.records,
   };
 }

@@ -12,7 +12,7 @@ import type { OpenFailure } from '../failures.ts';
 import type { AgentStatus, Status } from '../status.ts';
 import { orPassed, repairable, type Check } from './check.ts';
 
-/** A sealer takes a fraction of a second. */
+/** A seal takes a fraction of a second, so an event that has waited this long has no sealer. */
 const OVERDUE_AFTER_MS = 60_000;
 
 export function checkJournal(repository: Repository): Check[] {
@@ -26,7 +26,7 @@ export function checkJournal(repository: Repository): Check[] {
   return orPassed(problems, 'journal', 'nothing is stuck');
 }
 
-/** Tool calls wait for the end of their turn. */
+/** A tool call starts no seal and waits for the end of its turn, so it is stuck only once the session is abandoned. */
 function isStuck(files: readonly JournalFile[]): boolean {
   const isOlder = ({ writtenAt }: JournalFile, limitMs: number): boolean => Date.now() - writtenAt > limitMs;
   if (files.every((file) => isOlder(file, ABANDONED_AFTER_MS))) return true;
@@ -35,7 +35,7 @@ function isStuck(files: readonly JournalFile[]): boolean {
 
 export function checkFailures(repository: Repository, status: Status): Check[] {
   const failures = [...status.agents.flatMap((agent) => agent.failures), ...status.failures];
-  // A seal that fails again is logged again, and so is the next hook.
+  // Clearing the log hides nothing: a seal or a hook that still fails is logged again.
   const retry = async (): Promise<void> => {
     clearFailures(repository);
     for (const { agent, session_id: id } of failures) if (id !== undefined) await seal(repository, { agent, id });
@@ -51,7 +51,7 @@ function describe({ agent, step, session_id, at, count, message }: OpenFailure):
   return `${what} failed ${count > 1 ? `${count} times, last ` : ''}at ${at}: ${message}`;
 }
 
-/** Only while capture has not resumed: a session that was run once with the hooks off is no lasting fault. */
+/** Reports unrecorded sessions only if no hook has run since: one session with the hooks off is no lasting fault. */
 export function checkMissed(repository: Repository, { name, missed, missed_in_a_row: count }: AgentStatus): Check[] {
   if (count === 0) return [];
   const message = `${plural(count, 'session')} ran here unrecorded, and no hook has run since`;

@@ -1,4 +1,4 @@
-import { LibraError, messageOf } from '../../../model/errors.ts';
+import { isSystemError, LibraError } from '../../../model/errors.ts';
 
 export interface Check {
   readonly name: string;
@@ -28,12 +28,18 @@ export function orPassed(problems: Check[], name: string, message: string): Chec
   return problems.length > 0 ? problems : [passed(name, message)];
 }
 
-/** A check that cannot be made is a problem of its own, and hides no other. */
+/** Whether an error is the repository's or the machine's fault, and not a bug in libra. */
+export function isExpected(error: unknown): error is Error {
+  return error instanceof LibraError || isSystemError(error);
+}
+
+/** Runs a check. If it cannot run, that is reported as its problem, so that the other checks still run. */
 export async function attempt(name: string, check: () => Check[] | Promise<Check[]>): Promise<Check[]> {
   try {
     return await check();
   } catch (error) {
+    if (!isExpected(error)) throw error;
     const hint = error instanceof LibraError ? error.hints.join(' ') : '';
-    return [failed(name, messageOf(error), hint || 'Check the path, its permissions and free disk space.')];
+    return [failed(name, error.message, hint || 'Check the path, its permissions and free disk space.')];
   }
 }

@@ -30,7 +30,7 @@ export async function checkRetired(repository: Repository): Promise<Check[]> {
   const checks = uninstallOnly.map(async (agent) => {
     const remove = (): unknown => disableAgents(repository, [agent.name]);
     const { hooks, findings } = await inspectAgent(agent, repository);
-    // That the settings of an agent which libra does not capture cannot be parsed is not libra's concern.
+    // libra does not capture this agent, so a fault in its settings matters only if they hold libra's hooks.
     return (hooks.length > 0 ? findings : []).map((finding) =>
       repairable(`${agent.name} hooks`, describe(finding, repository), 'removes it', remove),
     );

@@ -2,14 +2,15 @@ import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
+import * as v from 'valibot';
 import type { Inspection, InstalledHook } from '../../../agents/installer.ts';
 import { PROBE_VARIABLE, type ProbeReply } from '../../../capture/probe.ts';
 import type { Repository } from '../../../git/repository.ts';
 import type { Shell } from '../../../hookfile/command.ts';
 import { shortPath } from '../../../install/short-path.ts';
+import { unlessSystemError } from '../../../model/errors.ts';
+import { readLocal } from '../../../store/local.ts';
 import { mapConcurrently } from '../../../support/collections.ts';
-import { readText } from '../../../support/files.ts';
-import { tryParseJson } from '../../../support/json.ts';
 import { plural } from '../../../text/wording.ts';
 import type { Installation } from '../status.ts';
 import { failed, passed, type Check } from './check.ts';
@@ -17,7 +18,9 @@ import { failed, passed, type Check } from './check.ts';
 const TIME_LIMIT_MS = 20_000;
 const REINSTALL = 'Reinstall libra, and see that `command -v libra` finds no other program first.';
 
-interface Outcome {
+const Reply: v.GenericSchema<ProbeReply> = v.object({ script: v.string(), problem: v.optional(v.string()) });
+
+interface ProbeRun {
   readonly isSuccess: boolean;
   readonly stdout: string;
   readonly stderr: string;
@@ -35,41 +38,38 @@ export async function checkCommands(repository: Repository, { agent, inspection 
   return [problem ?? passed(name, `${plural(hooks.length, 'command')} reached ${script}`)];
 }
 
-/** Settings come with a checkout, so a file is run from only if its hooks are exactly those that libra writes. */
+/** A checkout can bring any settings file, so a file's commands are run only if they are exactly those that libra writes. */
 function runnable({ hooks, findings }: Inspection): InstalledHook[] {
   const altered = findings.filter(({ kind }) => kind !== 'missing' && kind !== 'untrusted').map(({ file }) => file);
   return [...new Map(hooks.filter(({ file }) => !altered.includes(file)).map((hook) => [hook.command, hook])).values()];
 }
 
-async function probe({ workTree, env }: Repository, { command, shell }: InstalledHook): Promise<Outcome> {
+async function probe({ workTree, env }: Repository, { command, shell }: InstalledHook): Promise<ProbeRun> {
   const folder = mkdtempSync(join(tmpdir(), 'libra-probe-'));
   const replyPath = join(folder, 'reply');
   const project = shell.projectVariable === undefined ? {} : { [shell.projectVariable]: workTree };
   const options = { cwd: workTree, env: { ...env, ...project, [PROBE_VARIABLE]: replyPath }, timeout: TIME_LIMIT_MS };
   try {
-    const ran = await new Promise<Omit<Outcome, 'reply'>>((resolve) => {
+    const ran = await new Promise<Omit<ProbeRun, 'reply'>>((resolve) => {
       const child = execFile(programOf(shell), ['-c', command], options, (error, stdout, stderr) =>
         resolve({ isSuccess: error === null, stdout, stderr }),
       );
+      // A command that exits early closes its input; its status tells why.
       child.stdin?.on('error', () => undefined).end('{}\n');
     });
-    return { ...ran, reply: tryParseJson(readText(replyPath)) as ProbeReply | undefined };
+    return { ...ran, reply: readLocal(Reply, replyPath) };
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
 }
 
 function programOf({ kind }: Shell): string {
-  try {
-    const own = kind === 'account' ? userInfo().shell : null;
-    return own?.endsWith('sh') ? own : '/bin/sh';
-  } catch {
-    // A container's user may have no account.
-    return '/bin/sh';
-  }
+  // `userInfo` throws for a user with no account, as in some containers.
+  const own = kind === 'account' ? unlessSystemError(() => userInfo().shell) : undefined;
+  return own?.endsWith('sh') ? own : '/bin/sh';
 }
 
-function problemWith(name: string, { isSuccess, stdout, stderr, reply }: Outcome): Check | undefined {
+function problemWith(name: string, { isSuccess, stdout, stderr, reply }: ProbeRun): Check | undefined {
   const said = (stderr || stdout).trim().slice(0, 200);
   if (reply?.problem) {
     const hint = 'Check the path, its permissions and free disk space, and any other problem listed here.';

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { stage } from '../../../git/durable.ts';
 import { clearOurPackedRefsLock, hasOurPackedRefsLock, looseRefs } from '../../../git/packed-refs.ts';
 import { usesReftable, type Repository } from '../../../git/repository.ts';
+import { objectIdLength } from '../../../git/tree.ts';
 import { sessionOfRef, TRACES } from '../../../store/layout.ts';
 import type { TraceStore } from '../../../store/trace-store.ts';
 import { mapConcurrently } from '../../../support/collections.ts';
 import { plural } from '../../../text/wording.ts';
-import { isTorn, salvage, type Suspect } from '../salvage.ts';
-import { Survey } from '../survey.ts';
+import { isTorn, salvage, type DamagedRef } from '../salvage.ts';
+import { SessionAudit } from '../audit.ts';
 import { attempt, failed, orPassed, repairable, type Check } from './check.ts';
 
 const NAME = 'store';
@@ -16,9 +17,9 @@ const NAME = 'store';
 export async function checkStore(store: TraceStore): Promise<Check[]> {
   const { repository } = store;
   const refs = await store.refs();
-  const surveyed = await mapConcurrently(refs, 64, (ref) =>
+  const audited = await mapConcurrently(refs, 64, (ref) =>
     attempt(NAME, async () => {
-      const { problems, isNewer } = await new Survey(store, ref).walk(ref.commit);
+      const { problems, isNewer } = await new SessionAudit(store, ref).walk(ref.commit);
       if (isNewer) return [failed(NAME, `session ${ref.id} was written by a newer libra`, 'Upgrade libra.')];
       return problems.length > 0 ? [damage(repository, ref, problems)] : [];
     }),
@@ -27,21 +28,24 @@ export async function checkStore(store: TraceStore): Promise<Check[]> {
     ...(await attempt(NAME, () => checkWritable(repository))),
     ...checkLock(repository),
     ...tornRefs(repository).map((session) => damage(repository, session, ['its ref is torn'])),
-    ...surveyed.flat(),
+    ...audited.flat(),
   ];
   return orPassed(problems, NAME, `${plural(refs.length, 'session')}, no damage`);
 }
 
-function damage(repository: Repository, suspect: Suspect, [problem, ...others]: readonly string[]): Check {
+function damage(repository: Repository, damaged: DamagedRef, [problem, ...others]: readonly string[]): Check {
   const more = others.length > 0 ? `, and ${plural(others.length, 'more fault')}` : '';
-  const message = `session ${suspect.id} is damaged: ${problem}${more}`;
-  return repairable(NAME, message, 'rebuilds it from what can be read', () => salvage(repository, suspect));
+  const message = `session ${damaged.id} is damaged: ${problem}${more}`;
+  return repairable(NAME, message, 'rebuilds it from what can be read', () => salvage(repository, damaged));
 }
 
-/** git leaves these out of its listings, and then fails on them in `gc`. */
-function tornRefs(repository: Repository): Suspect[] {
+/** Reads the refs' files itself, because git leaves a torn ref out of its listings, though `git gc` fails on it. */
+function tornRefs(repository: Repository): DamagedRef[] {
   const loose = usesReftable(repository) ? [] : looseRefs(repository.commonDir, TRACES);
-  return loose.filter((ref) => isTorn(join(repository.commonDir, ref))).flatMap((ref) => sessionOfRef(ref) ?? []);
+  const idLength = objectIdLength(repository);
+  return loose
+    .filter((ref) => isTorn(join(repository.commonDir, ref), idLength))
+    .flatMap((ref) => sessionOfRef(ref) ?? []);
 }
 
 async function checkWritable({ commonDir }: Repository): Promise<Check[]> {

@@ -1,8 +1,8 @@
-import type { Repository } from '../../../git/repository.ts';
+import { objectFormatOf, type Repository } from '../../../git/repository.ts';
 import { tryGit, type GitResult } from '../../../git/run.ts';
 import { LibraError } from '../../../model/errors.ts';
 import type { Env } from '../../../support/environment.ts';
-import { shown, type Remote } from './remote.ts';
+import { withoutCredentials, type Remote } from './remote.ts';
 
 /**
  * git is given a remote that exists for one command only. Through the user's own, a push or fetch would also obey its
@@ -10,7 +10,7 @@ import { shown, type Remote } from './remote.ts';
  */
 export const ALIAS = 'libra-traces-transport';
 
-const QUIET_GIT: Remote['settings'] = [
+const NO_SIDE_EFFECTS: Remote['settings'] = [
   ['core.hooksPath', '/dev/null'],
   ['fetch.prune', 'false'],
   ['fetch.pruneTags', 'false'],
@@ -19,6 +19,9 @@ const QUIET_GIT: Remote['settings'] = [
   // An empty value clears the list. Push options are meant for branches: they open merge requests and start pipelines.
   ['push.pushOption', ''],
 ];
+
+/** What `git push` and `git fetch` say when only one side uses SHA-256. */
+const OTHER_OBJECT_FORMAT = /does not support this repository's hash algorithm|mismatched algorithms/;
 
 /** Runs the system git against one remote, so that SSH, credential helpers and proxies work as the user set them up. */
 export class Connection {
@@ -32,11 +35,11 @@ export class Connection {
     this.remote = remote;
     this.#env = {
       ...configEnv(repository.env, [
-        ...QUIET_GIT,
+        ...NO_SIDE_EFFECTS,
         ...[['url', url], ['pushurl', url], ...remote.settings].map(
           ([key, value]) => [`remote.${ALIAS}.${key}`, value] as const,
         ),
-        // The address is rewritten already, and the longest rule wins.
+        // `insteadOf` has been applied to the address already. The longest rule wins, so this one stops a second rewrite.
         [`url.${url}.insteadOf`, url],
       ]),
       ...(canPrompt ? {} : withoutPrompts(repository.env)),
@@ -51,10 +54,20 @@ export class Connection {
   }
 
   failed(action: string, stderr: string): LibraError {
+    if (OTHER_OBJECT_FORMAT.test(stderr)) return this.otherObjectFormat();
     const { name, url } = this.remote;
-    const reason = shown(stderr.replaceAll(ALIAS, name)).trim() || 'git gave no reason';
-    return new LibraError('remote-failed', `cannot ${action} ${name} (${shown(url)}): ${reason}`, {
+    const reason = withoutCredentials(stderr.replaceAll(ALIAS, name)).trim() || 'git gave no reason';
+    return new LibraError('remote-failed', `cannot ${action} ${name} (${withoutCredentials(url)}): ${reason}`, {
       hint: `Nothing is lost. Check that \`git ls-remote ${name}\` works and that you may write there, then try again.`,
+    });
+  }
+
+  otherObjectFormat(): LibraError {
+    const ours = objectFormatOf(this.repository);
+    const theirs = ours === 'sha1' ? 'sha256' : 'sha1';
+    const message = `${this.remote.name} uses ${theirs} object ids and this clone ${ours}, so git cannot move traces between them`;
+    return new LibraError('remote-failed', message, {
+      hint: `Nothing is lost. Name another remote with --remote; \`git init --bare --object-format=${ours}\` makes one that fits.`,
     });
   }
 }
@@ -68,7 +81,7 @@ function configEnv(env: Env, settings: Remote['settings']): Env {
   return { ...Object.fromEntries(entries), GIT_CONFIG_COUNT: String(first + settings.length) };
 }
 
-/** git and ssh ask on /dev/tty, which an agent's shell may have with nobody behind it. */
+/** git and ssh ask for passwords on /dev/tty. In an agent's shell nobody would answer, and the command would hang. */
 function withoutPrompts(env: Env): Env {
   const ssh = { SSH_ASKPASS: env.SSH_ASKPASS ?? 'false', SSH_ASKPASS_REQUIRE: 'force' };
   return { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', ...ssh };

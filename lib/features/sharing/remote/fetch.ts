@@ -26,7 +26,7 @@ async function fetchCommits(
   if (status === 0) return new Set();
   if (!BAD_OBJECT.test(stderr) || /No space left|quota/i.test(stderr)) throw connection.failed('fetch from', stderr);
   if (commits.length === 1) return new Set(commits);
-  // One bad session must not keep the others away.
+  // git fetches all or nothing, so the list is halved until the bad commits are found.
   const half = commits.length >> 1;
   const first = await fetchCommits(connection, commits.slice(0, half), have);
   return new Set([...first, ...(await fetchCommits(connection, commits.slice(half), have))]);

@@ -8,33 +8,33 @@ import type { SessionRef } from '../../../store/trace-store.ts';
 import { listFolder, readText, writePrivate } from '../../../support/files.ts';
 import type { Connection } from './connection.ts';
 import { compareLines, lineFor, linesIn, sessionsIn } from './listing.ts';
-import { shown } from './remote.ts';
-import type { Survey } from './survey.ts';
+import { withoutCredentials } from './remote.ts';
+import type { RefComparison } from './comparison.ts';
 
 const folderOf = (repository: Repository): string => localPath(repository, 'shared');
 
 /**
  * The commit of each session that a remote last held and this clone took into account. Tracking refs would say the
- * same, but would keep forgotten text reachable. If the note is lost, sessions only count as never pushed.
+ * same, but would keep forgotten text reachable. If the file is lost, sessions only count as never pushed.
  */
-export class Held {
+export class RemoteTips {
   readonly #path: string;
   readonly #saved: string;
-  readonly #alike: readonly string[];
-  /** Of the sessions that the survey found to differ. */
-  readonly #others: Map<string, SessionRef>;
+  readonly #common: readonly string[];
+  /** The tips of the sessions that are not the same on both sides. */
+  readonly #differing: Map<string, SessionRef>;
 
-  constructor({ repository, remote }: Connection, { alike, theirs }: Survey) {
-    this.#path = join(folderOf(repository), hash('sha1', shown(remote.url)));
+  constructor({ repository, remote }: Connection, { common, theirs }: RefComparison) {
+    this.#path = join(folderOf(repository), hash('sha1', withoutCredentials(remote.url)));
     this.#saved = readText(this.#path) ?? '';
-    this.#alike = alike;
-    const [, noted] = compareLines(linesIn(this.#saved), alike);
-    // A session that the remote no longer lists is not safe there.
-    this.#others = new Map([...sessionsIn(noted)].filter(([stem]) => theirs.has(stem)));
+    this.#common = common;
+    const [, noted] = compareLines(linesIn(this.#saved), common);
+    // A session that the remote no longer lists counts as never pushed.
+    this.#differing = new Map([...sessionsIn(noted)].filter(([stem]) => theirs.has(stem)));
   }
 
   commitOf(session: SessionKey): string | undefined {
-    return this.#others.get(stemOf(session))?.commit;
+    return this.#differing.get(stemOf(session))?.commit;
   }
 
   has(ref: SessionRef): boolean {
@@ -42,11 +42,11 @@ export class Held {
   }
 
   note(ref: SessionRef): void {
-    this.#others.set(stemOf(ref), ref);
+    this.#differing.set(stemOf(ref), ref);
   }
 
   save(): void {
-    const text = this.#alike.concat(Array.from(this.#others.values(), lineFor)).join('\n');
+    const text = this.#common.concat(Array.from(this.#differing.values(), lineFor)).join('\n');
     if (text !== this.#saved) writePrivate(this.#path, text);
   }
 }

@@ -1,27 +1,19 @@
-import { sessionOfRef, refOf, stemOf } from '../../../store/layout.ts';
-import type { SessionRef } from '../../../store/trace-store.ts';
+import { refOf, stemOf } from '../../../store/layout.ts';
+import { refNameOfLine, refOfLine, type SessionRef } from '../../../store/trace-store.ts';
 
 /*
- * Refs as `git ls-remote` prints them, one a line. Nearly all of tens of thousands are alike on both sides,
+ * A listing has one `<commit> <ref>` line for each ref. Nearly all of tens of thousands are the same on both sides,
  * so they are compared as text, and only the rest is parsed.
  */
 
-const NAME_AT = 41;
+export const lineFor = (ref: SessionRef): string => `${ref.commit} ${refOf(ref)}`;
 
-export const nameIn = (line: string): string => line.slice(NAME_AT);
+/** `git ls-remote` separates with a tab, which no ref's name can hold. */
+export const linesIn = (text: string): string[] => text.replaceAll('\t', ' ').split('\n').filter(Boolean);
 
-export const lineFor = (ref: SessionRef): string => `${ref.commit}\t${refOf(ref)}`;
-
-export const linesIn = (text: string): string[] => text.split('\n').filter(Boolean);
-
-/** By `stemOf`. A name that libra would not have made is left out. */
+/** By `stemOf`. A line that libra would not have made is left out. */
 export function sessionsIn(lines: readonly string[]): Map<string, SessionRef> {
-  const refs = new Map<string, SessionRef>();
-  for (const line of lines) {
-    const session = sessionOfRef(nameIn(line));
-    if (session) refs.set(stemOf(session), { ...session, commit: line.slice(0, NAME_AT - 1) });
-  }
-  return refs;
+  return new Map(lines.flatMap((line) => refOfLine(line) ?? []).map((ref) => [stemOf(ref), ref]));
 }
 
 /** The lines that both lists have, and those of each alone. It is quick if they are in order, and right in any case. */
@@ -38,7 +30,7 @@ export function compareLines(
       both.push(a);
       i++;
       j++;
-    } else if (a !== undefined && (b === undefined || nameIn(a) <= nameIn(b))) {
+    } else if (a !== undefined && (b === undefined || refNameOfLine(a) <= refNameOfLine(b))) {
       if (onlyRight.delete(a)) both.push(a);
       else onlyLeft.add(a);
       i++;

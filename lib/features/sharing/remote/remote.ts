@@ -23,7 +23,7 @@ export interface RemoteChoice {
   readonly cwd: string;
 }
 
-const REACHING = new Set(['proxy', 'proxyauthmethod', 'receivepack', 'uploadpack', 'vcs', 'serveroption']);
+const TRANSPORT_KEYS = new Set(['proxy', 'proxyauthmethod', 'receivepack', 'uploadpack', 'vcs', 'serveroption']);
 
 /** Where a pull reads, or every address that a push writes to. */
 export async function findRemotes(
@@ -40,21 +40,25 @@ export async function findRemotes(
     if (flag === undefined || !/[/\\:]/.test(flag)) throw noSuchRemote(name, configured !== undefined);
     const url = existsSync(resolve(cwd, flag)) ? resolve(cwd, flag) : flag;
     return [
-      { name: shown(flag), url: (await git(repository, ['ls-remote', '--get-url', '--', url])).trim(), settings: [] },
+      {
+        name: withoutCredentials(flag),
+        url: (await git(repository, ['ls-remote', '--get-url', '--', url])).trim(),
+        settings: [],
+      },
     ];
   }
   if (urls.status !== 0) throw gitFailed(args, urls.stderr);
   const [first = '', ...others] = urls.stdout.toString().trim().split('\n');
-  const at = (url: string): Remote => ({ name, url, settings: config.filter(([key]) => REACHING.has(key)) });
+  const at = (url: string): Remote => ({ name, url, settings: config.filter(([key]) => TRANSPORT_KEYS.has(key)) });
   return [at(first), ...others.map(at)];
 }
 
 /** `text` without the credentials of any URL in it. */
-export function shown(text: string): string {
+export function withoutCredentials(text: string): string {
   return text.replaceAll(/(?<!ssh:)\/\/[^/\s]*@/g, '//');
 }
 
-/** A branch from before the setting must not send traces to `origin`, so the setting is remembered. */
+/** The setting is remembered in the clone, so that checking out a branch that lacks it does not send traces to `origin`. */
 function configuredRemote(repository: Repository): string | undefined {
   const path = localPath(repository, 'remote');
   const [{ remote }, remembered] = [readSettings(repository.workTree), readText(path)];
@@ -86,7 +90,7 @@ async function remoteConfig(repository: Repository, name: string): Promise<[key:
 
 function noSuchRemote(name: string, isSetting: boolean): LibraError {
   const add = `Run \`git remote add ${/^\w[\w.-]*$/.test(name) ? name : 'NAME'} URL\``;
-  return new LibraError('no-remote', `this clone has no remote named "${shown(name)}"`, {
+  return new LibraError('no-remote', `this clone has no remote named "${withoutCredentials(name)}"`, {
     hint: isSetting
       ? `${SETTINGS_FILE} names it for traces, so no other remote is used. ${add}.`
       : `${add}, or name another with --remote.`,

@@ -7,7 +7,7 @@ import type { SessionRef } from '../../../store/trace-store.ts';
 import { ALIAS, type Connection } from './connection.ts';
 import { moveRefs } from '../../../git/refs.ts';
 
-export interface Update {
+export interface RefUpdate {
   readonly session: SessionRef;
   /** The remote's commit that this one replaces without building on it. The remote must still be there. */
   readonly lease?: string;
@@ -16,17 +16,17 @@ export interface Update {
 /** Why the remote did not take a ref, by the ref's name. */
 export type Refusals = Map<string, string>;
 
-/** Holds the refs of one large push while it runs. */
+/** Holds the refs of one large push while it runs, so that one pattern names exactly those. */
 const OUTGOING = 'refs/libra/outgoing';
 const FLAGS = ['--porcelain', '--no-verify', '--no-follow-tags', '--recurse-submodules=no'];
-/** git compares each named ref with every other that either side has, which a pattern spares it. */
+/** More refs than this go by a pattern, because git compares each named ref with every ref of both sides. */
 const MAX_NAMED = 32;
 /** Windows allows a command line 32,767 characters. */
 const MAX_ARGUMENT_BYTES = 28_000;
 const PATIENCE_MS = 10 * 60_000;
 
 /** Sends exactly these commits, however the local refs have moved since they were scanned. */
-export async function send(connection: Connection, updates: readonly Update[]): Promise<Refusals> {
+export async function send(connection: Connection, updates: readonly RefUpdate[]): Promise<Refusals> {
   const plain = updates.filter(({ lease }) => lease === undefined);
   const isBulk = plain.length > MAX_NAMED;
   const refusals = isBulk ? await sendByPattern(connection, plain) : new Map<string, string>();
@@ -44,11 +44,11 @@ export async function dropOutgoing(repository: Repository): Promise<void> {
   await moveRefs(repository, moves);
 }
 
-const refspecOf = ({ session }: Update): string => `${session.commit}:${refOf(session)}`;
-const leaseOf = ({ session, lease }: Update): string[] =>
+const refspecOf = ({ session }: RefUpdate): string => `${session.commit}:${refOf(session)}`;
+const leaseOf = ({ session, lease }: RefUpdate): string[] =>
   lease ? [`--force-with-lease=${refOf(session)}:${lease}`] : [];
 
-function sendByPattern(connection: Connection, updates: readonly Update[]): Promise<Refusals> {
+function sendByPattern(connection: Connection, updates: readonly RefUpdate[]): Promise<Refusals> {
   const { repository } = connection;
   const staged = updates.map(({ session }) => ({
     ref: refOf(session).replace(TRACES, OUTGOING),
@@ -67,8 +67,8 @@ function sendByPattern(connection: Connection, updates: readonly Update[]): Prom
   return withLock(localPath(repository, 'locks', 'outgoing'), work, PATIENCE_MS);
 }
 
-function batches(updates: readonly Update[]): Update[][] {
-  const all: Update[][] = [];
+function batches(updates: readonly RefUpdate[]): RefUpdate[][] {
+  const all: RefUpdate[][] = [];
   let room = 0;
   for (const update of updates) {
     const bytes = [refspecOf(update), ...leaseOf(update)].join(' ').length + 1;
@@ -79,7 +79,7 @@ function batches(updates: readonly Update[]): Update[][] {
   return all;
 }
 
-async function push(connection: Connection, args: readonly string[], updates: readonly Update[]): Promise<Refusals> {
+async function push(connection: Connection, args: readonly string[], updates: readonly RefUpdate[]): Promise<Refusals> {
   const { stdout, stderr } = await connection.run(['push', ...FLAGS, ...args]);
   const lines = [...stdout.toString().matchAll(/^(.)\t[^\t]*:([^\t]+)\t(.*)$/gm)];
   if (lines.length === 0 && stderr.trim() !== '') throw connection.failed('push to', stderr);

@@ -1,7 +1,7 @@
 const MARKER = /(\[REDACTED:[a-z0-9-]+\])/;
 
-/** So short a match may be a space or a dash inside a secret. */
-const CHANCE = 8;
+/** A shorter match may be chance, such as a space or a dash inside a secret. */
+const MIN_SURE_MATCH = 8;
 
 export const hasMarker = (text: string): boolean => text.includes('[REDACTED:') && MARKER.test(text);
 
@@ -57,7 +57,7 @@ interface Match {
  * Takes out of `text` whatever `model`, another redaction of the same original, has a marker for, and adds it to
  * `removed`. Only what both show is kept. Undefined if they cannot have had one original.
  */
-export function followText(text: string, model: string, removed: Set<string>): string | undefined {
+export function copyMarkers(text: string, model: string, removed: Set<string>): string | undefined {
   const [ours, theirs] = [new Runs(text), new Runs(model)];
   const pieces: string[] = [];
   let [result, ourMarkers, theirMarker] = ['', '', ''];
@@ -73,7 +73,7 @@ export function followText(text: string, model: string, removed: Set<string>): s
       // One of the two runs lies wholly under the other text's marker.
       const hidden = [ours, theirs].filter((side) => side.markersLeft > 0 && (side === ours ? theirs : ours).isOpen);
       const [side] = hidden.sort((a, b) => b.markersLeft - a.markersLeft);
-      const doubtful = [ours, theirs].find(({ matched }) => matched > 0 && matched < CHANCE);
+      const doubtful = [ours, theirs].find(({ matched }) => matched > 0 && matched < MIN_SURE_MATCH);
       if (side) skip(side, side.rest.length);
       else if (doubtful) doubtful.matched = 0;
       else return undefined;

@@ -8,12 +8,12 @@ import { knownSecrets } from '../../../redact/known-secrets.ts';
 import { createRedactor, type Redactor, type RedactorOptions } from '../../../redact/redactor.ts';
 import { readSettings } from '../../../settings/settings.ts';
 import { isObject } from '../../../support/json.ts';
-import { eventOf, lineOf, type Line } from './line.ts';
+import { eventIdOf, lineOf, type SegmentLine } from './segment-line.ts';
 
-const FRAME = /^(?:id|session_id|agent|at|ended_at|kind|source|replaces|turn_id)$/;
+const STRUCTURAL_FIELD = /^(?:id|session_id|agent|at|ended_at|kind|source|replaces|turn_id)$/;
 
 /** Today's rules and settings, applied to what is already stored. */
-export class Rules {
+export class RedactionRules {
   readonly #options: RedactorOptions & { readonly workTree: string };
   /** Without the values that `removing` added. */
   readonly #base?: Redactor;
@@ -25,16 +25,16 @@ export class Rules {
     this.redactor = createRedactor(options);
   }
 
-  static of({ workTree, env }: Repository): Rules {
-    return new Rules({ ...readSettings(workTree).redaction, workTree, known: knownSecrets(workTree, env) });
+  static of({ workTree, env }: Repository): RedactionRules {
+    return new RedactionRules({ ...readSettings(workTree).redaction, workTree, known: knownSecrets(workTree, env) });
   }
 
   /** The same rules, which also remove these values, even where the settings allow one. */
-  removing(values: readonly string[]): Rules {
+  removing(values: readonly string[]): RedactionRules {
     if (values.length === 0) return this;
     const { known = [], allow = [] } = this.#options;
     const allowed = allow.filter((text) => !values.some((value) => text.includes(value)));
-    return new Rules(
+    return new RedactionRules(
       {
         ...this.#options,
         known: [...known, ...values.map((value) => ({ value, isSecret: () => true }))],
@@ -48,12 +48,16 @@ export class Rules {
    * The lines that lose something, each with its redacted form. A tool's output may be stored apart from the input
    * that names a guarded file, so `context` gives the session's other lines.
    */
-  changes(session: SessionKey, lines: readonly Line[], context: readonly Line[] = []): Map<Line, Line> {
-    const changes = new Map<Line, Line>();
+  changes(
+    session: SessionKey,
+    lines: readonly SegmentLine[],
+    context: readonly SegmentLine[] = [],
+  ): Map<SegmentLine, SegmentLine> {
+    const changes = new Map<SegmentLine, SegmentLine>();
     const own = new Set(lines);
-    const ids = new Set(lines.flatMap((line) => [eventOf(line), line.fields?.replaces]));
-    const calls = [...lines, ...context.filter((line) => ids.has(eventOf(line)))].filter(isToolCall);
-    const redact = (line: Line, guard?: Guard): Guard | undefined => {
+    const ids = new Set(lines.flatMap((line) => [eventIdOf(line), line.fields?.replaces]));
+    const calls = [...lines, ...context.filter((line) => ids.has(eventIdOf(line)))].filter(isToolCall);
+    const redact = (line: SegmentLine, guard?: Guard): Guard | undefined => {
       const [redacted, found] = this.#redact(session, line, guard);
       if (redacted !== line && own.has(line)) changes.set(line, redacted);
       return found;
@@ -68,7 +72,7 @@ export class Rules {
     return changes;
   }
 
-  #redact(session: SessionKey, line: Line, known: Guard | undefined): [Line, Guard | undefined] {
+  #redact(session: SessionKey, line: SegmentLine, known: Guard | undefined): [SegmentLine, Guard | undefined] {
     if (!line.fields) {
       const text = this.redactor.text(line.text);
       return [text === line.text ? line : { text }, undefined];
@@ -77,7 +81,7 @@ export class Rules {
     const guard = known === 'never-record' ? known : (record.guard ?? known);
     const paths = isToolCall(line) ? this.#pathsOf(session, record) : [];
     const redacted = this.redactor.event(guard ? { ...record, guard } : record, paths);
-    if (this.#base) Object.assign(redacted, this.#base.event(frameOf(record)));
+    if (this.#base) Object.assign(redacted, this.#base.event(structureOf(record)));
     // A guard that takes nothing out is no reason to rewrite a session.
     const isSame = isDeepStrictEqual({ ...redacted, guard }, { ...record, guard });
     return [isSame ? line : lineOf(redacted), redacted.guard];
@@ -92,12 +96,12 @@ export class Rules {
   }
 }
 
-/** A value that a scrub took out may be a common word, and must not change what a record is or where it belongs. */
-function frameOf(record: AgentTraceEvent): AgentTraceEvent {
-  return Object.fromEntries(Object.entries(record).filter(([name]) => FRAME.test(name))) as AgentTraceEvent;
+/** The fields that say what a record is and where it belongs. A scrubbed value may be a common word, and must spare them. */
+function structureOf(record: AgentTraceEvent): AgentTraceEvent {
+  return Object.fromEntries(Object.entries(record).filter(([name]) => STRUCTURAL_FIELD.test(name))) as AgentTraceEvent;
 }
 
-export const isToolCall = (line: Line): boolean => eventOf(line) !== undefined && isObject(line.fields?.tool);
+export const isToolCall = (line: SegmentLine): boolean => eventIdOf(line) !== undefined && isObject(line.fields?.tool);
 
-/** The redactor takes any object, whatever its format. */
-export const recordOf = ({ fields }: Line): AgentTraceEvent => fields as unknown as AgentTraceEvent;
+/** Not validated: a line of a newer or unknown format must be redacted too, and the redactor takes any object. */
+export const recordOf = ({ fields }: SegmentLine): AgentTraceEvent => fields as unknown as AgentTraceEvent;

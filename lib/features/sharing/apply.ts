@@ -2,52 +2,53 @@ import { swapRef } from '../../git/write.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { listJournal } from '../../store/journal-reader.ts';
 import { refOf } from '../../store/layout.ts';
-import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
-import { commitDraft, noteRewritten } from './draft.ts';
+import type { Manifest, SessionRef, TraceStore } from '../../store/trace-store.ts';
+import { commitPlanned, noteRewritten } from './planned-commit.ts';
 import { commitTombstone } from './erase.ts';
 import { planMerge } from './merge.ts';
 import { isTombstoneAt, type Change } from './prepare.ts';
-import type { Rules } from './text/rules.ts';
+import type { RedactionRules } from './text/rules.ts';
 import { countUnpushed } from './unpushed.ts';
-import { isForgotten, readVersion, titleOfVersion, type Version } from './version.ts';
+import { isForgotten, titleIn } from './version.ts';
 
-export interface Taking {
+export interface ApplyContext {
   readonly store: TraceStore;
-  readonly rules: () => Rules;
+  readonly rules: () => RedactionRules;
   /** The commits of a session that any remote is known to have held. */
   readonly pushed: (session: SessionKey) => readonly string[];
 }
 
-export type Taken =
+export type Applied =
   | { readonly change: Change; readonly title: string }
   /** A tombstone that was not applied, and how many events it would erase that exist only here. */
   | { readonly change: 'held'; readonly title: string; readonly unpushed: number }
   | { readonly change: 'none' };
 
 /** Brings the remote's version of a session into the local one, which may not exist. */
-export async function take(job: Taking, head: SessionRef | undefined, theirs: Version): Promise<Taken> {
+export async function applyRemote(job: ApplyContext, head: SessionRef | undefined, theirs: Manifest): Promise<Applied> {
   const { store } = job;
   if (head?.commit === theirs.commit) return { change: 'none' };
-  const ours = head && (await readVersion(store, head));
-  if (isForgotten(theirs)) return takeTombstone(job, ours, theirs);
+  const ours = head && (await store.manifest(head));
+  if (isForgotten(theirs)) return applyTombstone(job, ours, theirs);
   if (ours && isForgotten(ours)) return { change: 'none' };
 
   const { result, removed } = ours ? await planMerge(store, ours, theirs, job.rules) : { result: 'theirs' as const };
   if (result === 'ours') return { change: 'none' };
-  const merged = ours && result !== 'theirs' ? await commitDraft(store, ours, result, job.rules().redactor) : undefined;
+  const merged =
+    ours && result !== 'theirs' ? await commitPlanned(store, ours, result, job.rules().redactor) : undefined;
   if (!merged) await swapRef(store.repository, refOf(theirs), theirs.commit, ours?.commit);
   if (removed) await noteRewritten(store, theirs, removed);
   const change = removed ? 'rewritten' : merged ? 'merged' : ours ? 'updated' : 'new';
-  return { change, title: titleOfVersion(merged ?? theirs) };
+  return { change, title: titleIn(merged ?? theirs) };
 }
 
-async function takeTombstone(job: Taking, ours: Version | undefined, theirs: Version): Promise<Taken> {
+async function applyTombstone(job: ApplyContext, ours: Manifest | undefined, theirs: Manifest): Promise<Applied> {
   const { store } = job;
   const wasForgotten = ours !== undefined && isForgotten(ours);
   if (!wasForgotten) {
     const sealed = ours ? await countUnpushed(store, ours, job.pushed(ours)) : 0;
     const unpushed = sealed + listJournal(store.repository, theirs).length;
-    if (unpushed > 0) return { change: 'held', title: ours ? titleOfVersion(ours) : '', unpushed };
+    if (unpushed > 0) return { change: 'held', title: ours ? titleIn(ours) : '', unpushed };
   }
   // A tombstone with parents or files would keep the text reachable, so this clone writes its own.
   if (await isTombstoneAt(store, theirs)) await swapRef(store.repository, refOf(theirs), theirs.commit, ours?.commit);
