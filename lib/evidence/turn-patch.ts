@@ -5,7 +5,7 @@ import { isFiller, keyOf, mayBeSamePath } from './keys.ts';
 import { parsePatch, sideOf } from '../text/diff.ts';
 import type { Act, Passage, Write } from './evidence.ts';
 import { keeping, replacement } from './passage.ts';
-import { gitArguments, literalWrites, type ShellCommand } from '../text/shell.ts';
+import { gitArguments, literalWrites, outputsOf, type ShellCommand } from '../text/shell.ts';
 
 // A turn's patch holds every change to the work tree, whoever made it. Only a change that one of the agent's
 // commands can be shown to have made counts as evidence.
@@ -22,12 +22,12 @@ export interface CommandChange {
 }
 
 /** Commands that put someone else's lines in the work tree. */
-const GIT_BRINGS = /^(?:pull|merge|rebase|checkout|switch|restore|reset|stash|cherry-pick|revert|am|apply|mv)$/;
-const BRINGS = /^(?:cp|mv|rsync|tar|unzip|curl|wget|gh|jj|libra)$/;
+const GIT_COPIES_LINES = /^(?:pull|merge|rebase|checkout|switch|restore|reset|stash|cherry-pick|revert|am|apply|mv)$/;
+const COPIES_LINES = /^(?:cp|mv|rsync|tar|unzip|curl|wget|gh|jj|libra)$/;
 /** Commands that write no lines unless their output is sent to a file. */
 const HARMLESS =
-  /^(?:cd|pwd|ls|cat|head|tail|[ef]?grep|rg|wc|nl|diff|echo|printf|sleep|true|test|\[|which|mkdir|rm|touch|chmod|git|sed|awk|sort|for|while|done|fi|\})$/;
-/** A formatter touches the files that a person has just typed in. */
+  /^(?:cd|pwd|ls|cat|head|tail|[ef]?grep|rg|wc|nl|diff|echo|printf|sleep|true|test|\[|which|mkdir|rm|touch|chmod|git|sed|awk|sort|env|read|for|done|fi|\})$/;
+/** A formatter is never the cause of a change, because it also rewrites the files that a person has just edited. */
 const FORMATTER = /fmt|format|lint|prettier|biome|black|ruff|rubocop|pre-commit/;
 const INTERPRETER = /^(?:python[\d.]*|node|ruby|perl|php|deno|bun|(?:ba|z)?sh|ed|ex)$/;
 
@@ -46,7 +46,7 @@ export function commandChanges(
     if (!call) return [];
     const isForeign = foreignTo(during, path);
     return hunks.map((hunk) => {
-      const passage = replacement(sideOf(hunk, 'before'), sideOf(hunk, 'after'));
+      const passage = replacement(sideOf(hunk, 'before').join('\n'), sideOf(hunk, 'after').join('\n'));
       return { call, path, passage: keeping(passage, isForeign) };
     });
   });
@@ -66,7 +66,8 @@ export function withoutOlderLines(checkpoint: SessionEvent, writes: readonly Wri
     const added = new Set(
       hunks.flatMap(({ lines }) => lines.flatMap((line) => (line[0] === '+' ? keyOf(line.slice(1)) : []))),
     );
-    // Filler is left to its neighbours, and a file may be redacted differently from a tool's input.
+    // Filler, such as a lone brace, takes its author from the lines around it. A redacted line is never called older,
+    // because the patch may be redacted differently from the tool's input.
     const isOlder = (key: string): boolean => isFiller(key) || (!added.has(key) && markedRules(key).length === 0);
     trimmed.set(write, { ...write, ...keeping(write, isOlder) });
   }
@@ -81,7 +82,7 @@ function causeOf(path: string, changedAt: number | undefined, calls: readonly Sh
   if (editor && changedAt <= editor.end) return editor;
   const running = calls.filter(({ at, end }) => at <= changedAt && changedAt <= end);
   if (running.length === 0) return undefined;
-  if (editor || calls.some(({ commands }) => commands.some(brings))) return editor;
+  if (editor || calls.some(({ commands }) => commands.some(copiesLines))) return editor;
   return running.findLast(({ commands }) => commands.some(mayWriteAnything));
 }
 
@@ -100,9 +101,9 @@ function foreignTo(calls: readonly ShellCall[], path: string): (key: string) => 
 
 function edits(command: ShellCommand, path: string): boolean {
   const [program = '', ...args] = command.words;
-  // What a command spells out is evidence already, and anything else in the file is not its doing.
+  // Text that a command spells out is counted by `literalWrites`, and the file's other changes are not from it.
   if (literalWrites(command).some(({ text }) => !/[$`%]/.test(text))) return false;
-  if (command.outputs.some((output) => names(output.path, path)))
+  if (outputsOf(command).some((output) => names(output.path, path)))
     return !/^(?:git|curl|cat)$/.test(program) || command.heredoc !== undefined;
   if (program === 'tee' || editsInPlace(command)) return args.some((arg) => names(arg, path));
   if (!INTERPRETER.test(posix.basename(program))) return false;
@@ -118,14 +119,14 @@ function editsInPlace({ words: [program = '', ...args] }: ShellCommand): boolean
   return /^(?:g?sed|perl|g?awk)$/.test(program) && args.some((arg) => /^(?:-[a-zA-Z0]*i|--in-place)/.test(arg));
 }
 
-function brings(command: ShellCommand): boolean {
+function copiesLines(command: ShellCommand): boolean {
   const [subcommand = '', ...args] = gitArguments(command);
   const onlyBranches = args.length === 2 && /^-[bc]$/.test(args[0] ?? '');
-  return (GIT_BRINGS.test(subcommand) && !onlyBranches) || BRINGS.test(command.words[0] ?? '');
+  return (GIT_COPIES_LINES.test(subcommand) && !onlyBranches) || COPIES_LINES.test(command.words[0] ?? '');
 }
 
 /** A program of the project's, such as a generator, or a command whose targets the shell works out. */
 function mayWriteAnything(command: ShellCommand): boolean {
-  if (editsInPlace(command) || command.outputs.some(({ path }) => /[$*?{]/.test(path))) return true;
+  if (editsInPlace(command) || outputsOf(command).some(({ path }) => /[$*?{]/.test(path))) return true;
   return !HARMLESS.test(command.words[0] ?? '') && !FORMATTER.test(command.words.slice(0, 3).join(' '));
 }

@@ -1,10 +1,6 @@
-/** One simple command of a shell script, without its quotes. */
-export interface ShellCommand {
-  readonly words: string[];
-  /** The files that its output is sent to. */
-  readonly outputs: { readonly path: string; readonly appends: boolean }[];
-  heredoc?: string;
-}
+import { parseScript, type ShellCommand } from './shell-parser.ts';
+
+export type { ShellCommand };
 
 /** Text that a command spells out and puts in a file. */
 export interface LiteralWrite {
@@ -13,41 +9,23 @@ export interface LiteralWrite {
   readonly appends: boolean;
 }
 
-const TOKEN =
-  /#[^\n]*|\d?>&[\d-]|<<<|<<-?|[\d&]?>>?|[\n|;&()<]|\\\n|(?:'[^']*'|"(?:[^"\\]|\\[^])*"|\\.|[^\s'"\\|;&()<>])+/;
-const PREFIX = /^(?:sudo|time|command|exec|xargs|env|then|do|else|if|!|\{|\w+=.*)$/s;
-
+/** The commands of a script that run a program. */
 export function commandsOf(script: string): ShellCommand[] {
-  const tokens = new RegExp(TOKEN, 'g');
-  const commands: ShellCommand[] = [];
-  const waiting: { command: ShellCommand; terminator: string }[] = [];
-  let command: ShellCommand = { words: [], outputs: [] };
-  let operator = '';
-  for (let match = tokens.exec(script); match; match = tokens.exec(script)) {
-    const [token] = match;
-    if (/^(?:#|\\\n|\d?>&)/.test(token)) continue;
-    if (/^[\n|;&()]$/.test(token)) {
-      commands.push(command);
-      command = { words: [], outputs: [] };
-      for (const { command: reader, terminator } of token === '\n' ? waiting.splice(0) : []) {
-        [reader.heredoc, tokens.lastIndex] = readHeredoc(script, tokens.lastIndex, terminator);
-      }
-    } else if (/^[\d&]?[<>]/.test(token)) {
-      operator = token;
-    } else {
-      const word = unquote(token);
-      if (/^<<-?$/.test(operator)) waiting.push({ command, terminator: word });
-      else if (/^[1&]?>/.test(operator) && !word.startsWith('/dev/'))
-        command.outputs.push({ path: word, appends: operator.endsWith('>>') });
-      else if (operator === '' && (command.words.length > 0 || !PREFIX.test(word))) command.words.push(word);
-      operator = '';
-    }
-  }
-  return [...commands, command].filter(({ words }) => words.length > 0);
+  return parseScript(script).commands.filter(({ words }) => words.length > 0);
+}
+
+/** The files, but not the devices, that a command's standard output is sent to. */
+export function outputsOf({ redirections }: ShellCommand): Omit<LiteralWrite, 'text'>[] {
+  return redirections
+    .filter(({ descriptor, path }) => descriptor === 1 && !path.startsWith('/dev/'))
+    .map(({ path, mode }) => ({ path, appends: mode === 'append' }));
 }
 
 /** What `cat` and `tee` write from a here-document, and `echo` and `printf` from their arguments. */
-export function literalWrites({ words: [program, ...args], outputs, heredoc }: ShellCommand): LiteralWrite[] {
+export function literalWrites(command: ShellCommand): LiteralWrite[] {
+  const [program, ...args] = command.words;
+  const { heredoc } = command;
+  const outputs = outputsOf(command);
   const operands = args.filter((arg) => !/^-\w+$/.test(arg));
   if (program === 'echo' || program === 'printf') {
     const text = operands.join(program === 'echo' ? ' ' : '\n').replaceAll('\\n', '\n');
@@ -62,21 +40,4 @@ export function literalWrites({ words: [program, ...args], outputs, heredoc }: S
 export function gitArguments({ words: [program, ...args] }: ShellCommand): string[] {
   const index = args.findIndex((arg, i) => !arg.startsWith('-') && !/^-[cC]$/.test(args[i - 1] ?? ''));
   return /(?:^|\/)git$/.test(program ?? '') && index >= 0 ? args.slice(index) : [];
-}
-
-function readHeredoc(script: string, start: number, terminator: string): [body: string, end: number] {
-  for (let from = start; from < script.length;) {
-    const end = script.indexOf('\n', from) + 1 || script.length;
-    if (script.slice(from, end).trim() === terminator) return [script.slice(start, from), end];
-    from = end;
-  }
-  return [script.slice(start), script.length];
-}
-
-function unquote(word: string): string {
-  return word.replaceAll(
-    /'([^']*)'|"((?:[^"\\]|\\[^])*)"|\\(.)/g,
-    (_, single?: string, double?: string, escaped?: string) =>
-      single ?? escaped ?? (double ?? '').replaceAll(/\\([$`"\\])/g, '$1'),
-  );
 }

@@ -84,6 +84,8 @@ test('a shell command is guarded if it reads or writes a guarded file, or prints
       "bash -lc 'cat .env*'",
       'git show HEAD:.env',
       'docker exec web cat /app/.env',
+      'Get-Content C:\\Users\\dev\\.aws\\credentials',
+      'echo "$(cat .env)"',
       'gh auth token',
       'echo $API_KEY',
     ],
@@ -156,6 +158,12 @@ test('lines of grep and of a diff are guarded by the file that they name', () =>
       'HOST=db',
     );
   assert.is(redactor.text(output('db', 'one, two')), output(VALUE, DROPPED));
+});
+
+test("a deleted file's lines in a diff are guarded", () => {
+  const diff = (value) =>
+    lines('diff --git a/.env b/.env', '--- a/.env', '+++ /dev/null', '@@ -1 +0,0 @@', `-HOST=${value}`);
+  assert.is(redactor.text(diff('db')), diff(VALUE));
 });
 
 test('a command whose words are not all text is still read', () => {

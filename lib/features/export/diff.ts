@@ -1,5 +1,6 @@
 import { diffLines } from 'diff';
 import type { ToolEdit } from '../../model/tool-view.ts';
+import { filesInPatch } from '../../text/diff.ts';
 
 export interface DiffLine {
   /** `@` marks a break between hunks, or a remark. */
@@ -45,17 +46,12 @@ function signed(sign: DiffLine['sign'], text: string): DiffLine[] {
     .map((line) => ({ sign, text: line }));
 }
 
-/** The files of a git-style unified diff. A stored one may be redacted or cut short, so its line counts are not trusted. */
+/** The files of a checkpoint's patch. One with no hunks, such as a binary file, shows what git says of it. */
 export function diffsOfPatch(patch: string): FileDiff[] {
-  return patch
-    .split(/(?:^|\n)diff --git /)
-    .filter((part) => part.trim() !== '')
-    .map((part) => {
-      const [names = '', ...rest] = part.trimEnd().split(/\r?\n/);
-      const firstHunk = rest.findIndex((line) => line.startsWith('@@'));
-      const path = names.slice(names.search(/ "?b\//) + 1).replaceAll(/^"?b\/|"$/g, '');
-      return { path, lines: rest.slice(Math.max(0, firstHunk)).map(patchLine) };
-    });
+  return filesInPatch(patch).map(({ path, preamble, hunks }) => {
+    const shown = hunks.length > 0 ? hunks.flatMap(({ header, lines }) => [header, ...lines]) : preamble;
+    return { path, lines: shown.map((line) => patchLine(line.replace(/\r$/, ''))) };
+  });
 }
 
 function patchLine(line: string): DiffLine {

@@ -1,15 +1,12 @@
 import type { Guard } from '../../model/event.ts';
+import { FILE_HEADER_MARKS, readPatchLine, type PatchLine } from '../../text/diff.ts';
 import { endOf, GUTTER, lazy, lineEnd, matchAt } from '../matching.ts';
 import type { Span } from '../spans.ts';
 import type { GuardFor } from './paths.ts';
 
-/** The start of a file's part of a diff or a patch, or of the output of `head` on several files. */
-const HEADER =
-  /(?:diff --git .{1,500} "?b\/|\+\+\+ (?:b\/)?|\*\*\* (?:Add|Update|Delete) File: |==> )([^\t\r\n"]{1,500}?)(?: <==)?(?:["\t\r\n]|$)/y;
-const HEADERS = ['diff --git ', '\n+++ ', ' File: ', '==> '];
-const FRAME =
-  /(?:\*\*\* (?:Begin Patch|End Patch|End of File|Move to)|--- |index [\da-f]+\.\.|(?:new|deleted) file mode |@@(?: -[\d,]+ \+[\d,]+ @@)?(?=\r?$))/my;
-const IN_HUNK = /[-+ @\\\r\n]|\*\*\* /y;
+/** What `head` and `tail` print before each of several files. */
+const HEAD_BANNER = /^==> ([^\t"]{1,500}?)(?: <==)?\r?$/;
+const HEADER_MARKS = [...FILE_HEADER_MARKS, '==> '];
 
 /** A line of grep's output. The file's name has a dot or a slash, which tells it from a label. */
 const NAMED_LINE = /(?:[A-Z]:(?=\\))?[^\s:"'=(]{1,300}?(?:(?=:)|(?=-\d{1,7}-))/y;
@@ -19,31 +16,34 @@ const AFTER_NAME = /:(?:\d{1,7}:){1,2}|-\d{1,7}-|:(?![ \r\n]|$)/y;
  * Finds what guarded files lose in `text`. `guard` applies to every line that does not name a file of its own, as
  * the lines of a diff or of grep's output do.
  */
-export function findGuardedLines(
-  text: string,
-  guard: Guard | undefined,
-  guardFor: GuardFor,
-
-  found: Span[],
-): void {
-  const hasHeaders = HEADERS.some((header) => text.includes(header));
+export function findGuardedLines(text: string, guard: Guard | undefined, guardFor: GuardFor, found: Span[]): void {
+  const hasHeaders = HEADER_MARKS.some((mark) => text.includes(mark));
   let section: { guard: Guard | undefined; isDiff: boolean } | undefined;
   for (let start = 0, end = 0; start < text.length; start = end + 1) {
     end = lineEnd(text, start);
-    const header = hasHeaders && matchAt(HEADER, text, start);
-    // A diff in a guarded file is that file's content, like the rest.
-    if (header && (!guard || start === 0 || section || text.startsWith('*** Begin Patch'))) {
-      section = { guard: guardFor(header[1] ?? ''), isDiff: !header[0].startsWith('==>') };
-      continue;
+    if (hasHeaders) {
+      const line = text.slice(start, end);
+      const read = readPatchLine(line);
+      const path = read.kind === 'file' || read.kind === 'new-path' ? read.path : HEAD_BANNER.exec(line)?.[1];
+      // A diff in the middle of a guarded file is that file's content, so its headers start no section.
+      if (path && (!guard || start === 0 || section || text.startsWith('*** Begin Patch'))) {
+        section = { guard: guardFor(path), isDiff: read.kind !== 'other' };
+        continue;
+      }
+      if (holdsNoContent(read) && (section || start === 0)) continue;
+      if (section?.isDiff && read.kind === 'other' && !/^(?:\r?$|@|\*\*\* )/.test(line)) section = undefined;
     }
-    if (hasHeaders && matchAt(FRAME, text, start) && (section || start === 0)) continue;
-    if (section?.isDiff && !matchAt(IN_HUNK, text, start)) section = undefined;
     const named = section || guard === 'never-record' ? undefined : namedLine(text, start, guardFor);
     const applied = section ? section.guard : (named?.guard ?? guard);
     const from = named?.from ?? start;
     if (applied === 'never-record') dropLine(from, end, found);
     else if (applied) dropValues(text.slice(from, end), from, found);
   }
+}
+
+/** A hunk's heading is a line of the file. */
+function holdsNoContent(line: PatchLine): boolean {
+  return line.kind === 'hunk' ? line.heading === '' : line.kind !== 'content' && line.kind !== 'other';
 }
 
 function namedLine(text: string, start: number, guardFor: GuardFor): { guard: Guard; from: number } | undefined {

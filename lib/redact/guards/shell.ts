@@ -1,4 +1,5 @@
 import type { Guard } from '../../model/event.ts';
+import { parseScript, type ShellCommand } from '../../text/shell-parser.ts';
 import { wordSet, lazy } from '../matching.ts';
 import { tellingOf } from '../rules/names.ts';
 import { sweep } from '../sweep.ts';
@@ -14,13 +15,13 @@ const readers = lazy(() =>
 
 /** Readers whose first argument is a pattern or a program, which may look like a file's name. */
 const SCRIPTED = /^(?:[ef]?grep|rg|ag|ack|sed|g?awk|[jy]q)$/;
-const WRAPPERS = /^(?:sudo|time|command|xargs|env|then|do|else|if|\w+=.*|-.*)$/;
 
 /** Commands that are run to print a secret. */
 const PRINTS_SECRET =
   /\b(?:auth (?:application-default )?(?:token|print-\w+-token)|get-login-password|secrets versions access|op read|pass show|find-(?:generic|internet)-password|vault (?:kv get|read)|git credential fill|secrets\.token_\w+\()|\b(?:printenv |echo "?\$\{?)(\w{1,80})\}?"?$/;
 
-const WORDS = /"(?:[^"\\]|\\.){0,2000}"|'[^']{0,2000}'|<<-?|[<>]+|[|;&\n()`]|[^\s"'<>|;&()`]+/g;
+/** A backslash that separates the parts of a Windows path, and that a POSIX shell would drop. */
+const PATH_BACKSLASH = /(?<!<<-? ?)\\(?=[\p{L}\p{N}_.*])/gu;
 
 /** False for most commands, which then need no parsing unless the repository guards files of its own. */
 export function mayNameSecret(command: string): boolean {
@@ -33,8 +34,9 @@ export function mayNameSecret(command: string): boolean {
 /** The guard for a shell command that reads or writes a guarded file, or prints a secret. */
 export function guardOfCommand(command: string, guardFor: GuardFor, depth = 0): Guard | undefined {
   const guards = new Set<Guard | undefined>();
-  for (const words of simpleCommands(withoutHeredocs(command))) {
-    for (const path of filesOf(words)) guards.add(guardFor(path));
+  for (const simple of parseScript(command.replaceAll(PATH_BACKSLASH, '/')).commands) {
+    const { words } = simple;
+    for (const path of filesOf(simple)) guards.add(guardFor(path));
     // As in bash -c '…' and ssh host '…'.
     const runsScript = depth < 2 && words.some((word) => /^(?:-\w?c|ssh)$/.test(word));
     if (runsScript) guards.add(guardOfCommand(words.at(-1) ?? '', guardFor, depth + 1));
@@ -48,36 +50,13 @@ function printsSecret(command: string): boolean {
   return Boolean(match && (match[1] === undefined || tellingOf(match[1])));
 }
 
-/** What a here-document says is not run. */
-function withoutHeredocs(command: string): string {
-  if (!command.includes('<<')) return command;
-  let terminator: string | undefined;
-  const isRun = (line: string): boolean => {
-    const inBody = terminator !== undefined;
-    if (!inBody) terminator = /(?<!<)<<-? ?["'\\]?(\w+)/.exec(line)?.[1];
-    else if (line.trim() === terminator) terminator = undefined;
-    return !inBody;
-  };
-  return command.split('\n').filter(isRun).join('\n');
-}
-
-function simpleCommands(script: string): string[][] {
-  const commands: string[][] = [[]];
-  for (const word of script.replaceAll('\\\n', ' ').match(WORDS) ?? []) {
-    if (word.length === 1 && '|;&\n()`'.includes(word)) commands.push([]);
-    else commands.at(-1)?.push(word.startsWith('"') || word.startsWith("'") ? word.slice(1, -1) : word);
-  }
-  return commands;
-}
-
-function filesOf(words: readonly string[]): string[] {
-  const redirected = words.filter((_, i) => /^(?:<|>>?)$/.test(words[i - 1] ?? ''));
-  const first = words.findIndex((word) => !WRAPPERS.test(word));
+function filesOf({ words, redirections }: ShellCommand): string[] {
+  const redirected = redirections.map(({ path }) => path);
   // A reader may also stand behind another program, as in docker exec web cat .env.
   const at =
-    words.includes('exec') || words.includes('-exec') || words[first] === 'ssh'
+    words.includes('exec') || words.includes('-exec') || words[0] === 'ssh'
       ? words.findIndex((word) => readers().has(word))
-      : first;
+      : 0;
   const program = (words[at] ?? '').replace(/^.*\//, '').toLowerCase();
   const rest = words
     .slice(at + 1)
