@@ -4,15 +4,21 @@ import { requestFolder } from '../snapshots/request.ts';
 import { awaitRequest } from '../snapshots/pending.ts';
 import { takeSnapshots } from '../snapshots/take.ts';
 import type { Repository } from '../git/repository.ts';
+import { isSystemError, LibraError, unlessSystemError } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
 
 /**
  * All the work that a hook leaves to its detached process. `pid` is this process's, if the hook asked for a snapshot.
- * The work tree is changing meanwhile, so the snapshot comes before anything else is even loaded.
+ * It never throws: the process has no terminal, so failures go to the log.
  */
-export async function sealAfterHook(repository: Repository, session: SessionKey, pid?: number): Promise<void> {
+export function sealAfterHook(repository: Repository, session: SessionKey, pid?: number): Promise<void> {
+  return snapshotAndSeal(repository, session, pid).catch(logAs(repository, session, 'seal'));
+}
+
+/** The work tree may change at any moment, so the snapshot is taken before the other modules are even loaded. */
+async function snapshotAndSeal(repository: Repository, session: SessionKey, pid?: number): Promise<void> {
   if (pid !== undefined) await awaitRequest(repository, pid);
-  using _ = pid === undefined ? undefined : await serveRequests(repository);
+  using _ = pid === undefined ? undefined : await takeSnapshotsOnRequest(repository, session);
   const [{ findAgent }, { recordCheckpoints }, { tidy }, { TraceStore }, { catchUp, trySeal }] = await Promise.all([
     import('../agents/registry.ts'),
     import('./checkpoints.ts'),
@@ -21,8 +27,9 @@ export async function sealAfterHook(repository: Repository, session: SessionKey,
     import('./catch-up.ts'),
   ]);
   using store = new TraceStore(repository);
-  const others = pid === undefined ? [] : await recordCheckpoints(store, pid).catch(() => []);
-  for (const key of [session, ...others]) await trySeal(store, key);
+  const others =
+    pid !== undefined && (await recordCheckpoints(store, pid).catch(logAs(repository, session, 'checkpoint')));
+  for (const key of [session, ...(others || [])]) await trySeal(store, key);
   const lagMs = (await findAgent(session.agent)?.transcripts?.())?.lagMs;
   if (lagMs) await sleep(lagMs);
   await catchUp(store, { wait: false });
@@ -30,19 +37,23 @@ export async function sealAfterHook(repository: Repository, session: SessionKey,
 }
 
 /**
- * Takes the waiting snapshots, and then those of any hook that follows while this process lives, which is sooner
- * than that hook's own process can start. A failure is left for the request's own process to meet and log.
+ * Takes the waiting snapshots, and then those that later hooks ask for while this process lives. This process can
+ * take them sooner than the later hook's own process can start.
  */
-async function serveRequests(repository: Repository): Promise<Disposable | undefined> {
+async function takeSnapshotsOnRequest(repository: Repository, session: SessionKey): Promise<Disposable> {
+  const log = logAs(repository, session, 'checkpoint');
+  // The request's own process tries again, and logs a failure of git or the disk if it meets one too.
+  const onFailure = (error: unknown) => (error instanceof LibraError || isSystemError(error) ? undefined : log(error));
   let queue = Promise.resolve();
-  const serve = (): void => void (queue = queue.then(() => takeSnapshots(repository)).catch(() => undefined));
-  serve();
+  const enqueue = (): void => void (queue = queue.then(() => takeSnapshots(repository)).catch(onFailure));
+  enqueue();
   await queue;
-  try {
-    const watcher = watch(requestFolder(repository), serve).on('error', () => undefined);
-    serve();
-    return { [Symbol.dispose]: () => watcher.close() };
-  } catch {
-    return undefined;
-  }
+  const watcher = unlessSystemError(() => watch(requestFolder(repository), enqueue).on('error', onFailure));
+  enqueue();
+  return { [Symbol.dispose]: () => watcher?.close() };
+}
+
+/** A `catch` handler. It loads the log's module only when needed, because that loads the redactor. */
+function logAs(repository: Repository, session: SessionKey, step: string): (error: unknown) => Promise<void> {
+  return async (error) => (await import('../store/failure-log.ts')).logFailure(repository, session, step, error);
 }

@@ -15,7 +15,7 @@ export class PathList {
     return this.#starts.length - 1;
   }
 
-  /** Empty past the end. */
+  /** An empty string for an index past the end. */
   at(index: number): string {
     return index < this.length ? this.text.slice(this.#starts[index], (this.#starts[index + 1] ?? 0) - 1) : '';
   }
@@ -30,7 +30,7 @@ export class PathList {
     return this.filter(() => true);
   }
 
-  /** In a sorted list; -1 if it is not there. */
+  /** A binary search, so the list must be sorted. Gives -1 if the path is not there. */
   indexOf(path: string): number {
     let [low, high] = [0, this.length];
     while (low < high) {
@@ -41,7 +41,7 @@ export class PathList {
     return this.at(low) === path ? low : -1;
   }
 
-  /** What `other`, which is mostly in order, has more and less than this sorted list. */
+  /** The paths that only `other` has, and those that only this sorted list has. Quickest if `other` is sorted too. */
   compare(other: PathList): { added: Set<string>; removed: Set<string> } {
     const added = new Set<string>();
     const isKept = new Uint8Array(this.length);

@@ -3,17 +3,17 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
+import { readLocal } from '../store/local.ts';
 import { isRunning } from '../store/lock.ts';
 import { compareText } from '../support/collections.ts';
-import { ifExists, listFolder, readText } from '../support/files.ts';
-import { isObject, tryParseJson } from '../support/json.ts';
-import { requestFolder, type SnapshotRequest } from './request.ts';
+import { ifExists, listFolder } from '../support/files.ts';
+import { requestFolder, SnapshotRequest } from './request.ts';
 
-export interface Pending extends SnapshotRequest {
+export interface PendingRequest extends SnapshotRequest {
   /** The process that the hook started for it. */
   readonly pid: number;
   readonly file: string;
-  /** The hook's time by the file system's clock. What has changed since may not be as the hook left it. */
+  /** When the hook ran, by the file system's clock. A file with a later `ctime` changed after the hook. */
   readonly cutoff: number;
 }
 
@@ -22,7 +22,7 @@ const LONGEST_SNAPSHOT_MS = 120_000;
 const POLL_MS = 5;
 
 /** Oldest first. */
-export function listPending(repository: Repository): Pending[] {
+export function listPending(repository: Repository): PendingRequest[] {
   const folder = requestFolder(repository);
   return listFolder(folder)
     .filter((name) => /^\d+$/.test(name))
@@ -30,12 +30,12 @@ export function listPending(repository: Repository): Pending[] {
     .sort((a, b) => compareText(a.at, b.at));
 }
 
-export function finish({ file }: Pending): void {
+export function removeRequest({ file }: PendingRequest): void {
   rmSync(file, { force: true });
 }
 
 /** Whether its process was killed, so that another must do the work. */
-export function isOrphan({ pid, at }: Pending): boolean {
+export function isOrphan({ pid, at }: PendingRequest): boolean {
   return !isRunning(pid) || Math.abs(Date.now() - Date.parse(at)) > LONGEST_SNAPSHOT_MS;
 }
 
@@ -47,25 +47,25 @@ export async function awaitSnapshots(repository: Repository, patienceMs: number)
   }
 }
 
-/** Whether a hook's process is still at a snapshot for this session, after which it will seal. */
+/** Whether a hook's process is still taking a snapshot for this session. That process seals it afterwards. */
 export function isSnapshotting(repository: Repository, { agent, id }: SessionKey): boolean {
   return listPending(repository).some(
     (pending) => pending.session.id === id && pending.session.agent === agent && !isOrphan(pending),
   );
 }
 
-/** The hook writes the request once it knows the process's id, which a quick process may have to wait for. */
+/** The hook can write the request only after it has started process `pid`, so that process may have to wait for it. */
 export async function awaitRequest(repository: Repository, pid: number): Promise<void> {
   const file = join(requestFolder(repository), String(pid));
   for (let tries = 0; tries < 200 && !existsSync(file); tries++) await sleep(POLL_MS);
 }
 
-function readPending(file: string, pid: number): Pending | undefined {
-  const request = tryParseJson(readText(file));
+function readPending(file: string, pid: number): PendingRequest | undefined {
+  const request = readLocal(SnapshotRequest, file);
   const written = ifExists(() => statSync(file).ctimeMs);
-  if (!isObject(request) || !isObject(request.session) || written === undefined) return undefined;
-  const at = Date.parse(String(request.at));
-  // A network or FAT file system has a clock of its own, or a coarse one. The request's own stamp is by that clock.
+  if (!request || written === undefined) return undefined;
+  const at = Date.parse(request.at);
+  // A network or FAT file system may have another clock, or a coarse one. The request file's `ctime` is by that clock.
   const clocksAgree = at <= written && written <= Date.now();
-  return { ...(request as unknown as SnapshotRequest), pid, file, cutoff: clocksAgree ? at : written };
+  return { ...request, pid, file, cutoff: clocksAgree ? at : written };
 }

@@ -1,24 +1,26 @@
 import { join } from 'node:path';
+import * as v from 'valibot';
 import type { Repository } from '../git/repository.ts';
-import type { SessionKey } from '../model/event.ts';
+import { Time, type Infer } from '../model/schema.ts';
 import { localPath } from '../store/local.ts';
 import { writePrivate } from '../support/files.ts';
 
-/** A `notice` can wake an agent as a prompt does, but ends no turn. */
+/** The events that call for a snapshot. A `notice` starts a turn as a prompt does, unless one is already open. */
 const MOMENTS = ['session-start', 'prompt', 'notice', 'stop', 'session-end'] as const;
 
 export type Moment = (typeof MOMENTS)[number];
 
-/** What a hook leaves to its detached process. It stands until that is done, so readers know what to wait for. */
-export interface SnapshotRequest {
-  readonly session: SessionKey;
-  readonly moment: Moment;
-  /** When the hook started, in RFC 3339. */
-  readonly at: string;
-  readonly workTree: string;
-}
+/** A hook's request that its detached process take a snapshot. The file stays until then, so that readers can wait. */
+export const SnapshotRequest = v.object({
+  session: v.object({ agent: v.string(), id: v.string() }),
+  moment: v.picklist(MOMENTS),
+  /** When the hook started. */
+  at: Time,
+  workTree: v.string(),
+});
+export type SnapshotRequest = Infer<typeof SnapshotRequest>;
 
-/** Whether these events of one hook start or end a turn. A subagent works within its parent's turn. */
+/** Which of one hook's events calls for a snapshot. A subagent's do not: it works within its parent's turn. */
 export function momentOf(events: readonly { kind: string; subagent?: string }[]): Moment | undefined {
   return MOMENTS.find((moment) => events.some(({ kind, subagent }) => kind === moment && subagent === undefined));
 }

@@ -2,49 +2,50 @@ import { existsSync } from 'node:fs';
 import type { Repository } from '../git/repository.ts';
 import { mapConcurrently } from '../support/collections.ts';
 import { MAX_LISTED_FILES } from './limits.ts';
-import { finish, listPending, type Pending } from './pending.ts';
-import { observe } from './scan/observe.ts';
-import { Tree } from './scan/tree.ts';
-import { withStoreLock } from './store/folders.ts';
-import { PrivateStore } from './store/private-store.ts';
+import { removeRequest, listPending, type PendingRequest } from './pending.ts';
+import { scanWorkTree } from './scan/scan-work-tree.ts';
+import { FileTree } from './scan/file-tree.ts';
+import { withSnapshotsLock } from './store/folders.ts';
+import { SnapshotStore } from './store/snapshot-store.ts';
 import { keepInBounds } from './store/sweep.ts';
-import { isWanted, serve } from './turns.ts';
+import { needsSnapshot, advanceTurn } from './turn-boundaries.ts';
 
-/** Takes the snapshots that this work tree's hooks have asked for. One reading serves all that are waiting. */
+/** Takes the snapshots that this work tree's hooks have asked for. One scan answers every waiting request. */
 export async function takeSnapshots(repository: Repository): Promise<void> {
-  using store = new PrivateStore(repository);
-  if (!waiting(store).some((request) => isWanted(store, request))) return;
-  await withStoreLock(repository, async () => {
-    const requests = waiting(store);
-    const first = requests.find((request) => isWanted(store, request));
+  using store = new SnapshotStore(repository);
+  if (!waitingRequests(store).some((request) => needsSnapshot(store, request))) return;
+  await withSnapshotsLock(repository, async () => {
+    const requests = waitingRequests(store);
+    const first = requests.find((request) => needsSnapshot(store, request));
     if (!first) return;
-    const earlier = store.sightings();
+    const earlier = store.recentScans();
     const [latest] = earlier;
-    const observed = await observe(repository, latest?.tree ?? Tree.EMPTY, {
+    const scan = await scanWorkTree(repository, latest?.tree ?? FileTree.EMPTY, {
       settledBefore: first.cutoff,
       keep: (content) => store.blobs.keep(content),
     });
-    const seen = { ...observed, tree: store.trees.compact(observed.tree, first.cutoff) };
-    store.saveSightings(seen, ...earlier);
-    for (const request of requests) if (isWanted(store, request)) await serve(store, request, { seen, earlier });
-    if (latest) await adoptDisplaced(store, latest.tree, observed.tree);
+    const current = { ...scan, tree: store.trees.compact(scan.tree, first.cutoff) };
+    store.saveScans(current, ...earlier);
+    for (const request of requests)
+      if (needsSnapshot(store, request)) await advanceTurn(store, request, { current, earlier });
+    if (latest) await copyReplacedBlobs(store, latest.tree, scan.tree);
     keepInBounds(repository, store.writtenBytes);
   });
 }
 
-function waiting({ repository }: PrivateStore): Pending[] {
+function waitingRequests({ repository }: SnapshotStore): PendingRequest[] {
   const requests = listPending(repository);
-  requests.filter(({ workTree }) => !existsSync(workTree)).forEach(finish);
+  requests.filter(({ workTree }) => !existsSync(workTree)).forEach(removeRequest);
   return requests.filter(({ workTree }) => workTree === repository.workTree);
 }
 
 /**
- * Copies the borrowed blobs of files that have just changed. They are the ones that a rewind will need, and that an
- * amended commit leaves to `git gc`. A change to very many files is a checkout, whose blobs another branch holds.
+ * Copies the borrowed blobs of files that have just changed: a rewind will need them, and `git gc` removes them if
+ * their commit is amended. When very many files change it is a checkout, and the other branch keeps their blobs.
  */
-async function adoptDisplaced({ blobs }: PrivateStore, earlier: Tree, now: Tree): Promise<void> {
-  const displaced = earlier
+async function copyReplacedBlobs({ blobs }: SnapshotStore, earlier: FileTree, now: FileTree): Promise<void> {
+  const replaced = earlier
     .differencesTo(now)
     .flatMap(({ from }) => (from?.oid && !blobs.has(from.oid) ? from.oid : []));
-  if (displaced.length <= MAX_LISTED_FILES) await mapConcurrently(displaced, 4, (oid) => blobs.adopt(oid));
+  if (replaced.length <= MAX_LISTED_FILES) await mapConcurrently(replaced, 4, (oid) => blobs.ensureCopy(oid));
 }

@@ -1,12 +1,23 @@
-import { existsSync, readdirSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { dropSnapshots } from '../../lib/snapshots/drop.ts';
 import { MAX_FILE_BYTES } from '../../lib/snapshots/limits.ts';
-import { restamped } from '../../lib/snapshots/scan/stamp-index.ts';
-import { PrivateStore } from '../../lib/snapshots/store/private-store.ts';
+import { pathsWithNewStamps } from '../../lib/snapshots/scan/stamp-index.ts';
+import { SnapshotStore } from '../../lib/snapshots/store/snapshot-store.ts';
 import { sweep } from '../../lib/snapshots/store/sweep.ts';
+import { readFailures } from '../../lib/store/failures.ts';
+import { listTree } from '../../lib/support/files.ts';
 import { addBallast, listed, refusal, rewound, SnapshotSession, treeOf } from '../support/checkpoints.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -133,14 +144,58 @@ test('in a work tree of many files, where git picks the ones to look at, no kind
     agent.shell(`chmod 600 d1/1.txt; rm d2/2.txt; echo new > d3/new.txt; mv d4 moved; ln -s moved d4
       touch -r d5/5.txt ../stamp; echo 6 > d5/5.txt; touch -r ../stamp d5/5.txt; echo untracked.txt > .gitignore`),
   );
-  const { base } = new PrivateStore(project.repository).sightings()[0].tree;
+  const { base } = new SnapshotStore(project.repository).recentScans()[0].tree;
   assert.equal([base.paths.length, files.length], [603, 26]);
-  assert.is((await restamped(project.repository, base)).length, 14);
+  assert.is((await pathsWithNewStamps(project.repository, base)).length, 14);
 
   sweep(project.repository);
   await rewound(project, id, { before: true });
 
   assert.equal(treeOf(project.dir), before);
+});
+
+for (const [damage, spoil] of Object.entries({
+  'is cut short': (text) => text.slice(0, 40),
+  'has lost its snapshot': (text) => text.replace('"after"', '"aftes"'),
+  'has a malformed entry': (text) => text.replace('["notes.txt","', '["notes.txt",0,"'),
+  'names a base that is gone': (text) => text.replace('"base":""', '"base":"gone"'),
+})) {
+  test(`a saved state that ${damage} keeps the only copy of a file until it expires`, async () => {
+    using project = sandbox();
+    const [session, other] = [new SnapshotSession(project), new SnapshotSession(project)];
+    const { id } = await session.checkpoint();
+    project.write('notes.txt', 'my only copy');
+    const { undo } = await rewound(project, id);
+    const [path] = listTree(project.path('.git/libra/snapshots/saved'));
+    const intact = readFileSync(path, 'utf8');
+    writeFileSync(path, spoil(intact));
+    await other.checkpoint(() => project.write('later.bin', '\0bytes from after the damage'));
+
+    await dropSnapshots(project.repository, { agent: 'claude-code', id: other.id });
+
+    assert.not.match(project.everythingStored(), 'bytes from after the damage');
+    assert.match(readFailures(project.repository)[0].message, 'is damaged, so older raw files were kept');
+    writeFileSync(path, intact);
+    await rewound(project, undo);
+    assert.is(project.read('notes.txt'), 'my only copy');
+
+    writeFileSync(path, spoil(intact));
+    assert.equal(sweep(project.repository, { bytes: Infinity, days: 0 }), []);
+    assert.not.match(project.everythingStored(), 'my only copy');
+  });
+}
+
+test('a damaged checkpoint is refused, and damaged state between turns does not stop the next one', async () => {
+  using project = sandbox();
+  const session = new SnapshotSession(project);
+  const { id } = await session.checkpoint(() => project.write('a.txt', 'a'));
+  const records = ['sessions', 'seen'].flatMap((name) => listTree(project.path('.git/libra/snapshots', name)));
+  for (const path of records.filter((record) => statSync(record).isFile()))
+    writeFileSync(path, '{"layout":1,"after":{"tree":7},"latest":null}');
+  project.write('.git/libra/snapshot-requests/1', '{"session":{},"at":7}');
+
+  assert.is((await refusal(rewound(project, id))).code, 'snapshot-incomplete');
+  assert.equal((await session.checkpoint(() => project.write('b.txt', 'b'))).files, ['b.txt']);
 });
 
 test('a damaged copy is never restored', async () => {

@@ -2,13 +2,14 @@ import { LibraError } from '../../model/errors.ts';
 import type { Located } from './find.ts';
 import { KEEP_DAYS } from '../../snapshots/limits.ts';
 import type { Snapshot } from '../../snapshots/scan/snapshot.ts';
-import type { PrivateStore } from '../../snapshots/store/private-store.ts';
-import type { LocalCheckpoint } from '../../snapshots/store/records.ts';
+import type { SnapshotStore } from '../../snapshots/store/snapshot-store.ts';
+import { localIds, type LocalCheckpoint } from '../../snapshots/store/records.ts';
 
 /** The snapshots behind a checkpoint; throws if they are not on this machine. */
-export function localOf(store: PrivateStore, { id, session, saved }: Located): LocalCheckpoint {
+export function localCheckpointOf(store: SnapshotStore, { id, session, saved }: Located): LocalCheckpoint {
   const checkpoint = saved ?? store.checkpoint(session, id);
   if (checkpoint) return checkpoint;
+  if (localIds(store.repository, session).includes(id)) throw damaged(id);
   throw new LibraError('no-snapshot', `checkpoint ${id} has no snapshot in this clone`, {
     hint: [
       `Snapshots stay in the clone where the session ran, for at most ${KEEP_DAYS} days; a pull brings only the trace.`,
@@ -17,7 +18,7 @@ export function localOf(store: PrivateStore, { id, session, saved }: Located): L
   });
 }
 
-export function snapshotOf(store: PrivateStore, checkpoint: LocalCheckpoint, side: 'before' | 'after'): Snapshot {
+export function snapshotOf(store: SnapshotStore, checkpoint: LocalCheckpoint, side: 'before' | 'after'): Snapshot {
   const { id, [side]: kept } = checkpoint;
   if (!kept) {
     throw new LibraError('no-snapshot', `checkpoint ${id} has no snapshot from before a prompt`, {
@@ -26,7 +27,11 @@ export function snapshotOf(store: PrivateStore, checkpoint: LocalCheckpoint, sid
   }
   const snapshot = store.trees.load(kept);
   if (snapshot) return snapshot;
-  throw new LibraError('snapshot-incomplete', `the list of checkpoint ${id}'s files is gone or damaged`, {
+  throw damaged(id);
+}
+
+function damaged(id: string): LibraError {
+  return new LibraError('snapshot-incomplete', `the list of checkpoint ${id}'s files is gone or damaged`, {
     hint: 'Nothing was changed. Pick another checkpoint.',
   });
 }

@@ -1,7 +1,7 @@
 import type { Repository } from '../../git/repository.ts';
 import type { Located } from './find.ts';
-import { localOf, snapshotOf } from './local.ts';
-import { PrivateStore } from '../../snapshots/store/private-store.ts';
+import { localCheckpointOf, snapshotOf } from './local.ts';
+import { SnapshotStore } from '../../snapshots/store/snapshot-store.ts';
 import { changesBetween } from '../../snapshots/trace/changes.ts';
 import { patchOf } from '../../snapshots/trace/patch.ts';
 
@@ -15,8 +15,8 @@ const RAW = {
 
 /** All that differs between a checkpoint's two snapshots, with nothing redacted. */
 export async function rawPatch(repository: Repository, located: Located): Promise<string> {
-  using store = new PrivateStore(repository);
-  const checkpoint = localOf(store, located);
+  using store = new SnapshotStore(repository);
+  const checkpoint = localCheckpointOf(store, located);
   const changes = changesBetween(snapshotOf(store, checkpoint, 'before'), snapshotOf(store, checkpoint, 'after'));
   return await patchOf(store.blobs, changes, RAW);
 }

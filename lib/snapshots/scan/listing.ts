@@ -1,5 +1,6 @@
 import type { Repository } from '../../git/repository.ts';
-import { folderOf, gitBytes } from '../names.ts';
+import { folderOf } from '../byte-paths.ts';
+import { gitLatin1 } from '../git-output.ts';
 import { PathList } from '../path-list.ts';
 
 export interface Listing {
@@ -13,16 +14,16 @@ const MAX_IGNORED_NAMES = 5000;
 /** Asks git, which neither writes the index for this nor enters an ignored folder. */
 export async function listWorkTree(repository: Repository): Promise<Listing> {
   const list = async (...flags: string[]): Promise<PathList> =>
-    new PathList(await gitBytes(repository, ['ls-files', '-z', '--others', '--exclude-standard', ...flags]));
+    new PathList(await gitLatin1(repository, ['ls-files', '-z', '--others', '--exclude-standard', ...flags]));
   const [paths, ignored] = await Promise.all([list('--cached'), list('--ignored', '--directory')]);
-  return { paths, ignored: fewest(ignored.all()) };
+  return { paths, ignored: withoutRedundant(ignored.all()) };
 }
 
 /**
- * git also names a folder that merely holds nothing but ignored files, and then those files. They are the exact
- * answer, since a new file there may not be ignored; the folder does when they are too many.
+ * When a folder holds only ignored files, git lists both the folder and the files. This keeps the files, since a new
+ * file in that folder may not be ignored. When the list is too long, it keeps the folder instead.
  */
-function fewest(ignored: readonly string[]): string[] {
+function withoutRedundant(ignored: readonly string[]): string[] {
   const parentOf = (path: string): string => `${folderOf(path.replace(/\/$/, ''))}/`;
   if (ignored.length > MAX_IGNORED_NAMES) {
     const all = new Set(ignored.filter((path) => path.endsWith('/')));

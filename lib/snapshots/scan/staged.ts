@@ -1,7 +1,7 @@
 import type { Repository } from '../../git/repository.ts';
 import { git } from '../../git/run.ts';
-import { gitBytes, gitFields } from '../names.ts';
-import { entryFrom, SYMLINK, type Entry } from './entry.ts';
+import { gitLatin1, gitFields } from '../git-output.ts';
+import { entryFrom, SYMLINK, type FileEntry } from './file-entry.ts';
 
 /** Files that git stores as they are, but for line ends. */
 const UNFILTERED = ':(attr:!filter !ident !working-tree-encoding)';
@@ -9,7 +9,7 @@ const WITH_MAGIC = { env: { GIT_LITERAL_PATHSPECS: '0' } };
 /** `H` leaves out what git was told not to look at: `assume-unchanged` and `skip-worktree`. */
 const STAGED = /^H (1[02]0\d{3}) ([0-9a-f]+) 0\t(.*)$/s;
 
-export interface Borrowable {
+export interface BorrowableBlob {
   readonly oid: string;
   readonly size: number;
 }
@@ -18,14 +18,14 @@ export interface Borrowable {
  * The files that match HEAD, with their blobs. git calls a file clean whose line ends differ from its blob's,
  * so the caller must find the same size before it borrows one.
  */
-export async function borrowable(repository: Repository): Promise<Map<string, Borrowable>> {
+export async function borrowableBlobs(repository: Repository): Promise<Map<string, BorrowableBlob>> {
   const flags = ['--porcelain', '-z', '--untracked-files=no', '--no-renames', '--ignore-submodules=all'];
   const [changed, blobs] = await Promise.all([gitFields(repository, ['status', ...flags]), stagedBlobs(repository)]);
   for (const line of changed) blobs.delete(line.slice(3));
   return blobs;
 }
 
-async function stagedBlobs(repository: Repository): Promise<Map<string, Borrowable>> {
+async function stagedBlobs(repository: Repository): Promise<Map<string, BorrowableBlob>> {
   const lines = await gitFields(repository, ['ls-files', '-z', '--stage', '-v', '--', UNFILTERED], WITH_MAGIC);
   const staged = lines.map((line) => STAGED.exec(line)).filter((match) => match !== null);
   const sizes = await git(repository, ['cat-file', '--batch-check=%(objectsize)', '--buffer'], {
@@ -37,10 +37,13 @@ async function stagedBlobs(repository: Repository): Promise<Map<string, Borrowab
 }
 
 /** What these files were when git last staged or checked them out, where the index's blob has those very bytes. */
-export async function stagedEntries(repository: Repository, paths: ReadonlySet<string>): Promise<Map<string, Entry>> {
+export async function stagedEntries(
+  repository: Repository,
+  paths: ReadonlySet<string>,
+): Promise<Map<string, FileEntry>> {
   const args = ['ls-files', '-z', '--stage', '-v', '--debug', '--', UNFILTERED];
-  const listing = await gitBytes(repository, args, WITH_MAGIC);
-  const entries = new Map<string, Entry>();
+  const listing = await gitLatin1(repository, args, WITH_MAGIC);
+  const entries = new Map<string, FileEntry>();
   // oxlint-disable-next-line no-control-regex -- a path ends in NUL, and five lines about it follow
   const records = listing.matchAll(/([^\0]*)\0 {2}ctime: (\d+):(\d+)\n(?:.*\n){3} {2}size: (\d+).*\n/g);
   for (const [, line = '', seconds, nanoseconds, size] of records) {

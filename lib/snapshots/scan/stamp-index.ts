@@ -2,11 +2,11 @@ import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Repository } from '../../git/repository.ts';
 import { hasCode } from '../../model/errors.ts';
-import { gitFields } from '../names.ts';
-import { storePath } from '../store/folders.ts';
-import type { Base, File } from './base.ts';
+import { gitFields } from '../git-output.ts';
+import { snapshotsPath } from '../store/folders.ts';
+import type { BaseTree, TreeFile } from './base-tree.ts';
 import { OID_BYTES, type ObjectFormat } from './blob-id.ts';
-import { gitModeOf, UNSETTLED, type Entry } from './entry.ts';
+import { gitModeOf, UNSETTLED, type FileEntry } from './file-entry.ts';
 
 // git checks many files' stamps five times faster than Node can, so each base comes with a private git index of them.
 // git only picks out the files to look at; it neither opens them nor sees the repository's own index.
@@ -21,13 +21,13 @@ const STRICT = ['trustctime=true', 'checkStat=default', 'fsmonitor=', 'sparseChe
 const OID_AT = 40;
 const LONG_NAME = 0xfff;
 
-/** git compares whole seconds, so it would miss a further change to a file within the second of its last. */
-export function gitCanWatch({ ctime, inode }: Entry, checkedAt: number): boolean {
+/** git compares whole seconds, so it would miss another change in the same second as the file's last one. */
+export function isSafeToIndex({ ctime, inode }: FileEntry, checkedAt: number): boolean {
   return inode !== UNSETTLED && Math.floor(ctime / 1000) < Math.floor(checkedAt / 1000);
 }
 
 /** An index file of version 2. `files` are sorted by path. */
-export function stampIndexOf(files: readonly File[], format: ObjectFormat): Buffer {
+export function stampIndexOf(files: readonly TreeFile[], format: ObjectFormat): Buffer {
   const flagsAt = OID_AT + OID_BYTES[format];
   const pathAt = flagsAt + 2;
   const lengthOf = (path: string): number => (pathAt + path.length + 8) & ~7;
@@ -46,9 +46,12 @@ export function stampIndexOf(files: readonly File[], format: ObjectFormat): Buff
   return Buffer.concat([body, hash(format, body, 'buffer')]);
 }
 
-/** The files of a base whose stamps may have changed. A git that cannot tell, or reads stamps otherwise, names all. */
-export async function restamped(repository: Repository, { name, paths }: Base): Promise<readonly string[]> {
-  const index = storePath(repository, 'bases', name + INDEX_SUFFIX);
+/** The files of a base whose stamps may have changed. If git fails, that is every file. */
+export async function pathsWithNewStamps(
+  repository: Repository,
+  { name, paths }: BaseTree,
+): Promise<readonly string[]> {
+  const index = snapshotsPath(repository, 'bases', name + INDEX_SUFFIX);
   if (paths.length === 0 || !existsSync(index)) return paths.all();
   const args = [...STRICT, 'diff-files', '-z', '--name-only', '--no-renames'];
   return gitFields(repository, args, { env: { GIT_INDEX_FILE: index } }).catch((error: unknown) => {

@@ -1,56 +1,101 @@
 import { join } from 'node:path';
+import * as v from 'valibot';
 import type { Repository } from '../../git/repository.ts';
 import type { SessionKey } from '../../model/event.ts';
-import { listFolder, readText } from '../../support/files.ts';
-import { isObject, tryParseJson } from '../../support/json.ts';
-import type { Snapshot } from '../scan/snapshot.ts';
-import { sessionFolder, storePath } from './folders.ts';
-import type { Stored } from './trees.ts';
-
-/** A checkpoint's snapshots. They stay on this machine. */
-export interface LocalCheckpoint {
-  readonly id: string;
-  readonly session: SessionKey;
-  readonly place: string;
-  readonly workTree: string;
-  readonly started_at: string;
-  readonly at: string;
-  /** Missing where nothing was seen before the turn's end. */
-  readonly before?: Stored<Snapshot>;
-  readonly after: Stored<Snapshot>;
-  /** No hook told of the turn's start, so `before` is from some time earlier. */
-  readonly unprompted?: boolean;
-  /** No hook told of the turn's end, so `after` is from some time later. */
-  readonly unstopped?: boolean;
-  /** Another session had a turn in this work tree meanwhile. */
-  readonly overlapped?: boolean;
-}
-
-/** The work tree as a rewind found it. It is kept with the rewound session, and goes when that is forgotten. */
-export interface SavedState extends LocalCheckpoint {
-  readonly rewound: string;
-  readonly files: readonly string[];
-}
-
-/** Where a session stands between two hooks. */
-export interface TurnState {
-  /** The time of the latest request that was served. */
-  readonly at: string;
-  readonly place: string;
-  readonly latest: Stored<Snapshot>;
-  /** Set while `latest` is the start of a turn that has not ended. */
-  readonly open?: { readonly cutoff: number };
-  /** When its latest turn ended. */
-  readonly ended?: string;
-}
+import { Time, type Infer } from '../../model/schema.ts';
+import { readLocal } from '../../store/local.ts';
+import { listFolder } from '../../support/files.ts';
+import { SnapshotRequest } from '../request.ts';
+import { STAMPS } from '../scan/file-entry.ts';
+import { sessionFolder, snapshotsPath } from './folders.ts';
 
 export const TURN_FILE = 'turn';
 /** Raised when what is stored changes shape. Files of another layout read as missing, and expire. */
 export const LAYOUT = 1;
 
-export function readRecord<Record>(path: string): Record | undefined {
-  const record = tryParseJson(readText(path));
-  return isObject(record) && record.layout === LAYOUT ? (record as Record) : undefined;
+/** A deleted file has its path alone. */
+export type StoredEntry = readonly [path: string, oid?: string, stamps?: readonly number[]];
+
+const isString = (value: unknown): boolean => typeof value === 'string';
+
+function isStoredEntry(value: unknown): boolean {
+  if (!Array.isArray(value) || !isString(value[0])) return false;
+  const stamps: unknown = value[2];
+  const hasStamps = Array.isArray(stamps) && stamps.length === STAMPS.length && stamps.every(Number.isFinite);
+  return value.length === 1 || (isString(value[1]) && hasStamps);
+}
+
+/** For lists that can have thousands of items. `v.array` would copy each, and delay the snapshot. */
+function listOf<Item>(isItem: (value: unknown) => boolean): v.GenericSchema<readonly Item[]> {
+  return v.custom<readonly Item[]>((value) => Array.isArray(value) && value.every(isItem));
+}
+
+const Paths = listOf<string>(isString);
+const flag = v.optional(v.boolean());
+
+/** `base` is the name of a file in `bases/`, or empty. */
+const StoredTree = v.object({ base: v.string(), changes: listOf<StoredEntry>(isStoredEntry) });
+export type StoredTree = Infer<typeof StoredTree>;
+
+/** `Snapshot` describes the fields. */
+const StoredSnapshot = v.object({
+  tree: StoredTree,
+  head: v.optional(v.string()),
+  outside: Paths,
+  late: Paths,
+  lateFolders: Paths,
+});
+export type StoredSnapshot = Infer<typeof StoredSnapshot>;
+
+const StoredScan = v.object({ ...StoredSnapshot.entries, at: v.number(), goneBy: v.number() });
+
+/** A worktree's latest scan, and the one before it. */
+export const RecentScans = v.object({ after: StoredScan, before: v.optional(StoredScan) });
+
+/** A checkpoint's snapshots. They stay on this machine. */
+export const LocalCheckpoint = v.object({
+  id: v.string(),
+  session: SnapshotRequest.entries.session,
+  /** The worktree's id, from `worktreeIdOf`. */
+  place: v.string(),
+  workTree: v.string(),
+  started_at: Time,
+  at: Time,
+  /** Missing if no snapshot was taken before the turn's end. */
+  before: v.optional(StoredSnapshot),
+  after: StoredSnapshot,
+  /** No hook reported the turn's start, so `before` is from some time earlier. */
+  unprompted: flag,
+  /** No hook reported the turn's end, so `after` is from some time later. */
+  unstopped: flag,
+  /** Another session had a turn in this work tree meanwhile. */
+  overlapped: flag,
+});
+export type LocalCheckpoint = Infer<typeof LocalCheckpoint>;
+
+/** The work tree as a rewind found it. It is kept with the rewound session, and goes when that is forgotten. */
+const SavedState = v.object({ ...LocalCheckpoint.entries, rewound: v.string(), files: Paths });
+export type SavedState = Infer<typeof SavedState>;
+
+/** Where a session stands between two hooks. */
+export const TurnState = v.object({
+  /** The time of the latest request that was answered. */
+  at: Time,
+  /** The worktree's id, from `worktreeIdOf`. */
+  place: v.string(),
+  latest: StoredSnapshot,
+  /** Set while `latest` is the start of a turn that has not ended. */
+  open: v.optional(v.object({ cutoff: v.number() })),
+  /** When its latest turn ended. */
+  ended: v.optional(Time),
+});
+export type TurnState = Infer<typeof TurnState>;
+
+const CurrentLayout = v.object({ layout: v.literal(LAYOUT) });
+
+/** Undefined for a file that is missing, damaged or of another layout. */
+export function readRecord<Output>(schema: v.GenericSchema<unknown, Output>, path: string): Output | undefined {
+  return readLocal(v.intersect([CurrentLayout, schema]), path);
 }
 
 /** The ids of a session's checkpoints whose snapshots are here. */
@@ -59,6 +104,6 @@ export function localIds(repository: Repository, session: SessionKey): string[] 
 }
 
 export function savedStates(repository: Repository): SavedState[] {
-  const folder = storePath(repository, 'saved');
-  return listFolder(folder).flatMap((name) => readRecord<SavedState>(join(folder, name)) ?? []);
+  const folder = snapshotsPath(repository, 'saved');
+  return listFolder(folder).flatMap((name) => readRecord(SavedState, join(folder, name)) ?? []);
 }

@@ -1,9 +1,9 @@
 import type { SessionEvent } from '../../model/timeline.ts';
-import { textOf, within } from '../names.ts';
+import { decodePath, coveredBy } from '../byte-paths.ts';
 import type { Snapshot } from '../scan/snapshot.ts';
-import type { Difference } from '../scan/tree.ts';
+import type { FileDifference } from '../scan/file-tree.ts';
 
-export interface TurnChange extends Difference {
+export interface TurnChange extends FileDifference {
   /** Both sides are known to be as the turn found and left them. */
   readonly exact: boolean;
 }
@@ -11,9 +11,9 @@ export interface TurnChange extends Difference {
 /** A tool's hook runs in the background, and may start after the tool has. */
 const HOOK_LAG_MS = 250;
 
-/** What differs between a turn's two snapshots. A file that only came into or went out of `.gitignore` does not. */
+/** What differs between a turn's two snapshots. A file that was only ignored or unignored is left out. */
 export function changesBetween(before: Snapshot, after: Snapshot): TurnChange[] {
-  const [wasOutside, isOutside] = [within(before.outside), within(after.outside)];
+  const [wasOutside, isOutside] = [coveredBy(before.outside), coveredBy(after.outside)];
   const late = new Set([...before.late, ...after.late]);
   return before.tree
     .differencesTo(after.tree)
@@ -23,9 +23,9 @@ export function changesBetween(before: Snapshot, after: Snapshot): TurnChange[] 
 
 /**
  * For snapshots that span more than the turn, or another session's work too: keeps the files that one of the turn's
- * tool calls named, or that last changed while one ran. With no calls to go by, every change is only possible.
+ * tool calls named, or that last changed while one ran. If no call was recorded, every change is kept as inexact.
  */
-export function byToolCalls(changes: readonly TurnChange[], events: readonly SessionEvent[]): TurnChange[] {
+export function narrowToToolCalls(changes: readonly TurnChange[], events: readonly SessionEvent[]): TurnChange[] {
   const calls = events.filter(({ kind }) => kind === 'tool-use');
   if (calls.length === 0) return changes.map((change) => ({ ...change, exact: false }));
   const named = new Set(calls.flatMap(({ files = [] }) => files));
@@ -35,7 +35,7 @@ export function byToolCalls(changes: readonly TurnChange[], events: readonly Ses
     end: ended_at === undefined ? Infinity : Date.parse(ended_at) + 1,
   }));
   return changes.flatMap((change) => {
-    const name = textOf(change.path);
+    const name = decodePath(change.path);
     // A call that names its files touches no others. A deleted file has no time.
     const possible = spans.filter(({ files }) => !files || files.includes(name));
     const changedAt = change.to?.ctime;

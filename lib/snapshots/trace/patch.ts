@@ -1,18 +1,18 @@
 import { isUtf8 } from 'node:buffer';
 import { structuredPatch } from 'diff';
-import { bytesOf, textOf } from '../names.ts';
-import { gitModeOf } from '../scan/entry.ts';
-import type { Difference } from '../scan/tree.ts';
-import type { Blobs } from '../store/blobs.ts';
+import { pathBytes, decodePath } from '../byte-paths.ts';
+import { gitModeOf } from '../scan/file-entry.ts';
+import type { FileDifference } from '../scan/file-tree.ts';
+import type { BlobStore } from '../store/blob-store.ts';
 
 export interface PatchRules {
-  /** Applied to each whole file before it is compared, so that a secret is known by all of its context. */
+  /** Applied to each whole file before it is compared, since a hunk may show too little of a secret to find it. */
   readonly redact: (text: string) => string;
   /** Why a file's content is left out, by path. */
   readonly withheld: ReadonlyMap<string, string>;
   readonly maxFileBytes: number;
   readonly maxBytes: number;
-  /** Comparing takes the square of the lines that differ. */
+  /** How many lines of a file may differ. The time to compare grows with the square of that number. */
   readonly maxEdits: number;
 }
 
@@ -24,9 +24,13 @@ const CAPPED = `${NOT_SHOWN}the patch is at its limit\n`;
  * A unified diff as git writes it, but with no `index` lines, whose hashes would confirm a guess at a secret.
  * Small files go first when not all fit, so that one generated file does not crowd out the rest.
  */
-export async function patchOf(blobs: Blobs, changes: readonly Difference[], rules: PatchRules): Promise<string> {
-  const weight = ({ from, to }: Difference): number => Math.max(from?.size ?? 0, to?.size ?? 0);
-  const sections = new Map<Difference, string>();
+export async function patchOf(
+  blobs: BlobStore,
+  changes: readonly FileDifference[],
+  rules: PatchRules,
+): Promise<string> {
+  const weight = ({ from, to }: FileDifference): number => Math.max(from?.size ?? 0, to?.size ?? 0);
+  const sections = new Map<FileDifference, string>();
   let room = rules.maxBytes;
   for (const change of changes.toSorted((a, b) => weight(a) - weight(b))) {
     const header = headerOf(change);
@@ -39,7 +43,7 @@ export async function patchOf(blobs: Blobs, changes: readonly Difference[], rule
   return changes.map((change) => sections.get(change) ?? '').join('');
 }
 
-function headerOf({ path, from, to }: Difference): string {
+function headerOf({ path, from, to }: FileDifference): string {
   const [was, is] = [from, to].map((entry) => entry && gitModeOf(entry).toString(8));
   const first = `diff --git ${quoted(`a/${path}`)} ${quoted(`b/${path}`)}\n`;
   if (!was) return `${first}new file mode ${is}\n`;
@@ -47,7 +51,7 @@ function headerOf({ path, from, to }: Difference): string {
   return was === is ? first : `${first}old mode ${was}\nnew mode ${is}\n`;
 }
 
-async function bodyOf(blobs: Blobs, { path, from, to }: Difference, rules: PatchRules): Promise<string> {
+async function bodyOf(blobs: BlobStore, { path, from, to }: FileDifference, rules: PatchRules): Promise<string> {
   if (from?.oid && from.oid === to?.oid) return '';
   const isLarge = [from, to].some((entry) => entry && entry.size > rules.maxFileBytes);
   const reason = rules.withheld.get(path) ?? (isLarge && 'a large file');
@@ -81,11 +85,11 @@ function hunksOf(older: string, newer: string, maxEdits: number): string | undef
 
 /** As git does with `core.quotePath` off, except that bytes which are not UTF-8 are escaped too. */
 function quoted(path: string): string {
-  const special = isUtf8(bytesOf(path)) ? /[^ !#-[\]-~\x80-\xff]/g : /[^ !#-[\]-~]/g;
+  const special = isUtf8(pathBytes(path)) ? /[^ !#-[\]-~\x80-\xff]/g : /[^ !#-[\]-~]/g;
   const escaped = path.replaceAll(special, (byte) =>
     /["\\\n\t\r]/.test(byte)
       ? JSON.stringify(byte).slice(1, -1)
       : `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`,
   );
-  return textOf(escaped === path ? path : `"${escaped}"`);
+  return decodePath(escaped === path ? path : `"${escaped}"`);
 }

@@ -10,53 +10,54 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { posix } from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { unlessSystemError } from '../../../model/errors.ts';
 import { uniqueName } from '../../../support/files.ts';
-import { folderOf, foldersAbove, locate, textOf } from '../../../snapshots/names.ts';
-import { entryOf, hasStamp, isSymlink, unsettled, type Entry } from '../../../snapshots/scan/entry.ts';
+import { folderOf, foldersAbove, fsPath, decodePath } from '../../../snapshots/byte-paths.ts';
+import { entryOf, hasStamp, isSymlink, unsettled, type FileEntry } from '../../../snapshots/scan/file-entry.ts';
 import { realFoldersAbove, statOf } from '../../../snapshots/scan/files.ts';
-import type { Changes, Difference } from '../../../snapshots/scan/tree.ts';
-import type { PrivateStore } from '../../../snapshots/store/private-store.ts';
+import type { Changes, FileDifference } from '../../../snapshots/scan/file-tree.ts';
+import type { SnapshotStore } from '../../../snapshots/store/snapshot-store.ts';
 
 /**
- * Makes the steps, and gives the ones that it made: a file that is no longer what was saved is left alone.
- * Folders that this empties are removed, but for `keepFolder`, where the user's shell is.
+ * Applies the steps, and gives the changes that it made. A file that has changed since it was saved is left alone.
+ * Folders that this empties are removed, except `keepFolder`, which is the user's current directory.
  */
 export async function applySteps(
-  store: PrivateStore,
-  steps: readonly Difference[],
+  store: SnapshotStore,
+  steps: readonly FileDifference[],
   keepFolder?: string,
 ): Promise<Changes> {
   const root = store.repository.workTree;
-  const made = new Map<string, Entry | undefined>();
+  const made = new Map<string, FileEntry | undefined>();
   for (const { path, from, to } of steps) {
     if (to || !from || !hasStamp(from, statOf(root, path))) continue;
-    unlinkSync(locate(root, path));
+    unlinkSync(fsPath(root, path));
     made.set(path, undefined);
   }
   const deleted = [...made.keys()];
   for (const { path, from, to } of steps) {
     if (!to) continue;
     const content = await store.blobs.read(to.oid);
-    if (!content) throw new Error(`the saved bytes of ${textOf(path)} have just gone`);
+    if (!content) throw new Error(`the saved bytes of ${decodePath(path)} have just gone`);
     if (!(from ? hasStamp(from, statOf(root, path)) : makeRoom(root, path))) continue;
     replace(root, path, to, content);
     const stats = statOf(root, path);
     made.set(path, stats && unsettled(entryOf(stats, to.oid)));
-    await breathe();
+    await yieldToEventLoop();
   }
   for (const path of deleted)
     realFoldersAbove(root, path)
       .reverse()
-      .every((folder) => textOf(folder) !== keepFolder && removeIfEmpty(root, folder));
+      .every((folder) => decodePath(folder) !== keepFolder && removeIfEmpty(root, folder));
   return made;
 }
 
-/** Makes the folders above a new file, through no symlink, and takes an empty folder out of its place. */
+/** Makes the folders above a new file, through no symlink, and removes an empty folder that has its name. */
 function makeRoom(root: string, path: string): boolean {
   for (const folder of foldersAbove(path).reverse()) {
     const stats = statOf(root, folder);
-    if (!stats) mkdirSync(locate(root, folder));
+    if (!stats) mkdirSync(fsPath(root, folder));
     else if (!stats.isDirectory()) return false;
   }
   return !statOf(root, path) || removeEmptyFolders(root, path);
@@ -64,29 +65,25 @@ function makeRoom(root: string, path: string): boolean {
 
 function removeEmptyFolders(root: string, path: string): boolean {
   if (!statOf(root, path)?.isDirectory()) return false;
-  const names = readdirSync(locate(root, path), 'latin1');
+  const names = readdirSync(fsPath(root, path), 'latin1');
   return names.every((name) => removeEmptyFolders(root, `${path}/${name}`)) && removeIfEmpty(root, path);
 }
 
 function removeIfEmpty(root: string, folder: string): boolean {
-  try {
-    rmdirSync(locate(root, folder));
-    return true;
-  } catch {
-    return false;
-  }
+  unlessSystemError(() => rmdirSync(fsPath(root, folder)));
+  return !statOf(root, folder);
 }
 
-/** By renaming, so that no file is ever half written, and nothing is written through a link of either kind. */
-function replace(root: string, path: string, entry: Entry, content: Buffer): void {
-  const temporary = locate(root, posix.join(folderOf(path), `.libra-${uniqueName()}`));
+/** Writes by renaming, so that no file is ever half written and nothing is written through a symlink or hard link. */
+function replace(root: string, path: string, entry: FileEntry, content: Buffer): void {
+  const temporary = fsPath(root, posix.join(folderOf(path), `.libra-${uniqueName()}`));
   try {
     if (isSymlink(entry)) symlinkSync(content, temporary);
     else {
       writeFileSync(temporary, content, { flag: 'wx', mode: 0o600 });
       chmodSync(temporary, entry.mode & 0o7777);
     }
-    renameSync(temporary, locate(root, path));
+    renameSync(temporary, fsPath(root, path));
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;

@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
-import { foldersAbove, locate } from '../../../snapshots/names.ts';
+import { foldersAbove, fsPath } from '../../../snapshots/byte-paths.ts';
 import { realFoldersAbove, statOf } from '../../../snapshots/scan/files.ts';
 import type { Snapshot } from '../../../snapshots/scan/snapshot.ts';
-import type { Difference } from '../../../snapshots/scan/tree.ts';
+import type { FileDifference } from '../../../snapshots/scan/file-tree.ts';
 
 /** Why a file that differs is left as it is. */
 export const REASONS = {
@@ -18,7 +18,7 @@ export const REASONS = {
 export type Reason = keyof typeof REASONS;
 
 export interface Plan {
-  readonly steps: readonly Difference[];
+  readonly steps: readonly FileDifference[];
   readonly skipped: readonly { readonly path: string; readonly reason: Reason }[];
 }
 
@@ -46,7 +46,7 @@ export function planRewind(root: string, present: Snapshot, target: Snapshot): P
   };
 }
 
-/** What would keep a new file from its place once `deleted` are gone. */
+/** Why a file could not be created at `path`, even after the files in `deleted` are gone. */
 function obstacleTo(root: string, path: string, deleted: ReadonlySet<string>): Reason | undefined {
   for (const folder of foldersAbove(path).reverse()) {
     const stats = statOf(root, folder);
@@ -64,7 +64,7 @@ function obstacleTo(root: string, path: string, deleted: ReadonlySet<string>): R
 }
 
 function willBeEmpty(root: string, folder: string, deleted: ReadonlySet<string>): boolean {
-  return readdirSync(locate(root, folder), 'latin1').every((name) => {
+  return readdirSync(fsPath(root, folder), 'latin1').every((name) => {
     const path = `${folder}/${name}`;
     return deleted.has(path) || (statOf(root, path)?.isDirectory() === true && willBeEmpty(root, path, deleted));
   });

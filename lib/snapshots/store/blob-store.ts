@@ -4,10 +4,10 @@ import { objectFormatOf, type Repository } from '../../git/repository.ts';
 import { hasCode } from '../../model/errors.ts';
 import { ifExists, writePrivate } from '../../support/files.ts';
 import { blobIdOf, type ObjectFormat } from '../scan/blob-id.ts';
-import { storePath } from './folders.ts';
+import { snapshotsPath } from './folders.ts';
 
-/** Files' raw bytes: private copies, and failing those the repository's own blobs. Open it with `using`. */
-export class Blobs implements Disposable {
+/** Files' raw bytes: private copies, or else blobs borrowed from the repository. Open it with `using`. */
+export class BlobStore implements Disposable {
   /** How much this has added to the store. */
   writtenBytes = 0;
   readonly #repository: Repository;
@@ -35,7 +35,7 @@ export class Blobs implements Disposable {
     return oid;
   }
 
-  /** For bytes that are about to have no other copy: a sound one is on the disk when this returns. */
+  /** For bytes that are about to have no other copy: an intact copy is on the disk when this returns. */
   keepDurably(oid: string, content: Buffer): void {
     if (!this.#readCopy(oid)) this.#write(oid, content);
     flush(this.#pathOf(oid));
@@ -47,8 +47,8 @@ export class Blobs implements Disposable {
     return this.#readCopy(oid) ?? (await this.#readBorrowed(oid));
   }
 
-  /** Makes a private copy of a borrowed blob, and tells whether there is a sound one now. */
-  async adopt(oid: string): Promise<boolean> {
+  /** Makes a private copy of a borrowed blob, and tells whether an intact copy exists now. */
+  async ensureCopy(oid: string): Promise<boolean> {
     if (this.#readCopy(oid)) return true;
     const content = await this.read(oid);
     if (content) this.#write(oid, content);
@@ -84,7 +84,7 @@ export class Blobs implements Disposable {
   }
 
   #pathOf(oid: string): string {
-    return storePath(this.#repository, 'blobs', oid);
+    return snapshotsPath(this.#repository, 'blobs', oid);
   }
 }
 

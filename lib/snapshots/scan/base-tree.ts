@@ -1,8 +1,8 @@
 import { PathList } from '../path-list.ts';
 import { OID_BYTES, type ObjectFormat } from './blob-id.ts';
-import { entryFrom, STAMPS, type Entry } from './entry.ts';
+import { entryFrom, STAMPS, type FileEntry } from './file-entry.ts';
 
-export type File = readonly [path: string, entry: Entry];
+export type TreeFile = readonly [path: string, entry: FileEntry];
 
 const HEADER_BYTES = 4;
 const CTIME_AT = 8 * STAMPS.indexOf('ctime');
@@ -13,11 +13,11 @@ const NO_OID = /^0+$/;
 const recordAt = (index: number, oidBytes: number): number => HEADER_BYTES + index * (oidBytes + 8 * STAMPS.length);
 
 /**
- * Every file at some time, stored once for all the trees that differ little from it: a count, records of one size,
- * and the sorted paths. A snapshot looks at few of its entries, so they are decoded one by one.
+ * A full list of the work tree's files, stored once and shared by the trees that differ little from it. Its bytes are
+ * a count, a fixed-size record for each file, and the sorted paths. Records are decoded on demand, as few are needed.
  */
-export class Base {
-  static readonly EMPTY = new Base('', new PathList(''), Buffer.alloc(0), 0);
+export class BaseTree {
+  static readonly EMPTY = new BaseTree('', new PathList(''), Buffer.alloc(0), 0);
 
   readonly name: string;
   readonly paths: PathList;
@@ -32,7 +32,7 @@ export class Base {
   }
 
   /** `files` are sorted by path. */
-  static of(name: string, files: readonly File[], format: ObjectFormat): Base {
+  static of(name: string, files: readonly TreeFile[], format: ObjectFormat): BaseTree {
     const oidBytes = OID_BYTES[format];
     const records = Buffer.alloc(recordAt(files.length, oidBytes));
     let at = records.writeUInt32LE(files.length);
@@ -42,22 +42,22 @@ export class Base {
       for (const stamp of STAMPS) at = records.writeDoubleLE(entry[stamp], at);
     }
     const paths = new PathList(files.map(([path]) => `${path}\0`).join(''));
-    return new Base(name, paths, Buffer.concat([records, Buffer.from(paths.text, 'latin1')]), oidBytes);
+    return new BaseTree(name, paths, Buffer.concat([records, Buffer.from(paths.text, 'latin1')]), oidBytes);
   }
 
   /** Undefined if it was cut short. */
-  static parse(name: string, bytes: Buffer, format: ObjectFormat): Base | undefined {
+  static parse(name: string, bytes: Buffer, format: ObjectFormat): BaseTree | undefined {
     const count = bytes.length < HEADER_BYTES ? -1 : bytes.readUInt32LE();
     const paths = new PathList(bytes.toString('latin1', recordAt(count, OID_BYTES[format])));
-    return paths.length === count ? new Base(name, paths, bytes, OID_BYTES[format]) : undefined;
+    return paths.length === count ? new BaseTree(name, paths, bytes, OID_BYTES[format]) : undefined;
   }
 
-  get(path: string): Entry | undefined {
+  get(path: string): FileEntry | undefined {
     const index = this.paths.indexOf(path);
     return index < 0 ? undefined : this.entryAt(index);
   }
 
-  entryAt(index: number): Entry {
+  entryAt(index: number): FileEntry {
     const start = recordAt(index, this.#oidBytes);
     const stampsAt = start + this.#oidBytes;
     const oid = this.bytes.toString('hex', start, stampsAt);

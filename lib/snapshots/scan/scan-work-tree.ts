@@ -2,37 +2,46 @@ import type { Stats } from 'node:fs';
 import { peekHead } from '../../git/head.ts';
 import { reftableHead } from '../../git/reftable-head.ts';
 import type { Repository } from '../../git/repository.ts';
-import { folderOf } from '../names.ts';
-import type { File } from './base.ts';
-import { entryOf, isUnchanged, unsettled, type Entry } from './entry.ts';
+import { folderOf } from '../byte-paths.ts';
+import type { TreeFile } from './base-tree.ts';
+import { entryOf, isUnchanged, unsettled, type FileEntry } from './file-entry.ts';
 import { statOf } from './files.ts';
 import { listWorkTree } from './listing.ts';
 import type { PathList } from '../path-list.ts';
 import { readFiles, type ReadOptions } from './read-files.ts';
-import type { Sighting } from './snapshot.ts';
-import { restamped } from './stamp-index.ts';
-import type { Tree } from './tree.ts';
+import type { Scan } from './snapshot.ts';
+import { pathsWithNewStamps } from './stamp-index.ts';
+import type { FileTree } from './file-tree.ts';
 
 type Folders = Map<string, Stats | undefined>;
 
-export interface Observation extends Sighting {
-  /** Files that git or the earlier tree has, and the work tree has not, each with the latest time that it can have gone. */
+/** A scan that has just been made, with the details that are not stored. */
+export interface DetailedScan extends Scan {
+  /** Files that git or the earlier tree lists but that are gone, each with the latest time it can have been deleted. */
   readonly missing: ReadonlyMap<string, number>;
   /** Each folder with a listed file, looked at after git listed it. Undefined for one that is no real folder now. */
   readonly folders: ReadonlyMap<string, Stats | undefined>;
 }
 
-export interface ObserveOptions extends ReadOptions {
+export interface ScanOptions extends ReadOptions {
   /** Paths to treat as ignored. */
   readonly skip?: (path: string) => boolean;
 }
 
 /** Reads the work tree. Only files whose stamps differ from those in `earlier` are opened. */
-export async function observe(repository: Repository, earlier: Tree, options: ObserveOptions): Promise<Observation> {
+export async function scanWorkTree(
+  repository: Repository,
+  earlier: FileTree,
+  options: ScanOptions,
+): Promise<DetailedScan> {
   const { workTree: root } = repository;
   const { skip } = options;
   const at = Date.now();
-  const asked = Promise.all([listWorkTree(repository), restamped(repository, earlier.base), reftableHead(repository)]);
+  const asked = Promise.all([
+    listWorkTree(repository),
+    pathsWithNewStamps(repository, earlier.base),
+    reftableHead(repository),
+  ]);
   const { head } = peekHead(repository);
   const [{ paths, ignored }, stale, fromGit] = await asked;
 
@@ -40,8 +49,8 @@ export async function observe(repository: Repository, earlier: Tree, options: Ob
   const { added, removed } = earlier.base.paths.compare(paths);
   const skipped = new Set(skip && paths.filter((index) => skip(paths.at(index))));
   const outside = [...ignored, ...skipped];
-  const changes = new Map<string, Entry | undefined>();
-  const found: File[] = [];
+  const changes = new Map<string, FileEntry | undefined>();
+  const found: TreeFile[] = [];
   for (const path of new Set([...added, ...removed, ...stale, ...earlier.changes.keys(), ...skipped])) {
     const isListed = added.has(path) || (!removed.has(path) && earlier.base.get(path) !== undefined);
     const isInReach = isListed && !skipped.has(path) && (path.endsWith('/') || folders.get(folderOf(path)));
@@ -53,7 +62,7 @@ export async function observe(repository: Repository, earlier: Tree, options: Ob
     if (stats?.isFile() || stats?.isSymbolicLink()) found.push([path, entryOf(stats, '')]);
     else if (known || (isListed && !isRepository)) changes.set(path, undefined);
   }
-  const missing = datedByFolder(root, [...changes.keys()]);
+  const missing = latestDeletionTimes(root, [...changes.keys()]);
   const goneBy = [...missing.values()].reduce((a, b) => Math.max(a, b), 0);
   for (const [path, entry] of await readFiles(repository, found, options)) {
     changes.set(path, entry.ctime < options.settledBefore ? entry : unsettled(entry));
@@ -62,8 +71,8 @@ export async function observe(repository: Repository, earlier: Tree, options: Ob
   return { tree, head: head ?? fromGit.head, outside, late: [], lateFolders: [], at, goneBy, missing, folders };
 }
 
-/** A file went no later than the nearest folder that is left last changed. */
-function datedByFolder(root: string, paths: readonly string[]): Map<string, number> {
+/** Deleting a file changes its folder, so the `ctime` of its nearest remaining folder is an upper bound. */
+function latestDeletionTimes(root: string, paths: readonly string[]): Map<string, number> {
   const times = new Map<string, number>();
   const changedAt = (folder: string): number => {
     const known = times.get(folder);
@@ -76,7 +85,7 @@ function datedByFolder(root: string, paths: readonly string[]): Map<string, numb
   return new Map(paths.map((path) => [path, changedAt(folderOf(path))]));
 }
 
-/** The index still lists the files of a folder that has become a symlink, and they would be found through it. */
+/** Finds which folders are real: the index still lists the files of one that has become a symlink. */
 function foldersOf(root: string, paths: PathList): Folders {
   const folders: Folders = new Map([['', statOf(root, '')]]);
   const visit = (folder: string): Stats | undefined => {

@@ -2,17 +2,17 @@ import { FORMAT_VERSION, type RedactedEvent } from '../../model/event.ts';
 import type { SessionEvent } from '../../model/timeline.ts';
 import { redactorFor } from '../../redact/repository.ts';
 import { MAX_DIFFED_FILE_BYTES, MAX_LISTED_FILES, MAX_PATCH_BYTES } from '../limits.ts';
-import { textOf } from '../names.ts';
+import { decodePath } from '../byte-paths.ts';
 import type { Snapshot } from '../scan/snapshot.ts';
-import { withStoreLock } from '../store/folders.ts';
-import type { PrivateStore } from '../store/private-store.ts';
+import { withSnapshotsLock } from '../store/folders.ts';
+import type { SnapshotStore } from '../store/snapshot-store.ts';
 import type { LocalCheckpoint } from '../store/records.ts';
-import { stored } from '../store/trees.ts';
-import { byToolCalls, changesBetween, type TurnChange } from './changes.ts';
+import { toStored } from '../store/tree-store.ts';
+import { narrowToToolCalls, changesBetween, type TurnChange } from './changes.ts';
 import { patchOf } from './patch.ts';
-import { withheldOf } from './withheld.ts';
+import { reasonsToWithhold } from './withheld.ts';
 
-interface Turn {
+interface TurnDiff {
   readonly started_at: string;
   readonly at: string;
   readonly changes: readonly TurnChange[];
@@ -21,11 +21,11 @@ interface Turn {
 const MAX_EDITS = 3000;
 
 /**
- * What the trace gets of a checkpoint; nothing for a stop that only repeats the last.
- * `readEvents` gives the session so far, which few turns need.
+ * The redacted event for a checkpoint; undefined if the agent reported one stop twice and nothing changed between.
+ * `readEvents` gives the session's events so far. It is a callback because it is slow and few turns need it.
  */
-export async function eventOf(
-  store: PrivateStore,
+export async function checkpointEventOf(
+  store: SnapshotStore,
   checkpoint: LocalCheckpoint,
   readEvents: () => Promise<SessionEvent[]>,
 ): Promise<RedactedEvent | undefined> {
@@ -33,16 +33,18 @@ export async function eventOf(
   const { id, session, unprompted, unstopped, overlapped } = checkpoint;
   const before = checkpoint.before && store.trees.load(checkpoint.before);
   const after = store.trees.load(checkpoint.after);
-  let turn: Turn = { ...checkpoint, changes: before && after ? changesBetween(before, after) : [] };
+  let turn: TurnDiff = { ...checkpoint, changes: before && after ? changesBetween(before, after) : [] };
   if (unprompted || unstopped || (overlapped && turn.changes.length > 0))
-    turn = narrowed(checkpoint, turn, await readEvents());
+    turn = narrowToEvents(checkpoint, turn, await readEvents());
   const isRepeat = unprompted && before && turn.started_at === checkpoint.started_at && turn.changes.length === 0;
   if (isRepeat) return undefined;
-  if (unprompted && before && after) await restate(store, checkpoint, turn, before, after);
+  if (unprompted && before && after) await correctStartSnapshot(store, checkpoint, turn, before, after);
 
   const redactor = redactorFor(workTree, env);
   const listed = turn.changes.slice(0, MAX_LISTED_FILES);
-  const withheld = before ? await withheldOf(store, redactor, turn.changes, before.tree) : new Map<string, string>();
+  const withheld = before
+    ? await reasonsToWithhold(store, redactor, turn.changes, before.tree)
+    : new Map<string, string>();
   const rules = {
     redact: (text: string) => redactor.text(text),
     withheld,
@@ -62,38 +64,42 @@ export async function eventOf(
     source: 'hook',
     started_at: turn.started_at,
     ...(unstopped && { reason: 'no-stop' }),
-    files: listed.map(({ path }) => textOf(path)),
+    files: listed.map(({ path }) => decodePath(path)),
     ...(turn.changes.length > listed.length && { more_files: turn.changes.length - listed.length }),
     text,
     changed_at: Object.fromEntries(
-      exact.flatMap(({ path, to }) => (to ? [[textOf(path), new Date(to.ctime).toISOString()]] : [])),
+      exact.flatMap(({ path, to }) => (to ? [[decodePath(path), new Date(to.ctime).toISOString()]] : [])),
     ),
     ...(inexact.length > 0 && {
-      inexact: inexact.map(({ path }) => textOf(path)),
+      inexact: inexact.map(({ path }) => decodePath(path)),
       inexact_text: await patchOf(store.blobs, inexact, { ...rules, maxBytes }),
     }),
   });
 }
 
-/** Cuts a turn down to what the session's own events vouch for. */
-function narrowed({ unprompted, unstopped, overlapped }: LocalCheckpoint, turn: Turn, all: SessionEvent[]): Turn {
+/** Narrows a turn's times and changes to those that the session's own events account for. */
+function narrowToEvents(
+  { unprompted, unstopped, overlapped }: LocalCheckpoint,
+  turn: TurnDiff,
+  all: SessionEvent[],
+): TurnDiff {
   const events = all.filter(({ at, kind }) => at >= turn.started_at && at < turn.at && kind !== 'checkpoint');
   const started_at = (unprompted && events.find(({ kind }) => kind === 'prompt')?.at) || turn.started_at;
-  let changes = unstopped || overlapped ? byToolCalls(turn.changes, events) : turn.changes;
+  let changes = unstopped || overlapped ? narrowToToolCalls(turn.changes, events) : turn.changes;
   if (unprompted) {
     const since = changes.filter(({ to }) => !to || to.ctime >= Date.parse(started_at));
     changes = since.map((change) => ({ ...change, exact: false }));
   }
   if (!unstopped) return { started_at, at: turn.at, changes };
-  // The turn's last sign of life, which keeps the checkpoint ahead of the prompt that ended it.
-  const signs = events
+  // An interrupted turn ends at its last call or reply, so that its checkpoint sorts before the next prompt.
+  const activity = events
     .filter(({ kind }) => kind === 'tool-use' || kind === 'reply')
     .map(({ at, ended_at }) => ended_at ?? at);
   const justBefore = new Date(Date.parse(turn.at) - 1).toISOString();
   return {
     started_at,
     at:
-      signs
+      activity
         .filter((at) => at < turn.at)
         .sort()
         .at(-1) ?? justBefore,
@@ -102,13 +108,13 @@ function narrowed({ unprompted, unstopped, overlapped }: LocalCheckpoint, turn: 
 }
 
 /**
- * With no snapshot at the prompt, the tree before it is the tree after it but for the files that changed since.
- * For those, there is only what an earlier snapshot saw.
+ * Rebuilds the `before` of a turn that had no snapshot at its prompt. A file that has not changed since the prompt is
+ * taken from `after`. Any other keeps its state from the older snapshot, and is marked late.
  */
-async function restate(
-  store: PrivateStore,
+async function correctStartSnapshot(
+  store: SnapshotStore,
   checkpoint: LocalCheckpoint,
-  turn: Turn,
+  turn: TurnDiff,
   before: Snapshot,
   after: Snapshot,
 ): Promise<void> {
@@ -116,8 +122,8 @@ async function restate(
     .differencesTo(after.tree)
     .filter(({ to }) => !to || to.ctime >= Date.parse(turn.started_at));
   const tree = after.tree.with(new Map(since.map(({ path, from }) => [path, from])));
-  const restated = stored({ ...before, tree, late: [...after.late, ...since.map(({ path }) => path)] });
-  await withStoreLock(store.repository, async () => {
-    if (store.checkpoint(checkpoint.session, checkpoint.id)) store.saveCheckpoint({ ...checkpoint, before: restated });
+  const corrected = toStored({ ...before, tree, late: [...after.late, ...since.map(({ path }) => path)] });
+  await withSnapshotsLock(store.repository, async () => {
+    if (store.checkpoint(checkpoint.session, checkpoint.id)) store.saveCheckpoint({ ...checkpoint, before: corrected });
   });
 }
