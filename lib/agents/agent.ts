@@ -3,7 +3,7 @@ import type { ToolView } from '../model/tool-view.ts';
 import type { Env } from '../support/environment.ts';
 import type { Installer, Uninstaller } from './installer.ts';
 import type { Resumer } from './resumer.ts';
-import type { TranscriptFormat } from './transcript.ts';
+import type { TranscriptSource } from './source.ts';
 
 /** What an agent said, before libra stamps, redacts and stores it. */
 export interface Draft extends Omit<AgentTraceEvent, 'v' | 'id' | 'session_id' | 'agent' | 'at' | 'source' | 'files'> {
@@ -44,7 +44,7 @@ export interface Agent {
   readHook(verb: HookVerb, payload: unknown, env: Env): HookReading | undefined;
   viewTool(tool: ToolCall): ToolView;
   installer(): Promise<Installer>;
-  transcripts?(): Promise<TranscriptFormat>;
+  transcripts?(): Promise<TranscriptSource>;
   resumer?(): Promise<Resumer>;
 }
 

@@ -1,7 +1,7 @@
 import { isObject } from '../support/json.ts';
 import type { Draft } from './agent.ts';
 import { fieldOf } from './content.ts';
-import type { ReaderMemory } from './transcript.ts';
+import type { ReaderMemory } from './jsonl/format.ts';
 
 /** What `session resume` adds to each record that it rebuilds from a stored session. */
 export function rebuiltMark(origin: string, at: string): { libra: { origin: string; at: string } } {

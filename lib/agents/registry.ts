@@ -10,6 +10,7 @@ import { subjectOf } from './content.ts';
 import { copilot } from './copilot/index.ts';
 import { gemini } from './gemini/index.ts';
 import { opencode } from './opencode/index.ts';
+import type { TranscriptSource } from './source.ts';
 
 /** The agents whose sessions libra captures. */
 export const agents: readonly Agent[] = [claudeCode, codex, copilot, opencode, antigravity];
@@ -29,6 +30,11 @@ export async function loadTargets(): Promise<Target[]> {
 
 export function findAgent(name: string): Agent | undefined {
   return agents.find((agent) => agent.name === name || agent.provider === name);
+}
+
+/** Undefined for an agent whose history libra does not read. */
+export async function sourceOf(agent: string): Promise<TranscriptSource | undefined> {
+  return findAgent(agent)?.transcripts?.();
 }
 
 export function agentNamed(name: string): Agent {

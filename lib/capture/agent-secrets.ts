@@ -13,9 +13,9 @@ import { fingerprintOf, latestPrints, recognise, type Fingerprint } from '../sup
  */
 
 const SHORTEST = 16;
-const MAX_PRINTS = 100;
+const MAX_FINGERPRINTS = 100;
 
-/** The fingerprints with those of the secrets that are known now, and a redactor that also removes all the others. */
+/** Adds the secrets that are known now to the `earlier` fingerprints, and gives a redactor that removes both kinds. */
 export function withEarlierSecrets(
   redactor: Redactor,
   { workTree, env }: Repository,
@@ -30,7 +30,7 @@ export function withEarlierSecrets(
   const lacking = earlier.filter(([, , digest]) => !digests.has(digest));
   return {
     redactor: lacking.length > 0 ? recognising(redactor, lacking, salt) : redactor,
-    secrets: latestPrints([...lacking, ...present], MAX_PRINTS),
+    secrets: latestPrints([...lacking, ...present], MAX_FINGERPRINTS),
   };
 }
 

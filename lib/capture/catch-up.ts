@@ -1,20 +1,20 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { awaitSnapshots, isSnapshotting } from '../snapshots/pending.ts';
-import type { Repository } from '../git/repository.ts';
-import { hasCode } from '../model/errors.ts';
+import { hasCode, messageOf, unlessSystemError } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
 import { listJournal, type JournalFile } from '../store/journal-reader.ts';
 import { stemOf } from '../store/layout.ts';
 import type { TraceStore } from '../store/trace-store.ts';
 import { groupBy } from '../support/collections.ts';
 import type { SealOptions } from './seal.ts';
-import { hasGrown, listWatched, unwatch } from './watch.ts';
+import { hasChanged, listWatched, unwatch } from './watch.ts';
 
 /** How long a hook's own sealer gets to show up. */
 const HEAD_START_MS = 2000;
 /** A session with no hook for this long has crashed or been left. */
 export const ABANDONED_AFTER_MS = 10 * 60_000;
+/** How long a session stays watched after its end. */
 const ENDED_FOR_MS = 60_000;
 
 /**
@@ -37,10 +37,10 @@ export async function catchUp(store: TraceStore, { wait }: { wait: boolean }): P
   }
   for (const watched of listWatched(repository)) {
     const { session, verb, at } = watched;
-    const isDue = isQuiet(verb, at) && hasGrown(watched) && listJournal(repository, session).length === 0;
-    const isWhole = !isDue || (await trySeal(store, session, options));
-    if (isWhole && Date.now() - at > (verb === 'session-end' ? ENDED_FOR_MS : ABANDONED_AFTER_MS))
-      stopWatching(repository, session);
+    const isDue = isQuiet(verb, at) && (await hasChanged(watched)) && listJournal(repository, session).length === 0;
+    const isCaughtUp = !isDue || (await trySeal(store, session, options));
+    if (isCaughtUp && Date.now() - at > (verb === 'session-end' ? ENDED_FOR_MS : ABANDONED_AFTER_MS))
+      unlessSystemError(() => unwatch(repository, session));
   }
 }
 
@@ -53,8 +53,12 @@ export async function trySeal(store: TraceStore, session: SessionKey, options?: 
   } catch (error) {
     if (hasCode(error, 'busy')) return false;
     // A transcript that cannot be read must not hold up what the hooks saw.
-    if (!options?.journalOnly && listJournal(store.repository, session).length > 0)
-      await sealSession(store, session, { ...options, journalOnly: true }).catch(() => undefined);
+    if (!options?.journalOnly && listJournal(store.repository, session).length > 0) {
+      await sealSession(store, session, { ...options, journalOnly: true }).catch((second: unknown) => {
+        const isNews = !hasCode(second, 'busy') && messageOf(second) !== messageOf(error);
+        if (isNews) logFailure(store.repository, session, 'seal', second);
+      });
+    }
     logFailure(store.repository, session, 'seal', error);
     return false;
   }
@@ -66,12 +70,4 @@ function awaitsSealer({ verb, writtenAt, path }: JournalFile): boolean {
 
 function isQuiet(lastVerb: string, at: number): boolean {
   return ['stop', 'session-end', 'subagent-end'].includes(lastVerb) || Date.now() - at > ABANDONED_AFTER_MS;
-}
-
-function stopWatching(repository: Repository, session: SessionKey): void {
-  try {
-    unwatch(repository, session);
-  } catch {
-    // A read-only repository can still be read.
-  }
 }

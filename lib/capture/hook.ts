@@ -10,13 +10,14 @@ import type { HookVerb, RedactedEvent, SessionKey } from '../model/event.ts';
 import { MAX_SESSION_ID_LENGTH } from '../model/limits.ts';
 import { redactorFor } from '../redact/repository.ts';
 import { logFailure } from '../store/failure-log.ts';
-import { appendToJournal, type HookRun } from '../store/journal.ts';
+import type { HookRun } from '../store/journal-reader.ts';
+import { appendToJournal } from '../store/journal.ts';
 import { isStorableId, stemOf } from '../store/layout.ts';
 import { optInPath } from '../store/local.ts';
 import { builtin } from '../support/builtins.ts';
 import type { Invocation } from '../support/environment.ts';
 import { relativeToRoots } from '../text/paths.ts';
-import { repositoryAt, repositoryOfSession, type Whereabouts } from './placement.ts';
+import { repositoryAt, repositoryOfSession, type HookDirectories } from './placement.ts';
 import { answerProbe, PROBE_VARIABLE, tryJournal } from './probe.ts';
 import { stamp } from './stamp.ts';
 
@@ -39,14 +40,14 @@ export interface HookResult {
 export function captureHook(call: HookCall): HookResult {
   const replyPath = call.env[PROBE_VARIABLE];
   if (replyPath) {
-    answerProbe(replyPath, call.self[1], () => rehearse(call));
+    answerProbe(replyPath, call.self[1], () => dryRun(call));
     return { recorded: 0 };
   }
   const reading = readOrLog(call);
   if (!reading) return { recorded: 0 };
   const { agent, verb } = call;
   const session = { agent: agent.name, id: reading.sessionId };
-  const repository = repositoryOfSession(whereabouts(call, reading.cwd), session, verb === 'session-start');
+  const repository = repositoryOfSession(directoriesOf(call, reading.cwd), session, verb === 'session-start');
   if (!repository) return { recorded: 0, skipped: 'this is not a git repository' };
   if (!isWanted(agent, repository)) {
     return { recorded: 0, skipped: `run \`libra agent enable --agent ${agent.name}\` to record this repository` };
@@ -66,7 +67,7 @@ function readOrLog(call: HookCall): HookReading | undefined {
     throw badPayload(`the session id is not text of at most ${MAX_SESSION_ID_LENGTH} characters`);
   } catch (error) {
     // The installed command hides the exit status, so the log is how anyone learns that a payload has changed.
-    const repository = repositoryAt(whereabouts(call));
+    const repository = repositoryAt(directoriesOf(call));
     if (repository && existsSync(repository.libraDir) && isWanted(call.agent, repository)) {
       logFailure(repository, { agent: call.agent.name }, call.verb, error);
     }
@@ -75,16 +76,16 @@ function readOrLog(call: HookCall): HookReading | undefined {
 }
 
 /** Every step of a hook but the recording. */
-function rehearse(call: HookCall): void {
+function dryRun(call: HookCall): void {
   call.payload();
-  const repository = repositoryAt(whereabouts(call));
+  const repository = repositoryAt(directoriesOf(call));
   if (!repository || !isWanted(call.agent, repository)) throw new Error('it does not find this repository enabled');
   redactorFor(repository.workTree, call.env);
   tryJournal(repository);
   accessSync(join(dirname(call.self[1]), 'seal.cjs'));
 }
 
-function whereabouts({ agent, cwd, env }: HookCall, reported?: string): Whereabouts {
+function directoriesOf({ agent, cwd, env }: HookCall, reported?: string): HookDirectories {
   return { launch: agent.launchDirectory?.(env), reported, cwd, env };
 }
 
@@ -98,13 +99,13 @@ function journal(call: HookCall, reading: HookReading, repository: Repository, s
   const run: HookRun = { verb, at, roots: rootsOf(repository, reading.cwd), transcripts };
   let records: RedactedEvent[] = [];
   try {
-    const witness = {
+    const context = {
       session,
       source: 'hook' as const,
       roots: run.roots,
       redactor: redactorFor(repository.workTree, call.env),
     };
-    records = reading.drafts.map((draft) => stamp(withHead(draft, repository), witness, at));
+    records = reading.drafts.map((draft) => stamp(withHead(draft, repository), context, at));
   } finally {
     // Even with no records, the run leads a later seal to the transcript.
     appendToJournal(repository, session, run, records);
@@ -127,7 +128,7 @@ function rootsOf({ workTree }: Repository, reported: string | undefined): string
   return [workTree, reported.endsWith(suffix) ? reported.slice(0, reported.length - suffix.length) : workTree];
 }
 
-/** Nothing waits for it. It inherits the agent's environment, and so knows the same secrets as the hook. */
+/** Starts the detached sealer. It inherits the agent's environment, and so knows the same secrets as the hook. */
 function startSealer(
   { self: [node, script], agent, at }: HookCall,
   repository: Repository,

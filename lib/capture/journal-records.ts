@@ -3,18 +3,18 @@ import type { Redactor } from '../redact/redactor.ts';
 import type { JournalEntry } from '../store/journal-reader.ts';
 import type { Deduplicator } from './deduplicate/deduplicator.ts';
 
-/** Reads a session's journal into its ledger, and gives what the ledger did not have. */
+/** The records in a session's journal that add something to it. */
 export function newJournalRecords(
   entries: readonly JournalEntry[],
-  ledger: Deduplicator,
+  deduplicator: Deduplicator,
   redactor: Redactor,
   git: GitContext,
 ): RedactedEvent[] {
   return entries
     .flatMap(({ records }) => records)
-    .flatMap((record) => ledger.add(redactor.event(withGit(record, git, ledger))) ?? []);
+    .flatMap((record) => deduplicator.add(redactor.event(withGit(record, git, deduplicator))) ?? []);
 }
 
-function withGit(record: AgentTraceEvent, git: GitContext, ledger: Deduplicator): AgentTraceEvent {
-  return record.git && !ledger.knows(record.id) ? { ...record, git: { ...git, ...record.git } } : record;
+function withGit(record: AgentTraceEvent, git: GitContext, deduplicator: Deduplicator): AgentTraceEvent {
+  return record.git && !deduplicator.knows(record.id) ? { ...record, git: { ...git, ...record.git } } : record;
 }

@@ -8,7 +8,7 @@ import type { Env } from '../support/environment.ts';
 import { listFolder } from '../support/files.ts';
 
 /** The directories that a hook knows of. Any but its own may be stale, after a move or a removal. */
-export interface Whereabouts {
+export interface HookDirectories {
   /** Where the session was started, if the agent tells. */
   readonly launch?: string;
   /** Where the agent says that it is. */
@@ -18,21 +18,25 @@ export interface Whereabouts {
 }
 
 /** The repository for a session that has none yet. */
-export function repositoryAt({ launch, reported, cwd, env }: Whereabouts): Repository | undefined {
+export function repositoryAt({ launch, reported, cwd, env }: HookDirectories): Repository | undefined {
   return findRepository([launch, reported].find((path) => path && existsSync(path)) ?? cwd, env);
 }
 
 /** A session stays in the repository where it began, wherever the agent or the repository has gone since. */
-export function repositoryOfSession(where: Whereabouts, session: SessionKey, isStart: boolean): Repository | undefined {
-  const { launch, reported, cwd, env } = where;
-  const nearest = repositoryAt(where);
+export function repositoryOfSession(
+  directories: HookDirectories,
+  session: SessionKey,
+  isStart: boolean,
+): Repository | undefined {
+  const { launch, reported, cwd, env } = directories;
+  const nearest = repositoryAt(directories);
   if (nearest && hasSealed(nearest, session)) return nearest;
   for (const directory of new Set([launch, reported, cwd])) {
     for (const repository of directory ? repositoriesAround(directory, env) : []) {
       if (hasSealed(repository, session) || hasJournal(repository, session)) return repository;
     }
   }
-  // Its repository has moved out of sight, and the agent is visiting another. The transcript fills the gap later.
+  // If the launch directory is gone, `nearest` is some other repository. A later import gets what is dropped here.
   return launch && !isStart && !existsSync(launch) ? undefined : nearest;
 }
 

@@ -14,10 +14,10 @@ export interface ProbeReply {
   readonly problem?: string;
 }
 
-export function answerProbe(replyPath: string, script: string, rehearse: () => void): void {
+export function answerProbe(replyPath: string, script: string, dryRun: () => void): void {
   let reply: ProbeReply = { script };
   try {
-    rehearse();
+    dryRun();
   } catch (error) {
     reply = { script, problem: messageOf(error) };
   }

@@ -1,39 +1,47 @@
 import { rmSync } from 'node:fs';
+import * as v from 'valibot';
+import type { Transcript, TranscriptSource } from '../agents/source.ts';
 import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
+import type { Infer } from '../model/schema.ts';
 import { isTombstone } from '../model/summary.ts';
 import { stemOf } from '../store/layout.ts';
-import { localPath } from '../store/local.ts';
+import { localPath, readLocal } from '../store/local.ts';
 import type { SessionRef, TraceStore } from '../store/trace-store.ts';
-import { readText, writePrivate } from '../support/files.ts';
-import type { Fingerprint } from '../support/fingerprint.ts';
-import { isObject, tryParseJson } from '../support/json.ts';
-import type { DeduplicatorState } from './deduplicate/deduplicator.ts';
+import { writePrivate } from '../support/files.ts';
+import { Fingerprint } from '../support/fingerprint.ts';
+import { DeduplicatorState } from './deduplicate/deduplicator.ts';
 import { outlineOf, type Outline } from './deduplicate/outline.ts';
-import type { Cursor } from './transcript/cursor.ts';
 
-/** How far sealing has come with one session. It is a cache, true of one commit and rebuilt for any other. */
-export interface Progress {
-  /** Undefined until the first seal. */
-  readonly commit?: string;
-  readonly generation: number;
-  readonly segments: readonly string[];
-  readonly ledger: DeduplicatorState;
-  /** By the transcript's path; null for one that has not been read yet. */
-  readonly cursors: Readonly<Record<string, Cursor | null>>;
-  /** Every name that the session's hooks have had for the work tree, the latest run's first. */
-  readonly roots: readonly string[];
-  /** Of the secrets that the session's seals have known. */
-  readonly secrets?: readonly Fingerprint[];
-}
-
-/** Raised when the shape of `Progress` changes, so that older files are rebuilt. */
+/** A file of another layout is ignored, and its cursors are lost with it. */
 const LAYOUT = 2;
+
+const ProgressFile = v.object({
+  layout: v.literal(LAYOUT),
+  /** Undefined until the first seal. */
+  commit: v.optional(v.string()),
+  generation: v.number(),
+  segments: v.array(v.string()),
+  /** The deduplicator's state. It is checked apart, since it can be rebuilt from the ref and the cursors cannot. */
+  ledger: v.optional(v.unknown()),
+  /** By the transcript's path; null for one that has not been read yet. */
+  cursors: v.record(v.string(), v.unknown()),
+  /** Every name that the session's hooks have had for the work tree, the latest run's first. */
+  roots: v.array(v.string()),
+  /** Of the secrets that the session's seals have known. */
+  secrets: v.optional(v.array(Fingerprint)),
+});
+type ProgressFile = Infer<typeof ProgressFile>;
+
+/** How far sealing has come with one session. It is true of one commit, and is brought up to date for any other. */
+export interface Progress extends Omit<ProgressFile, 'layout' | 'ledger'> {
+  readonly deduplicator: DeduplicatorState;
+}
 
 const pathOf = (repository: Repository, session: SessionKey): string =>
   localPath(repository, 'progress', stemOf(session));
 
-/** The progress as of the session's present commit, or `forgotten`. With `whole`, no event in the ledger is retired. */
+/** The progress as of the session's present commit, or `forgotten`. With `whole`, no event is retired. */
 export async function loadProgress(
   store: TraceStore,
   session: SessionKey,
@@ -41,9 +49,12 @@ export async function loadProgress(
 ): Promise<Progress | 'forgotten'> {
   const head = await store.head(session);
   const saved = readProgress(store.repository, session);
-  if (saved && saved.commit === head?.commit && !whole) return saved;
+  if (saved && saved.commit === head?.commit && !whole) {
+    const { ledger: deduplicator, ...rest } = saved;
+    if (v.is(DeduplicatorState, deduplicator)) return { ...rest, deduplicator };
+  }
 
-  const stored = head ? await readStored(store, head) : { generation: 1, segments: [], ledger: { outlines: [] } };
+  const stored = head ? await readStored(store, head) : { generation: 1, segments: [], deduplicator: { outlines: [] } };
   if (stored === 'forgotten') return stored;
   // If the ref has lost what was sealed, the transcripts are read again from their start.
   const present = new Set(stored.segments);
@@ -54,27 +65,23 @@ export async function loadProgress(
   return { ...stored, cursors: Object.fromEntries(cursors), roots: saved?.roots ?? [], secrets: saved?.secrets };
 }
 
-export function readProgress(repository: Repository, session: SessionKey): Progress | undefined {
-  const saved = tryParseJson(readText(pathOf(repository, session)));
-  return isObject(saved) && saved.layout === LAYOUT ? (saved as unknown as Progress) : undefined;
+export function readProgress(repository: Repository, session: SessionKey): ProgressFile | undefined {
+  return readLocal(ProgressFile, pathOf(repository, session));
 }
 
 /** Whether the session holds, at this commit, all of these transcripts as they are now. */
 export function hasRead(
   repository: Repository,
   head: SessionRef,
-  files: readonly { path: string; size: number; modifiedAt: number }[],
+  source: TranscriptSource,
+  transcripts: readonly Transcript[],
 ): boolean {
   const saved = readProgress(repository, head);
-  if (saved?.commit !== head.commit) return false;
-  return files.every(({ path, size, modifiedAt }) => {
-    const cursor = saved.cursors[path];
-    return cursor?.offset === size && cursor.modifiedAt === modifiedAt;
-  });
+  return saved?.commit === head.commit && !transcripts.some((one) => source.hasChanged(one, saved.cursors[one.path]));
 }
 
-export function saveProgress(repository: Repository, session: SessionKey, progress: Progress): void {
-  writePrivate(pathOf(repository, session), JSON.stringify({ ...progress, layout: LAYOUT }));
+export function saveProgress(repository: Repository, session: SessionKey, { deduplicator, ...rest }: Progress): void {
+  writePrivate(pathOf(repository, session), JSON.stringify({ ...rest, ledger: deduplicator, layout: LAYOUT }));
 }
 
 export function dropProgress(repository: Repository, session: SessionKey): void {
@@ -92,5 +99,5 @@ async function readStored(
   for (const oid of segments) {
     for (const record of (await store.segment(head, oid)).records) outlines.push(outlineOf(record));
   }
-  return { commit: head.commit, generation: summary.generation, segments, ledger: { outlines } };
+  return { commit: head.commit, generation: summary.generation, segments, deduplicator: { outlines } };
 }

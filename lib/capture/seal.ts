@@ -1,4 +1,4 @@
-import { findAgent } from '../agents/registry.ts';
+import { sourceOf } from '../agents/registry.ts';
 import { reftableHead } from '../git/reftable-head.ts';
 import { findRepository, workTreesOf, type Repository } from '../git/repository.ts';
 import { hasCode, LibraError } from '../model/errors.ts';
@@ -39,13 +39,13 @@ export interface SealOptions {
 export interface Sealed {
   /** How many records were stored. */
   readonly records: number;
-  /** Transcript lines that were torn or too long. */
+  /** Records of the transcripts that were damaged or too large. */
   readonly skipped: number;
   /** The session was forgotten, so nothing of it is stored. */
   readonly forgotten?: boolean;
 }
 
-/** While a session is open, this many of its latest events stay in the ledger, where a late record finds them at once. */
+/** While a session is open, this many of its latest events are not retired, so a late record finds them at once. */
 const RECENT_EVENTS = 200;
 const ATTEMPTS = 8;
 
@@ -94,29 +94,28 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   const repository = workTreeOf(store.repository, progress);
   const shared = repository === store.repository ? options.redactor : undefined;
   const base = shared ?? redactorFor(repository.workTree, repository.env);
-  // A session that was only ever imported has had no hook to know any.
+  // A session that was only ever imported has no roots, and no hook has seen its agent's environment.
   const { redactor, secrets } =
     progress.roots.length > 0
       ? withEarlierSecrets(base, repository, session, progress.secrets)
       : { redactor: base, secrets: undefined };
   const author = identity && `${identity.name} <${identity.email}>`;
-  const ledger = new Deduplicator(progress.ledger);
+  const deduplicator = new Deduplicator(progress.deduplicator);
   const git = { ...(entries.length > 0 && (await reftableHead(repository))), ...(author && { author }) };
-  const fromHooks = newJournalRecords(entries, ledger, redactor, git);
+  const fromHooks = newJournalRecords(entries, deduplicator, redactor, git);
 
-  const format = options.journalOnly ? undefined : await findAgent(session.agent)?.transcripts?.();
+  const source = options.journalOnly ? undefined : await sourceOf(session.agent);
   const roots = [...new Set([...workTreesOf(repository), ...progress.roots])];
-  const job = { repository, session, roots, redactor, ledger, author, anyProject: options.anyProject ?? false };
-  const { cursors, records, skipped, hasMore } = format
-    ? readTranscripts({ ...job, format, cursors: progress.cursors })
-    : { cursors: progress.cursors, records: [], skipped: 0, hasMore: false };
+  const job = { repository, session, roots, redactor, deduplicator, author, anyProject: options.anyProject ?? false };
+  const read = await readTranscripts(source, progress.cursors, job);
+  const { cursors, records, skipped, hasMore } = read;
 
   const added = [...fromHooks, ...records];
   const isOpen = hasMore || (progress.roots.length > 0 && files.at(-1)?.verb !== 'session-end');
   const commit = options.commit ?? ((change) => commitSession(store, change));
-  const sealed = await commitProgress(commit, session, { ...progress, cursors, secrets }, ledger, added, isOpen);
+  const sealed = await commitProgress(commit, session, { ...progress, cursors, secrets }, deduplicator, added, isOpen);
   saveProgress(repository, session, sealed);
-  watch(repository, session, entries.findLast(({ run }) => run)?.run, sealed.cursors);
+  watch(repository, session, entries.findLast(({ run }) => run)?.run, read);
   reportDamage(repository, session, entries);
   noteActivity(repository, files);
   dropFromJournal(files);
@@ -127,12 +126,12 @@ async function commitProgress(
   write: Commit,
   session: SessionKey,
   progress: Progress,
-  ledger: Deduplicator,
+  deduplicator: Deduplicator,
   records: readonly RedactedEvent[],
   isOpen: boolean,
 ): Promise<Progress> {
-  const { tally, saved } = ledger.close(isOpen ? RECENT_EVENTS : 0);
-  if (records.length === 0) return { ...progress, ledger: saved };
+  const { tally, saved } = deduplicator.close(isOpen ? RECENT_EVENTS : 0);
+  if (records.length === 0) return { ...progress, deduplicator: saved };
   const { commit, segments, generation } = progress;
   const summary = summaryOf(session, generation, tally);
   const committed = await write({
@@ -142,7 +141,7 @@ async function commitProgress(
     segments,
     records,
   });
-  return { ...progress, ...committed, ledger: saved };
+  return { ...progress, ...committed, deduplicator: saved };
 }
 
 /** Adds the places that new hook runs, or the caller, lead to. */

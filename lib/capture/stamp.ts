@@ -1,4 +1,5 @@
 import type { Draft } from '../agents/agent.ts';
+import { timeOf } from '../agents/time.ts';
 import { FORMAT_VERSION, type AgentTraceEvent, type RedactedEvent, type SessionKey } from '../model/event.ts';
 import { soundTokens } from '../model/tokens.ts';
 import type { Redactor } from '../redact/redactor.ts';
@@ -6,8 +7,8 @@ import { omit } from '../support/fields.ts';
 import { uniqueName } from '../support/files.ts';
 import { relativeToRoots } from '../text/paths.ts';
 
-/** Who saw a draft, and what it needs to become a record. */
-export interface Witness {
+/** What a draft needs to become a record. */
+export interface StampContext {
   readonly session: SessionKey;
   readonly source: AgentTraceEvent['source'];
   /** The work trees that touched files are made relative to. */
@@ -16,10 +17,9 @@ export interface Witness {
 }
 
 const NOT_COPIED = new Set(['id', 'at', 'ended_at', 'paths', 'cwd', 'project', 'tool', 'git']);
-const USUAL_TIME = /^2\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 
-/** The one way from an agent's words to something that may be written to disk. `now` stands in for a missing time. */
-export function stamp(draft: Draft, { session, source, roots, redactor }: Witness, now: string): RedactedEvent {
+/** Turns a draft into a redacted record, which alone may be written to disk. `now` stands in for a missing time. */
+export function stamp(draft: Draft, { session, source, roots, redactor }: StampContext, now: string): RedactedEvent {
   const { id, paths = [], cwd, tool, git } = draft;
   const at = timeOf(draft.at) ?? now;
   const files = paths.map((path) => relativeToRoots(path, roots, cwd)).filter(Boolean);
@@ -48,17 +48,9 @@ export function stamp(draft: Draft, { session, source, roots, redactor }: Witnes
   return redactor.event(record as unknown as AgentTraceEvent, paths);
 }
 
-/** A command that runs inside such a folder names its files by paths that no pattern matches. */
+/** Whether a call ran inside a never-recorded folder. It then names its files by relative paths that no pattern matches. */
 function isNeverRecorded(folder: string, roots: readonly string[], redactor: Redactor): boolean {
   const isGuarded = (path = ''): boolean => path !== '' && redactor.guardFor(`${path}/any`) === 'never-record';
-  // The first answer is remembered and so is quick; the second leaves out the folders above the repository.
+  // The absolute path is a quick, cached test. The relative one rules out a match on a folder above the repository.
   return isGuarded(folder) && isGuarded(relativeToRoots(folder, roots));
-}
-
-/** The time in the one form that records hold, which sorts as text. */
-export function timeOf(at: string | number | undefined): string | undefined {
-  if (at === undefined || (typeof at === 'string' && USUAL_TIME.test(at))) return at;
-  const time = new Date(at);
-  const year = time.getUTCFullYear();
-  return year >= 1970 && year <= 9999 ? time.toISOString() : undefined;
 }

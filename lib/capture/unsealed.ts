@@ -7,6 +7,6 @@ import { outlineOf } from './deduplicate/outline.ts';
 
 /** The records that a session would have if its journal were sealed, for when it cannot be. */
 export function withUnsealed(sealed: readonly AgentTraceEvent[], entries: readonly JournalEntry[]): AgentTraceEvent[] {
-  const ledger = new Deduplicator({ outlines: sealed.map(outlineOf) });
-  return [...sealed, ...newJournalRecords(entries, ledger, createRedactor(), {})];
+  const deduplicator = new Deduplicator({ outlines: sealed.map(outlineOf) });
+  return [...sealed, ...newJournalRecords(entries, deduplicator, createRedactor(), {})];
 }

@@ -1,37 +1,46 @@
-import { rmSync, statSync } from 'node:fs';
+import { rmSync } from 'node:fs';
+import * as v from 'valibot';
 import type { Repository } from '../git/repository.ts';
+import { unlessSystemError } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
-import type { HookRun } from '../store/journal.ts';
+import type { Infer } from '../model/schema.ts';
+import type { HookRun } from '../store/journal-reader.ts';
 import { sessionOfStem, stemOf } from '../store/layout.ts';
-import { localPath } from '../store/local.ts';
-import { listFolder, readText, writePrivate } from '../support/files.ts';
-import { isObject, tryParseJson } from '../support/json.ts';
-import type { Cursor } from './transcript/cursor.ts';
+import { localPath, readLocal } from '../store/local.ts';
+import { listFolder, writePrivate } from '../support/files.ts';
+import type { TranscriptRead } from './transcript/read.ts';
 
-/** A session whose transcripts may grow with no hook to say so: the agent flushes late, or has crashed. */
-export interface Watched {
-  readonly session: SessionKey;
+const WatchFile = v.object({
   /** The verb of the latest hook, and its time in milliseconds. */
-  readonly verb: string;
-  readonly at: number;
-  /** How much of each transcript has been read. */
-  readonly sizes: Readonly<Record<string, number>>;
+  verb: v.string(),
+  at: v.number(),
+  /** By path, the version that has been read in full, or null. An earlier libra's file has none. */
+  versions: v.optional(v.record(v.string(), v.nullable(v.string()))),
+});
+
+/** A session whose transcripts may change with no hook to say so: the agent flushes late, or has crashed. */
+export interface Watched extends Infer<typeof WatchFile> {
+  readonly session: SessionKey;
 }
 
 const pathOf = (repository: Repository, session: SessionKey): string =>
   localPath(repository, 'watched', stemOf(session));
 
-/** Notes what a seal has seen. `run` is the latest hook in it, if there was one. */
+/** Notes what a seal has read. `run` is the latest hook in it, if there was one. */
 export function watch(
   repository: Repository,
   session: SessionKey,
   run: HookRun | undefined,
-  cursors: Readonly<Record<string, Cursor | null>>,
+  read: TranscriptRead,
 ): void {
-  const latest = run ? { verb: run.verb, at: Date.parse(run.at) } : readWatched(repository, session);
-  const sizes = Object.entries(cursors).map(([path, cursor]) => [path, cursor?.offset ?? 0] as const);
-  if (!latest || sizes.length === 0) return;
-  writePrivate(pathOf(repository, session), JSON.stringify({ ...latest, session, sizes: Object.fromEntries(sizes) }));
+  const earlier = readLocal(WatchFile, pathOf(repository, session));
+  const latest = run ? { verb: run.verb, at: Date.parse(run.at) } : earlier;
+  const versions = Object.entries(read.cursors).map(([path, cursor]) => {
+    const stillRead = cursor === null || read.hasMore ? undefined : earlier?.versions?.[path];
+    return [path, read.versions[path] ?? stillRead ?? null] as const;
+  });
+  if (!latest || versions.length === 0) return;
+  writePrivate(pathOf(repository, session), JSON.stringify({ ...latest, versions: Object.fromEntries(versions) }));
 }
 
 export function unwatch(repository: Repository, session: SessionKey): void {
@@ -41,24 +50,16 @@ export function unwatch(repository: Repository, session: SessionKey): void {
 export function listWatched(repository: Repository): Watched[] {
   return listFolder(localPath(repository, 'watched')).flatMap((stem) => {
     const session = sessionOfStem(stem);
-    return (session && readWatched(repository, session)) ?? [];
+    const file = session && readLocal(WatchFile, pathOf(repository, session));
+    return file ? [{ ...file, session }] : [];
   });
 }
 
-export function hasGrown({ sizes }: Watched): boolean {
-  return Object.entries(sizes).some(([path, size]) => (sizeOf(path) ?? size) !== size);
-}
-
-/** A payload can name any path, and one that cannot be looked at must not stop every command. */
-function sizeOf(path: string): number | undefined {
-  try {
-    return statSync(path).size;
-  } catch {
-    return undefined;
-  }
-}
-
-function readWatched(repository: Repository, session: SessionKey): Watched | undefined {
-  const watched = tryParseJson(readText(pathOf(repository, session)));
-  return isObject(watched) && isObject(watched.sizes) ? ({ ...watched, session } as Watched) : undefined;
+/** Whether a seal may find something new. A path that cannot be looked at is taken for unchanged. */
+export async function hasChanged({ session, versions }: Watched): Promise<boolean> {
+  if (!versions) return true;
+  const source = await (await import('../agents/registry.ts')).sourceOf(session.agent);
+  return Object.entries(versions).some(
+    ([path, version]) => (unlessSystemError(() => source?.versionOf(path)) ?? version) !== version,
+  );
 }

@@ -1,6 +1,7 @@
 import type { Repository } from '../git/repository.ts';
-import { HOOK_VERBS, type SessionKey } from '../model/event.ts';
+import { HOOK_VERBS } from '../model/event.ts';
 import { readText, writePrivate } from '../support/files.ts';
+import type { JournalFile } from './journal-reader.ts';
 import { localPath } from './local.ts';
 
 /** When an agent's hooks ran on this machine, in milliseconds. */
@@ -10,19 +11,13 @@ export interface Activity {
   readonly latest: Readonly<Record<string, number>>;
 }
 
-interface Run {
-  readonly session: SessionKey;
-  readonly verb: string;
-  readonly writtenAt: number;
-}
-
 const pathOf = (repository: Repository, agent: string, name: string): string =>
   localPath(repository, 'activity', `${agent}.${name}`);
 
 const readTime = (path: string): number | undefined => Number(readText(path)) || undefined;
 
 /** Remembers the runs that are about to leave the journal, so that `status` need not read any session. */
-export function noteActivity(repository: Repository, runs: readonly Run[]): void {
+export function noteActivity(repository: Repository, runs: readonly JournalFile[]): void {
   for (const agent of new Set(runs.map(({ session }) => session.agent))) {
     const [before, after] = [readActivity(repository, agent, []), readActivity(repository, agent, runs)];
     if (before.first === undefined) writePrivate(pathOf(repository, agent, 'first'), String(after.first));
@@ -32,7 +27,7 @@ export function noteActivity(repository: Repository, runs: readonly Run[]): void
   }
 }
 
-export function readActivity(repository: Repository, agent: string, unsealed: readonly Run[]): Activity {
+export function readActivity(repository: Repository, agent: string, unsealed: readonly JournalFile[]): Activity {
   let first = readTime(pathOf(repository, agent, 'first'));
   const latest: Record<string, number> = {};
   for (const verb of HOOK_VERBS) {

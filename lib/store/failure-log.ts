@@ -1,6 +1,6 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import type { Repository } from '../git/repository.ts';
-import { LibraError, messageOf } from '../model/errors.ts';
+import { isSystemError, LibraError, messageOf } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
 import { createRedactor } from '../redact/redactor.ts';
 import { makePrivateFolder } from '../support/files.ts';
@@ -8,7 +8,7 @@ import { logPath, type Failure } from './failures.ts';
 
 const MAX_BYTES = 64 * 1024;
 
-/** Notes a failure for `status` and `doctor`. It never throws: the disk may be why it was called. */
+/** Notes a failure for `status` and `doctor`. A disk that refuses the note is ignored: it may be the failure. */
 export function logFailure(
   repository: Repository,
   { agent, id }: Pick<SessionKey, 'agent'> & Partial<SessionKey>,
@@ -24,7 +24,7 @@ export function logFailure(
     if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_BYTES) renameSync(path, `${path}.old`);
     // The leading newline ends any line that a killed writer left torn.
     appendFileSync(path, `\n${JSON.stringify(failure)}`, { mode: 0o600 });
-  } catch {
-    // There is nowhere left to say it.
+  } catch (refusal) {
+    if (!isSystemError(refusal)) throw refusal;
   }
 }

@@ -1,20 +1,23 @@
 import { rmSync } from 'node:fs';
+import * as v from 'valibot';
 import type { Repository } from '../git/repository.ts';
+import { Time, type Infer } from '../model/schema.ts';
 import { readText } from '../support/files.ts';
-import { isObject, tryParseJson } from '../support/json.ts';
+import { tryParseJson } from '../support/json.ts';
 import { localPath } from './local.ts';
 
-/** Something that went wrong where no one was watching. */
-export interface Failure {
-  readonly at: string;
+/** Something that went wrong in a hook or a detached process, where no one could be told. */
+const Failure = v.object({
+  at: Time,
   /** Empty for a step that is no agent's. */
-  readonly agent: string;
-  readonly session_id?: string;
+  agent: v.string(),
+  session_id: v.optional(v.string()),
   /** A hook's verb, `seal`, or a later step of the detached process. */
-  readonly step: string;
-  readonly code: string;
-  readonly message: string;
-}
+  step: v.string(),
+  code: v.string(),
+  message: v.string(),
+});
+export type Failure = Infer<typeof Failure>;
 
 export const logPath = (repository: Repository): string => localPath(repository, 'failures.log');
 
@@ -26,5 +29,5 @@ export function clearFailures(repository: Repository): void {
 export function readFailures(repository: Repository): Failure[] {
   const path = logPath(repository);
   const lines = `${readText(`${path}.old`) ?? ''}\n${readText(path) ?? ''}`.split('\n');
-  return lines.map(tryParseJson).filter((line): line is Failure => isObject(line) && typeof line.message === 'string');
+  return lines.map(tryParseJson).filter((line) => v.is(Failure, line));
 }

@@ -3,10 +3,9 @@ import * as v from 'valibot';
 import type { Repository } from '../git/repository.ts';
 import { HOOK_VERBS, type SessionKey } from '../model/event.ts';
 import { parseRecords, type ParsedRecords } from '../model/record.ts';
-import { Time } from '../model/schema.ts';
+import { Time, type Infer } from '../model/schema.ts';
 import { listFolder, readText } from '../support/files.ts';
 import { tryParseJson } from '../support/json.ts';
-import type { HookRun } from './journal.ts';
 import { SEGMENT_SUFFIX, sessionOfStem, stemOf } from './layout.ts';
 import { localPath } from './local.ts';
 
@@ -23,12 +22,16 @@ export interface JournalEntry extends ParsedRecords {
   readonly run?: HookRun;
 }
 
-const Run = v.object({
+/** What sealing needs to know about one run of a hook. It is a journal file's first line, and stays on this machine. */
+const HookRun = v.object({
   verb: v.picklist(HOOK_VERBS),
+  /** When the hook started. */
   at: Time,
+  /** The work tree, then any other name that the agent has for it. */
   roots: v.array(v.string()),
   transcripts: v.array(v.string()),
 });
+export type HookRun = Infer<typeof HookRun>;
 
 /** The unsealed runs of one session or of all, each session's oldest first. */
 export function listJournal(repository: Repository, only?: SessionKey): JournalFile[] {
@@ -49,7 +52,7 @@ export function readJournalFile({ path, session }: JournalFile): JournalEntry {
   const text = readText(path) ?? '';
   const end = text.indexOf('\n') + 1;
   const run = tryParseJson(text.slice(0, end));
-  return v.is(Run, run) ? { run, ...parseRecords(text.slice(end), session) } : parseRecords(text, session);
+  return v.is(HookRun, run) ? { run, ...parseRecords(text.slice(end), session) } : parseRecords(text, session);
 }
 
 export function dropFromJournal(files: readonly JournalFile[]): void {

@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
+import * as v from 'valibot';
 import { groupBy } from './collections.ts';
 
 /** Enough to recognise a value wherever it stands in JSON text, and not enough to read it. */
 export type Fingerprint = readonly [length: number, sum: number, digest: string];
+export const Fingerprint: v.GenericSchema<Fingerprint> = v.tuple([v.number(), v.number(), v.string()]);
 
 /** The rolling sum only picks the places worth hashing, so it is kept too short to give a value away. */
 const SUM_MASK = 0xffff;

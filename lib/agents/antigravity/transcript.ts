@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Draft } from '../agent.ts';
 import { lenient, someNumber, someText, tryParse } from '../payload.ts';
-import type { TranscriptFormat } from '../transcript.ts';
+import { jsonlSource } from '../jsonl/source.ts';
 import { callOf } from './tools.ts';
 
 type Memory = {
@@ -25,7 +25,7 @@ const Step = v.object({
 });
 type Step = v.InferOutput<typeof Step>;
 
-export const transcriptFormat: TranscriptFormat = {
+export const source = jsonlSource({
   // Early versions write it after the stop, and no hook ends a session.
   lagMs: 3000,
 
@@ -42,7 +42,7 @@ export const transcriptFormat: TranscriptFormat = {
     const step = tryParse(Step, record);
     return step ? draftsOf(step, memory).map((draft) => ({ at: step.created_at, model: step.model, ...draft })) : [];
   },
-};
+});
 
 function draftsOf(step: Step, memory: Memory): Draft[] {
   const { step_index: index, content = '' } = step;

@@ -4,7 +4,7 @@ import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
 import { lenient, someFlag, someNumber, someText, tryParse } from '../payload.ts';
-import type { ReaderMemory } from '../transcript.ts';
+import type { ReaderMemory } from '../jsonl/format.ts';
 import { classify, isAddition, withoutFraming } from './messages.ts';
 import { pathsOf, resultText } from './tools.ts';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import * as v from 'valibot';
 import { listFolder, listTree } from '../../support/files.ts';
-import type { TranscriptFormat } from '../transcript.ts';
+import { jsonlSource } from '../jsonl/source.ts';
 import { claudeHome, projectSlug } from './home.ts';
 import { readRecord } from './records.ts';
 
@@ -35,7 +35,7 @@ function subagentsIn(folder: string): string[] {
   return existsSync(folder) ? listTree(folder).filter((path) => path.endsWith('.jsonl')) : [];
 }
 
-export const transcriptFormat: TranscriptFormat = {
+export const source = jsonlSource({
   // A fork or a resume may begin with another session's records, so the last one names the file.
   identify({ head, tail }) {
     const last = tail.findLast(isConversation);
@@ -63,4 +63,4 @@ export const transcriptFormat: TranscriptFormat = {
   },
 
   read: readRecord,
-};
+});

@@ -1,4 +1,4 @@
-import { fileURLToPath } from 'node:url';
+import { unescape } from 'node:querystring';
 import type { ToolCall } from '../../model/event.ts';
 import { isObject, tryParseJson } from '../../support/json.ts';
 import { normalise } from '../../text/paths.ts';
@@ -43,11 +43,11 @@ export function itemDrafts(payload: Payload, memory: Memory): Draft[] {
   const failed = item.status === 'failed' || item.status === 'declined' || undefined;
   switch (item.type) {
     case 'CommandExecution': {
-      const exit = exitOf(typeof item.exit_code === 'number' ? item.exit_code : undefined);
+      const exit = exitOf(item.exit_code);
       const input = { command: commandLine(item.command) };
       const draft = toolDraft({ id, name: SHELL, input, output: textOf(item.aggregated_output), failed, ...exit });
       const cwd = fieldOf(item, 'cwd');
-      return [{ ...draft, cwd: cwd?.startsWith('file:///') ? fileURLToPath(cwd) : memory.cwd }];
+      return [{ ...draft, cwd: cwd?.startsWith('file:///') ? pathOfUrl(cwd) : memory.cwd }];
     }
     case 'FileChange': {
       const output = textOf(item.stdout) + textOf(item.stderr);
@@ -83,7 +83,7 @@ function outputDrafts(id: string, text: string, memory: Memory): Draft[] {
   }
   const wrapped = text.startsWith('{"output":') ? tryParseJson(text) : undefined;
   if (isObject(wrapped) && isObject(wrapped.metadata)) {
-    return [toolDraft({ id, output: textOf(wrapped.output), ...exitOf(Number(wrapped.metadata.exit_code)) })];
+    return [toolDraft({ id, output: textOf(wrapped.output), ...exitOf(wrapped.metadata.exit_code) })];
   }
   const failed = /^(?:apply_patch verification failed|aborted|Script failed|unsupported call)/.test(text) || undefined;
   return [toolDraft({ id, failed, ...resultOf(text) })];
@@ -93,10 +93,15 @@ function toolDraft(tool: ToolCall): Draft {
   return { id: `tool:${tool.id}`, kind: 'tool-use', tool, paths: pathsOf(tool.name, tool.input) };
 }
 
+/** Unlike `fileURLToPath`, this accepts a URL from another operating system, and one that is badly escaped. */
+function pathOfUrl(url: string): string {
+  return unescape(url.replace(/^file:\/\/(?:\/(?=[a-z]:))?/i, ''));
+}
+
 /** The script in `["bash", "-lc", script]`, or the words of any other command. */
 function commandLine(command: unknown): string {
   if (!Array.isArray(command)) return textOf(command);
-  return /^-(?:l?c|Command)$/.test(String(command.at(-2))) ? textOf(command.at(-1)) : command.join(' ');
+  return /^-(?:l?c|Command)$/.test(textOf(command.at(-2))) ? textOf(command.at(-1)) : command.map(textOf).join(' ');
 }
 
 /** The patch that makes these changes, for a call whose own text is not in the rollout. */

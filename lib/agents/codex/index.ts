@@ -10,6 +10,6 @@ export const codex: Agent = {
   readHook,
   viewTool,
   installer: async () => (await import('./install.ts')).installer,
-  transcripts: async () => (await import('./transcript.ts')).transcriptFormat,
+  transcripts: async () => (await import('./transcript.ts')).source,
   resumer: async () => (await import('./resume.ts')).rebuild,
 };

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import * as v from 'valibot';
 import { isObject } from '../../support/json.ts';
 import { fieldOf, textOf } from '../content.ts';
-import type { TranscriptIdentity } from '../transcript.ts';
+import type { FileIdentity } from '../jsonl/format.ts';
 
 const BareHeader = v.pipe(
   v.looseObject({ id: v.string(), timestamp: v.string(), type: v.optional(v.never()) }),
@@ -35,7 +35,7 @@ export function cwdIn(lines: readonly unknown[]): string | undefined {
 }
 
 /** A rollout that has lost its header is still named after its thread. */
-export function headless(path: string, lines: readonly unknown[]): TranscriptIdentity | undefined {
+export function headless(path: string, lines: readonly unknown[]): FileIdentity | undefined {
   if (!lines.some((line) => isObject(line) && line.type === 'response_item')) return undefined;
   const name = basename(path, '.jsonl');
   return { sessionId: /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.exec(name)?.[0] ?? name, cwd: cwdIn(lines) };

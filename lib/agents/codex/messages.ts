@@ -64,7 +64,7 @@ function reply(text: string, { phase }: Payload): Message {
 
 function isTyped({ internal_chat_message_metadata_passthrough: metadata }: Payload): boolean {
   const kinds = isObject(metadata) ? metadata.content_item_kinds : undefined;
-  return !Array.isArray(kinds) || kinds.some((kind) => String(kind).startsWith('user.'));
+  return !Array.isArray(kinds) || kinds.some((kind) => textOf(kind).startsWith('user.'));
 }
 
 function wordsOf(content: unknown): string[] {

@@ -32,6 +32,7 @@ export function resultOf(text: string): Pick<ToolCall, 'output' | 'exit_code' | 
   return { output: text.slice(preamble.length), ...exitOf(code === undefined ? undefined : Number(code)) };
 }
 
-export function exitOf(code: number | undefined): Pick<ToolCall, 'exit_code' | 'failed'> {
+export function exitOf(code: unknown): Pick<ToolCall, 'exit_code' | 'failed'> {
+  if (typeof code !== 'number') return {};
   return code ? { exit_code: code, failed: true } : { exit_code: code };
 }

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { listTree } from '../../support/files.ts';
-import type { TranscriptFormat } from '../transcript.ts';
+import { jsonlSource } from '../jsonl/source.ts';
 import { codexHome } from './home.ts';
 import { cwdIn, enveloped, headless } from './legacy.ts';
 import { metaOf, readRecord } from './records.ts';
 
-export const transcriptFormat: TranscriptFormat = {
+export const source = jsonlSource({
   identify({ path, head }) {
     const lines = head.map(enveloped);
     for (const line of lines) {
@@ -22,4 +22,4 @@ export const transcriptFormat: TranscriptFormat = {
       .filter((path) => path.endsWith('.jsonl')),
 
   read: readRecord,
-};
+});

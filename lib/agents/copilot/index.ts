@@ -9,5 +9,5 @@ export const copilot: Agent = {
   readHook,
   viewTool,
   installer: async () => (await import('./install.ts')).installer,
-  transcripts: async () => (await import('./transcript.ts')).transcriptFormat,
+  transcripts: async () => (await import('./transcript.ts')).source,
 };

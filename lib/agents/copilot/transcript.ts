@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { listFolder } from '../../support/files.ts';
 import { fieldOf } from '../content.ts';
 import { someText, tryParse } from '../payload.ts';
-import type { TranscriptFormat } from '../transcript.ts';
+import { jsonlSource } from '../jsonl/source.ts';
 import { sessionsFolder, TRANSCRIPT_FILE } from './home.ts';
 import { readRecord } from './records.ts';
 
@@ -12,7 +12,7 @@ const Opening = v.object({
   data: v.object({ sessionId: someText, context: v.optional(v.unknown()) }),
 });
 
-export const transcriptFormat: TranscriptFormat = {
+export const source = jsonlSource({
   // A turn reaches the disk about 100 ms after its stop hook starts.
   lagMs: 500,
 
@@ -28,4 +28,4 @@ export const transcriptFormat: TranscriptFormat = {
     ),
 
   read: readRecord,
-};
+});

@@ -28,7 +28,7 @@ export class HashSet {
   }
 }
 
-/** 52 bits. With 32, a long session would meet a false claim, and so read its whole history, at nearly every seal. */
+/** 52 bits. With 32, a long session would meet a false positive, and so read its whole history, at nearly every seal. */
 function hashOf(text: string): number {
   let low = 0x811c9dc5;
   let high = 0x9e3779b9;

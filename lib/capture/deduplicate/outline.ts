@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
-import type { AgentTraceEvent } from '../../model/event.ts';
+import * as v from 'valibot';
+import { AgentTraceEvent } from '../../model/event.ts';
 import { markedRules } from '../../model/marker.ts';
 import { titleOf } from '../../model/summary.ts';
 import { compareText } from '../../support/collections.ts';
@@ -10,20 +11,29 @@ export const BODY_NAMES = ['text', 'input', 'output'] as const;
 export type BodyName = (typeof BODY_NAMES)[number];
 
 /** What is remembered of a redacted body in place of its content. */
-export type BodyPrint = readonly [digest: string, length: number, markers: number];
+type BodyDigest = readonly [hash: string, length: number, markers: number];
 
 /** A record without its bodies: enough to fold, count and match it. A prompt keeps its title as `text`. */
 export interface Outline extends AgentTraceEvent {
-  readonly bodies?: Partial<Record<BodyName, BodyPrint>>;
+  readonly bodies?: Partial<Record<BodyName, BodyDigest>>;
+}
+
+const SavedOutline = v.object({
+  ...AgentTraceEvent.entries,
+  bodies: v.optional(v.record(v.picklist(BODY_NAMES), v.tuple([v.string(), v.number(), v.number()]))),
+});
+
+export function isOutline(value: unknown): value is Outline {
+  return v.is(SavedOutline, value);
 }
 
 export function outlineOf(record: AgentTraceEvent): Outline {
   const { text, tool } = record;
   if (text === undefined && !tool) return record;
-  const bodies: Partial<Record<BodyName, BodyPrint>> = {};
-  if (text !== undefined) bodies.text = printOf(text.trim());
-  if (tool?.input !== undefined) bodies.input = printOf(JSON.stringify(tool.input, withSortedKeys));
-  if (tool?.output !== undefined) bodies.output = printOf(tool.output);
+  const bodies: Partial<Record<BodyName, BodyDigest>> = {};
+  if (text !== undefined) bodies.text = digestOf(text.trim());
+  if (tool?.input !== undefined) bodies.input = digestOf(JSON.stringify(tool.input, withSortedKeys));
+  if (tool?.output !== undefined) bodies.output = digestOf(tool.output);
   const title = record.kind === 'prompt' && text !== undefined ? { text: titleOf(text) } : undefined;
   return Object.assign(without(record, BODY_NAMES), title, { bodies });
 }
@@ -34,9 +44,9 @@ export function without<Record extends AgentTraceEvent>(record: Record, names: r
 }
 
 /**
- * Whether a body is worth storing beside those that its event already has. One witness may know a secret that the
- * other does not, so a body with fewer markers never is. A tool's input is stored once. Otherwise the transcript's
- * body replaces a hook's, and a witness replaces its own only by a longer one, as when a command was still running.
+ * Whether a body is worth storing beside those that its event already has. One with fewer redaction markers never is,
+ * because it may show a secret that the earlier one hides. A tool's input is stored once. Otherwise the transcript's
+ * body replaces a hook's, and between two of the same source the later wins if it is longer, as a command's output grows.
  */
 export function isNewBody(name: BodyName, incoming: Outline, known: readonly Outline[]): boolean {
   const [digest, length = 0, markers = 0] = incoming.bodies?.[name] ?? [];
@@ -48,7 +58,7 @@ export function isNewBody(name: BodyName, incoming: Outline, known: readonly Out
   });
 }
 
-function printOf(text: string): BodyPrint {
+function digestOf(text: string): BodyDigest {
   return [hash('sha1', text, 'base64').slice(0, 16), text.length, markedRules(text).length];
 }
 

@@ -2,7 +2,7 @@ import { addTo } from '../../support/collections.ts';
 import type { Outline } from './outline.ts';
 
 /** One event as far as it is known. */
-export interface Entry {
+export interface KnownEvent {
   id: string;
   readonly parts: Outline[];
 }
@@ -23,29 +23,29 @@ export function matchKeys({ kind, subagent = '', bodies, reason, tool, turn_id, 
     : byContent;
 }
 
-export function isProvisional({ parts }: Entry): boolean {
+export function isProvisional({ parts }: KnownEvent): boolean {
   return parts.every(({ provisional }) => provisional);
 }
 
 /** Finds the event that a provisional record is part of, or the provisional event that a transcript's record replaces. */
 export class ProvisionalMatcher {
-  readonly #all = new Map<string, Entry[]>();
-  readonly #provisional = new Map<string, Entry[]>();
+  readonly #all = new Map<string, KnownEvent[]>();
+  readonly #provisional = new Map<string, KnownEvent[]>();
 
-  add(entry: Entry): void {
-    const [only, second] = entry.parts;
-    for (const key of only && !second ? matchKeys(only) : new Set(entry.parts.flatMap(matchKeys))) {
-      addTo(this.#all, key, entry);
-      if (isProvisional(entry)) addTo(this.#provisional, key, entry);
+  add(event: KnownEvent): void {
+    const [only, second] = event.parts;
+    for (const key of only && !second ? matchKeys(only) : new Set(event.parts.flatMap(matchKeys))) {
+      addTo(this.#all, key, event);
+      if (isProvisional(event)) addTo(this.#provisional, key, event);
     }
   }
 
-  find(outline: Outline): Entry | undefined {
+  find(outline: Outline): KnownEvent | undefined {
     const index = outline.provisional ? this.#all : outline.source === 'transcript' ? this.#provisional : undefined;
     if (!index?.size) return undefined;
     for (const key of matchKeys(outline)) {
       const candidates =
-        index.get(key)?.filter((entry) => hasRoomFor(outline, entry) && canBeSameTurn(outline, entry)) ?? [];
+        index.get(key)?.filter((event) => hasRoomFor(outline, event) && canBeSameTurn(outline, event)) ?? [];
       if (candidates.length > 0)
         return candidates.reduce((a, b) => (distance(outline, b) < distance(outline, a) ? b : a));
     }
@@ -58,19 +58,19 @@ function roleOf({ source, ended_at }: Outline): string | undefined {
   return source === 'hook' && ended_at !== undefined ? 'hook-end' : source;
 }
 
-function hasRoomFor(outline: Outline, { parts }: Entry): boolean {
+function hasRoomFor(outline: Outline, { parts }: KnownEvent): boolean {
   return parts.every((part) => roleOf(part) !== roleOf(outline));
 }
 
 /** A message typed during one turn may be delivered in the next, but never in an earlier one. */
-function canBeSameTurn(outline: Outline, { parts: [other] }: Entry): boolean {
+function canBeSameTurn(outline: Outline, { parts: [other] }: KnownEvent): boolean {
   if (!other || outline.kind === 'compaction' || !outline.turn_id || !other.turn_id) return true;
   const [hook, transcript] = outline.provisional ? [outline, other] : [other, outline];
   return hook.turn_id === transcript.turn_id || (outline.kind !== 'reply' && hook.at <= transcript.at);
 }
 
 /** The same turn comes first, then the nearest in time; of those that are all far off, the earliest. */
-function distance(outline: Outline, { parts: [other] }: Entry): number {
+function distance(outline: Outline, { parts: [other] }: KnownEvent): number {
   const gap = Math.min(NEAR_MS, Math.abs(Date.parse(outline.at) - Date.parse(other?.at ?? outline.at)));
   return outline.turn_id === other?.turn_id ? gap : gap + 2 * NEAR_MS;
 }

@@ -1,14 +1,15 @@
-import { statSync } from 'node:fs';
 import { agents } from '../../agents/registry.ts';
-import { projectFilter } from '../transcript/project.ts';
+import type { Transcript } from '../../agents/source.ts';
 import { workTreesOf, type Repository } from '../../git/repository.ts';
-import { hasCode, messageOf } from '../../model/errors.ts';
+import { messageOf } from '../../model/errors.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { isStorableId, stemOf } from '../../store/layout.ts';
 import { TraceStore } from '../../store/trace-store.ts';
 import { groupBy } from '../../support/collections.ts';
-import { candidatesAt, whyNotTranscript } from './candidates.ts';
-import { Identities, type AgentFormat, type Identity, type TranscriptFile } from './identities.ts';
+import { projectFilter } from '../transcript/project.ts';
+import { candidatesAt } from './candidates.ts';
+import { TranscriptCatalog } from './catalog.ts';
+import { listingOf, type Sources } from './listing.ts';
 
 export interface TranscriptQuery {
   /** A file or folder to take whole, in place of this repository's transcripts in the agents' own folders. */
@@ -16,13 +17,13 @@ export interface TranscriptQuery {
   readonly agent?: string;
   /** Sessions with a transcript that was written at or after this time. */
   readonly since?: string;
-  /** Files in the agents' own folders that are not to be looked at. */
-  readonly except?: ReadonlySet<string>;
+  /** Pass over the paths in the agents' own folders that the catalog has as settled. */
+  readonly skipsSettled?: boolean;
 }
 
 export interface FoundSession extends SessionKey {
-  readonly files: readonly TranscriptFile[];
-  /** When the latest of its files was written, in milliseconds. */
+  readonly files: readonly Transcript[];
+  /** When the latest of its transcripts was written, in milliseconds. */
   readonly modifiedAt: number;
 }
 
@@ -31,33 +32,48 @@ export interface BadFile {
   readonly message: string;
 }
 
+export interface FoundTranscript extends Transcript {
+  readonly agent: string;
+}
+
 export interface Discovery {
   /** The latest first. */
   readonly sessions: FoundSession[];
   readonly failed: BadFile[];
-  /** The files in the agents' own folders that are another project's. */
-  readonly elsewhere: string[];
+  /** The transcripts in the agents' own folders that are another project's. */
+  readonly elsewhere: FoundTranscript[];
 }
 
-type Sighting = Identity & { readonly file: TranscriptFile };
+interface Search {
+  readonly catalog: TranscriptCatalog;
+  readonly failed: BadFile[];
+}
 
 /** The transcripts of this repository, its worktrees and its subdirectories, by session. */
 export async function findTranscripts(repository: Repository, query: TranscriptQuery = {}): Promise<Discovery> {
-  const formats = await loadFormats();
-  const failed: BadFile[] = [];
-  const elsewhere: string[] = [];
-  const isWanted = ({ agent }: { agent: string }): boolean => (query.agent ?? agent) === agent;
-  const sightings =
+  const catalog = await TranscriptCatalog.load(repository);
+  const discovery = await discover(repository, catalog, query);
+  await catalog.save();
+  return discovery;
+}
+
+/** `findTranscripts` for a caller that loads and saves the catalog itself. */
+export async function discover(
+  repository: Repository,
+  catalog: TranscriptCatalog,
+  query: TranscriptQuery,
+): Promise<Discovery> {
+  const sources = await loadSources();
+  const search: Search = { catalog, failed: [] };
+  const { here, elsewhere } =
     query.path === undefined
-      ? formats.filter(isWanted).flatMap((format) => sightOwn(repository, format, query.except, { failed, elsewhere }))
-      : sight(candidatesAt(query.path, formats), formats, new Identities(repository, 'path'), failed).filter(isWanted);
+      ? await searchAgentFolders(repository, sources, query, search)
+      : { here: await transcriptsAt(candidatesAt(query.path, [...sources.values()]), sources, search), elsewhere: [] };
+  const wanted = here.filter(({ agent }) => (query.agent ?? agent) === agent);
+  const bySession = groupBy(wanted, ({ agent, sessionId }) => stemOf({ agent, id: sessionId }));
   const since = query.since === undefined ? -Infinity : Date.parse(query.since);
-  const sessions = [...groupBy(sightings, stemOf).values()].flatMap(sessionOf);
-  return {
-    sessions: sessions.filter(({ modifiedAt }) => modifiedAt >= since).sort((a, b) => b.modifiedAt - a.modifiedAt),
-    failed,
-    elsewhere,
-  };
+  const sessions = [...bySession.values()].flatMap(sessionOf).filter(({ modifiedAt }) => modifiedAt >= since);
+  return { sessions: sessions.sort((a, b) => b.modifiedAt - a.modifiedAt), failed: search.failed, elsewhere };
 }
 
 /** This repository's sessions that the agents have kept and libra has not. A forgotten one is not among them. */
@@ -69,63 +85,63 @@ export async function findUnimported(repository: Repository): Promise<FoundSessi
   return sessions.filter((session) => !stored.has(stemOf(session)));
 }
 
-async function loadFormats(): Promise<AgentFormat[]> {
-  const formats = agents.map(async (agent) =>
-    agent.transcripts ? [{ ...(await agent.transcripts()), agent: agent.name }] : [],
+export async function loadSources(): Promise<Sources> {
+  const loading = agents.map(async (agent) =>
+    agent.transcripts ? [[agent.name, await agent.transcripts()] as const] : [],
   );
-  return (await Promise.all(formats)).flat();
+  return new Map((await Promise.all(loading)).flat());
 }
 
-function sightOwn(
+async function searchAgentFolders(
   repository: Repository,
-  format: AgentFormat,
-  except: TranscriptQuery['except'],
-  { failed, elsewhere }: Omit<Discovery, 'sessions'>,
-): Sighting[] {
+  sources: Sources,
+  query: TranscriptQuery,
+  search: Search,
+): Promise<{ here: FoundTranscript[]; elsewhere: FoundTranscript[] }> {
   const roots = workTreesOf(repository);
-  const isHere = projectFilter(repository, roots);
-  const paths = format.locate(repository.env, roots).filter((path) => !except?.has(path));
-  const identities = new Identities(repository, except ? `${format.agent}-some` : format.agent);
-  const here: Sighting[] = [];
-  for (const sighting of sight(paths, [format], identities, failed)) {
-    if (sighting.cwd !== undefined && isHere(sighting.cwd)) here.push(sighting);
-    else if (sighting.cwd !== undefined) elsewhere.push(sighting.file.path);
+  let found: FoundTranscript[] = [];
+  for (const [agent, source] of sources) {
+    if ((query.agent ?? agent) !== agent) continue;
+    const paths = source
+      .locate(repository.env, roots)
+      .filter((path) => !query.skipsSettled || !search.catalog.isSettled(path));
+    found = found.concat(await transcriptsAt(paths, new Map([[agent, source]]), search));
   }
-  return here;
+  if (!query.skipsSettled) search.catalog.prune(new Set(found.map(({ path }) => path)));
+  const isHere = projectFilter(repository, roots);
+  return {
+    here: found.filter(({ cwd }) => cwd !== undefined && isHere(cwd)),
+    elsewhere: found.filter(({ cwd }) => cwd !== undefined && !isHere(cwd)),
+  };
 }
 
-function sight(
+/** Whatever goes wrong with one path is reported, and does not stop the others. */
+async function transcriptsAt(
   paths: readonly string[],
-  formats: readonly AgentFormat[],
-  identities: Identities,
-  failed: BadFile[],
-): Sighting[] {
-  const sightings: Sighting[] = [];
+  sources: Sources,
+  { catalog, failed }: Search,
+): Promise<FoundTranscript[]> {
+  const found: FoundTranscript[] = [];
   for (const path of paths) {
     try {
-      const { size, mtimeMs: modifiedAt } = statSync(path);
-      const file = { path, size, modifiedAt };
-      const identity = identities.of(file, formats);
-      const message = identity ? whyNotStorable(identity) : whyNotTranscript(path, formats);
-      if (message) failed.push({ path, message });
-      else if (identity) sightings.push({ ...identity, file });
+      const listing = await listingOf(path, sources, catalog);
+      if (!listing) continue;
+      for (const { sessionId, cwd, size, modifiedAt } of listing.transcripts) {
+        if (isStorableId(sessionId)) found.push({ agent: listing.agent, path, sessionId, cwd, size, modifiedAt });
+        else failed.push({ path, message: 'its session id is too long, or is not text' });
+      }
     } catch (error) {
-      if (!hasCode(error, 'ENOENT', 'ENOTDIR')) failed.push({ path, message: messageOf(error) });
+      failed.push({ path, message: messageOf(error) });
     }
   }
-  identities.save();
-  return sightings;
+  return found;
 }
 
-function whyNotStorable({ id }: Identity): string | undefined {
-  return isStorableId(id) ? undefined : 'its session id is too long, or is not text';
-}
-
-function sessionOf(sightings: readonly Sighting[]): FoundSession[] {
-  // A subagent's file has a longer path than the session's own, or is smaller.
-  const files = sightings.map(({ file }) => file).sort((a, b) => depthOf(a) - depthOf(b) || b.size - a.size);
+function sessionOf(transcripts: readonly FoundTranscript[]): FoundSession[] {
+  // The session's own transcript comes first: a subagent's has a longer path, or is smaller.
+  const files = transcripts.toSorted((a, b) => depthOf(a) - depthOf(b) || b.size - a.size);
   const modifiedAt = files.reduce((latest, file) => Math.max(latest, file.modifiedAt), 0);
-  return sightings.slice(0, 1).map(({ agent, id }) => ({ agent, id, files, modifiedAt }));
+  return files.slice(0, 1).map(({ agent, sessionId }) => ({ agent, id: sessionId, files, modifiedAt }));
 }
 
-const depthOf = ({ path }: TranscriptFile): number => path.split(/[\\/]/).length;
+const depthOf = ({ path }: Transcript): number => path.split(/[\\/]/).length;

@@ -9,7 +9,7 @@ import { stemOf } from '../../store/layout.ts';
 import { tidy } from '../../store/tidy.ts';
 import { TraceStore } from '../../store/trace-store.ts';
 import { isSmall, jobFor, workOn, type Job, type Outcome } from './batches.ts';
-import { findTranscripts, type BadFile, type FoundSession, type TranscriptQuery } from './discover.ts';
+import { findTranscripts, loadSources, type BadFile, type FoundSession, type TranscriptQuery } from './discover.ts';
 
 export interface ImportResult {
   /** Sessions that are new, or had something new. */
@@ -19,7 +19,7 @@ export interface ImportResult {
   forgotten: number;
   /** Sessions that were left out because `clean` removed them. A path brings them back. */
   cleaned: number;
-  /** Transcript lines that were torn or too long. */
+  /** Records of the transcripts that were damaged or too large. */
   skipped_lines: number;
   readonly failed: BadFile[];
 }
@@ -50,7 +50,7 @@ export async function importSessions(
   readSettings(repository.workTree);
   const { sessions, failed } = await findTranscripts(repository, query);
   using store = new TraceStore(repository);
-  const { due, cleaned } = await withNews(store, sessions, query.path === undefined);
+  const { due, cleaned } = await selectDue(store, sessions, query.path === undefined);
   const result = {
     imported: 0,
     unchanged: sessions.length - due.length - cleaned,
@@ -73,17 +73,20 @@ export async function importSessions(
   return result;
 }
 
-async function withNews(
+/** The sessions that may have something new, and how many were left out because `clean` removed them. */
+async function selectDue(
   store: TraceStore,
   sessions: readonly FoundSession[],
   skipsCleaned: boolean,
 ): Promise<{ due: FoundSession[]; cleaned: number }> {
   const commits = new Map((await store.refs()).map((ref) => [stemOf(ref), ref.commit]));
+  const sources = await loadSources();
   const isCleaned = cleanedIn(store.repository);
   const wanted = sessions.filter((session) => !skipsCleaned || commits.has(stemOf(session)) || !isCleaned(session));
   const due = wanted.filter((session) => {
     const commit = commits.get(stemOf(session));
-    return commit === undefined || !hasRead(store.repository, { ...session, commit }, session.files);
+    const source = sources.get(session.agent);
+    return !commit || !source || !hasRead(store.repository, { ...session, commit }, source, session.files);
   });
   return { due, cleaned: sessions.length - wanted.length };
 }

@@ -32,14 +32,14 @@ export function openFailures(repository: Repository, journal: readonly JournalFi
   });
 }
 
-/** When the session was last sealed; for ever, if nothing of it is left to seal. */
+/** When the session was last sealed; Infinity, which clears every failure, if nothing of it is left to seal. */
 function sealedAt(repository: Repository, { agent, session_id = '' }: Failure, unsealed: ReadonlySet<string>): number {
   const stem = stemOf({ agent, id: session_id });
   if (!unsealed.has(stem) && !existsSync(localPath(repository, 'watched', stem))) return Infinity;
   return Math.floor(statSync(localPath(repository, 'progress', stem), { throwIfNoEntry: false })?.mtimeMs ?? 0);
 }
 
-/** When the step last ran. One that is not a hook's own follows the end of a turn, and would have failed again. */
+/** When the step last ran. A step of the detached process runs after each `stop` hook, so that hook's time stands in. */
 function ranAt(repository: Repository, { agent, step }: Failure, journal: readonly JournalFile[]): number {
   const verb = HOOK_VERBS.find((known) => known === step) ?? 'stop';
   const names = agent ? [agent] : agents.map(({ name }) => name);

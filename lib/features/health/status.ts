@@ -51,7 +51,7 @@ interface Observed extends Installation {
 
 const timeOf = (milliseconds: number): string => new Date(milliseconds).toISOString();
 
-/** How capture is going, once what can be sealed is. It reads no session, so it stays quick with many. */
+/** Seals what is waiting, and then tells how capture is going. It reads no session, so it stays quick with many. */
 export async function currentStatus(repository: Repository): Promise<Status> {
   using store = new TraceStore(repository);
   await catchUp(store, { wait: false });

@@ -1,13 +1,14 @@
 import { statSync } from 'node:fs';
 import { listWatched } from '../../capture/watch.ts';
 import type { Repository } from '../../git/repository.ts';
-import { findTranscripts, type FoundSession } from '../../capture/import/discover.ts';
+import { TranscriptCatalog } from '../../capture/import/catalog.ts';
+import { discover, loadSources, type FoundSession } from '../../capture/import/discover.ts';
+import { LibraError } from '../../model/errors.ts';
 import { cleanedIn } from '../../store/cleaned.ts';
 import type { JournalFile } from '../../store/journal-reader.ts';
 import { stemOf } from '../../store/layout.ts';
 import { localPath } from '../../store/local.ts';
 import type { TraceStore } from '../../store/trace-store.ts';
-import { readSettled, saveSettled } from './settled.ts';
 
 /** The sessions that an agent has kept for this repository and libra lacks, each list the latest first. */
 export interface Unrecorded {
@@ -33,18 +34,25 @@ export async function findUnrecorded(
   quick: boolean,
 ): Promise<Unrecorded> {
   const { repository } = store;
-  const except = quick ? readSettled(repository) : undefined;
-  const { sessions, elsewhere } = await findTranscripts(repository, { except });
-  const inHand = new Set([...journal, ...listWatched(repository)].map(({ session }) => stemOf(session)));
-  const resting = sessions.filter((session) => !inHand.has(stemOf(session)));
-  const found = await sortOut(store, resting, recordingSince);
+  const catalog = await TranscriptCatalog.load(repository);
+  const { sessions, elsewhere } = await discover(repository, catalog, { skipsSettled: quick });
+  const beingSealed = new Set([...journal, ...listWatched(repository)].map(({ session }) => stemOf(session)));
+  const idle = sessions.filter((session) => !beingSealed.has(stemOf(session)));
+  const found = await classify(store, idle, recordingSince);
+
   const lacking = new Set([...found.missed, ...found.history]);
-  const settled = resting.slice(LATEST).filter((session) => !lacking.has(session));
-  saveSettled(repository, except, [...elsewhere, ...settled.flatMap(({ files }) => files.map(({ path }) => path))]);
+  const settled = new Set(idle.slice(LATEST).filter((session) => !lacking.has(session)));
+  const sources = await loadSources();
+  const maySettle = (agent: string): boolean => sources.get(agent)?.keepsSessionsApart ?? false;
+  for (const { agent, path } of elsewhere) catalog.setSettled(path, maySettle(agent));
+  for (const session of sessions) {
+    for (const { path } of session.files) catalog.setSettled(path, settled.has(session) && maySettle(session.agent));
+  }
+  await catalog.save();
   return found;
 }
 
-async function sortOut(
+async function classify(
   store: TraceStore,
   sessions: readonly FoundSession[],
   recordingSince: ReadonlyMap<string, number>,
@@ -57,7 +65,7 @@ async function sortOut(
   for (const [index, session] of sessions.entries()) {
     const isStored = stored[index] === true;
     const isDue = session.modifiedAt >= (recordingSince.get(session.agent) ?? Infinity);
-    if (isStored ? !(isDue && hasGoneOn(repository, session)) : isCleaned(session)) continue;
+    if (isStored ? !(isDue && changedSinceSeal(repository, session)) : isCleaned(session)) continue;
     if (!isDue) found.history.push(session);
     else if (++opened > MOST_OPENED ? !isStored : await hasUnread(repository, session, isStored))
       found.missed.push(session);
@@ -68,13 +76,18 @@ async function sortOut(
 /** Asking for a few refs is quicker than listing many. A damaged session is the store check's to report. */
 async function areStored(store: TraceStore, sessions: readonly FoundSession[]): Promise<boolean[]> {
   if (sessions.length <= 10 * LATEST)
-    return Promise.all(sessions.map((one) => store.head(one).then(Boolean, () => true)));
+    return Promise.all(sessions.map((one) => store.head(one).then(Boolean, isDamage)));
   const stems = new Set((await store.refs()).map(stemOf));
   return sessions.map((session) => stems.has(stemOf(session)));
 }
 
-/** A session that was forgotten, or came from another clone, has no progress here. */
-function hasGoneOn(repository: Repository, session: FoundSession): boolean {
+function isDamage(error: unknown): true {
+  if (error instanceof LibraError) return true;
+  throw error;
+}
+
+/** False for a session with no progress here: one that was forgotten, or came from another clone. */
+function changedSinceSeal(repository: Repository, session: FoundSession): boolean {
   const progress = statSync(localPath(repository, 'progress', stemOf(session)), { throwIfNoEntry: false });
   return progress !== undefined && progress.mtimeMs <= session.modifiedAt;
 }

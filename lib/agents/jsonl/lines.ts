@@ -1,7 +1,8 @@
 import { readSync } from 'node:fs';
-import type { TranscriptFormat } from '../../agents/transcript.ts';
 import { MAX_LINE_BYTES } from '../../model/limits.ts';
 import { isObject, tryParseJson } from '../../support/json.ts';
+import { bytesBetween } from './file.ts';
+import type { JsonlFormat } from './format.ts';
 
 export interface Line {
   /** Undefined for a line that is torn, or longer than the limit. */
@@ -10,7 +11,7 @@ export interface Line {
   readonly end: number;
 }
 
-interface Options extends Pick<TranscriptFormat, 'skippableRange'> {
+interface Options extends Pick<JsonlFormat, 'skippableRange'> {
   readonly chunkBytes?: number;
 }
 
@@ -18,7 +19,7 @@ const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 
 /**
- * The JSON lines of a file from `offset` on, in memory that follows the longest one. Blank lines are passed over.
+ * The JSON lines of a file from `offset` on, holding no more than one of them in memory. Blank lines are passed over.
  * A last line with no newline counts only if it is whole, since the agent may still be writing it.
  */
 export function* readLines(
@@ -34,7 +35,7 @@ export function* readLines(
     for (let index = chunk.indexOf(NEWLINE); index >= 0; index = chunk.indexOf(NEWLINE, index + 1)) {
       const end = position + index + 1;
       const bytes = start >= position ? chunk.subarray(start - position, index) : lineBetween(fd, start, end);
-      const record = bytes && (parseLightened(bytes, skippableRange?.(bytes)) ?? parse(bytes));
+      const record = bytes && (parseWithout(bytes, skippableRange?.(bytes)) ?? parse(bytes));
       if (record !== undefined) yield { record, end };
       else yield* damagedLine(bytes?.toString().trim(), start, end);
       start = end;
@@ -50,7 +51,7 @@ function parse(line: Buffer): unknown {
   return text === '' ? undefined : tryParseJson(text);
 }
 
-function parseLightened(line: Buffer, cut: readonly [number, number] | undefined): unknown {
+function parseWithout(line: Buffer, cut: readonly [number, number] | undefined): unknown {
   return cut && parse(Buffer.concat([line.subarray(0, cut[0]), line.subarray(cut[1])]));
 }
 
@@ -69,11 +70,6 @@ function recordAfterTear(line: string): unknown {
     ...(opening ? [line.indexOf(opening, 1), line.lastIndexOf(opening)] : []),
   ];
   return starts.map((start) => (start > 0 ? tryParseJson(line.slice(start)) : undefined)).find(isObject);
-}
-
-export function bytesBetween(fd: number, start: number, end: number): Buffer {
-  const bytes = Buffer.allocUnsafe(end - start);
-  return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, start));
 }
 
 function lineBetween(fd: number, start: number, end: number): Buffer | undefined {

@@ -1,0 +1,29 @@
+import type { TranscriptSource } from '../../agents/source.ts';
+import { LibraError } from '../../model/errors.ts';
+import type { Listing, TranscriptCatalog } from './catalog.ts';
+
+/** By the agent's name. */
+export type Sources = ReadonlyMap<string, TranscriptSource>;
+
+/** What a path holds, from the catalog unless it has changed; undefined if it is gone. Throws if no source knows it. */
+export async function listingOf(
+  path: string,
+  sources: Sources,
+  catalog: TranscriptCatalog,
+): Promise<Listing | undefined> {
+  const known = catalog.get(path);
+  if (known && sources.get(known.agent)?.versionOf(path) === known.version) return known;
+  // Every source gets a quick look first, so that none searches the whole of a large file that is another's.
+  for (const quick of sources.size > 1 ? [true, false] : [false]) {
+    for (const [agent, source] of sources) {
+      const version = source.versionOf(path);
+      if (version === undefined) return undefined;
+      const transcripts = await source.list(path, { quick });
+      if (!transcripts) continue;
+      const listing = { agent, version, transcripts };
+      catalog.set(path, listing);
+      return listing;
+    }
+  }
+  throw new LibraError('bad-transcript', 'it is not a transcript of an agent that libra reads');
+}
