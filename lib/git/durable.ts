@@ -1,15 +1,15 @@
 import { chmodSync, mkdirSync, statSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { hasCode } from '../model/errors.ts';
+import { hasCode, isSystemError } from '../model/errors.ts';
 import { uniqueName } from '../support/files.ts';
 
 /** How libra's temporary files in git's folders start. `git gc` removes old `tmp_` files too. */
 export const STAGED_PREFIX = 'tmp_libra_';
 
 /**
- * Puts `data` on disk under a temporary name in `folder`, ready to be renamed. Whoever may use the folder may use the
- * file as far as `mode` goes, whatever the umask: one unreadable object breaks a shared repository for the others.
+ * Writes and syncs `data` under a temporary name in `folder`, ready to be renamed. The file gets the folder's
+ * permissions, limited to `mode`, whatever the umask: one unreadable object breaks a shared repository for the others.
  */
 export async function stage(folder: string, data: string | Uint8Array, mode: number): Promise<string> {
   const path = join(folder, STAGED_PREFIX + uniqueName());
@@ -17,7 +17,7 @@ export async function stage(folder: string, data: string | Uint8Array, mode: num
   try {
     await file.writeFile(data);
     // Some file systems have no modes.
-    await file.chmod(statSync(folder).mode & mode).catch(() => undefined);
+    await file.chmod(statSync(folder).mode & mode).catch(ignoreSystemError);
     await file.sync();
     return path;
   } catch (error) {
@@ -28,7 +28,7 @@ export async function stage(folder: string, data: string | Uint8Array, mode: num
   }
 }
 
-/** Makes at most `levels` folders, so never a repository that has gone. Each gets its parent's mode. */
+/** Makes a folder with its parent's mode. It makes at most `levels`, so that a deleted repository is not recreated. */
 export function makeFolder(path: string, levels = 1): void {
   try {
     mkdirSync(path);
@@ -43,7 +43,11 @@ export function makeFolder(path: string, levels = 1): void {
 
 export async function syncFolder(path: string): Promise<void> {
   // Windows cannot sync a folder, and `git gc` may just have removed it.
-  const folder = await fs.open(path, 'r').catch(() => undefined);
-  await folder?.sync().catch(() => undefined);
+  const folder = await fs.open(path, 'r').catch(ignoreSystemError);
+  await folder?.sync().catch(ignoreSystemError);
   await folder?.close();
+}
+
+function ignoreSystemError(error: unknown): undefined {
+  if (!isSystemError(error)) throw error;
 }

@@ -1,23 +1,20 @@
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, linkSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { hasCode, isSystemError } from '../model/errors.ts';
 import { listFolder, readText } from '../support/files.ts';
-import { syncFolder } from './durable.ts';
+import { stage, syncFolder } from './durable.ts';
 import type { Repository } from './repository.ts';
-import { git } from './run.ts';
-
-/** git reads a pack of any name, and `git gc` folds ours into its own. */
-export const PACK_PREFIX = 'libra';
-
-export interface Pack {
-  /** Without the extension. */
-  readonly name: string;
-  readonly bytes: number;
-}
+import { configArgs, FSYNC, git } from './run.ts';
 
 const FAN_OUT = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 const SAMPLED = ['17', '57', '97', 'd7'];
 
 export const packFolder = ({ commonDir }: Repository): string => join(commonDir, 'objects', 'pack');
+
+/** A pack is named without an extension, as `pack-<hash>`. */
+export function packPath(repository: Repository, pack: string, extension: string): string {
+  return join(packFolder(repository), pack + extension);
+}
 
 export function loosePath({ commonDir }: Repository, oid: string): string {
   return join(commonDir, 'objects', oid.slice(0, 2), oid.slice(2));
@@ -28,48 +25,69 @@ export function looseObjects({ commonDir }: Repository, folders: readonly string
   return new Set(folders.flatMap((byte) => listFolder(join(commonDir, 'objects', byte)).map((rest) => byte + rest)));
 }
 
-/** From a few of the folders, as `git gc --auto` does it. */
+/** Counts a few of the 256 folders and scales up, as `git gc --auto` does. */
 export function estimateLooseObjects(repository: Repository): number {
   return (looseObjects(repository, SAMPLED).size * FAN_OUT.length) / SAMPLED.length;
 }
 
-/** Writes one pack and gives its name. Each line is an object's id, then any word that it shares with its likes. */
-export async function writePack(repository: Repository, lines: readonly string[], window = 4): Promise<string> {
-  const args = ['-c', 'pack.packSizeLimit=0', 'pack-objects', '--quiet', '--delta-base-offset', `--window=${window}`];
-  const options = { input: `${lines.join('\n')}\n`, env: { GIT_NO_LAZY_FETCH: '1' } };
-  const hash = await git(repository, [...args, join(packFolder(repository), PACK_PREFIX)], options);
+export interface PackEntry {
+  readonly oid: string;
+  /** git tries the objects of one group as deltas of each other. */
+  readonly group?: string;
+}
+
+/** Writes one pack and gives its name. `window` is how many objects git tries as the base of each delta. */
+export async function writePack(
+  repository: Repository,
+  entries: readonly PackEntry[],
+  window: number,
+): Promise<string> {
+  const config = configArgs({ ...FSYNC, 'pack.packSizeLimit': 0 });
+  const args = [...config, 'pack-objects', '--quiet', '--delta-base-offset', `--window=${window}`];
+  const input = entries.map(({ oid, group = '' }) => `${oid} ${group}\n`).join('');
+  const options = { input, env: { GIT_NO_LAZY_FETCH: '1' } };
+  const hash = await git(repository, [...args, join(packFolder(repository), 'pack')], options);
   await syncFolder(packFolder(repository));
-  return `${PACK_PREFIX}-${hash.trim()}`;
+  return `pack-${hash.trim()}`;
 }
 
-/** The packs that libra wrote and may remove, the smallest first. */
-export function ourPacks(repository: Repository): Pack[] {
-  const folder = packFolder(repository);
-  return listFolder(folder)
-    .filter((file) => file.startsWith(`${PACK_PREFIX}-`) && file.endsWith('.idx'))
-    .map((file) => file.replace(/\.idx$/, ''))
-    .flatMap((name) => {
-      const bytes = statSync(join(folder, `${name}.pack`), { throwIfNoEntry: false })?.size;
-      return bytes === undefined || existsSync(join(folder, `${name}.keep`)) ? [] : [{ name, bytes }];
-    })
-    .sort((a, b) => a.bytes - b.bytes);
-}
-
-/** Leaves out the packs that a multi-pack index names: to remove one would break it, and git looks after them. */
-export function unindexed(repository: Repository, packs: readonly Pack[]): Pack[] {
+/** Leaves out the packs that a multi-pack index names, since removing one of those would break the index. */
+export function outsideMultiPackIndex(repository: Repository, packs: readonly string[]): string[] {
   const chain = join(packFolder(repository), 'multi-pack-index.d');
   const files = [join(packFolder(repository), 'multi-pack-index'), ...listFolder(chain).map((f) => join(chain, f))];
   const indexes = files.map((file) => readText(file) ?? '');
-  return packs.filter(({ name }) => !indexes.some((index) => index.includes(name)));
+  return packs.filter((pack) => !indexes.some((index) => index.includes(pack)));
 }
 
-export async function objectsIn(repository: Repository, { name }: Pack): Promise<string[]> {
-  const input = readFileSync(join(packFolder(repository), `${name}.idx`));
-  return (await git(repository, ['show-index'], { input })).match(/\b[0-9a-f]{40}\b/g) ?? [];
+export async function objectsIn(repository: Repository, pack: string): Promise<string[]> {
+  const input = readFileSync(packPath(repository, pack, '.idx'));
+  return (await git(repository, ['show-index'], { input })).match(/\b[0-9a-f]{40,64}\b/g) ?? [];
 }
 
-/** The index goes first, as in git, so that no reader finds one without its pack. */
-export function removePack(repository: Repository, { name }: Pack): void {
-  for (const extension of ['idx', 'rev', 'pack'])
-    rmSync(join(packFolder(repository), `${name}.${extension}`), { force: true });
+/** Gives a pack a second name. Its index comes last, as in git, so that no reader finds one without its pack. */
+export async function linkPack(repository: Repository, pack: string, newName: string): Promise<void> {
+  for (const extension of extensionsOf(repository, pack).toReversed()) {
+    const [from, to] = [packPath(repository, pack, extension), packPath(repository, newName, extension)];
+    if (existsSync(to)) continue;
+    try {
+      linkSync(from, to);
+    } catch (error) {
+      if (!isSystemError(error) || hasCode(error, 'ENOENT')) throw error;
+      // Some file systems have no hard links, and Linux refuses one to another user's file.
+      renameSync(await stage(packFolder(repository), readFileSync(from), 0o444), to);
+    }
+  }
+  await syncFolder(packFolder(repository));
+}
+
+/** Removes the index first, as git does, so that no reader finds one without its pack. */
+export function removePack(repository: Repository, pack: string): void {
+  for (const extension of extensionsOf(repository, pack))
+    rmSync(packPath(repository, pack, extension), { force: true });
+}
+
+/** The extensions of a pack's files, such as `.pack`, `.rev` and `.keep`, with `.idx` first. */
+function extensionsOf(repository: Repository, pack: string): string[] {
+  const files = listFolder(packFolder(repository)).filter((file) => file === pack + extname(file));
+  return files.map(extname).sort((a, b) => Number(b === '.idx') - Number(a === '.idx'));
 }

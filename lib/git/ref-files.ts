@@ -5,19 +5,16 @@ import { hasCode, LibraError } from '../model/errors.ts';
 import { ageOf, readText } from '../support/files.ts';
 import { makeFolder, stage, syncFolder } from './durable.ts';
 import { peekRef } from './head.ts';
+import { refMoved } from './refs.ts';
 
 /** A ref's lock is held for a moment, so one that is this old was left by a killed process. */
 export const STALE_LOCK_MS = 2000;
 
-export function refMoved(ref: string): LibraError {
-  return new LibraError('ref-moved', `${ref} was moved by another process`, { hint: 'Try again.' });
-}
-
 /**
  * Moves a loose ref under git's own lock, and only from `expected`. The slow part, getting the new value to disk,
- * comes before the lock is taken, so that a living holder is never mistaken for a dead one.
+ * comes before the lock is taken, so that the lock is never held long enough to look stale.
  */
-export async function moveRef(commonDir: string, ref: string, value: string, expected?: string): Promise<void> {
+export async function moveLooseRef(commonDir: string, ref: string, value: string, expected?: string): Promise<void> {
   const path = join(commonDir, ref);
   const staged = await stage(commonDir, value, 0o666);
   try {
@@ -53,7 +50,7 @@ function replace(commonDir: string, ref: string, staged: string, expected?: stri
   const path = join(commonDir, ref);
   const found = peekRef(commonDir, ref);
   if (found !== expected) throw refMoved(ref);
-  // To start afresh over a torn ref would orphan all that it pointed to.
+  // The file exists but holds no id. Overwriting it would orphan the session's history, which doctor can recover.
   if (found === undefined && readText(path) !== undefined) {
     throw new LibraError('damaged-session', `${ref} is damaged`, { hint: 'Run `libra agent doctor --repair`.' });
   }

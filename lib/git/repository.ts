@@ -18,7 +18,7 @@ export interface Repository {
 }
 
 /** Variables that an outer git command leaves behind, and that would send ours somewhere else. */
-const REDIRECTS = {
+const LOCATION_VARIABLES = {
   GIT_DIR: undefined,
   GIT_WORK_TREE: undefined,
   GIT_COMMON_DIR: undefined,
@@ -44,7 +44,7 @@ export function findRepository(directory: string, env: Env): Repository | undefi
   const workTree = ifExists(() => realpathSync.native(resolve(start, env.GIT_WORK_TREE ?? '.')));
   if (gitDir === undefined || workTree === undefined) return found;
   const applies = env.GIT_WORK_TREE ? join(start, '/').startsWith(join(workTree, '/')) : found === undefined;
-  return applies ? describe(workTree, gitDir, env, { GIT_DIR: gitDir, GIT_WORK_TREE: workTree }) : found;
+  return applies ? repositoryAt(workTree, gitDir, env, { GIT_DIR: gitDir, GIT_WORK_TREE: workTree }) : found;
 }
 
 /** The repository that a command works on. */
@@ -67,7 +67,7 @@ export function usesReftable(repository: Repository): boolean {
   return hasExtension(repository, 'refstorage', 'reftable');
 }
 
-/** The user has told git to delete no object here, for another repository may lean on it. */
+/** The user has told git to delete no object here, because another repository may borrow it. */
 export function hasPreciousObjects(repository: Repository): boolean {
   return ['true', 'yes', 'on', '1'].some((value) => hasExtension(repository, 'preciousobjects', value));
 }
@@ -90,9 +90,9 @@ function hasExtension({ commonDir }: Repository, name: string, value: string): b
 
 function discover(directory: string, env: Env): Repository | undefined {
   const gitDir = gitDirAt(join(directory, '.git'));
-  if (gitDir !== undefined) return describe(directory, gitDir, env);
+  if (gitDir !== undefined) return repositoryAt(directory, gitDir, env);
   const isBare = ['HEAD', 'objects', 'refs'].every((name) => existsSync(join(directory, name)));
-  if (isBare && basename(directory) !== '.git') return describe(directory, directory, env);
+  if (isBare && basename(directory) !== '.git') return repositoryAt(directory, directory, env);
   const parent = dirname(directory);
   return parent === directory ? undefined : discover(parent, env);
 }
@@ -105,7 +105,7 @@ function gitDirAt(path: string): string | undefined {
   return existsSync(join(target, 'HEAD')) ? target : undefined;
 }
 
-function describe(workTree: string, gitDir: string, env: Env, location?: Env): Repository {
+function repositoryAt(workTree: string, gitDir: string, env: Env, location?: Env): Repository {
   const link = join(gitDir, 'commondir');
   const commonDir = existsSync(link) ? resolve(gitDir, readText(link)?.trim() ?? '') : gitDir;
   return {
@@ -115,7 +115,7 @@ function describe(workTree: string, gitDir: string, env: Env, location?: Env): R
     libraDir: join(commonDir, PRIVATE_FOLDER),
     // Copying the environment is slow enough to show in a hook, which seldom needs it.
     get env() {
-      return { ...env, ...REDIRECTS, ...location };
+      return { ...env, ...LOCATION_VARIABLES, ...location };
     },
   };
 }

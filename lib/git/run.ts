@@ -6,6 +6,8 @@ import type { Repository } from './repository.ts';
 export interface GitOptions {
   readonly input?: string | Uint8Array;
   readonly env?: Env;
+  /** Starts git in a process group of its own. */
+  readonly detached?: boolean;
 }
 
 export interface GitResult {
@@ -14,11 +16,27 @@ export interface GitResult {
   readonly stderr: string;
 }
 
+export type GitConfig = Readonly<Record<string, string | number | boolean>>;
+
+/** Has git sync what it writes. git reads the first setting since 2.36, and the second before. */
+export const FSYNC: GitConfig = { 'core.fsync': 'objects,pack-metadata,reference', 'core.fsyncObjectFiles': true };
+
+/** The arguments that set this configuration for one command. */
+export function configArgs(config: GitConfig): string[] {
+  return Object.entries(config).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
+}
+
 /** Starts the system git in the repository. It takes no optional lock, so it never rewrites the index. */
-export function spawnGit(repository: Repository, args: readonly string[], env?: Env): ChildProcessWithoutNullStreams {
+export function spawnGit(
+  repository: Repository,
+  args: readonly string[],
+  env?: Env,
+  detached = false,
+): ChildProcessWithoutNullStreams {
   const child = spawn('git', args, {
     cwd: repository.workTree,
     env: { ...repository.env, GIT_OPTIONAL_LOCKS: '0', ...env },
+    detached,
     windowsHide: true,
   });
   // A git that exits early closes its input; its status tells why.
@@ -29,7 +47,7 @@ export function spawnGit(repository: Repository, args: readonly string[], env?: 
 /** Runs git to its end, whatever its exit status. */
 export function tryGit(repository: Repository, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
   return new Promise((resolve, reject) => {
-    const child = spawnGit(repository, args, options.env);
+    const child = spawnGit(repository, args, options.env, options.detached);
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
@@ -51,7 +69,9 @@ export async function git(repository: Repository, args: readonly string[], optio
 
 export function gitFailed(args: readonly string[], stderr: string): LibraError {
   const command = args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'));
-  return new LibraError('git-failed', `git ${command} failed: ${stderr.trim() || 'it gave no reason'}`, {
+  // A newer git warns of the older setting in `FSYNC`, which is never why it failed.
+  const reason = stderr.replaceAll(/^.*core\.fsyncObjectFiles.*\n/gm, '').trim();
+  return new LibraError('git-failed', `git ${command} failed: ${reason || 'it gave no reason'}`, {
     hint: 'Mend what git reports and try again; `libra agent doctor` checks what libra stored.',
   });
 }

@@ -4,14 +4,13 @@ import { dirname, relative, sep } from 'node:path';
 import type { PromiseFsClient } from 'isomorphic-git';
 import { hasCode } from '../model/errors.ts';
 import { makeFolder, stage, syncFolder } from './durable.ts';
-import { moveRef } from './ref-files.ts';
-
-export { refMoved } from './ref-files.ts';
+import { moveLooseRef } from './ref-files.ts';
 
 /**
- * The `fs` for isomorphic-git's writes. As it comes, the library writes in place, trusts any object file that exists,
- * and moves refs with no lock. With this one an object is always written anew, which also keeps `git gc` off it, and
- * is on disk before it has its name; and a ref moves under git's own lock, and only from `expectedRef`.
+ * The `fs` for isomorphic-git's writes. By itself the library writes in place, trusts any object file that exists,
+ * and moves refs with no lock. With this `fs`, an object is synced and then renamed into place, and is written even
+ * if it exists, which mends a corrupt copy and keeps `git gc` from pruning an old one. A ref moves under git's own
+ * lock, and only from `expectedRef`.
  */
 export function safeFs(commonDir: string, expectedRef?: string): PromiseFsClient {
   const nameOf = (path: string): string => relative(commonDir, path).replaceAll(sep, '/');
@@ -21,16 +20,16 @@ export function safeFs(commonDir: string, expectedRef?: string): PromiseFsClient
   };
   const writeFile = (path: string, data: string | Uint8Array): Promise<void> =>
     nameOf(path).startsWith('refs/')
-      ? moveRef(commonDir, nameOf(path), data.toString(), expectedRef)
+      ? moveLooseRef(commonDir, nameOf(path), data.toString(), expectedRef)
       : writeObject(path, data);
-  // The library answers a failed write by making the folder and writing again; the writes make their own.
+  // `mkdir` does nothing: the library's would recreate a deleted repository, and `writeFile` makes its own folders.
   return { promises: { ...fs, stat, writeFile, mkdir: async () => undefined } };
 }
 
 async function writeObject(path: string, data: string | Uint8Array): Promise<void> {
   const staged = await stage(dirname(dirname(path)), data, 0o444);
   try {
-    nameObject(staged, path);
+    renameIntoPlace(staged, path);
   } catch (error) {
     await fs.rm(staged, { force: true });
     throw error;
@@ -38,16 +37,16 @@ async function writeObject(path: string, data: string | Uint8Array): Promise<voi
   await syncFolder(dirname(path));
 }
 
-const NAMING_TRIES = 5;
+const RENAME_TRIES = 5;
 
-/** `git gc` removes empty folders, even one just made, so nothing waits between making it and filling it. */
-function nameObject(staged: string, path: string): void {
+/** `git gc` removes empty folders, even one just made, so this is synchronous and tries again. */
+function renameIntoPlace(staged: string, path: string): void {
   for (let tries = 1; ; tries++) {
     try {
       if (tries > 1) makeFolder(dirname(path));
       return renameSync(staged, path);
     } catch (error) {
-      if (!hasCode(error, 'ENOENT') || tries === NAMING_TRIES) throw error;
+      if (!hasCode(error, 'ENOENT') || tries === RENAME_TRIES) throw error;
     }
   }
 }

@@ -1,5 +1,5 @@
-import { blobOf, commitOf, treeOf, type NewObject } from '../git/objects.ts';
-import { putObject, swapRef } from '../git/write.ts';
+import type { ObjectWriter } from '../git/object-writer.ts';
+import { openWriter, swapRef } from '../git/write.ts';
 import type { RedactedEvent, SessionKey } from '../model/event.ts';
 import { formatRecords } from '../model/record.ts';
 import { damaged, isTombstone, type Summary, type Tombstone } from '../model/summary.ts';
@@ -23,31 +23,34 @@ export interface Committed {
   readonly segments: readonly string[];
 }
 
-const NOBODY = { name: 'libra', email: 'libra@localhost' };
+/** The author of commits where the user has given git no name. */
+const DEFAULT_AUTHOR = { name: 'libra', email: 'libra@localhost' };
 
 /** Writes one commit and moves the session's ref to it. Throws `ref-moved` if another process got there first. */
 export async function commitSession(store: TraceStore, change: SessionChange): Promise<Committed> {
-  const { repository } = store;
-  const { objects, commit, segments } = await draftCommit(store, change);
-  const written = await Promise.all(objects.map((object) => putObject(repository, object)));
-  await assertStored(store, change.summary, [...written, ...change.parents, ...change.segments]);
-  await swapRef(repository, refOf(change.summary), commit, change.expected);
-  return { commit, segments };
+  await assertStored(store, change.summary, [...change.parents, ...change.segments]);
+  using writer = openWriter(store.repository);
+  const committed = await writeChange(store, writer, change);
+  await assertStored(store, change.summary, await writer.finish());
+  await swapRef(store.repository, refOf(change.summary), committed.commit, change.expected);
+  return committed;
 }
 
-/** The commit that a change makes, with the objects that it adds. */
-export async function draftCommit(
+/** Gives `writer` the objects of a change: its new segment, its summary and its commit. */
+export async function writeChange(
   store: TraceStore,
+  writer: ObjectWriter,
   { summary, parents, records, segments: kept }: SessionChange,
-): Promise<Committed & { readonly objects: NewObject[] }> {
-  const author = (await store.identity()) ?? NOBODY;
-  const summaryFile = blobOf(`${JSON.stringify(summary, undefined, 2)}\n`);
-  const added = records.length > 0 ? [blobOf(formatRecords(records))] : [];
-  const segments = [...new Set([...kept, ...added.map(({ oid }) => oid)])];
-  const files = segments.map((oid) => ({ path: oid + SEGMENT_SUFFIX, oid }));
-  const tree = treeOf([...files, { path: SUMMARY_FILE, oid: summaryFile.oid }]);
-  const commit = commitOf({ tree: tree.oid, parents, author, message: messageFor(summary) });
-  return { objects: [commit, tree, summaryFile, ...added], commit: commit.oid, segments };
+): Promise<Committed> {
+  const [identity, summaryBlob, ...added] = await Promise.all([
+    store.identity(),
+    writer.blob(`${JSON.stringify(summary, undefined, 2)}\n`),
+    ...(records.length > 0 ? [writer.blob(formatRecords(records))] : []),
+  ]);
+  const segments = [...new Set([...kept, ...added])];
+  const files = new Map(segments.map((oid) => [oid + SEGMENT_SUFFIX, oid])).set(SUMMARY_FILE, summaryBlob);
+  const author = identity ?? DEFAULT_AUTHOR;
+  return { commit: await writer.commit({ files, parents, author, message: messageFor(summary) }), segments };
 }
 
 /** A ref to a missing object would make the user's `git fetch` and `git gc` fail. */

@@ -15,6 +15,7 @@ export type LocalName =
   | 'journal'
   | 'locks'
   | 'loose-objects'
+  | 'packs'
   | 'progress'
   | 'receipts.json'
   | 'remote'

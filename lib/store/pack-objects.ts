@@ -1,47 +1,72 @@
-import { rmSync } from 'node:fs';
-import { loosePath, looseObjects, objectsIn, ourPacks, removePack, unindexed, writePack } from '../git/packs.ts';
+import { rmSync, statSync } from 'node:fs';
+import {
+  loosePath,
+  looseObjects,
+  objectsIn,
+  outsideMultiPackIndex,
+  packPath,
+  writePack,
+  type PackEntry,
+} from '../git/packs.ts';
 import type { Repository } from '../git/repository.ts';
 import { mapConcurrently } from '../support/collections.ts';
+import { asDamage, Damage } from './damage.ts';
 import { walkHistory } from './history.ts';
+import { ownPacks, recordOwnPack, removeOwnPack } from './own-packs.ts';
 import type { SessionRef, TraceStore } from './trace-store.ts';
 
 /** `git gc --auto` starts at 50. */
-export const MAX_PACKS = 6;
+const MAX_PACKS = 6;
+const DELTA_WINDOW = 4;
 
 /** Moves the loose objects of every session into one new pack. The user's stay as they are. */
 export async function packLooseObjects(store: TraceStore): Promise<void> {
   const { repository } = store;
   const loose = looseObjects(repository);
   const tips = (await store.refs()).filter(({ commit }) => loose.has(commit));
+  const walks = await mapConcurrently(tips, 256, (tip) => takeLoose(store, tip, loose).catch(asDamage));
   // A damaged session must not keep the others loose.
-  const lines = (await mapConcurrently(tips, 256, (tip) => takeLoose(store, tip, loose).catch(() => []))).flat();
-  if (lines.length === 0) return;
-  await writePack(repository, lines);
+  const entries = walks.flatMap((walk) => (walk instanceof Damage ? [] : walk));
+  if (entries.length === 0) return;
+  recordOwnPack(repository, await writePack(repository, entries, DELTA_WINDOW));
   // The tips go last, so that after a kill the next walk still finds what is left.
-  for (const line of lines.toReversed()) rmSync(loosePath(repository, line.slice(0, 40)), { force: true });
+  for (const { oid } of entries.toReversed()) rmSync(loosePath(repository, oid), { force: true });
 }
 
-/** Joins our smallest packs, and leaves any that is larger than all below it, so that no byte is copied often. */
+/** Our packs that may be joined, if there are too many; else none. */
+export function packsToJoin(repository: Repository): string[] {
+  const own = ownPacks(repository);
+  // A multi-pack index can be large, so it is read only when it could change the answer.
+  const joinable = own.length > MAX_PACKS ? outsideMultiPackIndex(repository, own) : [];
+  return joinable.length > MAX_PACKS ? joinable : [];
+}
+
+/** Joins our smallest packs. A pack larger than all the smaller ones together stays, so no byte is copied often. */
 export async function joinPacks(repository: Repository): Promise<void> {
-  const packs = unindexed(repository, ourPacks(repository));
-  if (packs.length <= MAX_PACKS) return;
+  const packs = packsToJoin(repository)
+    .map((name) => ({ name, bytes: statSync(packPath(repository, name, '.pack')).size }))
+    .sort((a, b) => a.bytes - b.bytes);
+  if (packs.length === 0) return;
   const bytesBelow = (index: number): number => packs.slice(0, index).reduce((sum, { bytes }) => sum + bytes, 0);
   const lastSmall = packs.findLastIndex(({ bytes }, index) => bytes <= bytesBelow(index));
-  const joined = packs.slice(0, Math.max(lastSmall, packs.length - MAX_PACKS) + 1);
-  const oids = await mapConcurrently(joined, 4, (pack) => objectsIn(repository, pack));
-  // Each pack's deltas are kept. To look for more would unpack everything, and take as long as an import.
-  const name = await writePack(repository, oids.flat(), 0);
-  for (const pack of unindexed(repository, joined)) if (pack.name !== name) removePack(repository, pack);
+  const small = packs.slice(0, Math.max(lastSmall, packs.length - MAX_PACKS) + 1).map(({ name }) => name);
+  const oids = await mapConcurrently(small, 4, (pack) => objectsIn(repository, pack));
+  const entries = oids.flat().map((oid) => ({ oid }));
+  // Each pack's deltas are kept. A search for more would inflate everything, and take as long as an import.
+  const joined = await writePack(repository, entries, 0);
+  recordOwnPack(repository, joined);
+  for (const pack of outsideMultiPackIndex(repository, small)) if (pack !== joined) removeOwnPack(repository, pack);
 }
 
-/** Walks a session back as far as its commits are loose, and takes what it meets out of `loose`. */
-async function takeLoose(store: TraceStore, tip: SessionRef, loose: Set<string>): Promise<string[]> {
-  const lines: string[] = [];
-  // git tries objects of one name as deltas of each other, and a session's trees are nearly alike.
-  const take = (oid: string, name = ''): boolean => loose.delete(oid) && lines.push(`${oid} ${name}`) > 0;
-  for await (const { oid, tree } of walkHistory(store, tip, { stopAt: (commit) => !loose.has(commit) })) {
+/** Walks a session back as far as its commits are loose, and moves the objects that it meets out of `loose`. */
+async function takeLoose(store: TraceStore, session: SessionRef, loose: Set<string>): Promise<PackEntry[]> {
+  const entries: PackEntry[] = [];
+  const take = (oid: string, group?: string): boolean => loose.delete(oid) && entries.push({ oid, group }) > 0;
+  for await (const { oid, tree } of walkHistory(store, session, { stopAt: (commit) => !loose.has(commit) })) {
     take(oid);
-    if (take(tree, tip.id.replaceAll(/\W/g, ''))) for (const file of await store.tree(tip, tree)) take(file.oid);
+    // A session's trees are nearly alike, so they make good deltas of each other.
+    if (!take(tree, session.id.replaceAll(/\W/g, ''))) continue;
+    for (const entry of await store.tree(session, tree)) take(entry.oid);
   }
-  return lines;
+  return entries;
 }

@@ -10,7 +10,7 @@ function wrap(owner, name, isAsync) {
   if (!original) return;
   owner[name] = Object.assign(function (...args) {
     if (!plan || ++plan.count < plan.from || plan.count > plan.to) return original.apply(this, args);
-    const error = Object.assign(new Error(`EIO: injected in ${name}`), { code: 'EIO' });
+    const error = Object.assign(new Error(`EIO: injected in ${name}`), { code: 'EIO', syscall: name });
     if (isAsync) return Promise.reject(error);
     throw error;
   }, original);

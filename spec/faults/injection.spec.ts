@@ -1,10 +1,10 @@
-import { readdirSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { sealSession } from '../../lib/capture/seal.ts';
 import { listJournal } from '../../lib/store/journal-reader.ts';
 import { tidy } from '../../lib/store/tidy.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';
+import { listFolder } from '../../lib/support/files.ts';
 import { journal } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -17,9 +17,7 @@ const FAULTS = { 'fails alone': 0, 'fails with all that follow it': Infinity };
 /** In place of waiting for them to go stale. */
 function ageLocks(project) {
   for (const folder of ['.git', '.git/libra/locks', '.git/refs/libra/traces/claude-code']) {
-    const locks = readdirSync(project.path(folder)).filter(
-      (name) => folder.endsWith('locks') || name.endsWith('.lock'),
-    );
+    const locks = listFolder(project.path(folder)).filter((name) => folder.endsWith('locks') || name.endsWith('.lock'));
     for (const name of locks) age(project.path(folder, name), 1);
   }
 }

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, renameSync, statSync, symlinkSync, watch } from 'node:fs';
+import { chmodSync, mkdirSync, renameSync, statSync, symlinkSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -89,10 +89,18 @@ test('a turn is recorded before the first commit', async () => {
   await assertRecords(project);
 });
 
-testIf(newerGit, 'a turn is recorded in a reftable repository', async () => {
-  using project = sandbox({ init: ['--ref-format=reftable'], env: newerGit });
-  await assertRecords(project);
-});
+const FORMATS = {
+  reftable: { init: ['--ref-format=reftable'], env: newerGit },
+  'SHA-256': { init: ['--object-format=sha256'], env: {} },
+  'SHA-256 and reftable': { init: ['--object-format=sha256', '--ref-format=reftable'], env: newerGit },
+};
+
+for (const [name, format] of Object.entries(FORMATS)) {
+  testIf(format.env, `a turn is recorded in a repository with ${name}`, async () => {
+    using project = sandbox(format);
+    await assertRecords(project);
+  });
+}
 
 test("another repository's GIT_DIR in the environment draws nothing there", async () => {
   using project = sandbox();
@@ -122,23 +130,6 @@ test('objects in a shared repository are readable by the group, whatever the uma
   const object = `objects/${project.git('rev-parse', ref).replace(/../, '$&/')}`;
   const groupMay = (path) => (statSync(project.path('.git', path)).mode >> 3) & 7;
   assert.equal([object, join(object, '..'), ref, join(ref, '..')].map(groupMay), [4, 7, 6, 7]);
-});
-
-test('a SHA-256 repository is refused by name, and nothing is written', async () => {
-  using project = sandbox({ init: ['--object-format=sha256'] });
-  const before = filesUnder(project.root);
-  const input = JSON.stringify({ session_id: 'one', prompt: 'Hello' });
-  const results = await Promise.all([
-    project.libra(['hooks', 'claude', 'prompt'], { input }),
-    project.libra(['agent', 'enable', '--agent', 'claude-code']),
-    project.libra(['agent', 'import']),
-  ]);
-  assert.equal(
-    results.map(({ status, stderr }) => [status, stderr.includes('is a SHA-256 repository')]),
-    [0, 128, 128].map((status) => [status, true]),
-  );
-  assert.equal(filesUnder(project.root), before);
-  assert.not(existsSync(project.path('.git/libra')));
 });
 
 test('no hook touches the index, HEAD, branches, tags, config or git hooks, or runs a git hook', async () => {

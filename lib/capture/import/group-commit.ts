@@ -1,15 +1,19 @@
-import { moveRefs, type RefMove } from '../../git/refs.ts';
-import { packEntryOf, putPack } from '../../git/write-many.ts';
-import { swapRef } from '../../git/write.ts';
-import { assertStored, draftCommit, type Committed, type SessionChange } from '../../store/commit.ts';
+import { rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { FastImport } from '../../git/fast-import.ts';
+import { moveRefs } from '../../git/refs.ts';
+import { hasCode } from '../../model/errors.ts';
+import { assertStored, commitSession, writeChange, type Committed, type SessionChange } from '../../store/commit.ts';
 import { refOf } from '../../store/layout.ts';
+import { localPath } from '../../store/local.ts';
+import { recordOwnPack } from '../../store/own-packs.ts';
 import type { TraceStore } from '../../store/trace-store.ts';
+import { makePrivateFolder, readText, uniqueName } from '../../support/files.ts';
 
 interface Waiting {
-  readonly entries: readonly (readonly [oid: string, entry: Buffer])[];
-  readonly move: RefMove;
-  resolve(hasMoved: boolean): void;
-  reject(error: unknown): void;
+  readonly change: SessionChange;
+  readonly resolve: (committed: Committed) => void;
+  readonly reject: (error: unknown) => void;
 }
 
 /** A seal that is waiting for another process's lock holds up the rest for no longer than this. */
@@ -29,18 +33,11 @@ export class GroupCommit {
 
   /** Stands in for `commitSession`. */
   async commit(change: SessionChange): Promise<Committed> {
-    const { summary, parents, segments: kept, expected } = change;
-    const { objects, commit, segments } = await draftCommit(this.#store, change);
-    const entries = objects.map((object) => [object.oid, packEntryOf(object)] as const);
-    await assertStored(this.#store, summary, [...parents, ...kept]);
-    const move = { ref: refOf(summary), from: expected, to: commit };
-    const hasMoved = await new Promise<boolean>((resolve, reject) => {
-      this.#waiting.push({ entries, move, resolve, reject });
+    await assertStored(this.#store, change.summary, [...change.parents, ...change.segments]);
+    return new Promise((resolve, reject) => {
+      this.#waiting.push({ change, resolve, reject });
       this.#flushWhenDue();
     });
-    // One ref that another process moved fails them all, so each then finds out for itself.
-    if (!hasMoved) await swapRef(this.#store.repository, move.ref, commit, expected);
-    return { commit, segments };
   }
 
   /** One of the seals has ended. */
@@ -56,18 +53,38 @@ export class GroupCommit {
   }
 
   async #flush(): Promise<void> {
-    const { repository } = this.#store;
     const group = this.#waiting.splice(0);
     try {
-      await putPack(repository, [...new Map(group.flatMap(({ entries }) => entries)).values()]);
-      const moves = group.map(({ move }) => move);
-      const haveMoved = await moveRefs(repository, moves).then(
-        () => true,
-        () => false,
-      );
-      for (const member of group) member.resolve(haveMoved);
+      await commitTogether(this.#store, group);
     } catch (error) {
-      for (const member of group) member.reject(error);
+      for (const member of group) {
+        // One moved ref or damaged session fails the whole group, so each member then tries alone.
+        if (!hasCode(error, 'ref-moved', 'git-failed')) member.reject(error);
+        else await commitSession(this.#store, member.change).then(member.resolve, member.reject);
+      }
     }
   }
+}
+
+async function commitTogether(store: TraceStore, group: readonly Waiting[]): Promise<void> {
+  const { repository } = store;
+  const packLog = localPath(repository, 'packs', `${uniqueName()}.tmp`);
+  makePrivateFolder(dirname(packLog));
+  using writer = new FastImport(repository, packLog);
+  const written = await Promise.all(
+    group.map(async (member) => ({ member, committed: await writeChange(store, writer, member.change) })),
+  );
+  await writer.finish();
+  // git writes no pack if it has every object already.
+  const [, pack] = /(pack-[0-9a-f]+)\.pack:/.exec(readText(packLog) ?? '') ?? [];
+  if (pack !== undefined) recordOwnPack(repository, pack);
+  rmSync(packLog, { force: true });
+
+  const moves = written.map(({ member: { change }, committed }) => ({
+    ref: refOf(change.summary),
+    from: change.expected,
+    to: committed.commit,
+  }));
+  await moveRefs(repository, moves);
+  for (const { member, committed } of written) member.resolve(committed);
 }
