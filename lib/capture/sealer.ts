@@ -27,9 +27,9 @@ async function snapshotAndSeal(repository: Repository, session: SessionKey, pid?
     import('./catch-up.ts'),
   ]);
   using store = new TraceStore(repository);
-  const others =
-    pid !== undefined && (await recordCheckpoints(store, pid).catch(logAs(repository, session, 'checkpoint')));
-  for (const key of [session, ...(others || [])]) await trySeal(store, key);
+  const log = logAs(repository, session, 'checkpoint');
+  const others = pid === undefined ? [] : await recordCheckpoints(store, pid).catch(log);
+  for (const key of [session, ...(others ?? [])]) await trySeal(store, key);
   const lagMs = (await findAgent(session.agent)?.transcripts?.())?.lagMs;
   if (lagMs) await sleep(lagMs);
   await catchUp(store, { wait: false });
@@ -48,7 +48,8 @@ async function takeSnapshotsOnRequest(repository: Repository, session: SessionKe
   const enqueue = (): void => void (queue = queue.then(() => takeSnapshots(repository)).catch(onFailure));
   enqueue();
   await queue;
-  const watcher = unlessSystemError(() => watch(requestFolder(repository), enqueue).on('error', onFailure));
+  // Watching only saves time, since each request has a process of its own.
+  const watcher = unlessSystemError(() => watch(requestFolder(repository), enqueue).on('error', () => undefined));
   enqueue();
   return { [Symbol.dispose]: () => watcher?.close() };
 }
