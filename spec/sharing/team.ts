@@ -105,13 +105,13 @@ export function record(session, text, fields = {}) {
   return { ...place, at: '2026-01-01T00:00:00.000Z', kind: 'prompt', source: 'transcript', text, ...fields };
 }
 
-/** A bare remote and clones `a` and `b` of it, which `using` removes. */
-export function team() {
-  const box = sandbox({ commit: false });
+/** A bare remote and clones `a` and `b` of it, which `using` removes. `init` adds flags to each `git init`. */
+export function team({ init = [], env = {} } = {}) {
+  const box = sandbox({ commit: false, env });
   const make = (name, ...flags) => {
     const clone = new Clone(box.path('..', name), box.env);
     mkdirSync(clone.dir);
-    clone.git('init', '--quiet', '--template=', ...flags);
+    clone.git('init', '--quiet', '--template=', ...init, ...flags);
     return clone;
   };
   const remote = make('remote.git', '--bare');
