@@ -72,6 +72,8 @@ for (const [ours, theirs] of [
     const before = clone.traces();
 
     assert.match(await clone.push().catch(String), expected);
+    other.plant({ id: 'work', ref: 'refs/heads/main' });
+    assert.match(await clone.push().catch(String), expected);
     other.plant({ id: 'theirs' });
     assert.match(await clone.push().catch(String), expected);
     assert.match(await clone.pull().catch(String), expected);

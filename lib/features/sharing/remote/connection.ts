@@ -20,8 +20,9 @@ const NO_SIDE_EFFECTS: Remote['settings'] = [
   ['push.pushOption', ''],
 ];
 
-/** What `git push` and `git fetch` say when only one side uses SHA-256. */
-const OTHER_OBJECT_FORMAT = /does not support this repository's hash algorithm|mismatched algorithms/;
+/** What `git push` and `git fetch` say when only one side uses SHA-256. The last is an older git's, for an empty remote. */
+const OTHER_OBJECT_FORMAT =
+  /does not support this repository's hash algorithm|mismatched algorithms|unexpected capabilities\^\{\}/;
 
 /** Runs the system git against one remote, so that SSH, credential helpers and proxies work as the user set them up. */
 export class Connection {
