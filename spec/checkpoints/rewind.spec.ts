@@ -18,7 +18,8 @@ import { SnapshotStore } from '../../lib/snapshots/store/snapshot-store.ts';
 import { sweep } from '../../lib/snapshots/store/sweep.ts';
 import { readFailures } from '../../lib/store/failures.ts';
 import { listTree } from '../../lib/support/files.ts';
-import { addBallast, listed, refusal, rewound, SnapshotSession, treeOf } from '../support/checkpoints.ts';
+import { assertFsckClean, newerGit, testIf } from '../faults/support.ts';
+import { addBallast, listed, refusal, rewound, SnapshotSession, tick, treeOf } from '../support/checkpoints.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const reasons = ({ skipped }) => Object.fromEntries(skipped.map(({ path, reason }) => [path, reason]));
@@ -154,6 +155,40 @@ test('in a work tree of many files, where git picks the ones to look at, no kind
   assert.equal(treeOf(project.dir), before);
 });
 
+for (const [format, init, env] of [
+  ['SHA-256', ['--object-format=sha256'], {}],
+  ['SHA-256 and reftable', ['--object-format=sha256', '--ref-format=reftable'], newerGit],
+]) {
+  testIf(env, `with ${format}, a turn is rewound and undone from a base, copies and borrowed blobs`, async () => {
+    using project = sandbox({ init, env });
+    for (let count = 0; count < 600; count++) project.write(`d${count % 60}/${count}.txt`, `${count}\n`);
+    const head = project.commit();
+    project.write('untracked.txt', 'a raw copy');
+    await sleep(1050 - (Date.now() % 1000));
+    const before = treeOf(project.dir);
+    const { id, files, text } = await new SnapshotSession(project).checkpoint((agent) =>
+      agent.shell('echo changed > d1/1.txt; rm untracked.txt'),
+    );
+    assert.equal(files, ['d1/1.txt', 'untracked.txt']);
+    assert.match(text, '-1\n+changed\n');
+    using store = new SnapshotStore(project.repository);
+    const { base } = store.recentScans()[0].tree;
+    assert.equal(await pathsWithNewStamps(project.repository, base), files);
+    const borrowed = project.git('rev-parse', 'HEAD:d2/2.txt');
+    assert.equal([base.get('d2/2.txt').oid, store.blobs.has(borrowed)], [borrowed, false]);
+    rmSync(project.path('d2/2.txt'));
+    const present = treeOf(project.dir);
+    sweep(project.repository);
+
+    const result = await rewound(project, id, { before: true });
+
+    assert.equal([treeOf(project.dir), result.exact, result.head.recorded], [before, true, head]);
+    await rewound(project, result.undo);
+    assert.equal(treeOf(project.dir), present);
+    assertFsckClean(project);
+  });
+}
+
 for (const [damage, spoil] of Object.entries({
   'is cut short': (text) => text.slice(0, 40),
   'has lost its snapshot': (text) => text.replace('"after"', '"aftes"'),
@@ -180,6 +215,7 @@ for (const [damage, spoil] of Object.entries({
     assert.is(project.read('notes.txt'), 'my only copy');
 
     writeFileSync(path, spoil(intact));
+    await tick();
     assert.equal(sweep(project.repository, { bytes: Infinity, days: 0 }), []);
     assert.not.match(project.everythingStored(), 'my only copy');
   });
