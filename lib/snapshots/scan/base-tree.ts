@@ -1,5 +1,4 @@
 import { PathList } from '../path-list.ts';
-import { OID_BYTES, type ObjectFormat } from './blob-id.ts';
 import { entryFrom, STAMPS, type FileEntry } from './file-entry.ts';
 
 export type TreeFile = readonly [path: string, entry: FileEntry];
@@ -32,8 +31,7 @@ export class BaseTree {
   }
 
   /** `files` are sorted by path. */
-  static of(name: string, files: readonly TreeFile[], format: ObjectFormat): BaseTree {
-    const oidBytes = OID_BYTES[format];
+  static of(name: string, files: readonly TreeFile[], oidBytes: number): BaseTree {
     const records = Buffer.alloc(recordAt(files.length, oidBytes));
     let at = records.writeUInt32LE(files.length);
     for (const [, entry] of files) {
@@ -46,10 +44,10 @@ export class BaseTree {
   }
 
   /** Undefined if it was cut short. */
-  static parse(name: string, bytes: Buffer, format: ObjectFormat): BaseTree | undefined {
+  static parse(name: string, bytes: Buffer, oidBytes: number): BaseTree | undefined {
     const count = bytes.length < HEADER_BYTES ? -1 : bytes.readUInt32LE();
-    const paths = new PathList(bytes.toString('latin1', recordAt(count, OID_BYTES[format])));
-    return paths.length === count ? new BaseTree(name, paths, bytes, OID_BYTES[format]) : undefined;
+    const paths = new PathList(bytes.toString('latin1', recordAt(count, oidBytes)));
+    return paths.length === count ? new BaseTree(name, paths, bytes, oidBytes) : undefined;
   }
 
   get(path: string): FileEntry | undefined {

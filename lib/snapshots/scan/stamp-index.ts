@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import type { Repository } from '../../git/repository.ts';
+import { objectFormatOf, type Repository } from '../../git/repository.ts';
+import { objectIdLength } from '../../git/tree.ts';
 import { hasCode } from '../../model/errors.ts';
 import { gitFields } from '../git-output.ts';
 import { snapshotsPath } from '../store/folders.ts';
 import type { BaseTree, TreeFile } from './base-tree.ts';
-import { OID_BYTES, type ObjectFormat } from './blob-id.ts';
 import { gitModeOf, UNSETTLED, type FileEntry } from './file-entry.ts';
 
 // git checks many files' stamps five times faster than Node can, so each base comes with a private git index of them.
@@ -27,8 +27,8 @@ export function isSafeToIndex({ ctime, inode }: FileEntry, checkedAt: number): b
 }
 
 /** An index file of version 2. `files` are sorted by path. */
-export function stampIndexOf(files: readonly TreeFile[], format: ObjectFormat): Buffer {
-  const flagsAt = OID_AT + OID_BYTES[format];
+export function stampIndexOf(repository: Repository, files: readonly TreeFile[]): Buffer {
+  const flagsAt = OID_AT + objectIdLength(repository) / 2;
   const pathAt = flagsAt + 2;
   const lengthOf = (path: string): number => (pathAt + path.length + 8) & ~7;
   const body = Buffer.alloc(files.reduce((sum, [path]) => sum + lengthOf(path), 12));
@@ -43,7 +43,7 @@ export function stampIndexOf(files: readonly TreeFile[], format: ObjectFormat): 
     body.write(path, at + pathAt, 'latin1');
     at += lengthOf(path);
   }
-  return Buffer.concat([body, hash(format, body, 'buffer')]);
+  return Buffer.concat([body, hash(objectFormatOf(repository), body, 'buffer')]);
 }
 
 /** The files of a base whose stamps may have changed. If git fails, that is every file. */

@@ -1,9 +1,9 @@
+import { createHash } from 'node:crypto';
 import { closeSync, existsSync, fsyncSync, openSync, readFileSync } from 'node:fs';
 import { ObjectReader } from '../../git/object-reader.ts';
 import { objectFormatOf, type Repository } from '../../git/repository.ts';
 import { hasCode } from '../../model/errors.ts';
 import { ifExists, writePrivate } from '../../support/files.ts';
-import { blobIdOf, type ObjectFormat } from '../scan/blob-id.ts';
 import { snapshotsPath } from './folders.ts';
 
 /** Files' raw bytes: private copies, or else blobs borrowed from the repository. Open it with `using`. */
@@ -11,7 +11,7 @@ export class BlobStore implements Disposable {
   /** How much this has added to the store. */
   writtenBytes = 0;
   readonly #repository: Repository;
-  readonly #format: ObjectFormat;
+  readonly #format: string;
   readonly #objects: ObjectReader;
 
   constructor(repository: Repository) {
@@ -24,8 +24,9 @@ export class BlobStore implements Disposable {
     return existsSync(this.#pathOf(oid));
   }
 
+  /** The id that git gives these bytes. Snapshots name files by it, so that they can borrow the repository's blobs. */
   idOf(content: Buffer): string {
-    return blobIdOf(content, this.#format);
+    return createHash(this.#format).update(`blob ${content.length}\0`).update(content).digest('hex');
   }
 
   /** Makes a private copy, and gives its id. */

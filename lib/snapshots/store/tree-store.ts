@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { objectFormatOf, type Repository } from '../../git/repository.ts';
+import type { Repository } from '../../git/repository.ts';
+import { objectIdLength } from '../../git/tree.ts';
 import { compareText } from '../../support/collections.ts';
 import { ifExists, uniqueName, writePrivate } from '../../support/files.ts';
 import { BaseTree, type TreeFile } from '../scan/base-tree.ts';
@@ -17,10 +18,12 @@ const MAX_CHANGES = 500;
 export class TreeStore {
   writtenBytes = 0;
   readonly #repository: Repository;
+  readonly #oidBytes: number;
   readonly #bases = new Map<string, BaseTree | undefined>([['', BaseTree.EMPTY]]);
 
   constructor(repository: Repository) {
     this.#repository = repository;
+    this.#oidBytes = objectIdLength(repository) / 2;
   }
 
   /** Undefined if its base is gone or damaged. */
@@ -42,10 +45,9 @@ export class TreeStore {
       isSafeToIndex(entry, checkedAt) ? files.push([path, entry]) : fresh.set(path, entry),
     );
     files.sort((a, b) => compareText(a[0], b[0]));
-    const format = objectFormatOf(this.#repository);
-    const base = BaseTree.of(uniqueName(), files, format);
+    const base = BaseTree.of(uniqueName(), files, this.#oidBytes);
     this.#write(base.name, base.bytes);
-    this.#write(base.name + INDEX_SUFFIX, stampIndexOf(files, format));
+    this.#write(base.name + INDEX_SUFFIX, stampIndexOf(this.#repository, files));
     this.#bases.set(base.name, base);
     return new FileTree(base, fresh);
   }
@@ -58,7 +60,7 @@ export class TreeStore {
   #base(name: string): BaseTree | undefined {
     if (!this.#bases.has(name)) {
       const bytes = ifExists(() => readFileSync(snapshotsPath(this.#repository, 'bases', name)));
-      this.#bases.set(name, bytes && BaseTree.parse(name, bytes, objectFormatOf(this.#repository)));
+      this.#bases.set(name, bytes && BaseTree.parse(name, bytes, this.#oidBytes));
     }
     return this.#bases.get(name);
   }
