@@ -1,56 +1,46 @@
-// Runs spec files side by side, in a few long-lived processes, since starting one costs more than most files do.
+// Runs spec files side by side. Each has a process of its own, because uvu runs one set of specs per process.
 //
 //   node --import tsx spec/run.ts [--real] [PART_OF_A_PATH...]
 //
 // The specs under spec/real need the agent CLIs and a browser, so they run only with --real.
-import { fork } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
+import { sep } from 'node:path';
 import { parseArgs, stripVTControlCharacters } from 'node:util';
+import { parse } from 'uvu/parse';
 
 const { values, positionals } = parseArgs({ options: { real: { type: 'boolean' } }, allowPositionals: true });
-const queue = readdirSync(import.meta.dirname, { withFileTypes: true })
-  .filter((entry) => entry.isDirectory() && (entry.name === 'real') === Boolean(values.real))
-  .flatMap(({ name }) => readdirSync(join(import.meta.dirname, name)).map((file) => join(name, file)))
-  .filter((file) => file.endsWith('.spec.ts'))
-  .filter((file) => positionals.length === 0 || positionals.some((part) => file.includes(part)));
+const { suites } = await parse(import.meta.dirname, String.raw`\.spec\.ts$`);
+const queue = suites
+  .filter(({ name }) => name.startsWith(`real${sep}`) === Boolean(values.real))
+  .filter(({ name }) => positionals.length === 0 || positionals.some((part) => name.includes(part)));
 const totals = { passed: 0, failed: 0, skipped: 0 };
 
-async function startWorker() {
-  const worker = fork(join(import.meta.dirname, 'worker.ts'));
-  await once(worker, 'message');
-  return worker;
+async function run(file) {
+  const child = spawn(process.execPath, [...process.execArgv, file], { stdio: ['ignore', 'pipe', 'inherit'] });
+  let output = '';
+  child.stdout.setEncoding('utf8').on('data', (text) => (output += text));
+  const [status] = await once(child, 'close');
+  return { output, status };
 }
 
-function resultFrom(worker) {
-  return new Promise((resolve) => {
-    worker.removeAllListeners('exit').once('exit', () => resolve({ output: 'Its process ended.', status: 1 }));
-    worker.once('message', resolve);
-  });
-}
-
-function report(file, { output, status }, seconds) {
+function report(name, { output, status }, seconds) {
   const count = (label) => Number(new RegExp(`${label}: +(\\d+)`).exec(stripVTControlCharacters(output))?.[1] ?? 0);
   // A file that forgets `test.run()` succeeds having run nothing.
-  const ok = !status && count('Total') + count('Skipped') > 0;
+  const ok = status === 0 && count('Total') + count('Skipped') > 0;
   totals.passed += count('Passed');
   totals.skipped += count('Skipped');
   if (!ok) totals.failed += Math.max(1, count('Total') - count('Passed'));
-  console.log(`${ok ? 'ok  ' : 'FAIL'} ${file} (${count('Passed')}/${count('Total')}, ${seconds.toFixed(1)} s)`);
-  if (!ok) console.log(output);
+  console.log(`${ok ? 'ok  ' : 'FAIL'} ${name} (${count('Passed')}/${count('Total')}, ${seconds.toFixed(1)} s)`);
+  if (!ok) console.log(output || 'It ran no specs.');
 }
 
 async function work() {
-  let worker;
-  for (let file; (file = queue.shift());) {
-    if (!worker?.connected) worker = await startWorker();
+  for (let suite; (suite = queue.shift());) {
     const started = performance.now();
-    worker.send(join(import.meta.dirname, file));
-    report(file, await resultFrom(worker), (performance.now() - started) / 1000);
+    report(suite.name, await run(suite.file), (performance.now() - started) / 1000);
   }
-  if (worker?.connected) worker.disconnect();
 }
 
 await Promise.all(Array.from({ length: availableParallelism() }, work));
