@@ -13,7 +13,7 @@ export async function main(flags: GlobalFlags, invocation: Invocation): Promise<
     stderr.write(formatError(new LibraError('io', `cannot write the output: ${error.message}`, { hint }), flags.json));
     process.exit(EXIT.fatal);
   });
-  // No one is left to tell, and a remark that goes unread is no reason to stop.
+  // A broken stderr cannot be reported anywhere, and must not stop the command.
   stderr.on('error', () => undefined);
   process.exitCode = await runCli(flags, { ...invocation, stdin, stdout, stderr });
 }

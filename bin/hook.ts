@@ -1,6 +1,7 @@
 import { writeSync } from 'node:fs';
 import { readPayload } from '../lib/capture/read-payload.ts';
 import { runHooks } from '../lib/cli/hooks.ts';
+import { unlessSystemError } from '../lib/model/errors.ts';
 import type { Invocation } from '../lib/support/environment.ts';
 import type { GlobalFlags } from '../lib/support/global-flags.ts';
 
@@ -8,11 +9,10 @@ import type { GlobalFlags } from '../lib/support/global-flags.ts';
 export function main(flags: GlobalFlags, invocation: Invocation): void {
   const at = new Date(Date.now() - process.uptime() * 1000).toISOString();
   const { exitCode, stdout, stderr } = runHooks(flags, { ...invocation, at, payload: () => readPayload(0) });
-  try {
+  // The agent may have closed its end of the pipes.
+  unlessSystemError(() => {
     if (stdout) writeSync(1, stdout);
     if (stderr) writeSync(2, stderr);
-  } catch {
-    // The agent has stopped listening.
-  }
+  });
   process.exitCode = exitCode;
 }

@@ -14,7 +14,8 @@ void main(flags, invocation);
 function workingDirectory(): string {
   try {
     return process.cwd();
-  } catch {
+  } catch (error) {
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
     return '/';
   }
 }

@@ -45,7 +45,7 @@ function compile(name: string, cache: string | undefined): Script {
   const filename = `${__dirname}/chunks/${name}`;
   const source = readFileSync(filename, 'utf8');
   const path = cache && `${cache}/${name}.${process.version}.${process.arch}`;
-  const cachedData = path ? quietly(() => readBytes(path, source.length * 8 + 4096)) : undefined;
+  const cachedData = path ? unlessSystemError(() => readBytes(path, source.length * 8 + 4096)) : undefined;
   const script = new Script(source, { filename, cachedData });
   // The cache holds the functions that have run. It is saved again now and then, to gain those of other commands.
   const isWanted = !cachedData || script.cachedDataRejected || Math.random() < REFRESH_CHANCE;
@@ -53,18 +53,21 @@ function compile(name: string, cache: string | undefined): Script {
   return script;
 }
 
-/** `readFileSync` is quick only for text. Room that is not written to costs nothing, and V8 rejects a cut cache. */
-function readBytes(path: string, room: number): Uint8Array {
+/**
+ * One read into a generous buffer, which is quicker than `readFileSync` for bytes. Unused capacity is never touched,
+ * and if the file is larger, V8 rejects the truncated cache.
+ */
+function readBytes(path: string, capacity: number): Uint8Array {
   const fd = openSync(path, 'r');
-  const bytes = new Uint8Array(room);
-  const size = readSync(fd, bytes, 0, room, 0);
+  const bytes = new Uint8Array(capacity);
+  const size = readSync(fd, bytes, 0, capacity, 0);
   closeSync(fd);
   return bytes.subarray(0, size);
 }
 
 function saveAll(): void {
   for (const [script, path] of unsaved) {
-    quietly(() => {
+    unlessSystemError(() => {
       writeFileSync(`${path}.${process.pid}`, script.createCachedData());
       renameSync(`${path}.${process.pid}`, path);
     });
@@ -76,18 +79,19 @@ function cacheFolder(): string | undefined {
   const user = process.getuid?.();
   const folder = `${process.env.TMPDIR || '/tmp'}/libra-code-${user}`;
   if (user === undefined || !folder.startsWith('/')) return undefined;
-  return quietly(() => {
+  return unlessSystemError(() => {
     if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
     const { uid, mode } = lstatSync(folder);
     return uid === user && (mode & ~0o7000) === PRIVATE_FOLDER ? folder : undefined;
   });
 }
 
-/** Without its cache, libra is only slower. */
-function quietly<Result>(operation: () => Result): Result | undefined {
+/** A cache that cannot be used only makes libra slower. This file imports nothing of lib/, to stay quick to compile. */
+function unlessSystemError<Result>(operation: () => Result): Result | undefined {
   try {
     return operation();
-  } catch {
+  } catch (error) {
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
     return undefined;
   }
 }

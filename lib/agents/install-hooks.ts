@@ -1,5 +1,5 @@
 import { hookCommand, type Shell } from '../hookfile/command.ts';
-import { entryFor, isCurrent, OWN_NAME, ownEntries, type Entry, type HookFile } from '../hookfile/entries.ts';
+import { entryFor, isCurrent, OWN_NAME, ownEntries, type HookEntry, type HookFile } from '../hookfile/entries.ts';
 import type { JsonDocument } from '../hookfile/json-document.ts';
 import { isGrouped, type Hook } from '../hookfile/render.ts';
 import { BOM } from '../hookfile/text-edit.ts';
@@ -41,7 +41,7 @@ export function installedHooks(document: JsonDocument, file: HookFile, shell: Sh
 /** How libra's entries in a file differ from `hooks`. Installing `hooks` mends all of it. */
 export function compareHooks(document: JsonDocument, file: HookFile, hooks: readonly Hook[]): Finding[] {
   const entries = ownEntries(document, file);
-  const faultOf = (entry: Entry): Finding['kind'] | undefined => {
+  const faultOf = (entry: HookEntry): Finding['kind'] | undefined => {
     if (!entry.inGroup && isGrouped(file.format, entry.event)) return 'flat-form';
     const hook = hooks.find(({ event }) => event === entry.event);
     const chosen = hook && entryFor(hook, entries, file.format);
@@ -49,7 +49,7 @@ export function compareHooks(document: JsonDocument, file: HookFile, hooks: read
     if (chosen !== entry) return 'duplicate';
     return isCurrent(entry, hook) ? undefined : 'stale';
   };
-  const having = (kind: Finding['kind']): Entry[] => entries.filter((entry) => faultOf(entry) === kind);
+  const having = (kind: Finding['kind']): HookEntry[] => entries.filter((entry) => faultOf(entry) === kind);
   const missing = hooks.filter((hook) => !entries.some(({ event }) => event === hook.event));
   const isUnread = file.format.rejectsBom && document.text.startsWith(BOM);
   return [

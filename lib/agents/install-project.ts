@@ -9,10 +9,10 @@ import type { Plan } from '../hookfile/plan.ts';
 import {
   dropReceipt,
   newReceipt,
-  occupy,
+  writeWithEntries,
   readReceipt,
   repositoryFile,
-  vacate,
+  writeWithoutEntries,
   type ManagedFile,
 } from '../hookfile/receipts.ts';
 import type { HookFormat } from '../hookfile/target.ts';
@@ -82,11 +82,11 @@ export function pluginInstaller(agent: ProjectPlugin): Installer {
       }
       await setVisibility(plan, repository, agent, local);
       const receipt = (text?.trim() && readReceipt(plan, file)) || newReceipt(plan, file);
-      if (!isSameText(text, source)) occupy(plan, file, source, receipt);
+      if (!isSameText(text, source)) writeWithEntries(plan, file, source, receipt);
     },
     disable(plan, repository) {
       const file = repositoryFile(repository, path);
-      if (callsLibra(plan.read(file.path), provider)) vacate(plan, file, undefined);
+      if (callsLibra(plan.read(file.path), provider)) writeWithoutEntries(plan, file, undefined);
       else dropReceipt(plan, file);
       releaseExclusion(plan, repository, agent);
     },

@@ -14,7 +14,8 @@ export interface HookOutcome {
 
 /**
  * `libra hooks <provider> <verb>`, parsed by hand because clipanion takes longer to load than a hook may run.
- * Agents read stdout as instructions and other exit codes as a veto, so there is no way to either from here.
+ * Agents read stdout as instructions and other exit codes as a veto,
+ * so this gives stdout only for `--json`, and exits 0 or 1.
  */
 export function runHooks({ args, json, quiet }: GlobalFlags, call: Omit<HookCall, 'agent' | 'verb'>): HookOutcome {
   try {

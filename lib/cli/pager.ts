@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { isSystemError } from '../model/errors.ts';
 import type { Env } from '../support/environment.ts';
 
 const NOT_FOUND = 127;
@@ -17,7 +18,10 @@ export async function page(text: string, env: Env): Promise<boolean> {
   // Ctrl-C is the pager's to answer: if libra ended first, the pager and the shell would fight over the terminal.
   const ignore = (): void => undefined;
   process.on('SIGINT', ignore);
-  const [status] = await once(pager, 'close').catch(() => [NOT_FOUND]);
+  const [status] = await once(pager, 'close').catch((error: unknown) => {
+    if (isSystemError(error)) return [NOT_FOUND];
+    throw error;
+  });
   process.off('SIGINT', ignore);
   return status !== NOT_FOUND;
 }

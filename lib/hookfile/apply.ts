@@ -1,7 +1,7 @@
 import { mkdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { writeFileSync } from 'atomically';
-import { hasCode, LibraError, messageOf } from '../model/errors.ts';
+import { isSystemError, LibraError, messageOf, unlessSystemError } from '../model/errors.ts';
 import { readExactly, resolveLinks, type Edit, type Plan } from './plan.ts';
 
 /** Makes all of a plan's edits, or none. Each file is replaced whole, behind any symlink and with its mode. */
@@ -9,11 +9,13 @@ export function applyPlan({ edits, spareFolders }: Plan): void {
   const done: Edit[] = [];
   for (const edit of edits) {
     try {
-      if (readExactly(edit.path) !== edit.before) throw new Error('another program changed it just now');
+      if (readExactly(edit.path) !== edit.before)
+        throw new LibraError('changed', 'another program changed it just now');
       put(edit, edit.after);
       done.push(edit);
     } catch (cause) {
       for (const made of done.toReversed()) put(made, made.before);
+      if (!isSystemError(cause) && !(cause instanceof LibraError)) throw cause;
       throw new LibraError('write-failed', `cannot write ${edit.path}: ${messageOf(cause)}`, {
         hint: 'Check its permissions and run the command again. libra has changed nothing.',
         cause,
@@ -31,9 +33,5 @@ function put({ path, before, mode, internal }: Edit, text: string | undefined): 
 }
 
 export function removeIfEmpty(folder: string): void {
-  try {
-    rmdirSync(folder);
-  } catch (error) {
-    if (!hasCode(error, 'ENOTEMPTY', 'EEXIST', 'ENOENT', 'ENOTDIR')) throw error;
-  }
+  unlessSystemError(() => rmdirSync(folder));
 }

@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
+import { localPath } from '../store/local.ts';
 
 /** How an agent runs a hook's command. */
 export interface Shell {
@@ -9,11 +9,11 @@ export interface Shell {
   readonly projectVariable?: string;
 }
 
-/** Where the launcher is, from the common git directory. */
+/** `launcherPath` from the common git directory, which a hook's command finds only when it runs. */
 const LAUNCHER = 'libra/bin/libra';
 
-export function launcherPath({ commonDir }: Repository): string {
-  return join(commonDir, LAUNCHER);
+export function launcherPath(repository: Repository): string {
+  return localPath(repository, 'bin', 'libra');
 }
 
 /**

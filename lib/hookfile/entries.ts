@@ -21,7 +21,7 @@ export interface HookFile extends ManagedFile {
 }
 
 /** One handler in a hook file. */
-export interface Entry {
+export interface HookEntry {
   readonly event: string;
   /** Section, event and index; in a group, then `hooks` and another index. */
   readonly path: JsonPath;
@@ -44,13 +44,13 @@ export function openHookFile(plan: Plan, { path, format }: HookFile): JsonDocume
 }
 
 /** Every handler, libra's or not, in the file's order. */
-export function entriesOf(document: JsonDocument, { format, provider }: HookFile): Entry[] {
+export function entriesOf(document: JsonDocument, { format, provider }: HookFile): HookEntry[] {
   const section = sectionOf(format, OWN_NAME);
   const events = document.get([section]);
   if (events === undefined) return [];
   if (!isObject(events)) throw new UnparseableFile(document.file, `"${section}" is not an object`);
 
-  const entry = (event: string, place: JsonPath, handler: unknown, group?: Record<string, unknown>): Entry[] => {
+  const entry = (event: string, place: JsonPath, handler: unknown, group?: Record<string, unknown>): HookEntry[] => {
     if (!isObject(handler)) return [];
     const command = [handler.command, handler.bash].find((value) => typeof value === 'string') ?? '';
     const path = [section, event, ...place];
@@ -66,22 +66,22 @@ export function entriesOf(document: JsonDocument, { format, provider }: HookFile
   );
 }
 
-export function ownEntries(document: JsonDocument, file: HookFile): Entry[] {
+export function ownEntries(document: JsonDocument, file: HookFile): HookEntry[] {
   return entriesOf(document, file).filter(({ verb }) => verb !== undefined);
 }
 
 /** Whether the agent would run the entry at every occurrence of its event. */
-function isWellPlaced({ inGroup, event, matcher }: Entry, format: HookFormat): boolean {
+function isWellPlaced({ inGroup, event, matcher }: HookEntry, format: HookFormat): boolean {
   return inGroup === isGrouped(format, event) && (matcher === undefined || matcher === format.matchAll);
 }
 
 /** A time limit that the user has tuned is theirs to keep. */
-export function isCurrent({ command, handler }: Entry, hook: Hook): boolean {
+export function isCurrent({ command, handler }: HookEntry, hook: Hook): boolean {
   return command === hook.command && handler.type === 'command' && Boolean(handler.async) === Boolean(hook.async);
 }
 
 /** The entry that stands for `hook`, if any can; all others of its event are surplus. */
-export function entryFor(hook: Hook, entries: readonly Entry[], format: HookFormat): Entry | undefined {
+export function entryFor(hook: Hook, entries: readonly HookEntry[], format: HookFormat): HookEntry | undefined {
   const placed = entries.filter((entry) => entry.event === hook.event && isWellPlaced(entry, format));
   return placed.find((entry) => isCurrent(entry, hook)) ?? placed[0];
 }

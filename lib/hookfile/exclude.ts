@@ -2,7 +2,14 @@ import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import { tryGit } from '../git/run.ts';
 import type { Plan } from './plan.ts';
-import { newReceipt, occupy, readReceipt, repositoryFile, vacate, type ManagedFile } from './receipts.ts';
+import {
+  newReceipt,
+  writeWithEntries,
+  readReceipt,
+  repositoryFile,
+  writeWithoutEntries,
+  type ManagedFile,
+} from './receipts.ts';
 import { appendLines, removeLines } from './text-edit.ts';
 
 const MARK = '# libra: hooks for this clone only';
@@ -22,7 +29,7 @@ export async function keepOutOfGit(plan: Plan, repository: Repository, path: str
   const text = plan.read(file.path) ?? '';
   if (findRule(text, path)) return;
   const receipt = (text.includes(MARK) && readReceipt(plan, file)) || newReceipt(plan, file);
-  occupy(plan, file, appendLines(text, [MARK, `/${path}`], 1), receipt);
+  writeWithEntries(plan, file, appendLines(text, [MARK, `/${path}`], 1), receipt);
 }
 
 /** Whether it is libra that keeps `path` out of git. */
@@ -37,7 +44,7 @@ export function stopExcluding(plan: Plan, repository: Repository, path: string):
   if (!rule) return;
   const rest = removeLines(text, ...rule, 1);
   if (rest.includes(MARK)) plan.write(file.path, rest);
-  else vacate(plan, file, rest);
+  else writeWithoutEntries(plan, file, rest);
 }
 
 function findRule(text: string, path: string): [start: number, end: number] | undefined {

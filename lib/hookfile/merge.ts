@@ -1,9 +1,16 @@
-import { entryFor, isCurrent, openHookFile, ownEntries, type Entry, type HookFile } from './entries.ts';
+import { entryFor, isCurrent, openHookFile, ownEntries, type HookEntry, type HookFile } from './entries.ts';
 import { UnparseableFile } from './errors.ts';
 import type { JsonDocument } from './json-document.ts';
 import type { JsonPath } from './json-tree.ts';
 import type { Plan } from './plan.ts';
-import { dropReceipt, newReceipt, occupy, readReceipt, vacate, type Receipt } from './receipts.ts';
+import {
+  dropReceipt,
+  newReceipt,
+  writeWithEntries,
+  readReceipt,
+  writeWithoutEntries,
+  type Receipt,
+} from './receipts.ts';
 import { renderHandler, renderItem, sectionOf, type Hook } from './render.ts';
 import { BOM, withoutBom } from './text-edit.ts';
 
@@ -17,7 +24,7 @@ export function installHooks(plan: Plan, file: HookFile, hooks: readonly Hook[])
   const { blanks } = receipt;
   if (entries.length === 0) startRoot(document, file, blanks, plan.read(file.path));
 
-  const kept = new Set<Entry>();
+  const kept = new Set<HookEntry>();
   for (const hook of hooks) {
     const entry = entryFor(hook, entries, file.format);
     if (entry) kept.add(entry);
@@ -26,7 +33,7 @@ export function installHooks(plan: Plan, file: HookFile, hooks: readonly Hook[])
   }
   for (const entry of entries.toReversed()) if (!kept.has(entry)) remove(document, file, entry, blanks);
   if (file.format.rejectsBom && document.text.startsWith(BOM)) blanks.bom = BOM;
-  occupy(plan, file, blanks.bom ? withoutBom(document.text) : document.text, receipt);
+  writeWithEntries(plan, file, blanks.bom ? withoutBom(document.text) : document.text, receipt);
 }
 
 /** Takes libra's entries out of the file, with whatever was made to hold them. */
@@ -42,7 +49,7 @@ export function uninstallHooks(plan: Plan, file: HookFile): void {
   }
   const isSpare = /^\s*\{\s*\}\s*$/.test(document.text) && !restoreBlank(document, [], blanks);
   const rest = blanks.bom ? BOM + withoutBom(document.text) : document.text;
-  vacate(plan, file, isSpare ? undefined : rest);
+  writeWithoutEntries(plan, file, isSpare ? undefined : rest);
 }
 
 function startRoot(document: JsonDocument, file: HookFile, blanks: Blanks, text: string | undefined): void {
@@ -71,7 +78,7 @@ function add(document: JsonDocument, { format }: HookFile, hook: Hook, blanks: B
   document.append([section, hook.event], item);
 }
 
-function remove(document: JsonDocument, file: HookFile, { path, inGroup }: Entry, blanks: Blanks): void {
+function remove(document: JsonDocument, file: HookFile, { path, inGroup }: HookEntry, blanks: Blanks): void {
   const list = path.slice(0, 2);
   document.remove(path);
   if (inGroup) {

@@ -7,7 +7,7 @@ import { tryParseJson } from '../support/json.ts';
 import type { Plan } from './plan.ts';
 
 const Receipt = v.object({
-  /** The white space in each part that was there but empty; `file` is the file itself, `bom` its first mark. */
+  /** The white space in each part that was there but empty; `file` is the file itself, `bom` its byte order mark. */
   blanks: v.record(v.string(), v.pipe(v.string(), v.regex(/^\s*$/))),
   /** Set if libra made the file: how many folders it made to hold it. */
   folders: v.optional(v.number()),
@@ -16,7 +16,7 @@ const Receipt = v.object({
 const Receipts = v.fallback(v.record(v.string(), Receipt), {});
 
 /**
- * What taking libra's entries out of a file cannot tell from the file: which empty parts were there before.
+ * Which empty parts a file had before libra added to it, so that removing libra's entries can restore it exactly.
  * It holds none of the file's content, which may be secret.
  */
 export type Receipt = v.InferOutput<typeof Receipt>;
@@ -24,15 +24,15 @@ export type Receipt = v.InferOutput<typeof Receipt>;
 /** A user's file that libra adds to, and the file that holds its receipt. */
 export interface ManagedFile {
   readonly path: string;
-  readonly ledger: string;
+  readonly receiptsPath: string;
 }
 
 export function repositoryFile(repository: Repository, path: string): ManagedFile {
-  return { path: resolve(repository.workTree, path), ledger: localPath(repository, 'receipts.json') };
+  return { path: resolve(repository.workTree, path), receiptsPath: localPath(repository, 'receipts.json') };
 }
 
 export function readReceipt(plan: Plan, file: ManagedFile): Receipt | undefined {
-  return readLedger(plan, file)[keyOf(file)];
+  return readReceipts(plan, file)[keyOf(file)];
 }
 
 /** The receipt of a file that holds nothing of libra's yet. */
@@ -43,39 +43,39 @@ export function newReceipt(plan: Plan, { path }: ManagedFile): Receipt {
 }
 
 /** Writes a file that has gained libra's entries. */
-export function occupy(plan: Plan, file: ManagedFile, text: string, receipt: Receipt): void {
+export function writeWithEntries(plan: Plan, file: ManagedFile, text: string, receipt: Receipt): void {
   if (text === plan.read(file.path)) return;
-  writeLedger(plan, file, { ...readLedger(plan, file), [keyOf(file)]: receipt });
+  writeReceipts(plan, file, { ...readReceipts(plan, file), [keyOf(file)]: receipt });
   plan.write(file.path, text);
 }
 
 /** Writes what is left of a file without libra's entries. With nothing left, it is put back as it was, or removed. */
-export function vacate(plan: Plan, file: ManagedFile, rest: string | undefined): void {
-  const { [keyOf(file)]: receipt, ...others } = readLedger(plan, file);
+export function writeWithoutEntries(plan: Plan, file: ManagedFile, rest: string | undefined): void {
+  const { [keyOf(file)]: receipt, ...others } = readReceipts(plan, file);
   plan.write(file.path, rest || receipt?.blanks.file);
-  writeLedger(plan, file, others);
+  writeReceipts(plan, file, others);
   let folder = file.path;
   for (let left = receipt?.folders ?? 0; left > 0; left--) plan.spareFolders.add((folder = dirname(folder)));
 }
 
-/** For a file that lost libra's entries by some other hand, and that stays as it is. */
+/** Forgets the receipt of a file from which someone else removed libra's entries. */
 export function dropReceipt(plan: Plan, file: ManagedFile): void {
-  const { [keyOf(file)]: receipt, ...others } = readLedger(plan, file);
-  if (receipt) writeLedger(plan, file, others);
+  const { [keyOf(file)]: receipt, ...others } = readReceipts(plan, file);
+  if (receipt) writeReceipts(plan, file, others);
 }
 
 /** Relative, so that it holds when the repository moves. */
-function keyOf({ path, ledger }: ManagedFile): string {
-  return relative(dirname(ledger), path);
+function keyOf({ path, receiptsPath }: ManagedFile): string {
+  return relative(dirname(receiptsPath), path);
 }
 
-function readLedger(plan: Plan, { ledger }: ManagedFile): Record<string, Receipt> {
-  return v.parse(Receipts, tryParseJson(plan.read(ledger)));
+function readReceipts(plan: Plan, { receiptsPath }: ManagedFile): Record<string, Receipt> {
+  return v.parse(Receipts, tryParseJson(plan.read(receiptsPath)));
 }
 
-function writeLedger(plan: Plan, { ledger }: ManagedFile, receipts: Record<string, Receipt>): void {
+function writeReceipts(plan: Plan, { receiptsPath }: ManagedFile, receipts: Record<string, Receipt>): void {
   const text = Object.keys(receipts).length > 0 ? `${JSON.stringify(receipts)}\n` : undefined;
-  plan.write(ledger, text, { internal: true, mode: 0o600 });
+  plan.write(receiptsPath, text, { internal: true, mode: 0o600 });
 }
 
 function missingFolders(folder: string): number {

@@ -12,7 +12,7 @@ export interface HookFormat {
   readonly toolEvents: readonly string[];
   /** The matcher for every tool; left out where having none means that. */
   readonly matchAll?: string;
-  /** Left out where the unit is not grounded; the tool then gets no time limits. */
+  /** Left out where the tool's unit is not known; the tool then gets no time limits. */
   readonly time?: { readonly unit: 'seconds' | 'milliseconds'; readonly fractions: boolean };
   readonly allowsComments?: boolean;
   /** The tool ignores a file that starts with a byte order mark, so the mark is off while libra's hooks are in. */

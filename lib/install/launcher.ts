@@ -4,6 +4,7 @@ import type { Finding } from '../agents/installer.ts';
 import type { Repository } from '../git/repository.ts';
 import { launcherPath } from '../hookfile/command.ts';
 import type { Plan } from '../hookfile/plan.ts';
+import { unlessSystemError } from '../model/errors.ts';
 import type { Invocation } from '../support/environment.ts';
 
 const quote = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
@@ -40,10 +41,9 @@ export function inspectLauncher(plan: Plan, repository: Repository): Finding[] {
 }
 
 function isExecutable(path: string): boolean {
-  try {
+  const check = (): true => {
     accessSync(path, constants.X_OK);
     return true;
-  } catch {
-    return false;
-  }
+  };
+  return unlessSystemError(check) ?? false;
 }

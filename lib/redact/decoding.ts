@@ -51,7 +51,7 @@ export function decodeEscapes(text: string, hasEncodings: boolean): Decoded | un
       done = endOf(escape);
     }
     add(part.slice(done), from + done);
-    // Lines that were apart must not read as neighbours.
+    // Keeps lines that were apart in the original from being scanned as neighbours.
     add('\0\n', from + part.length);
   }
   if (escapes === 0) return undefined;

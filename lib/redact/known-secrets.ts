@@ -6,7 +6,7 @@ import { readText } from '../support/files.ts';
 import { isCredentialFile } from './guards/paths.ts';
 import { lazy } from './matching.ts';
 import { hasMixedCase, looksRandom } from './randomness.ts';
-import { mayTell, tellingOf } from './rules/names.ts';
+import { hasSecretNamePart, secretKindOf } from './rules/names.ts';
 import { isSecretValue } from './rules/values.ts';
 import type { Span } from './spans.ts';
 
@@ -15,8 +15,8 @@ const WORKSPACES = new Set(['apps', 'packages', 'services']);
 const MAX_FOLDERS = 60;
 const ENTRY = /^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|([^\r\n]*))/gm;
 
-/** A value to remove wherever it stands, if it is a secret. That takes a hook long to tell, and most never turn up. */
-export interface Known {
+/** A value to remove wherever it occurs. `isSecret` is slow for a hook, so it is asked only of a value that occurs. */
+export interface KnownSecret {
   readonly value: string;
   isSecret(): boolean;
 }
@@ -25,15 +25,15 @@ export interface Known {
  * The values of secret-named variables in the environment and in the repository's .env files, and the passwords in
  * their URLs. They are held in memory only.
  */
-export function knownSecrets(workTree: string | undefined, env: Env): Known[] {
-  const known: Known[] = [];
+export function knownSecrets(workTree: string | undefined, env: Env): KnownSecret[] {
+  const known: KnownSecret[] = [];
   const add = (value: string | undefined, name: string): void => {
     if (value !== undefined && value.length >= 8)
       known.push({ value, isSecret: lazy(() => isKnownSecret(value, name)) });
   };
   const consider = (name: string, value = ''): void => {
     if (value.includes('@')) add(/:\/\/[^:/@]*:([^/]+)@/.exec(value)?.[1], 'password');
-    if (value.length >= 8 && name !== 'PWD' && name !== 'OLDPWD' && mayTell(name)) add(value, name);
+    if (value.length >= 8 && name !== 'PWD' && name !== 'OLDPWD' && hasSecretNamePart(name)) add(value, name);
   };
   for (const name of Object.keys(env)) consider(name, env[name]);
   for (const path of workTree === undefined ? [] : envFiles(workTree)) {
@@ -44,7 +44,7 @@ export function knownSecrets(workTree: string | undefined, env: Env): Known[] {
   return known;
 }
 
-export function findKnown(text: string, known: readonly Known[], found: Span[]): void {
+export function findKnown(text: string, known: readonly KnownSecret[], found: Span[]): void {
   for (const one of known) {
     const { value } = one;
     for (
@@ -58,11 +58,11 @@ export function findKnown(text: string, known: readonly Known[], found: Span[]):
 }
 
 function isKnownSecret(value: string, name: string): boolean {
-  const telling = tellingOf(name);
-  return telling !== undefined && isDistinctive(value) && isSecretValue(value, telling, 'quoted');
+  const kind = secretKindOf(name);
+  return kind !== undefined && isDistinctive(value) && isSecretValue(value, kind, 'quoted');
 }
 
-/** To remove "postgres" or "dev-secret" everywhere would spoil the trace, and show what the secret is. */
+/** Removing a common word such as "postgres" everywhere would spoil the trace, and its gaps would reveal the word. */
 function isDistinctive(value: string): boolean {
   if (value.length < 8 || /^\d{1,15}$/.test(value)) return false;
   if (looksRandom(value) || value.length >= 24) return true;

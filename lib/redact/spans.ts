@@ -10,7 +10,7 @@ export interface Span {
 /** One way of finding secrets. It adds to `found`, and may read what earlier layers put there. */
 export type Layer = (text: string, found: Span[]) => void;
 
-// A rule's name is words, so text cannot hide a secret by dressing it as a marker.
+// Only words count as a rule's name, so a secret written in the form of a marker is still redacted.
 const MARKERS =
   /\[(?:REDACTED:[a-z\d]{1,14}(?:-[a-z\d]{1,14}){0,3}|(?:omitted: |image: (?:[\w.+/-]{1,60}, )?)\d+ bytes, sha256:[\da-f]{64})\]/g;
 

@@ -3,7 +3,7 @@ import { MAX_NESTING } from '../model/limits.ts';
 import { markerFor } from '../model/marker.ts';
 import { withinLimit, withoutImages } from './content.ts';
 import { remembered } from './matching.ts';
-import { ruleOf, tellingOf } from './rules/names.ts';
+import { ruleOf, secretKindOf } from './rules/names.ts';
 import { isSecretValue } from './rules/values.ts';
 import type { RedactText } from './text.ts';
 
@@ -31,13 +31,10 @@ export function valueRedactor(redactText: RedactText, allow: readonly string[]):
   const redactString = (text: string, { name, guard }: Position): string => {
     const applies = guard && (text.includes('\n') || !ABOUT_THE_CALL.test(name));
     const redacted = applies ? redactText(withoutImages(text), guard) : redactPlain(withoutImages(text));
-    const telling = text.length <= 8192 && tellingOf(name);
+    const kind = text.length <= 8192 && secretKindOf(name);
     const isNamed =
-      telling &&
-      !redacted.includes('[REDACTED:') &&
-      isSecretValue(redacted, telling, 'quoted') &&
-      !allow.includes(text);
-    return isNamed ? markerFor(ruleOf(telling)) : withinLimit(redacted);
+      kind && !redacted.includes('[REDACTED:') && isSecretValue(redacted, kind, 'quoted') && !allow.includes(text);
+    return isNamed ? markerFor(ruleOf(kind)) : withinLimit(redacted);
   };
 
   const redactList = (list: readonly unknown[], { name, guard, depth }: Position): unknown[] =>
@@ -46,7 +43,7 @@ export function valueRedactor(redactText: RedactText, allow: readonly string[]):
       const before = list[i - 1];
       const isLabel =
         typeof before === 'string' && /^[\w-]{1,60}$/.test(before) && (before.startsWith('-') || list.length === 2);
-      return redactValue(item, { name: isLabel && tellingOf(before) ? before : name, guard, depth: depth + 1 });
+      return redactValue(item, { name: isLabel && secretKindOf(before) ? before : name, guard, depth: depth + 1 });
     });
 
   const redactObject = (object: Record<string, unknown>, { name, guard, depth }: Position): object => {
@@ -57,7 +54,7 @@ export function valueRedactor(redactText: RedactText, allow: readonly string[]):
       const isLabelled = typeof label === 'string' && (key === 'value' || key === 'Value');
       const shown = withinLimit(redactPlain(key));
       const value = redactValue(object[key], { name: isLabelled ? label : shown, guard, depth: depth + 1 });
-      // Two secret keys get one marker, and both values must stay.
+      // Two keys can be redacted to the same marker, and neither value may overwrite the other.
       if (Object.hasOwn(redacted, shown)) redacted[`${shown} ${++clashes}`] = value;
       else if (shown === '__proto__') Object.defineProperty(redacted, shown, { value, enumerable: true });
       else redacted[shown] = value;
@@ -67,7 +64,7 @@ export function valueRedactor(redactText: RedactText, allow: readonly string[]):
 
   const redactValue: RedactValue = (value, position) => {
     if (typeof value === 'string') return redactString(value, position);
-    if (typeof value === 'number' && value > 999 && tellingOf(position.name) === 'password')
+    if (typeof value === 'number' && value > 999 && secretKindOf(position.name) === 'password')
       return markerFor('password');
     if (typeof value !== 'object' || value === null) return value;
     if (position.depth >= MAX_NESTING) return TOO_DEEP;

@@ -1,17 +1,17 @@
 import { CREDENTIAL_FILE_PARTS } from './guards/paths.ts';
 import { lazy } from './matching.ts';
 import { RANDOM_PART, scoreAfter } from './randomness.ts';
-import { TELLING_PARTS } from './rules/names.ts';
-import { type Place, places } from './rules/places.ts';
+import { SECRET_NAME_PARTS } from './rules/names.ts';
+import { type PositionRule, places } from './rules/places.ts';
 
 /** What a keyword gives reason to look for in the whole text. */
 export type Topic = 'private-key' | 'cookie' | 'insert' | 'manifest' | 'encoding' | 'credential-file' | 'marker';
 
 /** Where in a text a secret could be. The layers look nowhere else, so most text is read only once. */
 export interface Clues {
-  /** Where a part of a telling name stands. */
+  /** Where a part of a secret's name stands. */
   readonly names: number[];
-  readonly places: (readonly [index: number, place: Place])[];
+  readonly places: (readonly [index: number, place: PositionRule])[];
   /** Long runs of token characters that have a random part. */
   readonly runs: (readonly [start: number, end: number])[];
   readonly topics: Topic[];
@@ -20,7 +20,7 @@ export interface Clues {
 /** A keyword that is no place's trigger is in lower case, and matches in any case. */
 interface Keyword {
   readonly word: string;
-  readonly meaning: 'name' | Topic | Place;
+  readonly meaning: 'name' | Topic | PositionRule;
   readonly next: Keyword | undefined;
 }
 
@@ -38,7 +38,7 @@ const SHORTEST_RUN = 16;
 const IN_RUN = new Uint8Array(0x10000).fill(1, 45, 59).fill(1, 65, 91).fill(1, 97, 123);
 for (const sign of '_+=~$') IN_RUN[sign.charCodeAt(0)] = 1;
 
-/** Twelve bits, from five of each character, which leaves case out. A larger table costs a hook more to set up. */
+/** Hashes the low five bits of each character, so case is ignored. Twelve bits keep the table quick to set up. */
 function hashOf(first: number, second: number, third: number): number {
   return (((first & 31) << 8) ^ ((second & 31) << 4) ^ (third & 31)) & 0xfff;
 }
@@ -57,7 +57,7 @@ const keywords = lazy(() => {
       chains.set(hash, { word, meaning, next: chains.get(hash) });
     }
   };
-  add(TELLING_PARTS, 'name');
+  add(SECRET_NAME_PARTS, 'name');
   for (const place of places()) add(place[2], place);
   for (const topic of Object.keys(TOPICS) as Topic[]) add(TOPICS[topic], topic);
   return { fourth, chains };
@@ -98,9 +98,9 @@ function stopsIn(codes: Uint16Array, length: number, fourth: Int32Array): number
 }
 
 const SCRATCH_LENGTH = 0x10000;
-const scratch = lazy(() => room(SCRATCH_LENGTH));
+const scratch = lazy(() => allocate(SCRATCH_LENGTH));
 
-function room(length: number): { codes: Uint16Array; bytes: Buffer } {
+function allocate(length: number): { codes: Uint16Array; bytes: Buffer } {
   const codes = new Uint16Array(length + 1);
   return { codes, bytes: Buffer.from(codes.buffer) };
 }
@@ -109,7 +109,7 @@ const IS_BIG_ENDIAN = new Uint8Array(Uint16Array.of(1).buffer)[0] === 0;
 
 /** A copy of the text, ended by a zero. V8 keeps strings in several forms, and a loop over those is much slower. */
 function codesOf(text: string): Uint16Array {
-  const { codes, bytes } = text.length <= SCRATCH_LENGTH ? scratch() : room(text.length);
+  const { codes, bytes } = text.length <= SCRATCH_LENGTH ? scratch() : allocate(text.length);
   bytes.write(text, 'utf16le');
   if (IS_BIG_ENDIAN) bytes.swap16();
   codes[text.length] = 0;

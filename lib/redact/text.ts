@@ -1,7 +1,7 @@
 import type { Guard } from '../model/event.ts';
 import { findGuardedLines } from './guards/bodies.ts';
 import type { GuardFor } from './guards/paths.ts';
-import { findKnown, type Known } from './known-secrets.ts';
+import { findKnown, type KnownSecret } from './known-secrets.ts';
 import { findSecrets } from './scanner.ts';
 import { type Layer, maskMarkers, replaceSpans, type Span } from './spans.ts';
 import { sweep } from './sweep.ts';
@@ -11,7 +11,7 @@ export interface TextRules {
   readonly allow: readonly string[];
   readonly neverRecord: readonly string[];
   /** Values to remove wherever they stand. */
-  readonly known: readonly Known[];
+  readonly known: readonly KnownSecret[];
 }
 
 export type RedactText = (text: string, guard?: Guard) => string;

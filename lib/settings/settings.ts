@@ -27,7 +27,7 @@ const DEFAULTS: Settings = { redaction: { patterns: [], allow: [], neverRecord: 
 export function readSettings(workTree: string | undefined): Settings {
   if (workTree === undefined) return DEFAULTS;
   const path = join(workTree, SETTINGS_FILE);
-  // Asking first is cheaper for a hook than a failed read. trim() takes a byte order mark too.
+  // `existsSync` costs a hook less than a read that throws. `trim` also removes a byte order mark.
   const text = existsSync(path) && readText(path)?.trim();
   if (!text) return DEFAULTS;
   const result = v.safeParse(settingsSchema(), parseJson(text, path), { abortEarly: true });
@@ -53,6 +53,7 @@ function settingsSchema() {
       try {
         return new RegExp(dataset.value, 'dgm');
       } catch (error) {
+        if (!(error instanceof SyntaxError)) throw error;
         addIssue({ message: `is not a JavaScript regular expression (${messageOf(error).split(': ').at(-1)})` });
         return NEVER;
       }
@@ -66,6 +67,7 @@ function parseJson(text: string, path: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
     // The parser's own message may quote the file, and this one goes to the error log.
     const position = /position (\d+)/.exec(messageOf(error))?.[1];
     const place = position ? ` at line ${text.slice(0, Number(position)).split('\n').length}` : '';

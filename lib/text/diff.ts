@@ -36,7 +36,7 @@ interface FileDraft extends FilePatch {
   readonly hunks: (Hunk & { readonly lines: string[] })[];
 }
 
-/** A text with none of these names no file in a patch's way. */
+/** Every text in which `readPatchLine` can find a file's name holds one of these, so others need no reading. */
 export const FILE_HEADER_MARKS = ['diff --git ', '\n+++ ', ' File: '];
 
 const GIT_HEADER = 'diff --git ';

@@ -19,8 +19,11 @@ test("git's patch of odd names and lines gives back both sides of each file", ()
     project.commit();
   }
   const patch = project.git('diff', '--unified=99', 'HEAD~', 'HEAD');
-  const sides = ({ path, hunks: [hunk] }) => [path, sideOf(hunk, 'before'), sideOf(hunk, 'after')];
-  assert.equal(parsePatch(patch).map(sides).sort(), files.map(Object.values).sort());
+  const sides = ({ path, hunks: [hunk] }) => [path, [sideOf(hunk, 'before'), sideOf(hunk, 'after')]];
+  assert.equal(
+    Object.fromEntries(parsePatch(patch).map(sides)),
+    Object.fromEntries(files.map(({ path, before, after }) => [path, [before, after]])),
+  );
 
   const firstLines = patch.split('\n').filter((text) => text.startsWith('diff --git '));
   assert.equal(

@@ -72,7 +72,7 @@ test('a command is found however it is nested', () => {
   fc.assert(property, { seed: 7 });
 });
 
-const PIECES = [...'a \n"\'\\`$(){}<>|&;#=', '$(', '"$(', '$((', "$'", '<<a ', '<<a\n$(', 'env '];
+const PIECES = [...'a \n"\'\\`$(){}<>|&;#='.split(''), '$(', '"$(', '$((', "$'", '<<a ', '<<a\n$(', 'env '];
 
 test('any text is read, and its quoted ranges follow each other', () => {
   const property = fc.property(

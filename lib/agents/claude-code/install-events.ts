@@ -1,10 +1,9 @@
 import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import type { Env } from '../../support/environment.ts';
 import type { Subscription } from '../install-hooks.ts';
 import { findProgram } from '../install-presence.ts';
 
-/** Before 2.1.101, one event name that Claude Code does not know disables the whole file. It has long known these. */
+/** Before 2.1.101, one event name that Claude Code does not know disables the whole file. Every version knows these. */
 export const OLD_EVENTS: readonly Subscription[] = [
   { event: 'SessionStart', verb: 'session-start' },
   { event: 'UserPromptSubmit', verb: 'prompt' },
@@ -34,8 +33,11 @@ export async function newerEvents(env: Env | undefined, installed: readonly stri
 async function installedVersion(env: Env): Promise<string | undefined> {
   const program = findProgram('claude', env);
   if (program === undefined) return undefined;
-  const result = await promisify(execFile)(program, ['--version'], { env, timeout: 10_000 }).catch(() => undefined);
-  return /\d+\.\d+\.\d+/.exec(result?.stdout ?? '')?.[0];
+  // A program that fails or hangs leaves the version unknown.
+  const output = await new Promise<string>((resolve) => {
+    execFile(program, ['--version'], { env, timeout: 10_000 }, (error, stdout) => resolve(error ? '' : stdout));
+  });
+  return /\d+\.\d+\.\d+/.exec(output)?.[0];
 }
 
 function isAtLeast(version: string, least: string): boolean {

@@ -44,7 +44,7 @@ export const installer: Installer = {
     const madeByLibra = readReceipt(plan, local)?.folders !== undefined;
     uninstallHooks(plan, settings(repository, SHARED));
     uninstallHooks(plan, local);
-    // Private settings that were added to libra's file have never been in git's sight, and stay out of it.
+    // The user may have added private settings to this file, so git goes on ignoring it.
     if (madeByLibra && plan.read(local.path) !== undefined) return;
     releaseExclusion(plan, repository, { provider: PROVIDER, path: LOCAL });
   },

@@ -14,11 +14,13 @@ export type States = Readonly<Record<string, Table>>;
 const TABLE_GAP = 2;
 
 export function parseConfig(file: string, text: string): { config: Table; blocks: Blocks } {
+  const toml = withoutBom(text);
   try {
-    const document = parseDocument(withoutBom(text));
+    const document = parseDocument(toml);
     return { config: structuredClone(document.toJsObject as Table), blocks: document.cst };
   } catch (error) {
-    // The parser's message quotes the file, which may hold a key.
+    // Every error here is the parser's, and it throws even a TypeError on some bad TOML, such as a last line `key.`.
+    // Its message quotes the file, which may hold a key.
     const [, line, column] = /\((\d+), (\d+)\)/.exec(messageOf(error)) ?? [];
     throw new UnparseableFile(file, `it is not valid TOML${line ? ` at line ${line}, column ${column}` : ''}`);
   }
@@ -83,7 +85,8 @@ function tableLines(key: string, state: Table): string[] {
 function holds(file: string, text: string, states: States): boolean {
   try {
     return isDeepStrictEqual(statesOf(file, parseConfig(file, text).config), states);
-  } catch {
-    return false;
+  } catch (error) {
+    if (error instanceof UnparseableFile) return false;
+    throw error;
   }
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Entry } from '../../hookfile/entries.ts';
+import type { HookEntry } from '../../hookfile/entries.ts';
 import { aboutEvents } from '../install-hooks.ts';
 import type { Finding } from '../installer.ts';
 import type { States } from './install-config.ts';
@@ -9,16 +9,16 @@ export const EXIT_SECONDS = 3;
 const EXIT_EVENTS = ['SessionEnd', 'Interrupt'];
 
 const snakeCase = (event: string): string => event.replaceAll(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
-const isOwn = ({ verb, inGroup }: Entry): boolean => inGroup && verb !== undefined;
-const isForeign = ({ verb, inGroup }: Entry): boolean => inGroup && verb === undefined;
+const isOwn = ({ verb, inGroup }: HookEntry): boolean => inGroup && verb !== undefined;
+const isForeign = ({ verb, inGroup }: HookEntry): boolean => inGroup && verb === undefined;
 
 /** Codex knows a hook by its file and position. */
-export function trustKey(hooksPath: string, { event, path }: Entry): string {
+export function trustKey(hooksPath: string, { event, path }: HookEntry): string {
   return [hooksPath, snakeCase(event), path[2], path[4]].join(':');
 }
 
 /** The hash of the hook as Codex sees it: defaults filled in, keys sorted. libra's own hooks have no matcher. */
-export function trustHash({ event, command, handler }: Entry): string {
+export function trustHash({ event, command, handler }: HookEntry): string {
   const isAtExit = EXIT_EVENTS.includes(event);
   const seconds = Math.max(1, Number(handler.timeout ?? (isAtExit ? 1 : 600)));
   const timeout = isAtExit ? Math.min(seconds, EXIT_SECONDS) : seconds;
@@ -28,8 +28,8 @@ export function trustHash({ event, command, handler }: Entry): string {
 }
 
 /** The states after an edit of hooks.json: libra's hooks are trusted, and every other keeps the state that it had. */
-export function statesAfter(states: States, hooksPath: string, before: Entry[], after: Entry[]): States {
-  const keyOf = (entry: Entry): string => trustKey(hooksPath, entry);
+export function statesAfter(states: States, hooksPath: string, before: HookEntry[], after: HookEntry[]): States {
+  const keyOf = (entry: HookEntry): string => trustKey(hooksPath, entry);
   const ownKeys = new Set(before.filter(isOwn).map(keyOf));
   const ownHashes = new Set<unknown>([...before, ...after].filter(isOwn).map(trustHash));
   const isOwnState = (key: string): boolean =>
@@ -47,8 +47,8 @@ export function statesAfter(states: States, hooksPath: string, before: Entry[], 
   return Object.fromEntries(next);
 }
 
-export function trustFindings(states: States, hooksPath: string, entries: Entry[], configPath: string): Finding[] {
-  const stateOf = (entry: Entry): States[string] | undefined => states[trustKey(hooksPath, entry)];
+export function trustFindings(states: States, hooksPath: string, entries: HookEntry[], configPath: string): Finding[] {
+  const stateOf = (entry: HookEntry): States[string] | undefined => states[trustKey(hooksPath, entry)];
   const untrusted = entries.filter((entry) => isOwn(entry) && stateOf(entry)?.trusted_hash !== trustHash(entry));
   const switchedOff = entries.filter((entry) => isOwn(entry) && stateOf(entry)?.enabled === false);
   return [

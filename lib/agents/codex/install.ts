@@ -1,9 +1,15 @@
 import { join, resolve } from 'node:path';
 import type { Shell } from '../../hookfile/command.ts';
-import { entriesOf, openHookFile, type Entry, type HookFile } from '../../hookfile/entries.ts';
+import { entriesOf, openHookFile, type HookEntry, type HookFile } from '../../hookfile/entries.ts';
 import { installHooks, uninstallHooks } from '../../hookfile/merge.ts';
 import { resolveLinks, type Plan } from '../../hookfile/plan.ts';
-import { newReceipt, occupy, readReceipt, vacate, type ManagedFile } from '../../hookfile/receipts.ts';
+import {
+  newReceipt,
+  writeWithEntries,
+  readReceipt,
+  writeWithoutEntries,
+  type ManagedFile,
+} from '../../hookfile/receipts.ts';
 import { optInPath } from '../../store/local.ts';
 import type { Env } from '../../support/environment.ts';
 import { isObject } from '../../support/json.ts';
@@ -46,7 +52,7 @@ export const installer: Installer = {
     const { home, hookFile, config } = files;
     const receipt = readReceipt(plan, config) ?? newReceipt(plan, config);
     const text = configAfter(plan, files, () => installHooks(plan, hookFile, hooks));
-    occupy(plan, config, text, receipt);
+    writeWithEntries(plan, config, text, receipt);
     // Codex keeps keys in this file, and makes it private too.
     plan.write(config.path, text, { mode: 0o600 });
     plan.write(optInPath(repository, NAME), '', { mode: 0o600 });
@@ -65,7 +71,7 @@ export const installer: Installer = {
       return;
     }
     const text = configAfter(plan, files, () => uninstallHooks(plan, hookFile));
-    if (text !== (plan.read(config.path) ?? '') || readReceipt(plan, config)) vacate(plan, config, text);
+    if (text !== (plan.read(config.path) ?? '') || readReceipt(plan, config)) writeWithoutEntries(plan, config, text);
     for (const path of gone.map(repositoryOf)) {
       plan.notes.push(`${path} is gone. If it has moved and should still record Codex, enable it again there.`);
     }
@@ -91,17 +97,17 @@ export const installer: Installer = {
 /** Trust is keyed by path, and Codex resolves links in CODEX_HOME but not in its default. */
 function filesOf(env: Env): Files {
   const home = env.CODEX_HOME ? resolveLinks(resolve(env.CODEX_HOME)) : codexHome(env);
-  const ledger = join(home, 'libra-receipts.json');
+  const receiptsPath = join(home, 'libra-receipts.json');
   return {
     home,
-    hookFile: { path: join(home, 'hooks.json'), ledger, format, provider: NAME, keepsPositions: true },
-    config: { path: join(home, 'config.toml'), ledger },
+    hookFile: { path: join(home, 'hooks.json'), receiptsPath, format, provider: NAME, keepsPositions: true },
+    config: { path: join(home, 'config.toml'), receiptsPath },
   };
 }
 
 /** Runs an edit of hooks.json, and gives the config.toml that goes with the result. */
 function configAfter(plan: Plan, { hookFile, config }: Files, edit: () => void): string {
-  const entries = (): Entry[] => entriesOf(openHookFile(plan, hookFile), hookFile);
+  const entries = (): HookEntry[] => entriesOf(openHookFile(plan, hookFile), hookFile);
   const before = entries();
   edit();
   const text = plan.read(config.path) ?? '';

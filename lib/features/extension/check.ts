@@ -27,7 +27,7 @@ export async function readExtension(
   };
 }
 
-/** A gap is a fact about a target, so it does not make an extension invalid. A hazard does. */
+/** A hook that a target cannot express leaves the extension valid; a command that would break somewhere does not. */
 export async function checkExtension(folder: string): Promise<CheckResult> {
   const targets = await loadTargets();
   const { extension, problems } = await readExtension(folder, targets);

@@ -33,7 +33,7 @@ export interface Declaration {
 type Fault = readonly [path: JsonPath, message: string, severity?: Problem['severity']];
 
 const MAX_CHARACTERS = 1024 * 1024;
-/** Placing an error takes a pass over the file, and a file with more than these is not a declaration. */
+/** Limits the errors reported, because finding each one's line takes a pass over the file. */
 const MAX_FAULTS = 1000;
 
 /** Reads a folder's extension.json, and finds everything that is wrong with it. */

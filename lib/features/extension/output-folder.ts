@@ -22,28 +22,33 @@ import { isWithin, RENDER_RECORD, type Source } from './sources.ts';
 export interface Output {
   readonly path: string;
   /** Equal for files with the same content. */
-  readonly print: string;
+  readonly fingerprint: string;
   readonly mode?: number;
   write(destination: string): void;
 }
 
 const RenderRecord = v.fallback(v.object({ files: v.array(v.tuple([v.string(), v.string()])) }), { files: [] });
 
-/** The print of a path that no file can be written to. */
+/** The fingerprint of a path that no file can be written to. */
 const BLOCKED = 'blocked';
 
 const digest = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex');
 
 export function textOutput(path: string, text: string): Output {
-  return { path, print: digest(text), write: (destination) => writeFileSync(destination, text) };
+  return { path, fingerprint: digest(text), write: (destination) => writeFileSync(destination, text) };
 }
 
 export function copiedOutput(root: string, { path, link }: Source): Output {
   if (link !== undefined)
-    return { path, print: `link:${link}`, write: (destination) => symlinkSync(link, destination) };
+    return { path, fingerprint: `link:${link}`, write: (destination) => symlinkSync(link, destination) };
   const source = join(root, path);
   const { mode } = lstatSync(source);
-  return { path, print: digest(readFileSync(source)), mode, write: (destination) => copyFileSync(source, destination) };
+  return {
+    path,
+    fingerprint: digest(readFileSync(source)),
+    mode,
+    write: (destination) => copyFileSync(source, destination),
+  };
 }
 
 /** A folder that renders go to. It changes or removes only files that are still as a render left them. */
@@ -60,16 +65,16 @@ export class OutputFolder {
     this.#outputs = outputs;
     this.#made = new Map(files.filter(([path]) => isWithin(root, join(root, path))));
     const paths = new Set([...outputs.map(({ path }) => path), ...this.#made.keys()]);
-    this.#present = new Map([...paths].map((path) => [path, printAt(root, path)]));
+    this.#present = new Map([...paths].map((path) => [path, fingerprintAt(root, path)]));
   }
 
   /** The files that are in the way. */
   get conflicts(): string[] {
     if (isBlocked(this.#root)) return [this.#root];
-    const isFree = ({ path, print }: Output): boolean =>
-      [undefined, print, this.#made.get(path)].includes(this.#present.get(path));
-    const recordPrint = printAt(this.#root, RENDER_RECORD);
-    const record = recordPrint !== undefined && this.#made.size === 0 ? [RENDER_RECORD] : [];
+    const isFree = ({ path, fingerprint }: Output): boolean =>
+      [undefined, fingerprint, this.#made.get(path)].includes(this.#present.get(path));
+    const recordFingerprint = fingerprintAt(this.#root, RENDER_RECORD);
+    const record = recordFingerprint !== undefined && this.#made.size === 0 ? [RENDER_RECORD] : [];
     return [...this.#outputs.filter((output) => !isFree(output)).map(({ path }) => path), ...record].map((path) =>
       join(this.#root, path),
     );
@@ -79,17 +84,17 @@ export class OutputFolder {
     this.#removeStale();
     for (const output of this.#outputs) {
       const destination = join(this.#root, output.path);
-      if (this.#present.get(output.path) !== output.print) replace(destination, output);
+      if (this.#present.get(output.path) !== output.fingerprint) replace(destination, output);
       if (output.mode !== undefined) chmodSync(destination, output.mode);
     }
-    const files = this.#outputs.map(({ path, print }) => [path, print]);
+    const files = this.#outputs.map(({ path, fingerprint }) => [path, fingerprint]);
     replace(join(this.#root, RENDER_RECORD), textOutput(RENDER_RECORD, `${JSON.stringify({ files })}\n`));
   }
 
   #removeStale(): void {
     const wanted = new Set(this.#outputs.map(({ path }) => path));
-    for (const [path, print] of this.#made) {
-      if (wanted.has(path) || this.#present.get(path) !== print || print === BLOCKED) continue;
+    for (const [path, fingerprint] of this.#made) {
+      if (wanted.has(path) || this.#present.get(path) !== fingerprint || fingerprint === BLOCKED) continue;
       rmSync(join(this.#root, path));
       for (const folder of foldersOf(path)) removeIfEmpty(join(this.#root, folder));
     }
@@ -109,7 +114,7 @@ function replace(destination: string, output: Output): void {
 }
 
 /** Undefined if nothing is there. A write never goes through a symlinked folder, which could lead anywhere. */
-function printAt(root: string, path: string): string | undefined {
+function fingerprintAt(root: string, path: string): string | undefined {
   const statsAt = (part: string): ReturnType<typeof lstatSync> =>
     ifExists(() => lstatSync(join(root, part), { throwIfNoEntry: false }));
   if (foldersOf(path).some((folder) => statsAt(folder)?.isDirectory() === false)) return BLOCKED;

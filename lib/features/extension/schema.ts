@@ -38,7 +38,7 @@ export const HOOK_FIELDS = {
 
 export const Extension = v.object(
   {
-    // A name with a space makes a tool load no hooks, without a word.
+    // Given a name with a space, a tool silently loads no hooks.
     name: v.pipe(text, v.regex(/^[a-z0-9]+(-[a-z0-9]+)*$/, 'must be lower-case letters and digits, joined by hyphens')),
     version: filledText,
     description: v.optional(text),

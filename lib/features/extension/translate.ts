@@ -16,7 +16,7 @@ export interface Translation {
   readonly gaps: readonly Gap[];
 }
 
-/** Says a neutral extension in one target's terms. */
+/** Renders an extension's manifest and hook file for one target. */
 export function translate({ name, version, description, hooks }: Extension, target: Target): Translation {
   const native = hooks.flatMap((hook) => nativeHook(hook, target) ?? []);
   const files = new Map([

@@ -1,7 +1,7 @@
 import type { Guard } from '../../model/event.ts';
 import { parseScript, type ShellCommand } from '../../text/shell-parser.ts';
 import { wordSet, lazy } from '../matching.ts';
-import { tellingOf } from '../rules/names.ts';
+import { secretKindOf } from '../rules/names.ts';
 import { sweep } from '../sweep.ts';
 import type { GuardFor } from './paths.ts';
 
@@ -47,7 +47,7 @@ export function guardOfCommand(command: string, guardFor: GuardFor, depth = 0): 
 
 function printsSecret(command: string): boolean {
   const match = command.length < 300 && !command.includes('$(') && PRINTS_SECRET.exec(command.trim());
-  return Boolean(match && (match[1] === undefined || tellingOf(match[1])));
+  return Boolean(match && (match[1] === undefined || secretKindOf(match[1])));
 }
 
 function filesOf({ words, redirections }: ShellCommand): string[] {

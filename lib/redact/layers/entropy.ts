@@ -1,6 +1,6 @@
 import { GUTTER, lazy, lineBefore } from '../matching.ts';
 import { hasMixedCase, looksRandom } from '../randomness.ts';
-import { namesHarmless, tellingOf } from '../rules/names.ts';
+import { namesHarmless, secretKindOf } from '../rules/names.ts';
 import { isStandIn } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
 
@@ -36,7 +36,7 @@ export function findSupportedRandom(text: string, runStart: number, runEnd: numb
 /** Whether the value at `index` is assigned to a name such as `request_id` or `nextPageToken`. */
 export function hasHarmlessLabel(text: string, index: number): boolean {
   const label = /(?<![\w.-])([\w.-]+)["']? ?[:=] ?["']?$/.exec(lineBefore(text, index, 100))?.[1];
-  return label !== undefined && !tellingOf(label) && namesHarmless(label);
+  return label !== undefined && !secretKindOf(label) && namesHarmless(label);
 }
 
 const standsAlone = lazy(() => new RegExp(`^${GUTTER}[\\s"'\`]*$`));
@@ -72,7 +72,7 @@ function isSupported(text: string, start: number, end: number, isKeyLike: boolea
     /(?:public|page|next|continuation|idempotency|checksum)[ _/-]?$/i.test(before.slice(0, support.index))
   )
     return false;
-  // Hashes are everywhere, so for one of them the words must lead straight to it.
+  // Hashes are common, so a value shaped like one counts only directly after the words.
   return (
     isKeyLike ||
     (between.length <= 40 &&

@@ -1,7 +1,7 @@
 import { endOf, GUTTER, lazy, lineBefore, matchAt, remembered } from '../matching.ts';
 import { hasRandomPart } from '../randomness.ts';
 import { links } from '../rules/links.ts';
-import { ruleOf, type Telling, tellingOf } from '../rules/names.ts';
+import { ruleOf, type SecretKind, secretKindOf } from '../rules/names.ts';
 import { type Form, isSecretValue } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
 import { findPasswordNear } from './nearby.ts';
@@ -11,7 +11,7 @@ import { findInColumns } from './tables.ts';
 
 const ASSIGNMENT =
   /(?:["'`\]*]{1,3}\)?)?[ \t]{0,40}(?::=|=>|={1,3}|!==?|[?+]=|<-|:-?(?!:)|：)(?:\*\*(?= ))?[ \t]{0,40}/y;
-/** What a link can start with. */
+/** The first characters of the syntax that can link a name to its value; see rules/links.ts. */
 const MAY_LINK = /[\s"'`,:?([<>*\])=]/y;
 const CELL_END = /["*`]{0,2}(?: ?[,;|│\t\r\n]| {2})/y;
 const LONGEST_PART = 80;
@@ -26,7 +26,7 @@ const nextItem = lazy(
     ),
 );
 
-/** Finds values that stand beside a telling name, in any syntax. `hits` are places inside such names. */
+/** Finds values that stand beside a secret's name, in any syntax. `hits` are places inside such names. */
 export function findNamedValues(text: string, hits: readonly number[], found: Span[]): void {
   let done = 0;
   let tableEnd = -1;
@@ -40,33 +40,33 @@ export function findNamedValues(text: string, hits: readonly number[], found: Sp
     const secret = mayHaveValue && (assignedSecret(text, name) ?? linkedSecret(text, name));
     if (secret) {
       done = endOfSecret(text, secret);
-      found.push({ start: secret.start, end: done, rule: ruleOf(name.telling) });
-      if (name.text.endsWith('s') || name.text.endsWith('S')) done = findRestOfList(text, done, name.telling, found);
+      found.push({ start: secret.start, end: done, rule: ruleOf(name.kind) });
+      if (name.text.endsWith('s') || name.text.endsWith('S')) done = findRestOfList(text, done, name.kind, found);
     } else if (name && mayHaveValue) {
       if (done > tableEnd && matchAt(CELL_END, text, done)) tableEnd = findInColumns(text, done - 1, found);
-      if (done > nearEnd && name.telling === 'password' && name.text.length > 5)
+      if (done > nearEnd && name.kind === 'password' && name.text.length > 5)
         nearEnd = findPasswordNear(text, name.start, done, found);
     }
   }
 }
 
 /**
- * Code and prose say "key" and "token" all the time, and each pattern that runs costs a cold hook its compilation.
- * What a machine made mixes letters and digits, or looks random, so with neither in sight there is no need.
+ * A quick test that spares a hook from compiling the patterns for each "key" and "token" in code and prose.
+ * A generated value mixes letters and digits or looks random, so a name with neither nearby has no such value.
  */
-function couldHaveValue(text: string, { telling, end }: Name): boolean {
-  if (telling === 'password' || telling === 'secret' || text[end] === '=') return true;
+function couldHaveValue(text: string, { kind, end }: Name): boolean {
+  if (kind === 'password' || kind === 'secret' || text[end] === '=') return true;
   const following = text.slice(end, end + 200);
   return /[A-Za-z]\d|\d[A-Za-z]/.test(following) || hasRandomPart(following);
 }
 
 /** Takes the items of a list after its first, which ends at `from`, and gives the place where they end. */
-function findRestOfList(text: string, from: number, telling: Telling, found: Span[]): number {
+function findRestOfList(text: string, from: number, kind: SecretKind, found: Span[]): number {
   let end = from;
   for (let item = matchAt(nextItem(), text, end); item?.[1]; item = matchAt(nextItem(), text, end)) {
-    if (!isSecretValue(item[1], telling, 'loose')) break;
+    if (!isSecretValue(item[1], kind, 'loose')) break;
     end = endOf(item);
-    found.push({ start: end - item[1].length, end, rule: ruleOf(telling) });
+    found.push({ start: end - item[1].length, end, rule: ruleOf(kind) });
   }
   return end;
 }
@@ -82,13 +82,13 @@ function nameAround(text: string, hit: number, end: number): Name | undefined {
   // The letter of an escape, as in \nPASSWORD, is no part of the name.
   if (text[start - 1] === '\\' && start < hit) start++;
   const name = text.slice(start, end);
-  let telling = tellingOf(name);
+  let kind = secretKindOf(name);
   // People write "API key" and "page token" with a space.
-  if ((telling || name === 'codes') && telling !== 'password' && name.length <= 5 && text[start - 1] === ' ') {
-    const joined = tellingOf(`${/[A-Za-z]*(?= $)/.exec(lineBefore(text, start, 16))?.[0]} ${name}`);
-    if (joined !== 'key') telling = joined;
+  if ((kind || name === 'codes') && kind !== 'password' && name.length <= 5 && text[start - 1] === ' ') {
+    const joined = secretKindOf(`${/[A-Za-z]*(?= $)/.exec(lineBefore(text, start, 16))?.[0]} ${name}`);
+    if (joined !== 'key') kind = joined;
   }
-  return telling && { text: name, start, end, telling };
+  return kind && { text: name, start, end, kind };
 }
 
 function assignedSecret(text: string, name: Name): Value | undefined {
@@ -115,9 +115,9 @@ function linkedSecret(text: string, name: Name): Value | undefined {
       (hasQuote || unquoted !== 'never') && following.includes(sign) && matchAt(compiled(pattern), text, name.end);
     const value = joint && readValue(text, endOf(joint), unquoted === 'element' ? 'element' : 'variable');
     const form = value && formOfLinked(text, name, unquoted, value);
-    // To say "the key is" of a value is more than to call a field "key".
-    const isTold = unquoted === 'told' && name.telling === 'hint';
-    if (form && isSecret(value, isTold ? { ...name, telling: 'key' } : name, form)) return value;
+    // A sentence such as "the key is …" is stronger evidence than a field named "key".
+    const isTold = unquoted === 'told' && name.kind === 'hint';
+    if (form && isSecret(value, isTold ? { ...name, kind: 'key' } : name, form)) return value;
   }
   return undefined;
 }
@@ -133,5 +133,5 @@ function isChecksum(text: string, name: Name, value: Value): boolean {
 
 function isSecret(value: Value, name: Name, form: Form): boolean {
   const echoesName = value.text.length < 40 && name.text.toLowerCase().endsWith(value.text.toLowerCase());
-  return !echoesName && isSecretValue(value.text, name.telling, form);
+  return !echoesName && isSecretValue(value.text, name.kind, form);
 }

@@ -13,7 +13,7 @@ const nextLine = lazy(
 );
 
 /**
- * Finds a password that nothing ties to the word for it but nearness: on the same line, or alone on the next. Only a
+ * Finds a password that is merely near the word "password": on the same line, or alone on the next. Only a
  * value that looks like nothing else counts. Gives the place up to which there is no need to look again.
  */
 export function findPasswordNear(text: string, nameStart: number, nameEnd: number, found: Span[]): number {

@@ -1,5 +1,5 @@
 import { matchAt, remembered } from '../matching.ts';
-import { type Place, sourceOf } from '../rules/places.ts';
+import { type PositionRule, sourceOf } from '../rules/places.ts';
 import { isPasswordShaped, isSecretValue, isStandIn } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
 import type { Clues } from '../sweep.ts';
@@ -14,10 +14,10 @@ export function findByPosition(text: string, places: Clues['places'], found: Spa
   }
 }
 
-function isSecret(value: string, [rule, telling]: Place): boolean {
-  if (telling === 'maybe-password') return isSecretValue(value, 'password', 'loose');
-  if (telling === 'password-shaped') return isPasswordShaped(value);
-  if (telling === 'certain') return !isStandIn(value);
-  if (rule !== 'url-password') return isSecretValue(value, telling, 'quoted');
+function isSecret(value: string, [rule, kind]: PositionRule): boolean {
+  if (kind === 'maybe-password') return isSecretValue(value, 'password', 'loose');
+  if (kind === 'password-shaped') return isPasswordShaped(value);
+  if (kind === 'certain') return !isStandIn(value);
+  if (rule !== 'url-password') return isSecretValue(value, kind, 'quoted');
   return !isStandIn(value) && !/^(?:\w{0,10}_)?(?:pass(?:word|wd)?|pwd?|secret|token|x-oauth-basic|x)$/i.test(value);
 }

@@ -4,7 +4,7 @@ import { findSupportedRandom } from './entropy.ts';
 import { findKeyBody } from './private-keys.ts';
 import { findTokens } from './tokens.ts';
 
-/** Finds what runs of random characters are. `holdsSecret` judges what a run decodes to. */
+/** Finds the secrets among runs of random characters. `holdsSecret` judges what a run decodes to. */
 export function findInRuns(
   text: string,
   runs: Clues['runs'],
@@ -24,14 +24,14 @@ export function findInRuns(
   }
 }
 
-/** Lockfiles are full of these. */
+/** A package's checksum, as in a lockfile. */
 function isIntegrityHash(text: string, start: number, end: number): boolean {
   return (
     (end - start === 95 && text.startsWith('sha512-', start)) || (end - start === 47 && text.startsWith('h1:', start))
   );
 }
 
-/** Base64 hides nothing: a kubeconfig or a CI variable often holds a whole key file in it. */
+/** Looks inside base64, because a kubeconfig or a CI variable often holds a whole key file in it. */
 function findEncoded(run: string, start: number, found: Span[], holdsSecret: (text: string) => boolean): void {
   const offset = /^[\w.-]{1,60}[=:](?=\w)/.exec(run)?.[0].length ?? 0;
   if (!/^[\t\n\r -~]{15}/.test(Buffer.from(run.slice(offset, offset + 20), 'base64').toString('latin1'))) return;

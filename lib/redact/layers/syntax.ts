@@ -1,15 +1,15 @@
 import { GUTTER, lazy, lineBefore } from '../matching.ts';
 import type { Unquoted } from '../rules/links.ts';
-import type { Telling } from '../rules/names.ts';
+import type { SecretKind } from '../rules/names.ts';
 import type { Form } from '../rules/values.ts';
 import type { Context, Value } from './read-value.ts';
 
-/** A telling name in a text. */
+/** A name in a text that suggests a secret. */
 export interface Name {
   readonly text: string;
   readonly start: number;
   readonly end: number;
-  readonly telling: Telling;
+  readonly kind: SecretKind;
 }
 
 const lineStart = lazy(() => new RegExp(String.raw`^${GUTTER}[ \t#;-]*["']?$`));
@@ -58,14 +58,14 @@ export function formOfLinked(text: string, name: Name, unquoted: Unquoted, value
   // The last part of a path is a file.
   if (text[name.start - 1] === '/' && !isSetting) return undefined;
   if (unquoted === 'spaced' && !value.quoted && isDirective(text, name, value)) return 'line';
-  if (unquoted === 'spaced' && !isSetting && (name.telling === 'key' || name.telling === 'hint')) return undefined;
-  if (value.quoted && name.telling === 'password' && !after.startsWith('`') && !/\s/.test(value.text)) return 'quoted';
+  if (unquoted === 'spaced' && !isSetting && (name.kind === 'key' || name.kind === 'hint')) return undefined;
+  if (value.quoted && name.kind === 'password' && !after.startsWith('`') && !/\s/.test(value.text)) return 'quoted';
   return unquoted === 'told' && /^(?:[.,;!`]|\s*$|\s*\n| -| and )/.test(after) ? 'told' : 'loose';
 }
 
 /** As in "password …" alone on a line of a settings file, or at the end of a command. */
 function isDirective(text: string, name: Name, value: Value): boolean {
-  if (name.telling !== 'password' || !/^(?:\r?\n|;|$)/.test(text.slice(value.end, value.end + 2))) return false;
+  if (name.kind !== 'password' || !/^(?:\r?\n|;|$)/.test(text.slice(value.end, value.end + 2))) return false;
   const before = lineBefore(text, name.start, 80);
   return (
     (lineStart().test(before) && name.text[0] !== 'P') ||

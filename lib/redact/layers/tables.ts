@@ -1,5 +1,5 @@
 import { lineEnd } from '../matching.ts';
-import { ruleOf, type Telling, tellingOf } from '../rules/names.ts';
+import { ruleOf, type SecretKind, secretKindOf } from '../rules/names.ts';
 import { isSecretValue } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
 
@@ -14,7 +14,7 @@ const CELLS: readonly (readonly [string, RegExp])[] = [
 ];
 
 /**
- * If the telling name at `index` heads a column, as in CSV, Markdown or the output of a query, finds the secrets below
+ * If the secret's name at `index` heads a column, as in CSV, Markdown or the output of a query, finds the secrets below
  * it. Gives the place up to which there is no need to look again.
  */
 export function findInColumns(text: string, index: number, found: Span[]): number {
@@ -28,7 +28,7 @@ export function findInColumns(text: string, index: number, found: Span[]): numbe
   const titles = Array.from(header.matchAll(cell), ([title]) => title.trim());
   if (titles.filter(Boolean).length < 2 || !titles.slice(1).every((title) => /^[\w "*`.-]{0,40}$/.test(title)))
     return end;
-  const columns = titles.map((title) => tellingOf(title));
+  const columns = titles.map((title) => secretKindOf(title));
   while (end < text.length) {
     const rowStart = end + 1;
     const row = text.slice(rowStart, lineEnd(text, rowStart));
@@ -46,7 +46,7 @@ export function findInInserts(text: string, found: Span[]): void {
   for (const insert of text.matchAll(
     /\(([\w\s,"`]{1,500})\)\s{0,20}values\s{0,20}((?:\((?:'[^']{0,500}'|\(\)|[^'()]){1,2000}\),?\s{0,20})+)/dgi,
   )) {
-    const columns = (insert[1] ?? '').split(',').map((title) => tellingOf(title.trim()));
+    const columns = (insert[1] ?? '').split(',').map((title) => secretKindOf(title.trim()));
     const start = insert.indices?.[2]?.[0] ?? 0;
     let column = 0;
     for (const cell of (insert[2] ?? '').matchAll(/(?:'[^']*')+|(?:\(\)|[^\s,()'])+/g)) {
@@ -56,9 +56,9 @@ export function findInInserts(text: string, found: Span[]): void {
   }
 }
 
-function takeCell(cell: string, cellStart: number, telling: Telling | undefined, found: Span[]): void {
-  if (!telling) return;
+function takeCell(cell: string, cellStart: number, kind: SecretKind | undefined, found: Span[]): void {
+  if (!kind) return;
   const value = cell.trim().replace(/^(["'`])(.*)\1$/, '$2');
   const start = cellStart + cell.indexOf(value);
-  if (isSecretValue(value, telling, 'loose')) found.push({ start, end: start + value.length, rule: ruleOf(telling) });
+  if (isSecretValue(value, kind, 'loose')) found.push({ start, end: start + value.length, rule: ruleOf(kind) });
 }

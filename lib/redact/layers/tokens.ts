@@ -33,7 +33,7 @@ const infixed = lazy(() =>
 /** What may stand before a token in its run. */
 const SIGN = /[=.:/+_$~-]/g;
 
-/** Longer runs are data. */
+/** A longer run is encoded data, not a token. */
 const LONGEST_SEARCHED = 600;
 
 /** Finds vendors' tokens that start in the run of token characters from `start` to `end`. */
@@ -61,7 +61,7 @@ function afterSign(run: string, from: number): number {
   return SIGN.test(run) ? SIGN.lastIndex : run.length;
 }
 
-/** Inside base64, most signs are just digits, and a short prefix turns up after one by chance. */
+/** Inside base64, `+` and `/` are digits of the data, so a short prefix can follow one by chance. */
 function isInData(run: string, at: number): boolean {
   return (
     '/+-_'.includes(run.charAt(at - 1)) &&
@@ -75,12 +75,12 @@ function prefixedTokenAt(text: string, start: number, inData: () => boolean): Sp
       text.startsWith(fixed, start) &&
       (fixed.length > 3 || !inData()) &&
       matchAt(pattern(), text, start + fixed.length);
-    if (body && isDrawn(body[0].slice(0, 400))) return { start, end: endOf(body), rule };
+    if (body && hasRandomBody(body[0].slice(0, 400))) return { start, end: endOf(body), rule };
   }
   return undefined;
 }
 
-function isDrawn(body: string): boolean {
+function hasRandomBody(body: string): boolean {
   return (looksRandom(body) || (/\d/.test(body) && hasRandomPart(body))) && !isStandIn(body);
 }
 

@@ -2,19 +2,19 @@ import { lazy, remembered, wordSet } from '../matching.ts';
 import { hasMixedCase, looksRandom } from '../randomness.ts';
 
 /**
- * What a name says of its value, from the most telling to the least:
+ * What a name says of its value, from the surest sign of a secret to the weakest:
  * - `password`, `secret`: a person may have made it up, so any literal counts;
  * - `token`: a machine made it, so words do not count;
  * - `key`: often a secret, often not, so only a long random value counts;
  * - `hint`: only a value that looks like nothing but a key counts.
  */
-export type Telling = 'password' | 'secret' | 'token' | 'key' | 'hint';
+export type SecretKind = 'password' | 'secret' | 'token' | 'key' | 'hint';
 
-/** Every telling name holds one of these. */
-export const TELLING_PARTS =
+/** Every name of a secret holds one of these. */
+export const SECRET_NAME_PARTS =
   'pass|pwd|_pw|-pw|pw=|pw:|pw |pw"|psk|_pin|-pin|secret|token|key|auth|cred|bearer|jwt|sessid|jsession|salt|pepper|seed|mnemonic|license|hmac|cookie|encrypt|_pat|_code|codes|api_hash|apihash|sonar.|honeycomb|senha|contrasena|kennwort';
 
-const tellingParts = lazy(() => TELLING_PARTS.split('|'));
+const secretNameParts = lazy(() => SECRET_NAME_PARTS.split('|'));
 
 const words = lazy(() => ({
   /** Last words that leave a name's meaning to the word before. */
@@ -23,7 +23,7 @@ const words = lazy(() => ({
     prod production staging stage dev development test live local qa ci primary secondary backup confirm confirmation
     again ro rw wo admin root`,
   ),
-  /** Last words that make a name about a secret, not of one. */
+  /** Last words of a name that describes a secret and does not hold one. */
   aboutWords: wordSet(
     `id ids uuid guid name names ref refs path paths file files filename dir url uri endpoint host arn type types kind
     count length len size limit max min ttl timeout expiry expires expiration at time date policy mode method provider
@@ -53,10 +53,10 @@ const words = lazy(() => ({
   rounds: wordSet('first second third last next single one two multi render build compiler test tests should must all'),
 }));
 
-/** Words that tell by themselves. */
+/** Words that name a secret by themselves. */
 const alone = lazy(() => {
-  const tellings = new Map<string, Telling>();
-  const add = (telling: Telling, list: string): void => list.split(' ').forEach((word) => tellings.set(word, telling));
+  const kinds = new Map<string, SecretKind>();
+  const add = (kind: SecretKind, list: string): void => list.split(' ').forEach((word) => kinds.set(word, kind));
   add(
     'password',
     'pass passe pw psk masterauth dbpass dbpw userpass rootpw bindpw keypass storepass requirepass sshpass smtppass ftppass pgpass adminpass rootpass wifipass',
@@ -67,7 +67,7 @@ const alone = lazy(() => {
     'auth oauth authorization authentication bearer cred creds credential credentials jwt pepper apikey apikeys accesskey privatekey privkey authkey appkey masterkey licensekey accountkey encryptionkey signingkey sharedkey',
   );
   add('key', 'secrets tokens pat sessid phpsessid jsessionid license hmac cookie encrypt');
-  return tellings;
+  return kinds;
 });
 
 const LOOK_ALIKES = ['OLDPWD', 'Pw', 'pW', 'PublicKeyToken', 'publicKeyToken'];
@@ -75,8 +75,8 @@ const LOOK_ALIKES = ['OLDPWD', 'Pw', 'pW', 'PublicKeyToken', 'publicKeyToken'];
 const PASSWORD_ENDINGS =
   'password passwords passwd pwd passphrase passcode passwort senha contrasena kennwort mnemonic';
 
-/** Words that tell only after certain others. */
-const PAIRS: Readonly<Record<string, readonly [Telling, string]>> = {
+/** Words that name a secret only after certain others. */
+const PAIRS: Readonly<Record<string, readonly [SecretKind, string]>> = {
   phrase: ['password', ' pass seed recovery secret '],
   pin: ['password', ' user so card token hsm pkcs admin sim security '],
   id: ['key', ' secret '],
@@ -103,31 +103,31 @@ export function namesHarmless(name: string): boolean {
   return (last === 'token' ? markerTokens : lookupKeys).has(last === 'token' || last === 'key' ? before : last);
 }
 
-/** The quick half of `tellingOf`. */
-export function mayTell(name: string): boolean {
+/** A quick test that rules out most names before `secretKindOf`. */
+export function hasSecretNamePart(name: string): boolean {
   const lower = `${name.toLowerCase()} `;
-  return tellingParts().some((part) => lower.includes(part));
+  return secretNameParts().some((part) => lower.includes(part));
 }
 
 /** What a variable, field, flag or header of this name holds, if it may be a secret. */
-export const tellingOf = remembered((name: string): Telling | undefined => {
-  if (name.length > 120 || LOOK_ALIKES.includes(name) || !mayTell(name)) return undefined;
+export const secretKindOf = remembered((name: string): SecretKind | undefined => {
+  if (name.length > 120 || LOOK_ALIKES.includes(name) || !hasSecretNamePart(name)) return undefined;
   const parts = wordsOf(name);
   while (parts.length > 1 && words().qualifiers.has(parts.at(-1) ?? '')) parts.pop();
   const last = parts.at(-1) ?? '';
   // Two or three letters turn up by chance in any encoded data.
   if (last.length <= 3 && hasMixedCase(name) && last !== 'key' && looksRandom(name)) return undefined;
-  const telling = tellingOfWord(last, parts.at(-2) ?? '');
-  if (telling === 'hint' && last === 'key' && parts.length > 1 && parts.at(-2) !== 'primary')
+  const kind = secretKindOfWord(last, parts.at(-2) ?? '');
+  if (kind === 'hint' && last === 'key' && parts.length > 1 && parts.at(-2) !== 'primary')
     return namesHarmless(name) ? undefined : 'key';
-  if (telling || words().aboutWords.has(last)) return telling;
+  if (kind || words().aboutWords.has(last)) return kind;
   // As in DB_PASSWORD_REPLICA.
-  const earlier = parts.slice(0, -1).map((word, i) => tellingOfWord(word, parts[i - 1] ?? ''));
+  const earlier = parts.slice(0, -1).map((word, i) => secretKindOfWord(word, parts[i - 1] ?? ''));
   if (earlier.slice(-2).includes('password') && name === name.toUpperCase()) return 'token';
   return earlier.some((each) => each && each !== 'hint') && !namesHarmless(name) ? 'key' : undefined;
 });
 
-function tellingOfWord(word: string, before: string): Telling | undefined {
+function secretKindOfWord(word: string, before: string): SecretKind | undefined {
   const { secretKeys, lookupKeys, markerTokens, rounds } = words();
   const pair = Object.hasOwn(PAIRS, word) ? PAIRS[word] : undefined;
   if (pair?.[1].includes(` ${before} `)) return pair[0];
@@ -142,6 +142,6 @@ function tellingOfWord(word: string, before: string): Telling | undefined {
 }
 
 /** The rule that a marker names for a value beside such a name. */
-export function ruleOf(telling: Telling): string {
-  return telling === 'hint' ? 'key' : telling;
+export function ruleOf(kind: SecretKind): string {
+  return kind === 'hint' ? 'key' : kind;
 }

@@ -1,14 +1,14 @@
 import { GUTTER } from '../matching.ts';
-import type { Telling } from './names.ts';
+import type { SecretKind } from './names.ts';
 
 /**
  * A place where a secret stands by position, not by name. `pattern` is tried wherever one of `triggers` stands, from
  * the trigger's first character, and the last group that it matches is the value. Triggers are separated by `|` and
  * have three characters or more. Every repetition in a pattern is bounded, which keeps the time linear.
  */
-export type Place = readonly [
+export type PositionRule = readonly [
   rule: string,
-  telling: Telling | 'maybe-password' | 'password-shaped' | 'certain',
+  kind: SecretKind | 'maybe-password' | 'password-shaped' | 'certain',
   triggers: string,
   pattern: string,
 ];
@@ -34,10 +34,10 @@ export function sourceOf(pattern: string): string {
   return pattern.replace(/<([a-z]+)>/g, (_, name: string) => sourceOf(PARTS[name] ?? ''));
 }
 
-const password = (triggers: string, pattern: string): Place => ['password', 'password', triggers, pattern];
-const flag = (commands: string, flags: string): Place => password(commands, `<command>${flags}<word>`);
+const password = (triggers: string, pattern: string): PositionRule => ['password', 'password', triggers, pattern];
+const flag = (commands: string, flags: string): PositionRule => password(commands, `<command>${flags}<word>`);
 
-export function places(): readonly Place[] {
+export function places(): readonly PositionRule[] {
   return [
     // Addresses and connection strings
     [

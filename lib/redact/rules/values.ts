@@ -1,6 +1,6 @@
 import { lazy, wordSet } from '../matching.ts';
 import { hasMixedCase, hasRandomPart, isFiller, looksRandom } from '../randomness.ts';
-import { type Telling, wordsOf } from './names.ts';
+import { type SecretKind, wordsOf } from './names.ts';
 
 /**
  * How surely the syntax makes a value a literal:
@@ -78,12 +78,10 @@ function isCode(value: string): boolean {
 }
 
 /** Whether `value`, beside a name of this kind and written in this form, is a secret. */
-export function isSecretValue(value: string, telling: Telling, form: Form): boolean {
+export function isSecretValue(value: string, kind: SecretKind, form: Form): boolean {
   if (value.length < 4) return false;
   const fits =
-    telling === 'password' || telling === 'secret'
-      ? isHumanMade(value, telling, form)
-      : isMachineMade(value, telling, form);
+    kind === 'password' || kind === 'secret' ? isHumanMade(value, kind, form) : isMachineMade(value, kind, form);
   return (
     fits &&
     !HARMLESS_SHAPE.test(value) &&
@@ -99,23 +97,24 @@ export function isPasswordShaped(value: string): boolean {
   const hasSign = /[A-Za-z\d][!@#$%^&*+~]/.test(value);
   const isChosen =
     /\d/.test(value) && (hasSign || /^[A-Z][a-z]{3,}(?:[_-]?[A-Za-z][a-z]{2,})?[_-]?\d{1,4}$/.test(value));
-  const isDrawn = hasMixedCase(value) && looksRandom(value) && (hasSign || /^(?=.*\d)[A-Za-z\d]{12,}$/.test(value));
+  const hasRandomBody =
+    hasMixedCase(value) && looksRandom(value) && (hasSign || /^(?=.*\d)[A-Za-z\d]{12,}$/.test(value));
   const isName =
     /^(?:Base|Uint|Float|Bigint|Version|Option|Python|Windows|Argon|Table|Figure|Field|Value|Param|Test)/.test(value);
-  return (isChosen || isDrawn) && !isName && !isStandIn(value);
+  return (isChosen || hasRandomBody) && !isName && !isStandIn(value);
 }
 
-function isMachineMade(value: string, telling: Telling, form: Form): boolean {
+function isMachineMade(value: string, kind: SecretKind, form: Form): boolean {
   // The last is the id of an OpenPGP key.
   if (value.length < 8 || value.includes(' ') || (value.length <= 18 && /^(?:0x)?[\dA-F]{16}$/.test(value)))
     return false;
-  if (telling === 'hint')
+  if (kind === 'hint')
     return value.length >= 20 && /^[\w+/=-]+$/.test(value) && hasMixedCase(value) && looksRandom(value);
-  if (telling === 'key') return isLongAndRandom(value);
+  if (kind === 'key') return isLongAndRandom(value);
   if (looksRandom(value) && (value.length >= 16 || /\d/.test(value))) return form !== 'loose' || value.length >= 10;
   if (value.length >= 20 && hasRandomPart(value) && /\d/.test(value)) return true;
   if (/^[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){3,}$/.test(value)) return true;
-  // Made up by a person after all, as in API_KEY=Summer2024!
+  // A person may also choose the value of a key, as in API_KEY=Summer2024!
   if (
     form === 'loose' ||
     form === 'told' ||
@@ -126,13 +125,13 @@ function isMachineMade(value: string, telling: Telling, form: Form): boolean {
   return /\d\d/.test(value) && /[a-z]/i.test(value) && (form !== 'line' || !/^[a-z_]+\d+$/i.test(value));
 }
 
-function isHumanMade(value: string, telling: Telling, form: Form): boolean {
+function isHumanMade(value: string, kind: SecretKind, form: Form): boolean {
   const isUnsure = form === 'loose' || form === 'told';
-  if (/\s/.test(value)) return !isUnsure && isPassphrase(value, telling);
+  if (/\s/.test(value)) return !isUnsure && isPassphrase(value, kind);
   if (/^\d+$/.test(value)) return !isUnsure || value.length >= 6;
   if (/^[\d.,:%-]+[a-z]{0,2}$/.test(value)) return false;
   if (value.length >= (isUnsure ? 12 : 8) && looksRandom(value) && !/^[a-z_]{4,}=/.test(value)) return true;
-  if (/^[A-Za-z\xc0-\uffff_.:/'?-]+$/.test(value)) return form !== 'loose' && isWordPassword(value, telling, form);
+  if (/^[A-Za-z\xc0-\uffff_.:/'?-]+$/.test(value)) return form !== 'loose' && isWordPassword(value, kind, form);
   return !isUnsure || (value.length >= 6 && /\d|.[!@#$%^&]/.test(value) && !NOT_A_PASSWORD.test(value.toLowerCase()));
 }
 
@@ -140,18 +139,18 @@ function isHumanMade(value: string, telling: Telling, form: Form): boolean {
 const NOT_A_PASSWORD =
   /^\w*(?:passw(?:or)?d|secret|pwd?)\d$|^(?:u?int|sha|md|base|b(?=\d\d(?:en|de)c)|utf|argon|aes|rfc|cve|pbkdf|scram-sha|oauth)-?\d|^[a-z]+!$|^\d+-[a-z]+$|[=()[\]{}/]|^[\w.-]+@[\w-]+\.[a-z]{2,}$|\.\w+:\d/;
 
-function isPassphrase(value: string, telling: Telling): boolean {
+function isPassphrase(value: string, kind: SecretKind): boolean {
   if (/^\s|pass(?:word|phrase)|secret/i.test(value) || value.length > 300) return false;
   if (/^(?:[a-z]{3,8} ){11,23}[a-z]{3,8}$/.test(value)) return true;
   if (SENTENCE.test(value) || /[=(){}[\]|;]|[:.] |[^ -~]/.test(value)) return false;
-  return /\d/.test(value) || (telling === 'password' && value.split(' ').length > 2);
+  return /\d/.test(value) || (kind === 'password' && value.split(' ').length > 2);
 }
 
 const ADJECTIVE =
   /(?:ed|ing|ly|ble|ive|[oa]ry|[ea]nt|al|ous|ful|less|ic|ure|[ae]te|ect|en|own|ere|ext|ion|ase|ar|ique|ble)$/;
 
 /** A password with no digit or symbol, which has to be told from a variable, a type, a label or a resource's name. */
-function isWordPassword(value: string, telling: Telling, form: Form): boolean {
+function isWordPassword(value: string, kind: SecretKind, form: Form): boolean {
   const parts = wordsOf(value);
   if (parts.every((word) => plainWords().has(word))) return false;
   // Too long and too ragged to be a name.
@@ -160,12 +159,11 @@ function isWordPassword(value: string, telling: Telling, form: Form): boolean {
   if (form === 'setting') return !value.includes('/');
   if (form === 'told')
     return (
-      telling === 'password' &&
+      kind === 'password' &&
       (/^[a-z]+(?:-[a-z]+){2,}$/.test(value) || (/^[a-z]{8,}$/.test(value) && !ADJECTIVE.test(value)))
     );
   if (parts.length > 1 && parts.some((word) => /^(?:password|passwd|pwd|credentials?|token|key|tls|name)$/.test(word)))
     return false;
-  if (form === 'quoted')
-    return telling === 'password' ? !/[./]/.test(value) : value.length >= 8 && !/[-./]/.test(value);
-  return telling === 'password' ? /^[a-z]{5,}$|^[A-Za-z]+(?:-[A-Za-z]+)+$/.test(value) : /^[a-z]{8,}$/.test(value);
+  if (form === 'quoted') return kind === 'password' ? !/[./]/.test(value) : value.length >= 8 && !/[-./]/.test(value);
+  return kind === 'password' ? /^[a-z]{5,}$|^[A-Za-z]+(?:-[A-Za-z]+)+$/.test(value) : /^[a-z]{8,}$/.test(value);
 }
