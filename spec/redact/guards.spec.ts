@@ -166,6 +166,11 @@ test("a deleted file's lines in a diff are guarded", () => {
   assert.is(redactor.text(diff('db')), diff(VALUE));
 });
 
+test("a removed line that starts with two dashes is not taken for a diff's header", () => {
+  const diff = (line) => lines('diff --git a/d.sql b/d.sql', '--- a/d.sql', '+++ b/d.sql', '@@ -1 +0,0 @@', line);
+  assert.is(redactor.text(diff('--- a comment')), diff(DROPPED));
+});
+
 test('a command whose words are not all text is still read', () => {
   const { output } = toolOf({ input: { command: ['cat', { toString: 1 }, '.env'] }, output: 'HOST=db' });
   assert.is(output, `HOST=${VALUE}`);

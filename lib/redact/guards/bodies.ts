@@ -30,7 +30,7 @@ export function findGuardedLines(text: string, guard: Guard | undefined, guardFo
         section = { guard: guardFor(path), isDiff: read.kind !== 'other' };
         continue;
       }
-      if (holdsNoContent(read) && (section || start === 0)) continue;
+      if (holdsNoContent(read, text.startsWith('+++ ', end + 1)) && (section || start === 0)) continue;
       if (section?.isDiff && read.kind === 'other' && !/^(?:\r?$|@|\*\*\* )/.test(line)) section = undefined;
     }
     const named = section || guard === 'never-record' ? undefined : namedLine(text, start, guardFor);
@@ -41,8 +41,9 @@ export function findGuardedLines(text: string, guard: Guard | undefined, guardFo
   }
 }
 
-/** A hunk's heading is a line of the file. */
-function holdsNoContent(line: PatchLine): boolean {
+/** A hunk's heading is a line of the file, and so is a removed `-- comment`, which looks like an old path. */
+function holdsNoContent(line: PatchLine, precedesNewPath: boolean): boolean {
+  if (line.kind === 'old-path') return precedesNewPath;
   return line.kind === 'hunk' ? line.heading === '' : line.kind !== 'content' && line.kind !== 'other';
 }
 
