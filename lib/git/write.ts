@@ -5,10 +5,6 @@ import { moveRefs } from './refs.ts';
 import { objectFormatOf, usesReftable, type Repository } from './repository.ts';
 import { safeFs } from './safe-fs.ts';
 
-// Where this global exists, isomorphic-git deflates through web streams and `Response`, which loads Node's whole
-// HTTP client into every seal. Without it, the library uses pako. Nothing else in libra needs the global.
-Reflect.deleteProperty(globalThis, 'CompressionStream');
-
 /** A writer of loose objects: isomorphic-git, or the system git for SHA-256, which the library cannot write. */
 export function openWriter(repository: Repository): ObjectWriter {
   return objectFormatOf(repository) === 'sha1' ? isomorphicWriter(repository) : new FastImport(repository);
