@@ -20,8 +20,8 @@ const SESSIONS = 4;
 const oneIn = (count) => fc.nat(count - 1).map((choice) => choice === 0);
 const sample = (fields) => fc.sample(fc.record(fields), { seed: SEED, numRuns: EVENTS, unbiased: true });
 
-/** A prompt starts a sealer and a tool call does not. `doom` is when to kill a hook, as a share of the usual run. */
-const PLAN = sample({ session: fc.nat(SESSIONS - 1), isPrompt: oneIn(7), isDoomed: oneIn(8), doom: fc.nat(100) });
+/** A prompt starts a sealer and a tool call does not. `killAt` is when to kill a hook, as a share of the usual run. */
+const PLAN = sample({ session: fc.nat(SESSIONS - 1), isPrompt: oneIn(7), isDoomed: oneIn(8), killAt: fc.nat(100) });
 const KILLS = sample({ pauseMs: fc.nat(300), isAnySealer: oneIn(8), choice: fc.nat() });
 
 function payloadOf({ session, isPrompt }, marker) {
@@ -42,7 +42,7 @@ function fireAll(workTrees) {
     });
     hook.stdin.on('error', () => {}).end(payloadOf(event, marker));
     // A hook writes at the very end of its life.
-    const timer = event.isDoomed && setTimeout(() => hook.kill('SIGKILL'), (usualMs * (event.doom + 20)) / 100);
+    const timer = event.isDoomed && setTimeout(() => hook.kill('SIGKILL'), (usualMs * (event.killAt + 20)) / 100);
     const [stderr, [status, signal]] = await Promise.all([text(hook.stderr), once(hook, 'close')]);
     clearTimeout(timer);
     if (!signal) {
@@ -66,8 +66,9 @@ async function killSealers(project, isOver) {
     const victims = sealers.filter((pid) => isAnySealer || holders.includes(pid));
     try {
       if (victims.length > 0) killed += Number(process.kill(victims[choice % victims.length], 'SIGKILL'));
-    } catch {
-      // It finished first.
+    } catch (error) {
+      // The sealer may have finished first.
+      if (error.code !== 'ESRCH') throw error;
     }
   }
 }

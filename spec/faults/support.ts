@@ -3,6 +3,7 @@ import { chmodSync, readdirSync, readlinkSync, statSync, truncateSync, utimesSyn
 import { delimiter, join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { isSystemError } from '../../lib/model/errors.ts';
 import { listJournal } from '../../lib/store/journal-reader.ts';
 import { listFolder, readText } from '../../lib/support/files.ts';
 import { eventually } from '../support/sandbox.ts';
@@ -45,7 +46,8 @@ export function sealersOf(project) {
     try {
       const isSealer = readText(`/proc/${pid}/cmdline`)?.includes('/seal.cjs\0');
       return isSealer && readlinkSync(`/proc/${pid}/cwd`).startsWith(join(project.home, '../'));
-    } catch {
+    } catch (error) {
+      if (!isSystemError(error)) throw error;
       return false;
     }
   };
