@@ -18,10 +18,14 @@ function blockText(block: unknown): string {
   return isEncoded ? imageMarker(String(source.data), mediaType) : JSON.stringify(block);
 }
 
-/** The first of these fields of a tool's input that holds text. */
+/** The first of these fields that holds text. */
 export function fieldOf(input: unknown, ...names: readonly string[]): string | undefined {
   if (!isObject(input)) return undefined;
-  return names.map((name) => input[name]).find((value) => typeof value === 'string');
+  for (const name of names) {
+    const value = input[name];
+    if (typeof value === 'string') return value;
+  }
+  return undefined;
 }
 
 /** What to show for a call to a tool that libra does not know: its first piece of text. */

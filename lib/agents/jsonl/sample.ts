@@ -12,18 +12,18 @@ export function identifyFile(fd: number, path: string, format: JsonlFormat, quic
   let head: unknown[] = [];
   // Bookkeeping can fill either end, so the windows grow, and then the last one slides, until the format knows the file.
   for (let reach = FIRST_WINDOW_BYTES; ; reach += Math.min(7 * reach, LARGEST_WINDOW_BYTES)) {
-    if (reach <= LARGEST_WINDOW_BYTES) head = recordsIn(fd, 0, reach);
+    if (reach <= LARGEST_WINDOW_BYTES) head = recordsIn(fd, format, 0, reach);
     const isWhole = size <= reach && reach <= LARGEST_WINDOW_BYTES;
     const start = Math.max(0, size - reach);
-    const tail = isWhole ? head : recordsIn(fd, start, start + LARGEST_WINDOW_BYTES);
+    const tail = isWhole ? head : recordsIn(fd, format, start, start + LARGEST_WINDOW_BYTES);
     const identity = format.identify({ path, head, tail });
     if (identity || quick || reach >= Math.min(size, FURTHEST_BYTES)) return identity;
   }
 }
 
-function recordsIn(fd: number, offset: number, until: number): unknown[] {
+function recordsIn(fd: number, format: JsonlFormat, offset: number, until: number): unknown[] {
   const records: unknown[] = [];
-  for (const { record, end } of readLines(fd, offset, { chunkBytes: 2 * FIRST_WINDOW_BYTES })) {
+  for (const { record, end } of readLines(fd, offset, { ...format, chunkBytes: 2 * FIRST_WINDOW_BYTES })) {
     if (record !== undefined) records.push(record);
     if (end >= until) break;
   }

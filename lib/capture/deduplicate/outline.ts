@@ -3,7 +3,6 @@ import * as v from 'valibot';
 import { AgentTraceEvent } from '../../model/event.ts';
 import { markedRules } from '../../model/marker.ts';
 import { titleOf } from '../../model/summary.ts';
-import { compareText } from '../../support/collections.ts';
 import { omit } from '../../support/fields.ts';
 import { isObject } from '../../support/json.ts';
 
@@ -32,7 +31,7 @@ export function outlineOf(record: AgentTraceEvent): Outline {
   if (text === undefined && !tool) return record;
   const bodies: Partial<Record<BodyName, BodyDigest>> = {};
   if (text !== undefined) bodies.text = digestOf(text.trim());
-  if (tool?.input !== undefined) bodies.input = digestOf(JSON.stringify(tool.input, withSortedKeys));
+  if (tool?.input !== undefined) bodies.input = digestOf(JSON.stringify(withSortedKeys(tool.input)));
   if (tool?.output !== undefined) bodies.output = digestOf(tool.output);
   const title = record.kind === 'prompt' && text !== undefined ? { text: titleOf(text) } : undefined;
   return Object.assign(without(record, BODY_NAMES), title, { bodies });
@@ -63,6 +62,9 @@ function digestOf(text: string): BodyDigest {
 }
 
 /** The hook and the transcript do not agree on the order of an input's keys. */
-function withSortedKeys(_: string, value: unknown): unknown {
-  return isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
+function withSortedKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withSortedKeys);
+  if (!isObject(value)) return value;
+  const keys = Object.keys(value).sort();
+  return Object.fromEntries(keys.map((key) => [key, withSortedKeys(value[key])]));
 }

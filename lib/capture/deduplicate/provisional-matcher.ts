@@ -31,16 +31,16 @@ export function isProvisional({ parts }: KnownEvent): boolean {
 export class ProvisionalMatcher {
   readonly #all = new Map<string, KnownEvent[]>();
   readonly #provisional = new Map<string, KnownEvent[]>();
+  /** Events that are not in `#all` yet. Only a provisional record needs that index, and an import has none. */
+  readonly #unindexed: KnownEvent[] = [];
 
   add(event: KnownEvent): void {
-    const [only, second] = event.parts;
-    for (const key of only && !second ? matchKeys(only) : new Set(event.parts.flatMap(matchKeys))) {
-      addTo(this.#all, key, event);
-      if (isProvisional(event)) addTo(this.#provisional, key, event);
-    }
+    this.#unindexed.push(event);
+    if (isProvisional(event)) addToIndex(this.#provisional, event);
   }
 
   find(outline: Outline): KnownEvent | undefined {
+    if (outline.provisional) for (const event of this.#unindexed.splice(0)) addToIndex(this.#all, event);
     const index = outline.provisional ? this.#all : outline.source === 'transcript' ? this.#provisional : undefined;
     if (!index?.size) return undefined;
     for (const key of matchKeys(outline)) {
@@ -51,6 +51,10 @@ export class ProvisionalMatcher {
     }
     return undefined;
   }
+}
+
+function addToIndex(index: Map<string, KnownEvent[]>, event: KnownEvent): void {
+  for (const key of new Set(event.parts.flatMap(matchKeys))) addTo(index, key, event);
 }
 
 /** An event has at most one record of each role; hooks report a tool call's start and its end apart. */

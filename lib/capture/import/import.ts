@@ -10,6 +10,7 @@ import { tidy } from '../../store/tidy.ts';
 import { TraceStore } from '../../store/trace-store.ts';
 import { isSmall, jobFor, workOn, type Job, type Outcome } from './batches.ts';
 import { findTranscripts, loadSources, type BadFile, type FoundSession, type TranscriptQuery } from './discover.ts';
+import { tuneEngine } from './engine.ts';
 
 export interface ImportResult {
   /** Sessions that are new, or had something new. */
@@ -39,7 +40,6 @@ export interface ThreadData {
 const MAX_THREADS = 2;
 /** Far above what is needed. Under its usual limit, V8 lets garbage grow to four times what is in use. */
 const HEAP = { maxOldGenerationSizeMb: 1000 };
-
 /** Stores what the agents' transcripts hold and the refs do not. It can be stopped at any point and run again. */
 export async function importSessions(
   repository: Repository,
@@ -102,6 +102,7 @@ async function workInThreads(
   workerData: ThreadData,
   report: (outcomes: Outcome[]) => void,
 ): Promise<void> {
+  using _ = tuneEngine();
   const length = Math.min(MAX_THREADS, availableParallelism(), workerData.job.batches.length);
   const start = (): Worker => new Worker(script, { workerData, resourceLimits: HEAP }).on('message', report);
   await Promise.all(Array.from({ length }, () => once(start(), 'exit')));
