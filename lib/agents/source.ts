@@ -58,7 +58,8 @@ export interface TranscriptSource {
   versionOf(path: string): string | undefined;
   /**
    * The transcripts at `path`: none if nothing has been said there, and undefined if it is not in this agent's format.
-   * With `quick`, the path may well be another agent's, so the source gives up at once and does not throw for that.
+   * A `LibraError` says why it cannot be read. With `quick`, the path may well be another agent's, so a brief look must
+   * do, and anything in doubt gives undefined.
    */
   list(path: string, options: { readonly quick: boolean }): Promise<Transcript[] | undefined>;
   /** Whether a transcript, as `list` gave it, may hold something beyond `cursor`. */

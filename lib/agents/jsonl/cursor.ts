@@ -12,6 +12,7 @@ import { bytesBetween } from './file.ts';
 import type { JsonlFormat, ReaderMemory } from './format.ts';
 import { readLines } from './lines.ts';
 import { identifyFile } from './sample.ts';
+import { unlessTooDeep } from './too-deep.ts';
 
 const Position = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
@@ -78,17 +79,8 @@ export function advance(
   return { cursor, bytes, skipped, hasMore: bytes >= budget };
 }
 
-/**
- * Undefined for a record that nests too deeply for the stack, which no later attempt could read either. Any other
- * error is a fault of libra's and is thrown on, so that the cursor does not move past a sound record.
- */
 function draftsOf(format: JsonlFormat, record: unknown, seq: number, memory: ReaderMemory): Draft[] | undefined {
-  try {
-    return exceptRebuilt(record, format.read(record, seq, memory), memory);
-  } catch (error) {
-    if (error instanceof RangeError && error.message.includes('call stack')) return undefined;
-    throw error;
-  }
+  return unlessTooDeep(() => exceptRebuilt(record, format.read(record, seq, memory), memory));
 }
 
 function checkAt(fd: number, offset: number): string {

@@ -1,6 +1,7 @@
 import { fstatSync } from 'node:fs';
 import type { FileIdentity, JsonlFormat } from './format.ts';
 import { readLines } from './lines.ts';
+import { unlessTooDeep } from './too-deep.ts';
 
 const FIRST_WINDOW_BYTES = 16 * 1024;
 const LARGEST_WINDOW_BYTES = 8 * 1024 * 1024;
@@ -16,7 +17,7 @@ export function identifyFile(fd: number, path: string, format: JsonlFormat, quic
     const isWhole = size <= reach && reach <= LARGEST_WINDOW_BYTES;
     const start = Math.max(0, size - reach);
     const tail = isWhole ? head : recordsIn(fd, format, start, start + LARGEST_WINDOW_BYTES);
-    const identity = format.identify({ path, head, tail });
+    const identity = unlessTooDeep(() => format.identify({ path, head, tail }));
     if (identity || quick || reach >= Math.min(size, FURTHEST_BYTES)) return identity;
   }
 }

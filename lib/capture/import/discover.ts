@@ -1,7 +1,7 @@
 import { agents } from '../../agents/registry.ts';
 import type { Transcript } from '../../agents/source.ts';
 import { workTreesOf, type Repository } from '../../git/repository.ts';
-import { messageOf } from '../../model/errors.ts';
+import { isSystemError, LibraError } from '../../model/errors.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { isStorableId, stemOf } from '../../store/layout.ts';
 import { TraceStore } from '../../store/trace-store.ts';
@@ -115,7 +115,7 @@ async function searchAgentFolders(
   };
 }
 
-/** Whatever goes wrong with one path is reported, and does not stop the others. */
+/** A path that cannot be read is reported, and does not stop the others. */
 async function transcriptsAt(
   paths: readonly string[],
   sources: Sources,
@@ -131,7 +131,8 @@ async function transcriptsAt(
         else failed.push({ path, message: 'its session id is too long, or is not text' });
       }
     } catch (error) {
-      failed.push({ path, message: messageOf(error) });
+      if (!(error instanceof LibraError || isSystemError(error))) throw error;
+      failed.push({ path, message: error.message });
     }
   }
   return found;
