@@ -1,5 +1,5 @@
 // Builds dist/: two small entry files, and the chunks that they load through bin/load.ts.
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build } from 'rolldown';
 
@@ -22,7 +22,9 @@ const wrapped = { postBanner: '(function(exports,require){', postFooter: '})' };
 async function buildChunks(input, plugins) {
   const names = '[name]-[hash].cjs';
   const output = { ...format, dir: 'dist/chunks', entryFileNames: names, chunkFileNames: names, ...wrapped };
-  const built = await build({ ...shared, input, plugins, output });
+  // SQLite looks for its WebAssembly file beside its script, and a chunk is no module with a folder of its own.
+  const transform = { ...shared.transform, define: { __dirname: 'process.mainModule.path' } };
+  const built = await build({ ...shared, transform, input, plugins, output });
   return Object.fromEntries(
     built.output.filter(({ isEntry }) => isEntry).map(({ name, fileName }) => [name, fileName]),
   );
@@ -44,4 +46,5 @@ await build({
   input: 'bin/import-thread.ts',
   output: { ...format, file: 'dist/import-thread.cjs', codeSplitting: false },
 });
+copyFileSync('node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.wasm', 'dist/node-sqlite3-wasm.wasm');
 chmodSync('dist/libra.cjs', 0o755);

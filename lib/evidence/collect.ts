@@ -1,10 +1,8 @@
 import { posix } from 'node:path';
-import { viewTool } from '../agents/registry.ts';
 import type { ToolCall } from '../model/event.ts';
-import type { Session } from '../model/session.ts';
-import { titleOf } from '../model/summary.ts';
 import type { SessionEvent } from '../model/timeline.ts';
 import type { ToolEdit } from '../model/tool-view.ts';
+import type { Call, Step, Turn } from '../model/turn.ts';
 import { groupBy } from '../support/collections.ts';
 import { mayBeSamePath, movedFrom } from './keys.ts';
 import { MARK, type Act, type CommitCall, type Evidence, type Passage, type Write } from './evidence.ts';
@@ -16,21 +14,11 @@ import { commandChanges, withoutOlderLines, type ShellCall } from './turn-patch.
 const COMMIT_TEXT_LENGTH = 2000;
 
 /** What a session wrote and committed. */
-export function collectEvidence({ summary, events }: Session): Evidence {
+export function collectEvidence(turns: readonly Turn[]): Evidence {
   const collector = new Collector();
-  for (const event of events) collector.add(event);
-  const { commits } = collector;
+  for (const { steps } of turns) for (const step of steps) collector.add(step);
   const writes = [...groupBy(collector.writes, ({ turn }) => turn).values()].flatMap(withMoves);
-  const turns = new Set([...writes, ...commits].map(({ turn }) => turn));
-  const prompts = events
-    .filter(({ kind, turn }) => kind === 'prompt' && turns.has(turn))
-    .map(({ turn, at, text = '' }) => [turn, { at, title: titleOf(text), text }] as const);
-  const { agent, id, title, origin, last_event_at } = summary;
-  return {
-    session: { agent, id, title, origin, last_event_at, prompts: Object.fromEntries(prompts) },
-    writes,
-    commits,
-  };
+  return { writes, commits: collector.commits };
 }
 
 class Collector {
@@ -41,10 +29,11 @@ class Collector {
   readonly #editedAt = new Map<string, number>();
   #model: string | null = null;
 
-  add(event: SessionEvent): void {
+  add(step: Step): void {
+    const { event } = step;
     if (event.subagent === undefined) this.#model = event.model ?? this.#model;
     // A call with no result may have been refused.
-    if (event.tool?.output !== undefined) this.#addCall(event, event.tool);
+    if (step.tool && step.tool.output !== undefined) this.#addCall(step);
     if (event.kind === 'checkpoint') this.#addPatch(event);
   }
 
@@ -62,9 +51,8 @@ class Collector {
     }
   }
 
-  #addCall(event: SessionEvent, tool: ToolCall): void {
-    const { action, subject, edits } = viewTool(event.agent, tool);
-    const act = { call: tool.id, at: Date.parse(event.at), turn: event.turn, model: event.model ?? this.#model };
+  #addCall({ event, tool, view: { action, subject, edits } }: Call): void {
+    const act = { call: event.id, at: Date.parse(event.at), turn: event.turn, model: event.model ?? this.#model };
     const end = Date.parse(event.ended_at ?? event.at);
     if (action === 'shell' && hasRun(tool)) this.#addShell(act, subject, tool.output ?? '', end);
     if (tool.failed) return;

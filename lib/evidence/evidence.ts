@@ -1,57 +1,49 @@
-import type { SessionKey } from '../model/event.ts';
+import * as v from 'valibot';
+import type { Infer } from '../model/schema.ts';
 
 /** What a write did with each of its lines. */
 export const MARK = { written: '+', kept: '=', moved: '>' } as const;
 
-/** One tool call. Times are in milliseconds. */
-export interface Act {
-  readonly call: string;
-  readonly at: number;
-  readonly turn: number;
-  readonly model: string | null;
-}
+/** Which tool call did something. Times are in milliseconds. */
+const Act = v.object({
+  /** The id of the call's event. */
+  call: v.string(),
+  at: v.number(),
+  turn: v.number(),
+  model: v.nullable(v.string()),
+});
+export type Act = Infer<typeof Act>;
 
 /** A stretch of one file as a call left it. */
-export interface Passage {
+const Passage = v.object({
   /** The keys of its lines, without blank ones. */
-  readonly keys: readonly string[];
+  keys: v.array(v.string()),
   /** One `MARK` for each key. */
-  readonly marks: string;
+  marks: v.string(),
   /** The keys of the lines that the call took out. */
-  readonly removed: readonly string[];
+  removed: v.array(v.string()),
   /** The old and new text at the ends of an edit, which may each be part of a longer line. */
-  readonly swaps?: readonly (readonly [before: string, after: string])[];
+  swaps: v.optional(v.array(v.tuple([v.string(), v.string()]))),
   /** The edit was made wherever its old text stood. */
-  readonly everywhere?: boolean;
-}
+  everywhere: v.optional(v.boolean()),
+});
+export type Passage = Infer<typeof Passage>;
 
-export interface Write extends Act, Passage {
-  readonly path: string;
+export const Write = v.object({
+  ...Act.entries,
+  ...Passage.entries,
+  path: v.string(),
   /** `edit`: a tool's input. `shell`: text in a command. `turn`: a change that a command left in the work tree. */
-  readonly via: 'edit' | 'shell' | 'turn';
-}
+  via: v.picklist(['edit', 'shell', 'turn']),
+});
+export type Write = Infer<typeof Write>;
 
-/** A shell call that ran `git commit`. */
-export interface CommitCall extends Act {
-  readonly end: number;
-  /** The command and the start of its output. */
-  readonly text: string;
-}
+/** A shell call that ran `git commit`. `text` is the command and the start of its output. */
+export const CommitCall = v.object({ ...Act.entries, end: v.number(), text: v.string() });
+export type CommitCall = Infer<typeof CommitCall>;
 
-export interface Author extends SessionKey {
-  readonly title: string;
-  readonly origin: string | null;
-  readonly last_event_at: string;
-  /** By turn, for the turns that wrote or committed. */
-  readonly prompts: Readonly<Record<number, { readonly at: string; readonly title: string; readonly text: string }>>;
-}
-
-/** All that attribution needs from one session. */
+/** What one session wrote and committed. */
 export interface Evidence {
-  readonly session: Author;
   readonly writes: readonly Write[];
   readonly commits: readonly CommitCall[];
 }
-
-/** An act together with the session that made it. */
-export type Signed<Kind extends Act = Write> = Kind & { readonly session: Author };

@@ -48,3 +48,15 @@ export function mayBeSamePath(a: string, b: string): boolean {
   if (a.length < b.length) return mayBeSamePath(b, a);
   return a === b || (a[a.length - b.length - 1] === '/' && a.endsWith(b));
 }
+
+/** A shorter line is too common to lead to the session that wrote it. */
+export function isDistinctive(key: string): boolean {
+  return key.length >= 16;
+}
+
+/** FNV-1a. A collision only makes blame read one more session's writes. */
+export function hashOfKey(key: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < key.length; index++) hash = Math.imul(hash ^ key.charCodeAt(index), 0x01000193);
+  return hash;
+}

@@ -1,9 +1,10 @@
-/** Parses a line or a cache that may be torn; undefined if it is not JSON. */
+/** Parses a line or a file that may be torn; undefined if it is not JSON. */
 export function tryParseJson(text: string | undefined): unknown {
   try {
     return text === undefined ? undefined : JSON.parse(text);
-  } catch {
-    return undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
   }
 }
 
@@ -19,13 +20,6 @@ export function nestsDeeperThan(value: unknown, depth: number): boolean {
 
 /** JSON in which nothing is left that a terminal would obey: `JSON.stringify` escapes only the C0 controls. */
 export function printableJson(value: unknown): string {
-  return jsonEscaping(value, /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g);
-}
-
-export function asciiJson(value: unknown): string {
-  return jsonEscaping(value, /[^ -~]/g);
-}
-
-function jsonEscaping(value: unknown, units: RegExp): string {
-  return JSON.stringify(value).replaceAll(units, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replaceAll(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escape);
 }

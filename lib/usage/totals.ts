@@ -1,10 +1,10 @@
 import type { Tokens } from '../model/event.ts';
+import type { Summary } from '../model/summary.ts';
 import { addTokens, NO_TOKENS, totalTokens } from '../model/tokens.ts';
 import { compareText, groupBy } from '../support/collections.ts';
-import type { About, Account } from './account.ts';
 import { nameOf, type Period } from './calendar.ts';
 import type { Grouping } from './groupings.ts';
-import { addCosts, noWork, type Work } from './work.ts';
+import { addCosts, emptySubtotal, type Subtotal } from './subtotals.ts';
 
 export interface Totals {
   readonly sessions: number;
@@ -31,76 +31,79 @@ export interface Stats {
   readonly groups: readonly Group[];
 }
 
-/** Some of one session's work. */
-export interface Share {
-  readonly about: About;
-  readonly work: Work;
+/** What one session did. */
+export interface SessionUsage {
+  readonly session: Summary;
+  readonly subtotals: readonly Subtotal[];
 }
 
-/** A session that did nothing of its own still counts as a session. */
-export function sharesOf(accounts: readonly Pick<Account, 'about' | 'work'>[]): Share[] {
-  return accounts.flatMap(({ about, work }) => {
-    if (work.length > 0) return work.map((part) => ({ about, work: part }));
-    const setting = {
-      time: Date.parse(about.last_event_at),
-      model: about.model ?? '',
-      branch: about.branches[0] ?? '',
-    };
-    return { about, work: noWork(setting) };
+/** The unit that every grouping sorts and adds up. */
+export interface UsageRow {
+  readonly session: Summary;
+  readonly subtotal: Subtotal;
+}
+
+/** A session that did nothing of its own gets an empty row, so that it still counts as a session. */
+export function usageRowsOf(usage: readonly SessionUsage[]): UsageRow[] {
+  return usage.flatMap(({ session, subtotals }) => {
+    if (subtotals.length > 0) return subtotals.map((subtotal) => ({ session, subtotal }));
+    const { last_event_at, model, branches } = session;
+    const context = { time: Date.parse(last_event_at), model: model ?? '', branch: branches[0] ?? '' };
+    return { session, subtotal: emptySubtotal(context) };
   });
 }
 
-export function statsOf(shares: readonly Share[], by: Grouping): Stats {
-  return { by, totals: totalsOf(shares), groups: groupsOf(shares, by) };
+export function statsOf(rows: readonly UsageRow[], by: Grouping): Stats {
+  return { by, totals: totalsOf(rows), groups: groupsOf(rows, by) };
 }
 
 /** Periods come in order of time, and anything else with the dearest first. */
-export function groupsOf(shares: readonly Share[], by: Grouping | Period): Group[] {
+export function groupsOf(rows: readonly UsageRow[], by: Grouping | Period): Group[] {
   const isPeriod = by === 'day' || by === 'week' || by === 'month' || by === 'year';
   const keyOf = isPeriod ? periodKey(by) : KEYS[by];
-  const groups = Array.from(groupBy(shares, keyOf), ([key, members]) => ({
+  const groups = Array.from(groupBy(rows, keyOf), ([key, members]) => ({
     key: key || null,
-    ...(by === 'session' && { title: members[0]?.about.title }),
+    ...(by === 'session' && { title: members[0]?.session.title }),
     ...totalsOf(members),
   }));
   return groups.sort((a, b) => (isPeriod ? 0 : dearestFirst(a, b)) || compareText(a.key ?? '', b.key ?? ''));
 }
 
-export function totalsOf(shares: readonly Share[]): Totals {
-  const sessions = new Set<About>();
+export function totalsOf(rows: readonly UsageRow[]): Totals {
+  const sessions = new Set<Summary>();
   const unpriced = new Set<string>();
   let [turns, tool_calls, model_calls] = [0, 0, 0];
   let tokens = NO_TOKENS;
   let cost: number | null = null;
-  for (const { about, work } of shares) {
-    sessions.add(about);
-    turns += work.turns;
-    tool_calls += work.tool_calls;
-    model_calls += work.model_calls;
-    tokens = addTokens(tokens, work.tokens);
-    cost = addCosts(cost, work.cost);
-    if (work.unpriced) unpriced.add(work.model || 'unknown');
+  for (const { session, subtotal } of rows) {
+    sessions.add(session);
+    turns += subtotal.turns;
+    tool_calls += subtotal.tool_calls;
+    model_calls += subtotal.model_calls;
+    tokens = addTokens(tokens, subtotal.tokens);
+    cost = addCosts(cost, subtotal.cost);
+    if (subtotal.unpriced_calls > 0) unpriced.add(subtotal.model || 'unknown');
   }
   const cost_usd = cost === null ? null : Math.round(cost * 1e9) / 1e9;
   const unpriced_models = [...unpriced].sort();
   return { sessions: sessions.size, turns, tool_calls, model_calls, tokens, cost_usd, unpriced_models };
 }
 
-function periodKey(period: Period): (share: Share) => string {
+function periodKey(period: Period): (row: UsageRow) => string {
   const names = new Map<number, string>();
-  return ({ work: { time } }) => {
+  return ({ subtotal: { time } }) => {
     const name = names.get(time) ?? nameOf(period, time);
     names.set(time, name);
     return name;
   };
 }
 
-const KEYS: Readonly<Record<Exclude<Grouping, Period>, (share: Share) => string>> = {
-  model: ({ work }) => work.model,
-  branch: ({ work }) => work.branch,
-  agent: ({ about }) => about.agent,
-  author: ({ about }) => about.author ?? '',
-  session: ({ about }) => about.id,
+const KEYS: Readonly<Record<Exclude<Grouping, Period>, (row: UsageRow) => string>> = {
+  model: ({ subtotal }) => subtotal.model,
+  branch: ({ subtotal }) => subtotal.branch,
+  agent: ({ session }) => session.agent,
+  author: ({ session }) => session.author ?? '',
+  session: ({ session }) => session.id,
 };
 
 function dearestFirst(a: Totals, b: Totals): number {

@@ -79,7 +79,7 @@ test('a resumed subagent goes on in the call that resumed it, and one with no ca
       reply('second', { subagent: 'a' }),
     ]),
   );
-  const told = turns.map(({ steps }) => steps.map(({ name, steps: inner }) => `${name}: ${inner[0].text}`));
+  const told = sections.map(({ blocks }) => blocks.map(({ name, blocks: inner }) => `${name}: ${inner[0].text}`));
   assert.equal(told, [['Agent: first'], ['Agent: second', 'Subagent: stray']]);
 });
 
@@ -91,7 +91,7 @@ test('a chain of thousands of subagents is shown whole', () => {
 test("a turn's changes name every file, and say which may not be the turn's", () => {
   const patch = (path) => `diff --git a/${path} b/${path}\n--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n--- rule\n+new\n`;
   const checkpoint = { kind: 'checkpoint', files: ['a b', 'c', 'big'], text: patch('a b'), inexact_text: patch('c') };
-  const [{ name, diffs }] = storyOf(session('s', [{ ...checkpoint, more_files: 2 }])).turns[0].steps;
+  const [{ name, diffs }] = storyOf(session('s', [{ ...checkpoint, more_files: 2 }])).sections[0].blocks;
   assert.is(name, 'Changed 5 files');
   assert.equal(
     diffs.map(({ path, lines }) => `${path} ${lines.map(({ sign }) => sign).join('')}`),

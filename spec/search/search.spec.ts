@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -7,8 +5,6 @@ import { renderMatches } from '../../lib/cli/commands/search/search-view.ts';
 import { screenOf } from '../../lib/cli/text/screen.ts';
 import { widthOf } from '../../lib/cli/text/width.ts';
 import { importSessions } from '../../lib/capture/import/import.ts';
-import { filterOf, mayHold } from '../../lib/features/search/grams.ts';
-import { blocksOf, findHits } from '../../lib/features/search/passages.ts';
 import { patternOf } from '../../lib/features/search/pattern.ts';
 import { search } from '../../lib/features/search/search.ts';
 import { Sessions } from '../../lib/sessions/sessions.ts';
@@ -102,21 +98,13 @@ test('session list --file takes a path from where the user stands', async () => 
   assert.is((await project.libra(['agent', 'session', 'list', '--file', '../outside'])).status, 129);
 });
 
-test('the cache heals itself, and follows a session that grows', async () => {
+test('a search follows a session that grows', async () => {
   using project = await history();
-  const folder = join(project.repository.libraDir, 'cache/search-1');
-  await find(project, { text: 'retry' });
-  for (const damage of [() => '', () => 'x'.repeat(5000), (bytes) => bytes.subarray(0, -20)]) {
-    for (const name of readdirSync(folder)) writeFileSync(join(folder, name), damage(readFileSync(join(folder, name))));
-    assert.equal(places(await find(project, { text: 'retry' })), RETRIES);
-  }
-
   const session = new ClaudeSession(project);
   for (const turn of [1, 2]) {
     await session.play('fresh words');
     assert.is((await find(project, { text: 'fresh' })).matches.length, turn);
   }
-  assert.is(readdirSync(folder).length, 3);
   const call = { tool_name: 'Bash', tool_input: { command: 'fresh start' }, tool_use_id: 'unsealed' };
   journal(project, 'claude', 'tool-use', session.payload(call));
   assert.is((await find(project, { text: 'fresh' })).matches.length, 3);
@@ -137,7 +125,7 @@ test('on a terminal a match is highlighted, fits the width, and escapes stay tex
 });
 
 test('the filters never hide a match', () => {
-  const letters = ['ab', 'AB', 'abc', 'c', 'é', 'É', '日', ' ', '.', '|', '1', '{', '\n'];
+  const letters = ['ab', 'AB', 'abc', 'c', 'é', 'É', '日', ' ', '.', '|', '1', '{', '\n', '"', '\\'];
   const syntax = [
     'ab',
     'abc',
@@ -172,10 +160,9 @@ test('the filters never hide a match', () => {
     } catch {
       fc.pre(false);
     }
-    const [block] = blocksOf([{ id: 'e', kind: 'prompt', text }]);
-    const filter = filterOf(block);
-    const isRead = mayHold(filter, 0, filter.length, pattern.grams);
-    assert.is(isRead && findHits(block, pattern).length === 1, pattern.exact.test(text));
+    const inAsciiCase = (any) => any.replaceAll(/[A-Z]/g, (letter) => letter.toLowerCase());
+    const isRead = pattern.needles.some((needle) => inAsciiCase(JSON.stringify(text)).includes(inAsciiCase(needle)));
+    assert.ok(isRead || !pattern.exact.test(text));
   });
   fc.assert(property, { seed: 6, numRuns: 4000 });
 });

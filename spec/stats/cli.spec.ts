@@ -67,7 +67,7 @@ test('figures follow the sessions as they change, and survive a torn cache', asy
   await store(project, session('fork', [...first, usage(), usage()]));
   project.git('update-ref', '-d', 'refs/libra/traces/claude-code/original');
   assert.is(await input(), 3);
-  const [cache] = readdirSync(localPath(project.repository, 'cache')).filter((name) => name.startsWith('stats'));
+  const [cache] = readdirSync(localPath(project.repository, 'cache'));
   truncateSync(localPath(project.repository, 'cache', cache), 200);
   assert.is(await input(), 3);
 });

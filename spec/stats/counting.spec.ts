@@ -1,19 +1,28 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { aboutOf, packAccount, unpackAccount } from '../../lib/usage/account.ts';
-import { withoutCopies } from '../../lib/features/stats/copies.ts';
-import { entriesOf } from '../../lib/usage/entries.ts';
 import { reportOf } from '../../lib/features/stats/report.ts';
-import { sharesOf, statsOf } from '../../lib/usage/totals.ts';
+import { emptyDatabase } from '../../lib/index/index.ts';
+import { indexRowsOf } from '../../lib/index/rows.ts';
+import { putSessions, setSessions } from '../../lib/index/update.ts';
+import { findFrequencies, findUsage } from '../../lib/index/usage.ts';
+import { statsOf, usageRowsOf } from '../../lib/usage/totals.ts';
 import { costText } from '../../lib/usage/wording.ts';
 import { edit, OPUS, OPUS_COST, prompt, session, stamped, TOKENS, tool, usage } from './support.ts';
 
 process.env.TZ = 'UTC';
 
-const accountsOf = (sessions) =>
-  withoutCopies(sessions.map((one) => unpackAccount(packAccount(aboutOf(one), entriesOf(one)))));
-const stats = (sessions, by = 'session') => statsOf(sharesOf(accountsOf(sessions)), by);
+const database = await emptyDatabase(':memory:');
+
+/** Indexes the sessions one by one, in place of any others. */
+function usageOf(sessions) {
+  database.write(() => setSessions(database, new Map(), ''));
+  for (const one of sessions) database.write(() => putSessions(database, [indexRowsOf(one, 'version')]));
+  return findUsage(database, {});
+}
+
+const stats = (sessions, by = 'session') => statsOf(usageRowsOf(usageOf(sessions)), by);
+const report = (sessions) => reportOf(usageOf(sessions), findFrequencies(database, {}));
 const counts = ({ groups }) =>
   Object.fromEntries(groups.map((group) => [group.key, [group.turns, group.tool_calls, group.model_calls]]));
 const turn = (from) => stamped([prompt('Go'), tool('Bash', { command: 'ls' }), usage()], from);
@@ -124,7 +133,7 @@ test('the report counts an edit once, and not if it failed', () => {
     tool('Read', { file_path: '/project/c.ts' }, { files: ['c.ts'] }),
   ]);
   const fork = session('fork', [...first, ...stamped([edit('a.ts', '3', '4')], '2026-03-05')]);
-  const { files, periods } = reportOf(accountsOf([session('original', first), fork]));
+  const { files, periods } = report([session('original', first), fork]);
   assert.equal(files, [{ name: 'a.ts', times: 3, sessions: 2 }]);
   assert.equal(
     periods.map(({ tool_calls }) => tool_calls),
@@ -133,7 +142,7 @@ test('the report counts an edit once, and not if it failed', () => {
 });
 
 test('the longer the history, the longer the period of a bar', () => {
-  const periodSince = (from) => reportOf(accountsOf([session('a', turn(from)), session('b', turn())])).period;
+  const periodSince = (from) => report([session('a', turn(from)), session('b', turn())]).period;
   assert.equal(['2026-02-01', '2025-06-01', '2022-01-01', '1970-01-01'].map(periodSince), [
     'day',
     'week',

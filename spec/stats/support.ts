@@ -1,5 +1,6 @@
+import { viewTool } from '../../lib/agents/registry.ts';
+import { sessionOf } from '../../lib/model/session.ts';
 import { summaryOf, tallyOf } from '../../lib/model/tally.ts';
-import { timelineOf } from '../../lib/model/timeline.ts';
 import { commitSession } from '../../lib/store/commit.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';
 
@@ -34,7 +35,8 @@ export function stamped(events, from = '2026-03-02T10:00:00.000Z') {
 export function session(id, events, agent = 'claude-code') {
   const stamp = (event, seq) => ({ v: 1, session_id: id, agent, source: 'transcript', seq, ...event });
   const records = stamped(events).map(stamp);
-  return { summary: summaryOf({ agent, id }, 1, tallyOf(records)), events: timelineOf(records), problems: [], records };
+  const summary = summaryOf({ agent, id }, 1, tallyOf(records));
+  return { ...sessionOf({ summary, records, problems: [] }, viewTool), records };
 }
 
 /** Stores sessions, each in place of any with its id. */

@@ -53,7 +53,7 @@ export async function listed(project, filter = {}) {
 
 export async function rewound(project, id, options) {
   using checkpoints = await openCheckpoints(project.repository);
-  return await rewind(project.repository, findCheckpoint(checkpoints, id), {
+  return await rewind(project.repository, await findCheckpoint(checkpoints, id), {
     before: false,
     apply: true,
     ...options,
@@ -84,5 +84,5 @@ export function refusal(promise) {
 
 /** Enough committed bytes that a snapshot borrows from HEAD rather than copying. */
 export function addBallast(project) {
-  project.write('skippableRange.bin', Buffer.alloc(3 * 1024 * 1024));
+  project.write('ballast.bin', Buffer.alloc(3 * 1024 * 1024));
 }

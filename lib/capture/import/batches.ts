@@ -1,3 +1,8 @@
+import { viewTool } from '../../agents/registry.ts';
+import { indexRowsOf, type SessionRows } from '../../index/rows.ts';
+import { sessionOf } from '../../model/session.ts';
+import { isTombstone } from '../../model/summary.ts';
+import type { Committed, SessionChange } from '../../store/commit.ts';
 import { sealSession } from '../seal.ts';
 import { messageOf } from '../../model/errors.ts';
 import { redactorFor } from '../../redact/repository.ts';
@@ -15,7 +20,7 @@ export interface Job {
 }
 
 export type Outcome =
-  | { readonly status: 'imported' | 'unchanged' | 'forgotten'; readonly skipped: number }
+  | { readonly status: 'imported' | 'unchanged' | 'forgotten'; readonly skipped: number; readonly rows?: SessionRows }
   | { readonly status: 'failed'; readonly file: BadFile };
 
 /** What a batch holds in memory follows its transcripts' size, and is lost to an interruption. */
@@ -49,9 +54,16 @@ export async function workOn(store: TraceStore, job: Job, report: (outcomes: Out
   const seal = async ({ agent, id, files }: FoundSession, group: GroupCommit): Promise<Outcome> => {
     const transcripts = files.map(({ path }) => path);
     try {
-      const options = { transcripts, redactor, anyProject: job.anyProject, commit: group.commit.bind(group) };
+      let last: (SessionChange & Committed) | undefined;
+      const commit = async (change: SessionChange): Promise<Committed> => {
+        const committed = await group.commit(change);
+        last = { ...change, ...committed };
+        return committed;
+      };
+      const options = { transcripts, redactor, anyProject: job.anyProject, commit };
       const { records, skipped, forgotten } = await sealSession(store, { agent, id }, options);
-      return { status: forgotten ? 'forgotten' : records > 0 ? 'imported' : 'unchanged', skipped };
+      const rows = last && (await rowsAfter(store, last));
+      return { status: forgotten ? 'forgotten' : records > 0 ? 'imported' : 'unchanged', skipped, rows };
     } catch (error) {
       return { status: 'failed', file: { path: transcripts[0] ?? id, message: messageOf(error) } };
     } finally {
@@ -62,4 +74,12 @@ export async function workOn(store: TraceStore, job: Job, report: (outcomes: Out
     const group = new GroupCommit(store, batch.length);
     report(await Promise.all(batch.map((session) => seal(session, group))));
   }
+}
+
+/** A session's first commit holds all its records, which are still in hand. Any other is read back. */
+async function rowsAfter(store: TraceStore, sealed: SessionChange & Committed): Promise<SessionRows | undefined> {
+  const { summary, commit, parents, records } = sealed;
+  if (isTombstone(summary)) return undefined;
+  const stored = parents.length === 0 ? { summary, records, problems: [] } : await store.read({ ...summary, commit });
+  return stored && indexRowsOf(sessionOf(stored, viewTool), commit);
 }

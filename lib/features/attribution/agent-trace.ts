@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { calcPrice } from '@pydantic/genai-prices';
 import { version } from '../../../package.json';
 import { groupBy } from '../../support/collections.ts';
-import type { Signed } from '../../evidence/evidence.ts';
-import { UNCOMMITTED } from './history.ts';
+import type { Signed } from './evidence-finder.ts';
+import { isNullId } from './history.ts';
 import type { Line } from './match/state.ts';
 import type { Finding } from './why.ts';
 
@@ -42,7 +42,7 @@ export function traceRecordOf({ commit, files }: Finding): TraceRecord {
     version: SPEC_VERSION,
     id: uuidOf(JSON.stringify([commit.oid, attributed])),
     timestamp: new Date(commit.committedAt).toISOString(),
-    ...(commit.oid !== UNCOMMITTED && { vcs: { type: 'git', revision: commit.oid } }),
+    ...(!isNullId(commit.oid) && { vcs: { type: 'git', revision: commit.oid } }),
     tool: { name: 'libra', version },
     files: attributed,
   };

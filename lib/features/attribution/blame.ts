@@ -1,7 +1,7 @@
 import { batches } from '../../support/collections.ts';
-import type { Signed } from '../../evidence/evidence.ts';
+import type { Signed } from './evidence-finder.ts';
 import { workTreeLines, type GitBlameLine, type Version } from './git-blame.ts';
-import { UNCOMMITTED } from './history.ts';
+import { isNullId } from './history.ts';
 import { keyOf } from '../../evidence/keys.ts';
 import { matchChange } from './match/match.ts';
 import { Pool } from './match/pool.ts';
@@ -21,18 +21,16 @@ export async function findWriters(
   path: string,
   blamed: readonly GitBlameLine[],
 ): Promise<BlamedLine[]> {
-  const { catalogue, history, repository } = sources;
+  const { evidence, history, repository } = sources;
   const versions = [...new Set(blamed.map(({ version }) => version))];
   const paths = [...new Set(versions.flatMap((version) => [version.path, version.oldPath ?? version.path]))];
-  const committed = versions.filter(
-    ({ oid, committedAt }) => oid !== UNCOMMITTED && committedAt + 1000 > catalogue.since,
-  );
+  const committed = versions.filter(({ oid, committedAt }) => !isNullId(oid) && committedAt + 1000 > evidence.since);
   const [first = [], ...later] = batches(committed, BATCH);
   // The whole file leads to the sessions, so that a line has the same answer in any range.
   const keys = (workTreeLines(repository, path) ?? blamed.map(({ text }) => text)).map(keyOf);
   const [firstChanges, pool] = await Promise.all([
     history.changes(first, paths),
-    catalogue.writesTo([{ paths, keys }]).then(([writes = []]) => new Pool(writes)),
+    evidence.writesTo([{ paths, keys }]).then(([writes = []]) => new Pool(writes)),
   ]);
   if (pool.writes.length === 0) return [...blamed];
 
@@ -45,7 +43,7 @@ export async function findWriters(
       new Map(change.lines.filter(({ writer }) => writer).map(({ number, writer }) => [number, writer])),
     );
   };
-  const uncommitted = versions.find(({ oid }) => oid === UNCOMMITTED);
+  const uncommitted = versions.find(({ oid }) => isNullId(oid));
   if (uncommitted) await match(uncommitted, await uncommittedChange(sources, uncommitted, keys));
   for (const batch of [first, ...later]) {
     const changes = batch === first ? firstChanges : await history.changes(batch, paths);

@@ -1,11 +1,11 @@
-import { lstatSync, readFileSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import type { Repository } from '../../git/repository.ts';
+import { lstatSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { objectFormatOf, type Repository } from '../../git/repository.ts';
 import { gitFailed, tryGit } from '../../git/run.ts';
+import { typedPath } from '../../git/work-tree-path.ts';
 import { LibraError, usageError } from '../../model/errors.ts';
 import { ifExists } from '../../support/files.ts';
-import { relativeToRoots } from '../../text/paths.ts';
-import { UNCOMMITTED } from './history.ts';
+import { isNullId } from './history.ts';
 import { unquotePath } from '../../text/diff.ts';
 
 /** A file as one commit left it. Times are in milliseconds. */
@@ -29,10 +29,8 @@ export interface GitBlameLine {
 }
 
 /** A path that the user typed, from the root of the work tree. */
-export function repositoryPath({ workTree }: Repository, cwd: string, typed: string): string {
-  const absolute = resolve(cwd, typed);
-  const folder = ifExists(() => realpathSync.native(dirname(absolute))) ?? dirname(absolute);
-  const path = relativeToRoots(join(folder, basename(absolute)), [workTree]);
+export function blamedPath({ workTree }: Repository, cwd: string, typed: string): string {
+  const path = typedPath(typed, cwd, [workTree]);
   if (path !== undefined) return path;
   throw new LibraError('not-found', `${typed} is outside the repository`, { hint: `Name a file under ${workTree}.` });
 }
@@ -56,7 +54,7 @@ function parseBlame(output: string): GitBlameLine[] {
   const lines: GitBlameLine[] = [];
   const versions = new Map<string, Version>();
   for (const [, oid = '', original, final, headers = '', text = ''] of output.matchAll(
-    /([0-9a-f]{40}) (\d+) (\d+)[^\n]*\n((?:[^\t][^\n]*\n)*)\t([^\n]*)\n/gy,
+    /([0-9a-f]{40,64}) (\d+) (\d+)[^\n]*\n((?:[^\t][^\n]*\n)*)\t([^\n]*)\n/gy,
   )) {
     const known = versions.get(oid) ?? blank(oid, '');
     // A commit that gave lines from two paths names its path each time.
@@ -73,10 +71,12 @@ function withHeaders(known: Version, headers: string): Version {
     if (name === 'author') version.author = value;
     else if (name === 'author-time') version.authoredAt = Number(value) * 1000;
     else if (name === 'committer-time') version.committedAt = Number(value) * 1000;
-    else if (name === 'summary' && version.oid !== UNCOMMITTED) version.subject = value;
+    else if (name === 'summary' && !isNullId(version.oid)) version.subject = value;
     else if (name === 'filename') version.path = unquotePath(value);
-    else if (name === 'previous')
-      [version.parent, version.oldPath] = [value.slice(0, 40), unquotePath(value.slice(41))];
+    else if (name === 'previous') {
+      const space = value.indexOf(' ');
+      [version.parent, version.oldPath] = [value.slice(0, space), unquotePath(value.slice(space + 1))];
+    }
   }
   return version.path === known.path ? known : version;
 }
@@ -106,7 +106,7 @@ function untracked(repository: Repository, path: string, ranges: readonly string
     if (Number(from) > texts.length) throw badRange(path, ranges, `has only ${texts.length} lines`);
     return [Number(from), to ? Number(to) + (plus ? Number(from) - 1 : 0) : Infinity] as const;
   });
-  const version = blank(UNCOMMITTED, path);
+  const version = blank('0'.repeat(objectFormatOf(repository) === 'sha1' ? 40 : 64), path);
   return texts
     .map((text, index) => ({ line: index + 1, text, version, originalLine: index + 1 }))
     .filter(({ line }) => spans.length === 0 || spans.some(([from, to]) => from <= line && line <= to));

@@ -2,8 +2,10 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
 import { git } from '../../git/run.ts';
+import { parseCommit } from '../../git/tree.ts';
+import { hasCode } from '../../model/errors.ts';
 import type { TraceStore } from '../../store/trace-store.ts';
-import { batches, mapConcurrently } from '../../support/collections.ts';
+import { batches, cached, mapConcurrently } from '../../support/collections.ts';
 import { ifExists } from '../../support/files.ts';
 import { changeOf } from './change.ts';
 import { keysOf } from '../../evidence/keys.ts';
@@ -11,8 +13,10 @@ import type { Revision } from './match/destination.ts';
 import type { FileChange } from './match/state.ts';
 import { parsePatch } from '../../text/diff.ts';
 
-/** What git blame calls the lines that are not committed yet. */
-export const UNCOMMITTED = '0'.repeat(40);
+/** git gives an id of zeros to lines that are not committed yet, and to the missing side of a change. */
+export function isNullId(oid: string): boolean {
+  return /^0+$/.test(oid);
+}
 
 /** Times are in milliseconds, rounded down to a second. */
 export interface Commit {
@@ -48,25 +52,20 @@ export class History {
     const named = await this.#store.objects.read(name);
     const object = named?.type === 'tag' ? await this.#store.objects.read(`${named.oid}^{commit}`) : named;
     if (object?.type !== 'commit') return undefined;
-    const [header = '', message = ''] = object.content.toString().split('\n\n', 2);
-    const [, author = '', authored] = /^author (.*?) ?<.*> (\d+)/m.exec(header) ?? [];
-    return {
-      oid: object.oid,
-      parent: /^parent (\w+)/m.exec(header)?.[1],
-      author,
-      authoredAt: Number(authored ?? 0) * 1000,
-      committedAt: Number(/^committer .*> (\d+)/m.exec(header)?.[1] ?? 0) * 1000,
-      subject: message.trim().replaceAll('\n', ' '),
-    };
+    const { parents, author, authoredAt, committedAt, message } = parseCommit(object.content);
+    const [firstParagraph = ''] = message.split('\n\n', 1);
+    const subject = firstParagraph.trim().replaceAll('\n', ' ');
+    return { oid: object.oid, parent: parents[0], author, authoredAt, committedAt, subject };
   }
 
   /** What each commit changed since its `parent`, in `paths` or anywhere. */
   async changes(commits: readonly Commit[], paths: readonly string[] = []): Promise<Map<string, FileChange[]>> {
     const wanted = paths.map(literally);
-    const output = await this.#diff(commits, DIFF, wanted).catch(async () =>
-      (await mapConcurrently(commits, 2, (commit) => this.#diffOfWhatIsHere(commit, wanted))).join(''),
-    );
-    const parts = `\n${output}`.split(/\n([0-9a-f]{40})(?=\n)/);
+    const output = await this.#diff(commits, DIFF, wanted).catch(async (error: unknown) => {
+      if (!hasCode(error, 'git-failed')) throw error;
+      return (await mapConcurrently(commits, 2, (commit) => this.#diffOfWhatIsHere(commit, wanted))).join('');
+    });
+    const parts = `\n${output}`.split(/\n([0-9a-f]{40,64})(?=\n)/);
     const patches = new Map(batches(parts.slice(1), 2).map(([oid, patch]) => [oid, patch]));
     const parsed = commits.map(
       async ({ oid, parent = `${oid}^` }) => [oid, await this.#parse(patches.get(oid) ?? '', parent)] as const,
@@ -83,15 +82,12 @@ export class History {
 
   async revision({ oid, parent, authoredAt, committedAt }: Commit): Promise<Revision> {
     // git blame names no parent for the commit that adds a file.
-    const before = await this.commit(parent ?? (oid === UNCOMMITTED ? 'HEAD' : `${oid}^`));
+    const before = await this.commit(parent ?? (isNullId(oid) ? 'HEAD' : `${oid}^`));
     const files = new Map<string, Promise<Set<string> | undefined>>();
-    const keysIn = (commit: string, path: string): Promise<Set<string> | undefined> => {
-      const keys =
-        files.get(commit + path) ??
-        this.#content(commit, path).then((data) => data && new Set(keysOf(data.toString())));
-      files.set(commit + path, keys);
-      return keys;
-    };
+    const keysIn = (commit: string, path: string): Promise<Set<string> | undefined> =>
+      cached(files, commit + path, () =>
+        this.#content(commit, path).then((data) => data && new Set(keysOf(data.toString()))),
+      );
     return {
       since: before && before.committedAt + 1000,
       authored: authoredAt + 1000,
@@ -112,7 +108,7 @@ export class History {
     const listing = await this.#diff([commit], ['-r', '-z', '--ignore-submodules'], pathspecs);
     const absent: string[] = [];
     for (const [, from = '', to = '', path = ''] of listing.matchAll(/:\d+ \d+ (\w+) (\w+) \w+\0([^\0]+)/g)) {
-      const sides = [from, to].filter((oid) => oid !== UNCOMMITTED).map((oid) => this.#store.checker.read(oid));
+      const sides = [from, to].filter((oid) => !isNullId(oid)).map((oid) => this.#store.checker.read(oid));
       if ((await Promise.all(sides)).includes(undefined)) absent.push(path);
     }
     for (const path of absent)
@@ -123,7 +119,7 @@ export class History {
   /** `path` comes from a session, and may lead anywhere. */
   async #content(oid: string, path: string): Promise<Buffer | undefined> {
     if (/^\/|(?:^|\/)\.\.?(?:\/|$)|\p{Cc}/u.test(path)) return undefined;
-    if (oid !== UNCOMMITTED) return (await this.#store.objects.read(`${oid}:${path}`))?.content;
+    if (!isNullId(oid)) return (await this.#store.objects.read(`${oid}:${path}`))?.content;
     const file = join(this.#repository.workTree, path);
     const stats = ifExists(() => statSync(file));
     return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(file) : undefined;

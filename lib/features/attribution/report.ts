@@ -1,6 +1,8 @@
+import { titleOf } from '../../model/summary.ts';
 import { compareText, groupBy } from '../../support/collections.ts';
 import type { BlamedLine } from './blame.ts';
-import type { Act, Signed, Write } from '../../evidence/evidence.ts';
+import type { Act, Write } from '../../evidence/evidence.ts';
+import type { Signed } from './evidence-finder.ts';
 import type { Finding } from './why.ts';
 
 // What `blame` and `why` print, as docs/blame.md describes it.
@@ -65,7 +67,7 @@ interface Credit {
 }
 
 export function reportLine({ line, text, version, writer }: BlamedLine): LineReport {
-  const prompt = writer?.session.prompts[writer.turn];
+  const prompt = writer?.session.prompts.get(writer.turn);
   return {
     line,
     commit: version.oid,
@@ -76,7 +78,7 @@ export function reportLine({ line, text, version, writer }: BlamedLine): LineRep
     agent: writer?.session.agent ?? null,
     model: writer?.model ?? null,
     turn: writer?.turn ?? null,
-    prompt: prompt?.title ?? null,
+    prompt: prompt ? titleOf(prompt.text) : null,
     evidence: writer?.via ?? null,
   };
 }
@@ -122,8 +124,8 @@ function sessionShare(credits: readonly Credit[]): SessionShare[] {
     groupBy(credits, ({ act }) => act.turn),
     ([turn, own]) => ({
       turn,
-      at: session.prompts[turn]?.at ?? null,
-      prompt: session.prompts[turn]?.text ?? null,
+      at: session.prompts.get(turn)?.at ?? null,
+      prompt: session.prompts.get(turn)?.text ?? null,
       model: own[0]?.act.model ?? null,
       ...shareOf(own),
     }),

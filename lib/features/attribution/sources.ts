@@ -1,17 +1,17 @@
 import type { Repository } from '../../git/repository.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
-import { Catalogue } from './catalogue.ts';
+import { EvidenceFinder } from './evidence-finder.ts';
 import { History } from './history.ts';
 
 /** The two things that attribution compares: what sessions wrote, and what commits changed. */
 export interface Sources {
   readonly repository: Repository;
-  readonly catalogue: Catalogue;
+  readonly evidence: EvidenceFinder;
   readonly history: History;
 }
 
 export async function openSources(sessions: Sessions): Promise<Sources> {
-  const catalogue = await Catalogue.open(sessions);
+  const evidence = await EvidenceFinder.open(sessions);
   const history = new History(sessions.store, (problem) => sessions.problems.push(problem));
-  return { repository: sessions.store.repository, catalogue, history };
+  return { repository: sessions.store.repository, evidence, history };
 }

@@ -2,8 +2,9 @@ import { git } from '../../git/run.ts';
 import { LibraError } from '../../model/errors.ts';
 import { batches, groupBy, mapConcurrently } from '../../support/collections.ts';
 import { findWriters, type BlamedLine } from './blame.ts';
-import type { CommitCall, Signed } from '../../evidence/evidence.ts';
-import { gitBlame, repositoryPath } from './git-blame.ts';
+import type { CommitCall } from '../../evidence/evidence.ts';
+import type { Signed } from './evidence-finder.ts';
+import { gitBlame, blamedPath } from './git-blame.ts';
 import type { Commit } from './history.ts';
 import { matchChange } from './match/match.ts';
 import { Pool } from './match/pool.ts';
@@ -34,7 +35,7 @@ export async function explain(sources: Sources, cwd: string, targets: readonly s
   const asked = await mapConcurrently(targets, 8, async (target): Promise<(Commit | Finding)[]> => {
     const [, file, first, last = first] = /^(.+):(\d+)(?:[-,](\d+))?$/s.exec(target) ?? [];
     if (file === undefined) return resolveCommits(sources, target);
-    const path = repositoryPath(sources.repository, cwd, file);
+    const path = blamedPath(sources.repository, cwd, file);
     const blamed = await gitBlame(sources.repository, path, [`${first},${last}`]);
     return explainLines(path, await findWriters(sources, path, blamed));
   });
@@ -86,7 +87,7 @@ async function explainCommit(sources: Sources, commit: Commit, changes: readonly
   const files = changes.map(({ path, lines }) => ({ path, lines: lines.filter(({ added }) => added) }));
   const [revision, writes] = await Promise.all([
     sources.history.revision(commit),
-    sources.catalogue.writesTo(
+    sources.evidence.writesTo(
       changes.map(({ path, oldPath = path }, index) => ({
         paths: [path, oldPath],
         keys: files[index]?.lines.map(({ key }) => key) ?? [],
@@ -100,10 +101,10 @@ async function explainCommit(sources: Sources, commit: Commit, changes: readonly
 }
 
 /** The author's time and the subject outlive an amend, a rebase and a cherry-pick, which the commit's id does not. */
-async function committerOf({ catalogue }: Sources, commit: Commit): Promise<Signed<CommitCall> | undefined> {
+async function committerOf({ evidence }: Sources, commit: Commit): Promise<Signed<CommitCall> | undefined> {
   const { oid, subject, authoredAt, committedAt } = commit;
   for (const time of new Set([authoredAt, committedAt])) {
-    const calls = await catalogue.commitCalls(time - SLACK_MS, time + SLACK_MS);
+    const calls = await evidence.commitCalls(time - SLACK_MS, time + SLACK_MS);
     const call = calls.find(({ text }) => text.includes(oid.slice(0, 7)) || (subject !== '' && text.includes(subject)));
     if (call) return call;
   }

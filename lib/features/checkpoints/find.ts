@@ -1,26 +1,28 @@
-import type { SessionHandle } from '../../sessions/roster.ts';
-import { resolvePrefix } from '../../support/prefix.ts';
-import { holdersIn } from './catalogue.ts';
-import type { Checkpoints } from './open.ts';
+import { findCheckpoints } from '../../index/checkpoints.ts';
+import type { SessionKey } from '../../model/event.ts';
+import type { Sessions } from '../../sessions/sessions.ts';
 import { savedStates, type SavedState } from '../../snapshots/store/records.ts';
+import { resolvePrefix } from '../../support/prefix.ts';
 
 /** Where a checkpoint is: in a session's trace, or among the states that rewinds saved. */
 export interface Located {
   readonly id: string;
-  readonly session: SessionHandle;
+  readonly session: SessionKey;
   readonly saved?: SavedState;
 }
 
-/** The one checkpoint whose id starts with `prefix`, which may begin with `<session id>/`. */
-export function findCheckpoint({ catalogue, sessions }: Checkpoints, prefix: string): Located {
-  const holders = [...holdersIn(catalogue, prefix.slice(prefix.lastIndexOf('/') + 1))];
-  const inTraces = holders.flatMap(({ session, ids }) => ids.map((id) => ({ id, session })));
+/** The one checkpoint whose id starts with `typed`, which may begin with `<session id>/`. */
+export async function findCheckpoint(sessions: Sessions, typed: string): Promise<Located> {
+  const prefix = typed.slice(typed.lastIndexOf('/') + 1);
+  const inTraces = (await sessions.query('turns', (database) => findCheckpoints(database, { prefix }))).map(
+    ({ id, agent, session_id }) => ({ id, session: { agent, id: session_id } }),
+  );
   const saved = savedStates(sessions.store.repository).map((state) => ({
     id: state.id,
     session: state.session,
     saved: state,
   }));
-  return resolvePrefix<Located>([...inTraces, ...saved], prefix, {
+  return resolvePrefix<Located>([...inTraces, ...saved], typed, {
     noun: 'checkpoint',
     names: ({ id, session }) => [id, `${session.id}/${id}`],
     hint: 'Run `libra agent checkpoint list` to see the ids.',

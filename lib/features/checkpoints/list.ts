@@ -1,16 +1,16 @@
-import { join } from 'node:path';
-import { LibraError } from '../../model/errors.ts';
-import type { SessionHandle } from '../../sessions/roster.ts';
+import type { Repository } from '../../git/repository.ts';
+import { countCheckpoints, findCheckpoints } from '../../index/checkpoints.ts';
+import type { Checkpoint } from '../../model/checkpoint.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
-import { readCache, writeCache } from '../../store/cache.ts';
+import { localIds, savedStates, type SavedState } from '../../snapshots/store/records.ts';
 import { stemOf } from '../../store/layout.ts';
-import { compareText } from '../../support/collections.ts';
-import { countCheckpoints, holdersIn } from './catalogue.ts';
-import { checkpointsOf, savedCheckpoint, type Checkpoint } from './checkpoint.ts';
-import type { Checkpoints } from './open.ts';
-import { localIds, savedStates } from '../../snapshots/store/records.ts';
+import { cached, compareText } from '../../support/collections.ts';
 
-export interface ListedCheckpoint extends Checkpoint {
+/** A turn's checkpoint, or the work tree as a rewind found it, which belongs to no session's trace. */
+export interface ListedCheckpoint extends Omit<Checkpoint, 'session_id' | 'agent' | 'turn'> {
+  readonly session_id: string | null;
+  readonly agent: string | null;
+  readonly turn: number | null;
   /** Its snapshots are in this clone. */
   readonly rewindable: boolean;
 }
@@ -24,52 +24,36 @@ export interface CheckpointList {
 
 /** The newest first. */
 export async function listCheckpoints(
-  { sessions, catalogue }: Checkpoints,
-  filter: { session?: string; limit?: number },
+  sessions: Sessions,
+  { session, limit }: { session?: string; limit?: number },
 ): Promise<CheckpointList> {
-  const { session, limit = Infinity } = filter;
-  if (session !== undefined) {
-    const checkpoints = newestFirst(await listedIn(sessions, sessions.resolve(session)));
-    return { checkpoints: checkpoints.slice(0, limit), total: checkpoints.length, problems: [] };
-  }
-  const checkpoints = savedStates(sessions.store.repository).map((state) => ({
-    ...savedCheckpoint(state),
-    rewindable: true,
-  }));
-  const total = checkpoints.length + countCheckpoints(catalogue);
-  const problems = [...sessions.problems];
-  for (const holder of holdersIn(catalogue)) {
-    if (checkpoints.length >= limit && (newestFirst(checkpoints)[limit - 1]?.at ?? '') >= holder.at) break;
-    try {
-      checkpoints.push(...(await listedIn(sessions, holder.session)));
-    } catch (error) {
-      if (!(error instanceof LibraError)) throw error;
-      problems.push(error.message);
-    }
-  }
-  return { checkpoints: newestFirst(checkpoints).slice(0, limit), total, problems };
-}
-
-async function listedIn(sessions: Sessions, handle: SessionHandle): Promise<ListedCheckpoint[]> {
-  const local = new Set(localIds(sessions.store.repository, handle));
-  return (await checkpointsIn(sessions, handle)).map((checkpoint) => ({
-    ...checkpoint,
-    rewindable: local.has(checkpoint.id),
-  }));
-}
-
-/** They are cached, since a long session is slow to read. */
-async function checkpointsIn(sessions: Sessions, handle: SessionHandle): Promise<Checkpoint[]> {
   const { repository } = sessions.store;
-  const name = join('session-checkpoints-1', stemOf(handle));
-  const commit = handle.unsealed ? undefined : handle.commit;
-  const cached = commit && readCache(repository, name).get(commit);
-  if (cached) return JSON.parse(cached) as Checkpoint[];
-  const checkpoints = checkpointsOf((await sessions.tryRead(handle))?.events ?? []);
-  if (commit) writeCache(repository, name, new Map([[commit, JSON.stringify(checkpoints)]]));
-  return checkpoints;
+  const stem = session === undefined ? undefined : stemOf(sessions.resolve(session));
+  const { found, count } = await sessions.query('turns', (database) => ({
+    found: findCheckpoints(database, { stem, limit }),
+    count: countCheckpoints(database, stem),
+  }));
+  const saved = session === undefined ? savedStates(repository).map(savedCheckpoint) : [];
+  const known = new Map<string, ReadonlySet<string>>();
+  const all = [...saved, ...found.map((one) => withSnapshot(repository, one, known))].sort((a, b) =>
+    compareText(b.at, a.at),
+  );
+  return { checkpoints: all.slice(0, limit), total: saved.length + count, problems: sessions.problems };
 }
 
-function newestFirst(checkpoints: ListedCheckpoint[]): ListedCheckpoint[] {
-  return checkpoints.sort((a, b) => compareText(b.at, a.at));
+/** Adds whether the checkpoint's snapshots are here. `known` saves listing one session's snapshots again. */
+export function withSnapshot(
+  repository: Repository,
+  checkpoint: Checkpoint,
+  known: Map<string, ReadonlySet<string>> = new Map(),
+): ListedCheckpoint {
+  const session = { agent: checkpoint.agent, id: checkpoint.session_id };
+  const ids = cached(known, stemOf(session), () => new Set(localIds(repository, session)));
+  return { ...checkpoint, rewindable: ids.has(checkpoint.id) };
+}
+
+export function savedCheckpoint({ id, at, rewound, files }: SavedState): ListedCheckpoint {
+  const title = `Saved before the rewind to ${rewound}`;
+  const noTurn = { session_id: null, agent: null, turn: null };
+  return { id, ...noTurn, started_at: at, at, title, files, more_files: 0, inexact: [], rewindable: true };
 }

@@ -1,10 +1,9 @@
+import { checkpointOf } from '../../model/checkpoint.ts';
 import { LibraError } from '../../model/errors.ts';
 import type { SessionEvent } from '../../model/timeline.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
-import { checkpointsOf, savedCheckpoint } from './checkpoint.ts';
 import type { Located } from './find.ts';
-import type { ListedCheckpoint } from './list.ts';
-import { localIds } from '../../snapshots/store/records.ts';
+import { savedCheckpoint, withSnapshot, type ListedCheckpoint } from './list.ts';
 
 export interface CheckpointDetail {
   readonly checkpoint: ListedCheckpoint;
@@ -19,26 +18,23 @@ export interface CheckpointDetail {
 
 /** What the trace says of a checkpoint, so it is the same in every clone. */
 export async function readCheckpoint(sessions: Sessions, { id, session, saved }: Located): Promise<CheckpointDetail> {
-  if (saved) {
-    const checkpoint = { ...savedCheckpoint(saved), rewindable: true };
-    return { checkpoint, prompt: null, reply: null, patch: '', events: [] };
-  }
-  const { events: all } = await sessions.read(session);
-  const own = all.find((event) => event.id === id);
-  const checkpoint = checkpointsOf(all).find((candidate) => candidate.id === id);
-  if (!own || !checkpoint) {
+  if (saved) return { checkpoint: savedCheckpoint(saved), prompt: null, reply: null, patch: '', events: [] };
+  const { turns } = await sessions.read(sessions.resolve(`${session.agent}/${session.id}`));
+  const isWanted = (event: SessionEvent): boolean => event.id === id;
+  const turn = turns.find(({ checkpoints }) => checkpoints.some(isWanted));
+  const own = turn?.checkpoints.find(isWanted);
+  if (!turn || !own) {
     throw new LibraError('not-found', `session ${session.id} has no readable checkpoint ${id}`, {
       hint: 'Run `libra agent doctor`.',
     });
   }
-  const events = all.filter((event) => event === own || event.turn === checkpoint.turn);
-  const replies = events.filter(({ kind, subagent }) => kind === 'reply' && subagent === undefined);
+  const events = turn.steps.map(({ event }) => event);
   return {
-    checkpoint: { ...checkpoint, rewindable: localIds(sessions.store.repository, session).includes(id) },
-    prompt: events.find(({ kind }) => kind === 'prompt')?.text ?? null,
-    reply: (replies.findLast(({ at }) => at <= own.at) ?? replies.at(-1))?.text ?? null,
+    checkpoint: withSnapshot(sessions.store.repository, checkpointOf(turn, own)),
+    prompt: turn.prompt?.text ?? null,
+    reply: (turn.replies.findLast(({ at }) => at <= own.at) ?? turn.replies.at(-1))?.text ?? null,
     patch: (own.text ?? '') + (own.inexact_text ?? ''),
-    events,
+    events: events.includes(own) ? events : [...events, own],
   };
 }
 

@@ -3,8 +3,8 @@ import { clipped } from '../../text/printable.ts';
 import { authorName, plural } from '../../text/wording.ts';
 import type { Story } from './story.ts';
 
-export function titleOfStory({ summary, turns }: Story): string {
-  const first = turns.find(({ prompt }) => prompt)?.prompt;
+export function titleOfStory({ summary, sections }: Story): string {
+  const first = sections.find(({ prompt }) => prompt)?.prompt;
   return clipped(first?.text ?? '', 100) || `Session ${summary.id}`;
 }
 

@@ -6,8 +6,8 @@ import { contained, fenced, inHtml, inline } from './contain.ts';
 import type { FileDiff } from './diff.ts';
 import { factsOf, titleOfStory } from './facts.ts';
 import { dateTime, timeZone } from '../../text/dates.ts';
-import type { Step, ToolStep } from './steps.ts';
-import type { Story, Turn } from './story.ts';
+import type { Block, ToolBlock } from './blocks.ts';
+import type { Story, Section } from './story.ts';
 
 const LONGEST_SUMMARY = 120;
 
@@ -26,45 +26,45 @@ export function sessionMarkdown(story: Story): string {
     ['Time zone', timeZone()],
   ];
   const head = facts.map(([name, value]) => `- **${name}:** ${value}`).join('\n');
-  return [`# ${inline(titleOfStory(story))}`, head, ...story.turns.flatMap(turnBlocks)].join('\n\n');
+  return [`# ${inline(titleOfStory(story))}`, head, ...story.sections.flatMap(sectionMarkdown)].join('\n\n');
 }
 
-function turnBlocks({ number, prompt, steps }: Turn): string[] {
-  if (!prompt) return ['## Before the first prompt', ...steps.flatMap(stepBlocks)];
+function sectionMarkdown({ number, prompt, blocks }: Section): string[] {
+  if (!prompt) return ['## Before the first prompt', ...blocks.flatMap(blockMarkdown)];
   const text = prompt.text?.trim() ?? '';
   const said = text.includes('\n') ? fenced(text) : inline(text).replace(/^(\d*)([-+=.)])/, '$1\\$2');
   const quote = `**Prompt**, ${dateTime(prompt.at)}\n\n${said}`.split('\n').map((line) => (line ? `> ${line}` : '>'));
-  return [`## Turn ${number}`, quote.join('\n'), ...steps.flatMap(stepBlocks)];
+  return [`## Turn ${number}`, quote.join('\n'), ...blocks.flatMap(blockMarkdown)];
 }
 
-function stepBlocks(step: Step): string[] {
-  switch (step.type) {
+function blockMarkdown(block: Block): string[] {
+  switch (block.type) {
     case 'reply':
-      return [contained(step.text)];
+      return [contained(block.text)];
     case 'reasoning':
-      return folded('Thinking', [contained(step.text)]);
+      return folded('Thinking', [contained(block.text)]);
     case 'notice':
-      return folded(`Notice: ${brief(step.text)}`, [fenced(step.text)]);
+      return folded(`Notice: ${brief(block.text)}`, [fenced(block.text)]);
     case 'remark':
-      return [`*${inline(step.text)}*`];
+      return [`*${inline(block.text)}*`];
     case 'changes':
-      return folded(`<b>${step.name}</b> ${brief(step.subject)}`, step.diffs.map(diffBlock));
+      return folded(`<b>${block.name}</b> ${brief(block.subject)}`, block.diffs.map(diffMarkdown));
     case 'tool':
-      return toolBlocks(step);
+      return toolMarkdown(block);
   }
 }
 
-function toolBlocks({ name, subject, failure, input, diffs, steps, output }: ToolStep): string[] {
+function toolMarkdown({ name, subject, failure, input, diffs, blocks, output }: ToolBlock): string[] {
   const fields = input.map(([field, value]) => (field ? `${field}:${value.includes('\n') ? '\n' : ' '}` : '') + value);
   return folded(`<b>${brief(name)}</b> ${brief(subject)}${failure ? ` (${failure})` : ''}`, [
     ...(fields.length > 0 ? [fenced(fields.join('\n'))] : []),
-    ...diffs.map(diffBlock),
-    ...steps.flatMap(stepBlocks),
+    ...diffs.map(diffMarkdown),
+    ...blocks.flatMap(blockMarkdown),
     ...(output ? [fenced(output)] : []),
   ]);
 }
 
-function diffBlock({ path, lines }: FileDiff): string {
+function diffMarkdown({ path, lines }: FileDiff): string {
   const body = lines.map(({ sign, text }) => (sign === '@' ? text : sign + text));
   return fenced([`--- ${path}`, `+++ ${path}`, ...body].join('\n'), 'diff');
 }

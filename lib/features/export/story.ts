@@ -1,18 +1,19 @@
 import type { Session } from '../../model/session.ts';
 import type { Summary } from '../../model/summary.ts';
 import type { SessionEvent } from '../../model/timeline.ts';
+import type { Turn } from '../../model/turn.ts';
 import { countRedactions } from '../../sessions/redactions.ts';
-import { aboutOf } from '../../usage/account.ts';
-import { entriesOf } from '../../usage/entries.ts';
-import { sharesOf, totalsOf, type Totals } from '../../usage/totals.ts';
-import { workOf } from '../../usage/work.ts';
-import { stepOf, subagentStep, type Step } from './steps.ts';
+import { usageItemsOf } from '../../usage/items.ts';
+import { subtotalsOf } from '../../usage/subtotals.ts';
+import { usageRowsOf, totalsOf, type Totals } from '../../usage/totals.ts';
+import { blockOf, subagentBlock, type Block } from './blocks.ts';
 
-export interface Turn {
+/** One turn as an export shows it. */
+export interface Section {
   /** Turn 0 holds whatever came before the first prompt. */
   readonly number: number;
   readonly prompt?: SessionEvent;
-  readonly steps: Step[];
+  readonly blocks: Block[];
 }
 
 /** A session arranged for reading. */
@@ -21,11 +22,11 @@ export interface Story {
   /** Of all that the session holds, including what it copied from an original. */
   readonly totals: Totals;
   readonly redactions: number;
-  readonly turns: readonly Turn[];
+  readonly sections: readonly Section[];
 }
 
-interface Home {
-  readonly steps: Step[];
+interface Container {
+  readonly blocks: Block[];
   readonly depth: number;
 }
 
@@ -33,36 +34,37 @@ interface Home {
 const MAX_DEPTH = 8;
 
 export function storyOf(session: Session): Story {
-  const totals = totalsOf(sharesOf([{ about: aboutOf(session), work: workOf(entriesOf(session)) }]));
+  const totals = totalsOf(usageRowsOf([{ session: session.summary, subtotals: subtotalsOf(usageItemsOf(session)) }]));
   const redactions = Object.values(countRedactions(session.events)).reduce((sum, count) => sum + count, 0);
-  return { summary: session.summary, totals, redactions, turns: turnsOf(session.events) };
+  return { summary: session.summary, totals, redactions, sections: sectionsOf(session.turns) };
 }
 
-/** A subagent's steps go inside the latest call that started or resumed it. */
-function turnsOf(events: readonly SessionEvent[]): Turn[] {
-  let turn: Turn = { number: 0, steps: [] };
-  const turns = [turn];
-  const homes = new Map<string, Home>();
-  const homeOf = ({ subagent }: SessionEvent): Home => {
-    if (subagent === undefined) return { steps: turn.steps, depth: 0 };
-    const known = homes.get(subagent);
-    if (known) return known;
-    const holder = subagentStep(subagent);
-    const home = { steps: holder.steps, depth: 1 };
-    turn.steps.push(holder);
-    homes.set(subagent, home);
-    return home;
-  };
-  for (const event of events) {
-    if (event.kind === 'prompt') turns.push((turn = { number: event.turn, prompt: event, steps: [] }));
-    const step = stepOf(event);
-    if (!step) continue;
-    const { steps, depth } = homeOf(event);
-    steps.push(step);
-    const started = event.tool?.subagent;
-    if (started !== undefined && step.type === 'tool') {
-      homes.set(started, depth < MAX_DEPTH ? { steps: step.steps, depth: depth + 1 } : { steps, depth });
+/** A subagent's blocks go inside the latest call that started or resumed it, which may be in an earlier turn. */
+function sectionsOf(turns: readonly Turn[]): Section[] {
+  const containers = new Map<string, Container>();
+  const sectionOf = ({ number, prompt, steps }: Turn): Section => {
+    const top: Container = { blocks: [], depth: 0 };
+    for (const step of steps) {
+      const block = blockOf(step);
+      if (!block) continue;
+      const { blocks, depth } = containerOf(step.event, top, containers);
+      blocks.push(block);
+      const started = step.tool?.subagent;
+      if (started !== undefined && block.type === 'tool')
+        containers.set(started, depth < MAX_DEPTH ? { blocks: block.blocks, depth: depth + 1 } : { blocks, depth });
     }
-  }
-  return turns.filter(({ prompt, steps }) => prompt ?? steps.length > 0);
+    return { number, prompt, blocks: top.blocks };
+  };
+  return turns.map(sectionOf).filter(({ prompt, blocks }) => prompt ?? blocks.length > 0);
+}
+
+function containerOf({ subagent }: SessionEvent, top: Container, containers: Map<string, Container>): Container {
+  if (subagent === undefined) return top;
+  const known = containers.get(subagent);
+  if (known) return known;
+  const standIn = subagentBlock(subagent);
+  const container = { blocks: standIn.blocks, depth: 1 };
+  top.blocks.push(standIn);
+  containers.set(subagent, container);
+  return container;
 }

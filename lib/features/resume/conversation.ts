@@ -1,26 +1,23 @@
-import { viewTool } from '../../agents/registry.ts';
 import type { PastCall, PastMessage } from '../../agents/resumer.ts';
-import type { ToolCall } from '../../model/event.ts';
-import type { SessionEvent } from '../../model/timeline.ts';
+import type { Call, Step } from '../../model/turn.ts';
 import { isObject } from '../../support/json.ts';
 import { mapStrings } from './map-strings.ts';
 
 /** What the main agent was told and said, with the paths of the machine that recorded it moved to `workTree`. */
-export function conversationOf(events: readonly SessionEvent[], workTree: string): PastMessage[] {
-  const messages = events.flatMap((event): PastMessage[] => {
-    const { kind, text, tool, subagent, agent } = event;
+export function conversationOf(steps: readonly Step[], workTree: string): PastMessage[] {
+  const messages = steps.flatMap((step): PastMessage[] => {
+    const { kind, text, subagent } = step.event;
     if (subagent !== undefined) return [];
-    if (tool) return [pastCall(agent, tool)];
+    if (step.tool) return [pastCall(step)];
     if (!text?.trim()) return [];
     if (kind === 'reply') return [{ role: 'assistant', text }];
     return kind === 'prompt' || kind === 'notice' ? [{ role: 'user', text }] : [];
   });
-  const root = recordedRoot(events);
+  const root = recordedRoot(steps);
   return root === undefined ? messages : mapStrings(messages, (text) => text.replaceAll(root, () => `${workTree}/`));
 }
 
-function pastCall(agent: string, tool: ToolCall): PastCall {
-  const { action, subject } = viewTool(agent, tool);
+function pastCall({ tool, view: { action, subject } }: Call): PastCall {
   return {
     role: 'tool',
     // Model providers refuse any other name, and an input that is not an object.
@@ -33,9 +30,10 @@ function pastCall(agent: string, tool: ToolCall): PastCall {
 }
 
 /** The work tree that the session ran in, with a final `/`, as the first call that names a file in full shows it. */
-function recordedRoot(events: readonly SessionEvent[]): string | undefined {
-  for (const { agent, tool, files: [file] = [] } of events) {
-    const path = tool && file ? viewTool(agent, tool).subject : '';
+function recordedRoot(steps: readonly Step[]): string | undefined {
+  for (const step of steps) {
+    const [file] = step.event.files ?? [];
+    const path = step.tool ? step.view.subject : '';
     if (file && /^\/[^,]+\//.test(path) && path.endsWith(`/${file}`) && path.length > file.length + 1)
       return path.slice(0, -file.length);
   }

@@ -6,8 +6,8 @@ import { agents, findAgent } from '../../agents/registry.ts';
 import type { PastMessage, Resumer } from '../../agents/resumer.ts';
 import { LibraError, usageError } from '../../model/errors.ts';
 import type { Session } from '../../model/session.ts';
-import type { SessionEvent } from '../../model/timeline.ts';
-import type { SessionHandle } from '../../sessions/roster.ts';
+import type { Step } from '../../model/turn.ts';
+import type { SessionHandle } from '../../sessions/listing.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
 import type { Invocation } from '../../support/environment.ts';
 import { conversationOf } from './conversation.ts';
@@ -33,8 +33,8 @@ export async function resumeSession(
   { cwd, env }: Invocation,
 ): Promise<Resumed> {
   const rebuild = await resumerOf(agent);
-  const events = await withOrigins(sessions, await sessions.read(handle));
-  const { messages, shortened, dropped } = fit(conversationOf(events, sessions.store.repository.workTree));
+  const steps = await withOrigins(sessions, await sessions.read(handle));
+  const { messages, shortened, dropped } = fit(conversationOf(steps, sessions.store.repository.workTree));
   if (messages.length === 0) {
     throw new LibraError('empty-session', `session ${handle.id} has no conversation to continue`, {
       hint: 'Run `libra agent session list` to choose another.',
@@ -66,17 +66,14 @@ async function resumerOf(name: string): Promise<Resumer> {
 }
 
 /** A continuation stores only what is new, so what came before it is read from its origin, and from that one's. */
-async function withOrigins(
-  sessions: Sessions,
-  { summary, events }: Session,
-  seen: string[] = [],
-): Promise<readonly SessionEvent[]> {
-  const start = events.find(({ origin }) => origin !== undefined);
+async function withOrigins(sessions: Sessions, { summary, turns }: Session, seen: string[] = []): Promise<Step[]> {
+  const steps = turns.flatMap((turn) => turn.steps);
+  const start = steps.find(({ event }) => event.origin !== undefined)?.event;
   const handle = sessions.handles.find(({ id }) => id === start?.origin && !seen.includes(id));
   const origin = handle && (await sessions.tryRead(handle));
-  if (!start || !origin) return events;
+  if (!start || !origin) return steps;
   const earlier = await withOrigins(sessions, origin, [...seen, summary.id]);
-  return [...earlier.filter(({ at }) => at <= start.at), ...events];
+  return [...earlier.filter(({ event }) => event.at <= start.at), ...steps];
 }
 
 /** Models expect the user to speak first and the assistant last, and should know what they are not being shown. */

@@ -1,16 +1,11 @@
 import { messageOf, usageError } from '../../model/errors.ts';
-import { gramsOf } from './grams.ts';
 import { requiredLiterals } from './literals.ts';
 
 export interface Pattern {
   /** Finds the first match in a text. */
   readonly exact: RegExp;
-  /** Passes every text that may match, read as one character a byte, which spares decoding the others. */
-  readonly sieve: RegExp;
-  /** The sieve then passes nothing but matches. */
-  readonly isAsciiLiteral: boolean;
-  /** A text that matches has every gram of one of these lists. */
-  readonly grams: readonly number[][];
+  /** The stored JSON of any text that matches holds one of these, in some ASCII case. An empty one tells nothing. */
+  readonly needles: readonly string[];
 }
 
 /** Far above any phrase, and below what the engine compiles. */
@@ -24,9 +19,7 @@ export function patternOf(text: string, isRegex: boolean): Pattern {
     throw usageError(`the text is longer than ${MAX_LENGTH} characters`, 'Search for a part of it.');
   }
   const exact = isRegex ? compile(text) : new RegExp(escaped(text), 'i');
-  const alternatives = isRegex ? requiredLiterals(text) : [caselessRuns(text)];
-  const isAsciiLiteral = !isRegex && /^[ -~]+$/.test(text);
-  return { exact, isAsciiLiteral, sieve: sieveFor(alternatives), grams: alternatives.map(gramsOf) };
+  return { exact, needles: (isRegex ? requiredLiterals(text) : [[text]]).map(needleOf) };
 }
 
 function compile(source: string): RegExp {
@@ -41,15 +34,16 @@ function compile(source: string): RegExp {
   }
 }
 
-/** A letter outside ASCII has other bytes in its other cases, so only the text between such letters is certain. */
-function caselessRuns(text: string): string[] {
+/**
+ * The longest part of these literals whose stored bytes are certain. A letter outside ASCII has other bytes in its other
+ * cases, and a newline may stand between two values of a tool's input.
+ */
+function needleOf(literals: readonly string[]): string {
   const varies = (letter: string): boolean => letter > '\x7f' && letter.toLowerCase() !== letter.toUpperCase();
-  return Array.from(text, (letter) => (varies(letter) ? '\0' : letter))
-    .join('')
-    .split('\0');
-}
-
-function sieveFor(alternatives: readonly (readonly string[])[]): RegExp {
-  const longest = alternatives.map((literals) => literals.reduce((a, b) => (b.length > a.length ? b : a), ''));
-  return new RegExp(longest.map((literal) => escaped(Buffer.from(literal).toString('latin1'))).join('|'), 'i');
+  const runs = literals.flatMap((literal) =>
+    Array.from(literal, (letter) => (varies(letter) ? '\n' : letter))
+      .join('')
+      .split('\n'),
+  );
+  return JSON.stringify(runs.reduce((a, b) => (b.length > a.length ? b : a), '')).slice(1, -1);
 }

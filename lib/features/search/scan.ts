@@ -1,47 +1,52 @@
-import { hasCode, LibraError } from '../../model/errors.ts';
-import type { Summary } from '../../model/summary.ts';
-import type { SessionHandle } from '../../sessions/roster.ts';
+import type { Repository } from '../../git/repository.ts';
+import { tryGit } from '../../git/run.ts';
+import type { Session } from '../../model/session.ts';
+import type { SessionHandle } from '../../sessions/listing.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
-import { groupBy } from '../../support/collections.ts';
-import type { Hit } from './passages.ts';
-import type { Pattern } from './pattern.ts';
-import { TextCache } from './text-cache.ts';
 
-/** So many sessions are indexed at once, which lets git unpack one while the one before is parsed. */
-const READ_AHEAD = 8;
+/** A common word is found in the first few sessions, so git gets a small batch first. */
+const FIRST_BATCH = 16;
 
-/** The sessions that have hits, in the order given. Those after the last one asked for are not looked at. */
-export async function* scan(
+/** So many commits fit on a command line of Windows. */
+const LARGEST_BATCH = 400;
+
+const GREP = [
+  'grep',
+  '--files-with-matches',
+  '--fixed-strings',
+  '--ignore-case',
+  '--text',
+  '--no-color',
+  '--no-textconv',
+];
+
+/** Reads, in the order given, the sessions whose stored text holds one of the needles. Stop when there are enough. */
+export async function* sessionsHolding(
   sessions: Sessions,
-  summaries: readonly Summary[],
-  pattern: Pattern,
-  onIndexing: (done: number, total: number) => void,
-): AsyncGenerator<[Summary, Hit[]]> {
-  const cache = new TextCache(sessions);
-  const byId = groupBy(sessions.handles, ({ id }) => id);
-  const handleOf = (summary: Summary): SessionHandle =>
-    byId.get(summary.id)?.find(({ agent }) => agent === summary.agent) ?? summary;
-  const hitsIn = async (handle: SessionHandle): Promise<Hit[]> =>
-    cache.cachedHits(handle, pattern) ?? cache.freshHits(handle, pattern).catch((error) => skip(sessions, error));
-  let ahead: Hit[][] = [];
-  try {
-    for (const [index, summary] of summaries.entries()) {
-      let hits = ahead.shift() ?? cache.cachedHits(handleOf(summary), pattern);
-      if (!hits) {
-        onIndexing(index, summaries.length);
-        const next = summaries.slice(index, index + READ_AHEAD).map(handleOf);
-        [hits = [], ...ahead] = await Promise.all(next.map(hitsIn));
-      }
-      if (hits.length > 0) yield [summary, hits];
+  handles: readonly SessionHandle[],
+  needles: readonly string[],
+): AsyncGenerator<Session> {
+  for (let start = 0, size = FIRST_BATCH; start < handles.length; start += size, size = LARGEST_BATCH) {
+    const likely = await grep(sessions.store.repository, handles.slice(start, start + size), needles);
+    for (const handle of likely) {
+      const session = await sessions.unlessUnreadable(sessions.tryRead(handle));
+      if (session) yield session;
     }
-  } finally {
-    cache.prune();
   }
 }
 
-/** One damaged session never hides the others. */
-function skip(sessions: Sessions, error: unknown): Hit[] {
-  if (!(error instanceof LibraError) || hasCode(error, 'git-missing')) throw error;
-  sessions.problems.push(error.message);
-  return [];
+/** git rules sessions out several times faster than they can be parsed. If it cannot tell, all of them stay in. */
+async function grep(
+  repository: Repository,
+  handles: readonly SessionHandle[],
+  needles: readonly string[],
+): Promise<readonly SessionHandle[]> {
+  const commits = handles.flatMap(({ commit }) => commit ?? []);
+  if (commits.length === 0 || needles.includes('')) return handles;
+  const args = [...GREP, ...needles.flatMap((needle) => ['-e', needle]), ...commits, '--'];
+  const env = { LC_ALL: 'C', GIT_NO_LAZY_FETCH: '1', GIT_NO_REPLACE_OBJECTS: '1' };
+  const { status, stdout, stderr } = await tryGit(repository, args, { env });
+  if (status > 1 || stderr !== '') return handles;
+  const matching = new Set(stdout.toString().match(/^\w+(?=:)/gm));
+  return handles.filter(({ commit = '', unsealed }) => unsealed ?? matching.has(commit));
 }

@@ -1,13 +1,13 @@
+import { findStems } from '../../index/sessions.ts';
 import { usageError } from '../../model/errors.ts';
 import type { Summary } from '../../model/summary.ts';
-import { listSessions } from '../../sessions/list.ts';
-import type { SessionHandle } from '../../sessions/roster.ts';
+import type { SessionHandle } from '../../sessions/listing.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
-import { touching } from '../../sessions/touched.ts';
+import { stemOf } from '../../store/layout.ts';
 import { KINDS } from './kinds.ts';
-import type { Hit, Place } from './passages.ts';
+import { findHits, type Hit, type Location } from './passages.ts';
 import { patternOf } from './pattern.ts';
-import { scan } from './scan.ts';
+import { sessionsHolding } from './scan.ts';
 import { snippetOf, type Snippet } from './snippet.ts';
 
 export interface SearchQuery {
@@ -27,7 +27,7 @@ export interface SearchQuery {
   readonly perSession?: number;
 }
 
-export interface Match extends Place, Snippet {
+export interface Match extends Location, Snippet {
   readonly session_id: string;
   readonly agent: string;
 }
@@ -45,37 +45,38 @@ export interface SearchResult {
   truncated: boolean;
 }
 
-export async function search(
-  sessions: Sessions,
-  query: SearchQuery,
-  onIndexing: (done: number, total: number) => void = () => undefined,
-): Promise<SearchResult> {
+export async function search(sessions: Sessions, query: SearchQuery): Promise<SearchResult> {
   const pattern = patternOf(query.text, query.regex ?? false);
-  const isWanted = placeFilter(query);
+  const isWanted = locationFilter(query);
   const { limit = Infinity, perSession = Infinity } = query;
   const result: SearchResult = { matches: [], sessions: [], truncated: false };
-  for await (const [summary, found] of scan(sessions, await candidates(sessions, query), pattern, onIndexing)) {
+  const handles = await candidates(sessions, query);
+  for await (const { summary, turns, problems } of sessionsHolding(sessions, handles, pattern.needles)) {
     const { id, agent, title, last_event_at } = summary;
-    const hits = onePerEvent(found.filter(({ place }) => isWanted(place)));
-    const shown = mostTelling(hits, Math.min(perSession, limit - result.matches.length));
+    if (problems.length > 0) sessions.problems.push(`session ${id}: ${problems[0]}`);
+    const found = findHits(turns, pattern.exact);
+    const hits = onePerEvent(found.filter(({ location }) => isWanted(location)));
+    const shown = mostImportant(hits, Math.min(perSession, limit - result.matches.length));
     result.truncated ||= shown.length < hits.length;
     if (hits.length === 0) continue;
     if (shown.length === 0) break;
     result.sessions.push({ id, agent, title, last_event_at, total: hits.length });
-    for (const hit of shown) result.matches.push(Object.assign({ session_id: id, agent }, hit.place, snippetOf(hit)));
+    for (const hit of shown)
+      result.matches.push(Object.assign({ session_id: id, agent }, hit.location, snippetOf(hit.match)));
   }
   return result;
 }
 
-async function candidates(sessions: Sessions, { agent, since, until, file, session }: SearchQuery): Promise<Summary[]> {
-  const chosen = session === undefined ? undefined : sessions.resolve(session);
-  const touches = file === undefined ? undefined : await touching(sessions, file);
-  const only = (handle: SessionHandle): boolean => (chosen ?? handle) === handle && (touches?.(handle) ?? true);
-  const list = await listSessions(sessions, { agent, since, only });
-  return list.sessions.filter(({ started_at }) => until === undefined || started_at < until);
+/** The latest first. */
+async function candidates(sessions: Sessions, query: SearchQuery): Promise<SessionHandle[]> {
+  const chosen = query.session === undefined ? undefined : stemOf(sessions.resolve(query.session));
+  const stems = await sessions.query(query.file === undefined ? 'summaries' : 'turns', (database) =>
+    findStems(database, query),
+  );
+  return stems.filter((stem) => (chosen ?? stem) === stem).flatMap((stem) => sessions.listing.all.get(stem) ?? []);
 }
 
-function placeFilter({ kinds = [], since = '', until }: SearchQuery): (place: Place) => boolean {
+function locationFilter({ kinds = [], since = '', until }: SearchQuery): (location: Location) => boolean {
   const unknown = kinds.find((kind) => !KINDS.includes(kind));
   if (unknown !== undefined) throw usageError(`--kind cannot be "${unknown}"`, `Use one of: ${KINDS.join(', ')}.`);
   return ({ kind, field, at }) =>
@@ -85,14 +86,15 @@ function placeFilter({ kinds = [], since = '', until }: SearchQuery): (place: Pl
 }
 
 function onePerEvent(hits: readonly Hit[]): Hit[] {
-  return hits.filter(({ place }, index) => place.event_id !== hits[index - 1]?.place.event_id);
+  return hits.filter(({ location }, index) => location.event_id !== hits[index - 1]?.location.event_id);
 }
 
-/** What was said tells more than what a tool was given, and that more than what it printed. The order is kept. */
-function mostTelling(hits: readonly Hit[], count: number): readonly Hit[] {
+/** Prompts and replies are kept first, then tools' inputs, then their outputs. The order stays. */
+function mostImportant(hits: readonly Hit[], count: number): readonly Hit[] {
   if (hits.length <= count) return hits;
-  const weight = ({ place }: Hit): number =>
-    ['input', 'reply', 'prompt'].indexOf(place.field === 'text' ? place.kind : place.field) - (place.subagent ? 4 : 0);
+  const weight = ({ location }: Hit): number =>
+    ['input', 'reply', 'prompt'].indexOf(location.field === 'text' ? location.kind : location.field) -
+    (location.subagent ? 4 : 0);
   const kept = new Set(hits.toSorted((a, b) => weight(b) - weight(a)).slice(0, count));
   return hits.filter((hit) => kept.has(hit));
 }

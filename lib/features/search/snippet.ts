@@ -1,5 +1,3 @@
-import type { Hit } from './passages.ts';
-
 export interface Snippet {
   /** The match and the words around it, on one line. */
   readonly snippet: string;
@@ -13,8 +11,8 @@ const LONGEST_MATCH = 200;
 
 const flat = (text: string): string => text.replaceAll(/\s{2,}|[^\S ]/g, ' ');
 
-export function snippetOf(hit: Hit): Snippet {
-  const [head, whole, tail] = hit.excerpt();
+export function snippetOf({ input, index, 0: whole }: RegExpExecArray): Snippet {
+  const [head, tail] = [input.slice(0, index), input.slice(index + whole.length)];
   const rest = whole.slice(LONGEST_MATCH) + tail;
   // A cut falls between words where there is a gap near it, and never inside a character.
   const lead = flat(head.slice(-BEFORE));

@@ -17,9 +17,8 @@ export interface OldSession extends SessionRef {
 /** The sessions whose last event is before `cutoff`, oldest first. Tombstones stay: they keep sessions forgotten. */
 export async function planClean(sessions: Sessions, cutoff: string): Promise<OldSession[]> {
   const pushed = heldAnywhere(sessions.store.repository);
-  const handles = new Map(sessions.handles.map((handle) => [stemOf(handle), handle]));
   return (await listSessions(sessions)).sessions.toReversed().flatMap(({ id, agent, title, last_event_at }) => {
-    const { commit, unsealed } = handles.get(stemOf({ agent, id })) ?? {};
+    const { commit, unsealed } = sessions.listing.all.get(stemOf({ agent, id })) ?? {};
     if (last_event_at >= cutoff || commit === undefined || unsealed) return [];
     return { id, agent, commit, title, last_event_at, only_copy: !pushed({ agent, id }).includes(commit) };
   });

@@ -1,6 +1,6 @@
 import type { SessionKey } from '../../model/event.ts';
 import { isTombstone } from '../../model/summary.ts';
-import type { SessionHandle } from '../../sessions/roster.ts';
+import type { SessionHandle } from '../../sessions/listing.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
 import { stemOf } from '../../store/layout.ts';
 import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
@@ -23,7 +23,7 @@ export interface Forgetting {
 
 /** Says what forgetting these sessions means. A damaged or cleaned session can be forgotten too. */
 export async function planForget(sessions: Sessions, ids: readonly string[]): Promise<Forgetting> {
-  const present = new Set(sessions.handles.map(stemOf));
+  const present = sessions.listing.all;
   const cleaned = listCleaned(sessions.store.repository).filter((session) => !present.has(stemOf(session)));
   const hint = 'Run `libra agent session list` to see the ids; pull a session first that is only on the remote.';
   const chosen = choose<SessionHandle>([...sessions.handles, ...cleaned], ids, hint);
@@ -31,19 +31,22 @@ export async function planForget(sessions: Sessions, ids: readonly string[]): Pr
     const summary = await sessions.summary(handle).catch(unlessDamaged);
     return { id: handle.id, agent: handle.agent, title: summary?.title ?? '' };
   };
-  return { sessions: await Promise.all(chosen.map(describe)), copies: await findCopies(sessions, chosen) };
+  return {
+    sessions: await Promise.all(chosen.map(describe)),
+    copies: await sessions.query('turns', (database) => findCopies(database, chosen)),
+  };
 }
 
 /** Replaces each session by a tombstone, and removes every local copy of its text that libra made. */
 export async function forget(store: TraceStore, sessions: readonly SessionKey[]): Promise<void> {
   for (const session of sessions) {
     // A seal holds the same lock, so none is under way that could save its progress afterwards.
-    await underLock(store, session, (head) => bury(store, session, head));
+    await underLock(store, session, (head) => writeTombstone(store, session, head));
   }
   await dropForgotten(store.repository, sessions);
 }
 
-async function bury(store: TraceStore, session: SessionKey, head: SessionRef | undefined): Promise<void> {
+async function writeTombstone(store: TraceStore, session: SessionKey, head: SessionRef | undefined): Promise<void> {
   const summary = head && (await store.summary(head).catch(unlessDamaged));
   if (summary && isTombstone(summary)) return;
   await commitTombstone(store, session, nextGeneration(...(summary ? [{ summary }] : [])), head?.commit);

@@ -3,14 +3,13 @@ import { join } from 'node:path';
 import { usesReftable, type Repository } from '../../git/repository.ts';
 import { tryGit } from '../../git/run.ts';
 import type { SessionKey } from '../../model/event.ts';
-import { dropCaches } from '../../store/cache.ts';
 import { refOf } from '../../store/layout.ts';
 import { dropOutgoing } from './remote/send.ts';
 
 /** Removes whatever else of libra's holds or reaches the text that these sessions have just lost. */
 export async function dropOldText(repository: Repository, sessions: readonly SessionKey[]): Promise<void> {
   if (sessions.length === 0) return;
-  dropCaches(repository);
+  await (await import('../../index/erase.ts')).eraseFromIndex(repository, sessions);
   await dropOutgoing(repository);
   // libra starts no reflog, but git does under `core.logAllRefUpdates=always`.
   const isReftable = usesReftable(repository);

@@ -1,16 +1,20 @@
+import type { Sessions } from '../../sessions/sessions.ts';
 import { compareText, groupBy } from '../../support/collections.ts';
-import type { About, Account } from '../../usage/account.ts';
+import { findFrequencies, type Frequencies, type UsageFilter } from '../../index/usage.ts';
+import type { Summary } from '../../model/summary.ts';
 import { nameOf, startOf, weekdayOf, type Period } from '../../usage/calendar.ts';
-import { groupsOf, sharesOf, totalsOf, type Group, type Share, type Totals } from '../../usage/totals.ts';
+import {
+  groupsOf,
+  usageRowsOf,
+  totalsOf,
+  type Group,
+  type SessionUsage,
+  type UsageRow,
+  type Totals,
+} from '../../usage/totals.ts';
+import { countUsage } from './count.ts';
 
-/** How often a file was edited or a tool called, and in how many sessions. */
-export interface Frequency {
-  readonly name: string;
-  readonly times: number;
-  readonly sessions: number;
-}
-
-export interface Report {
+export interface Report extends Frequencies {
   readonly totals: Totals;
   /** The first and last day with any work. */
   readonly span?: readonly [string, string];
@@ -25,38 +29,40 @@ export interface Report {
   readonly authors: readonly Group[];
   /** Turns in each hour of the week, from Monday's first. */
   readonly hours: readonly number[];
-  /** The most frequent first. */
-  readonly files: readonly Frequency[];
-  readonly tools: readonly Frequency[];
   /** The latest first. */
-  readonly sessions: readonly (Totals & { readonly about: About })[];
+  readonly sessions: readonly (Totals & { readonly session: Summary })[];
 }
 
 const DAY_MS = 86_400_000;
 
-export function reportOf(accounts: readonly Account[]): Report {
-  const shares = sharesOf(accounts);
-  const first = shares.reduce((time, { work }) => Math.min(time, work.time), Infinity);
-  const last = shares.reduce((time, { work }) => Math.max(time, work.time), -Infinity);
+export async function readReport(sessions: Sessions, filter: UsageFilter): Promise<Report> {
+  const usage = await countUsage(sessions, filter);
+  return reportOf(usage, await sessions.query('turns', (database) => findFrequencies(database, filter)));
+}
+
+export function reportOf(usage: readonly SessionUsage[], frequencies: Frequencies): Report {
+  const rows = usageRowsOf(usage);
+  const first = rows.reduce((time, { subtotal }) => Math.min(time, subtotal.time), Infinity);
+  const last = rows.reduce((time, { subtotal }) => Math.max(time, subtotal.time), -Infinity);
   const period = periodFor((last - first) / DAY_MS);
-  const byModel = groupBy(shares, ({ work }) => work.model);
+  const byModel = groupBy(rows, ({ subtotal }) => subtotal.model);
   return {
-    totals: totalsOf(shares),
-    span: shares.length > 0 ? [nameOf('day', first), nameOf('day', last)] : undefined,
+    totals: totalsOf(rows),
+    span: rows.length > 0 ? [nameOf('day', first), nameOf('day', last)] : undefined,
     period,
-    periods: everyPeriod(groupsOf(shares, period), period, first, last),
-    models: groupsOf(shares, 'model').map((model) => ({
+    periods: everyPeriod(groupsOf(rows, period), period, first, last),
+    models: groupsOf(rows, 'model').map((model) => ({
       ...model,
       periods: groupsOf(byModel.get(model.key ?? '') ?? [], period),
     })),
-    agents: groupsOf(shares, 'agent'),
-    branches: groupsOf(shares, 'branch'),
-    authors: groupsOf(shares, 'author'),
-    hours: turnsByHour(shares),
-    ...frequencies(accounts),
-    sessions: accounts
-      .map((account) => ({ about: account.about, ...totalsOf(sharesOf([account])) }))
-      .sort((a, b) => compareText(b.about.last_event_at, a.about.last_event_at)),
+    agents: groupsOf(rows, 'agent'),
+    branches: groupsOf(rows, 'branch'),
+    authors: groupsOf(rows, 'author'),
+    hours: turnsByHour(rows),
+    ...frequencies,
+    sessions: usage
+      .map((one) => ({ session: one.session, ...totalsOf(usageRowsOf([one])) }))
+      .sort((a, b) => compareText(b.session.last_event_at, a.session.last_event_at)),
   };
 }
 
@@ -77,38 +83,12 @@ function everyPeriod(groups: readonly Group[], period: Period, first: number, la
   return periods;
 }
 
-function turnsByHour(shares: readonly Share[]): number[] {
+function turnsByHour(rows: readonly UsageRow[]): number[] {
   const hours = Array.from({ length: 7 * 24 }, () => 0);
-  for (const { work } of shares) {
-    const date = new Date(work.time);
+  for (const { subtotal } of rows) {
+    const date = new Date(subtotal.time);
     const hour = weekdayOf(date) * 24 + date.getHours();
-    hours[hour] = (hours[hour] ?? 0) + work.turns;
+    hours[hour] = (hours[hour] ?? 0) + subtotal.turns;
   }
   return hours;
-}
-
-function frequencies(accounts: readonly Account[]): Pick<Report, 'files' | 'tools'> {
-  const files = new Map<string, Frequency>();
-  const tools = new Map<string, Frequency>();
-  for (const account of accounts) {
-    const calls = account.entries().filter(({ kind }) => kind === 'tool');
-    addSession(
-      files,
-      calls.flatMap(({ edited = [] }) => edited),
-    );
-    addSession(
-      tools,
-      calls.map(({ tool = '' }) => tool),
-    );
-  }
-  const ranked = (counts: Map<string, Frequency>): Frequency[] =>
-    [...counts.values()].sort((a, b) => b.times - a.times || compareText(a.name, b.name));
-  return { files: ranked(files), tools: ranked(tools) };
-}
-
-function addSession(counts: Map<string, Frequency>, names: readonly string[]): void {
-  for (const [name, uses] of groupBy(names.filter(Boolean), (name) => name)) {
-    const { times = 0, sessions = 0 } = counts.get(name) ?? {};
-    counts.set(name, { name, times: times + uses.length, sessions: sessions + 1 });
-  }
 }

@@ -19,8 +19,8 @@ export class BlameCommand extends LibraCommand {
 
   async execute(): Promise<void> {
     const { cwd, output } = this.context;
-    const { gitBlame, repositoryPath } = await import('../../../features/attribution/git-blame.ts');
-    const path = repositoryPath(this.repository(), cwd, this.file);
+    const { gitBlame, blamedPath } = await import('../../../features/attribution/git-blame.ts');
+    const path = blamedPath(this.repository(), cwd, this.file);
     // git works while the sessions are opened; its failure is reported where it is awaited.
     const blamed = gitBlame(this.repository(), path, this.ranges);
     blamed.catch(() => undefined);
@@ -33,6 +33,6 @@ export class BlameCommand extends LibraCommand {
     const lines = (await findWriters(sources, path, await blamed)).map(reportLine);
     await this.print({ path, lines, problems: sessions.problems }, (_, screen) => renderBlame(lines, sessions, screen));
     for (const problem of sessions.problems) output.warn(problem);
-    if (sessions.handles.length === 0) output.note(`\n${NO_SESSIONS}`);
+    if (sessions.listing.isEmpty) output.note(`\n${NO_SESSIONS}`);
   }
 }

@@ -38,6 +38,6 @@ export class WhyCommand extends LibraCommand {
       await this.print(data, ({ commits }, screen) => renderWhy(commits, sessions, screen));
     }
     for (const problem of sessions.problems) output.warn(problem);
-    if (sessions.handles.length === 0) output.note(`\n${NO_SESSIONS}`);
+    if (sessions.listing.isEmpty) output.note(`\n${NO_SESSIONS}`);
   }
 }

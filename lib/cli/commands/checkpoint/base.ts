@@ -1,16 +1,17 @@
 import type { Located } from '../../../features/checkpoints/find.ts';
-import type { Checkpoints } from '../../../features/checkpoints/open.ts';
+import type { Sessions } from '../../../sessions/sessions.ts';
 import { LibraCommand } from '../../command.ts';
 
 export abstract class CheckpointCommand extends LibraCommand {
-  protected async checkpoints(): Promise<Checkpoints> {
+  /** Also waits for the checkpoints of turns that have just ended. */
+  protected async sessionsWithCheckpoints(): Promise<Sessions> {
     return (await import('../../../features/checkpoints/open.ts')).openCheckpoints(
       this.repository(),
       this.context.output.progress,
     );
   }
 
-  protected async find(checkpoints: Checkpoints, id: string): Promise<Located> {
-    return (await import('../../../features/checkpoints/find.ts')).findCheckpoint(checkpoints, id);
+  protected async find(sessions: Sessions, id: string): Promise<Located> {
+    return (await import('../../../features/checkpoints/find.ts')).findCheckpoint(sessions, id);
   }
 }

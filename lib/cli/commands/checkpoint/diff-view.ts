@@ -1,4 +1,4 @@
-import type { Checkpoint } from '../../../features/checkpoints/checkpoint.ts';
+import type { ListedCheckpoint } from '../../../features/checkpoints/list.ts';
 import { plural } from '../../../text/wording.ts';
 import { printable } from '../../../text/printable.ts';
 import type { Screen, Style } from '../../text/screen.ts';
@@ -23,7 +23,7 @@ export function renderPatch({ patch }: { patch: string }, { paint }: Screen): st
     .join('\n');
 }
 
-export function remarksOn({ inexact, more_files }: Checkpoint, patch: string): string[] {
+export function remarksOn({ inexact, more_files }: ListedCheckpoint, patch: string): string[] {
   return [
     patch === '' && 'The turn changed no files.',
     inexact.length > 0 &&

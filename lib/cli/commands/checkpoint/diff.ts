@@ -18,10 +18,10 @@ export class CheckpointDiffCommand extends CheckpointCommand {
   async execute(): Promise<void> {
     const { assertTurn, readCheckpoint } = await import('../../../features/checkpoints/read.ts');
     const { remarksOn, renderPatch } = await import('./diff-view.ts');
-    using checkpoints = await this.checkpoints();
-    const located = await this.find(checkpoints, this.id);
+    using sessions = await this.sessionsWithCheckpoints();
+    const located = await this.find(sessions, this.id);
     assertTurn(located);
-    const { checkpoint, patch: redacted } = await readCheckpoint(checkpoints.sessions, located);
+    const { checkpoint, patch: redacted } = await readCheckpoint(sessions, located);
     const patch = this.raw
       ? await (await import('../../../features/checkpoints/raw-patch.ts')).rawPatch(this.repository(), located)
       : redacted;

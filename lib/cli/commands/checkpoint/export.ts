@@ -25,10 +25,10 @@ export class CheckpointExportCommand extends CheckpointCommand {
     const { assertTurn, readCheckpoint } = await import('../../../features/checkpoints/read.ts');
     const { sessionJsonl } = await import('../../../features/export/jsonl.ts');
     const { remarksOn, renderPatch } = await import('./diff-view.ts');
-    using checkpoints = await this.checkpoints();
-    const located = await this.find(checkpoints, this.id);
+    using sessions = await this.sessionsWithCheckpoints();
+    const located = await this.find(sessions, this.id);
     assertTurn(located);
-    const { checkpoint, patch, events } = await readCheckpoint(checkpoints.sessions, located);
+    const { checkpoint, patch, events } = await readCheckpoint(sessions, located);
     const content = format === 'patch' ? patch.replace(/\n$/, '') : sessionJsonl(events);
     const delivery = deliver(content, this.file, this.context.cwd);
     // A patch that goes to a file or a pipe must be exact, whatever a terminal would make of it.

@@ -22,12 +22,12 @@ export class CheckpointListCommand extends CheckpointCommand {
 
   async execute(): Promise<void> {
     const limit = this.limit ?? (this.all || this.session !== undefined ? undefined : USUAL_LIMIT);
-    using checkpoints = await this.checkpoints();
+    using sessions = await this.sessionsWithCheckpoints();
     const { listCheckpoints } = await import('../../../features/checkpoints/list.ts');
-    const list = await listCheckpoints(checkpoints, { session: this.session, limit });
+    const list = await listCheckpoints(sessions, { session: this.session, limit });
     const { output } = this.context;
     const { renderCheckpointList } = await import('./list-view.ts');
-    await this.print(list, (data, screen) => renderCheckpointList(data, checkpoints.sessions, screen));
+    await this.print(list, (data, screen) => renderCheckpointList(data, sessions, screen));
     for (const problem of list.problems) output.warn(problem);
     if (list.total > list.checkpoints.length) {
       output.note(`Showing ${list.checkpoints.length} of ${list.total} checkpoints; --all shows the rest.`);

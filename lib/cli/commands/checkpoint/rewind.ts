@@ -23,9 +23,9 @@ export class CheckpointRewindCommand extends CheckpointCommand {
   async execute(): Promise<void> {
     const { rewind } = await import('../../../features/checkpoints/rewind/rewind.ts');
     const { renderRewind, warningsOf } = await import('./rewind-view.ts');
-    using checkpoints = await this.checkpoints();
+    using sessions = await this.sessionsWithCheckpoints();
     const options = { before: this.before, apply: this.apply, cwd: this.context.cwd };
-    const result = await rewind(this.repository(), await this.find(checkpoints, this.id), options);
+    const result = await rewind(this.repository(), await this.find(sessions, this.id), options);
     const warnings = warningsOf(result);
     await this.print({ ...result, warnings }, renderRewind);
     for (const warning of warnings) this.context.output.warn(warning);

@@ -14,11 +14,8 @@ export class CheckpointShowCommand extends CheckpointCommand {
   async execute(): Promise<void> {
     const { readCheckpoint } = await import('../../../features/checkpoints/read.ts');
     const { renderCheckpoint } = await import('./show-view.ts');
-    using checkpoints = await this.checkpoints();
-    const { checkpoint, prompt, reply } = await readCheckpoint(
-      checkpoints.sessions,
-      await this.find(checkpoints, this.id),
-    );
+    using sessions = await this.sessionsWithCheckpoints();
+    const { checkpoint, prompt, reply } = await readCheckpoint(sessions, await this.find(sessions, this.id));
     await this.print({ checkpoint, prompt, reply }, renderCheckpoint);
   }
 }

@@ -47,8 +47,8 @@ export class CompletionCommand extends CheckpointCommand {
   }
 
   async #checkpoints(): Promise<readonly { id: string }[]> {
-    using checkpoints = await this.checkpoints();
+    using sessions = await this.sessionsWithCheckpoints();
     const { listCheckpoints } = await import('../../../features/checkpoints/list.ts');
-    return (await listCheckpoints(checkpoints, { limit: LATEST_CHECKPOINTS })).checkpoints;
+    return (await listCheckpoints(sessions, { limit: LATEST_CHECKPOINTS })).checkpoints;
   }
 }

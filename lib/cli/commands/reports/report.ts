@@ -22,15 +22,16 @@ export class ReportCommand extends CountingCommand {
     if (this.file === undefined) {
       throw usageError('the report needs a file to go to', 'Run `libra agent report -o report.html`.');
     }
-    using sessions = await this.sessions();
-    const { accounts, filter, problems } = await this.count(sessions);
-    const { reportOf } = await import('../../../features/stats/report.ts');
+    const { readReport } = await import('../../../features/stats/report.ts');
     const { reportPage } = await import('../../../features/stats/page/page.ts');
-    const report = reportOf(accounts);
-    const idLength = sessions.idLength(report.sessions.map(({ about }) => about.id));
-    const page = reportPage(report, basename(this.repository().workTree), filter, idLength);
+    using sessions = await this.sessions();
+    const report = await readReport(sessions, this.filter());
+    const idLength = sessions.idLength(report.sessions.map(({ session }) => session.id));
+    const page = reportPage(report, basename(this.repository().workTree), this.filter(), idLength);
     const { totals, period, periods } = report;
+    const { problems } = sessions;
     const delivery = deliver(page, this.file, this.context.cwd);
     await this.print({ ...delivery, by: period, totals, groups: periods, problems }, renderDelivery);
+    for (const problem of problems) this.context.output.warn(problem);
   }
 }

@@ -10,7 +10,7 @@ import { renderTable, type Column } from '../../text/table.ts';
 import { wrap } from '../../text/wrap.ts';
 
 export function renderStats({ by, totals, groups }: Stats, all: Sessions, screen: Screen): string {
-  if (groups.length === 0) return all.handles.length > 0 ? 'No sessions match.' : NO_SESSIONS;
+  if (groups.length === 0) return all.listing.isEmpty ? NO_SESSIONS : 'No sessions match.';
   const total: Group = { key: 'Total', ...totals };
   const label = labeller(groups, all, screen);
   const style = (group: Group): 'bold' | undefined => (group === total ? 'bold' : undefined);

@@ -19,11 +19,13 @@ export class StatsCommand extends CountingCommand {
 
   async execute(): Promise<void> {
     const by = this.by ?? 'day';
-    using sessions = await this.sessions();
-    const { accounts, problems } = await this.count(sessions);
-    const { sharesOf, statsOf } = await import('../../../usage/totals.ts');
+    const { countUsage } = await import('../../../features/stats/count.ts');
+    const { usageRowsOf, statsOf } = await import('../../../usage/totals.ts');
     const { renderStats } = await import('./stats-view.ts');
-    const stats = statsOf(sharesOf(accounts), by);
+    using sessions = await this.sessions();
+    const stats = statsOf(usageRowsOf(await countUsage(sessions, this.filter())), by);
+    const { problems } = sessions;
     await this.print({ ...stats, problems }, (_, screen) => renderStats(stats, sessions, screen));
+    for (const problem of problems) this.context.output.warn(problem);
   }
 }

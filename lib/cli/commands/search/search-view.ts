@@ -11,7 +11,7 @@ const LABEL_WIDTH = 12;
 
 /** On a terminal, matches stand under their session. Through a pipe each is a line that names it. */
 export function renderMatches({ matches, sessions }: SearchResult, all: Sessions, screen: Screen): string {
-  if (matches.length === 0) return all.handles.length > 0 ? 'No matches.' : NO_SESSIONS;
+  if (matches.length === 0) return all.listing.isEmpty ? NO_SESSIONS : 'No matches.';
   if (!screen.isTerminal) return matches.map(plainLine).join('\n');
   const idLength = all.idLength(sessions.map(({ id }) => id));
   const groups = groupBy(matches, ({ agent, session_id }) => `${agent}/${session_id}`);

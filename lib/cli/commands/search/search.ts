@@ -1,6 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { KINDS } from '../../../features/search/kinds.ts';
 import { LibraCommand } from '../../command.ts';
+import { fileFlag } from '../../file-flag.ts';
 import { agentOption, LIMIT_OR_ALL, limitOption, listOption, momentOption, valueOption } from '../../flags.ts';
 
 const USUAL_LIMIT = 50;
@@ -34,7 +35,6 @@ export class SearchCommand extends LibraCommand {
   async execute(): Promise<void> {
     const { cwd, output } = this.context;
     const { search } = await import('../../../features/search/search.ts');
-    const { repositoryPath } = await import('../../../sessions/touched.ts');
     const { renderMatches, whatNext } = await import('./search-view.ts');
     const isOverview = !this.all && this.limit === undefined && this.session === undefined;
     const query = {
@@ -42,7 +42,7 @@ export class SearchCommand extends LibraCommand {
       regex: this.regex,
       agent: this.agent,
       kinds: this.kinds.flatMap((kinds) => kinds.split(',')),
-      file: this.file === undefined ? undefined : repositoryPath(this.repository(), cwd, this.file),
+      file: fileFlag(this.file, this.repository(), cwd),
       session: this.session,
       since: this.since,
       until: this.until,
@@ -50,9 +50,7 @@ export class SearchCommand extends LibraCommand {
       perSession: isOverview ? USUAL_PER_SESSION : undefined,
     };
     using sessions = await this.sessions();
-    const result = await search(sessions, query, (done, total) =>
-      output.progress(`Indexing ${done} of ${total} sessions`),
-    );
+    const result = await search(sessions, query);
     await this.print({ ...result, problems: sessions.problems }, (data, screen) =>
       renderMatches(data, sessions, screen),
     );

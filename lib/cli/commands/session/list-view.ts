@@ -9,7 +9,7 @@ import { renderTable } from '../../text/table.ts';
 import { when } from '../../text/time.ts';
 
 export function renderSessionList({ sessions }: SessionList, all: Sessions, screen: Screen): string {
-  if (sessions.length === 0) return all.roster.listing === '' ? NO_SESSIONS : 'No sessions match.';
+  if (sessions.length === 0) return all.listing.isEmpty ? NO_SESSIONS : 'No sessions match.';
   const idLength = screen.isTerminal ? all.idLength(sessions.map(({ id }) => id)) : undefined;
   return renderTable<Summary>(
     sessions,

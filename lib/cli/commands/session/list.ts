@@ -1,7 +1,6 @@
 import { Command, Option } from 'clipanion';
-import type { SessionFilter } from '../../../sessions/list.ts';
-import type { Sessions } from '../../../sessions/sessions.ts';
 import { LibraCommand } from '../../command.ts';
+import { fileFlag } from '../../file-flag.ts';
 import { agentOption, LIMIT_OR_ALL, limitOption, momentOption, valueOption } from '../../flags.ts';
 
 const USUAL_LIMIT = 20;
@@ -31,22 +30,16 @@ export class SessionListCommand extends LibraCommand {
       agent: this.agent,
       since: this.since,
       branch: this.branch,
-      limit: this.all ? undefined : (this.limit ?? USUAL_LIMIT),
+      file: fileFlag(this.file, this.repository(), this.context.cwd),
     };
     const { listSessions } = await import('../../../sessions/list.ts');
     const { renderSessionList, whatNext } = await import('./list-view.ts');
     using sessions = await this.sessions();
-    const list = await listSessions(sessions, { ...filter, only: await this.#fileFilter(sessions) });
+    const list = await listSessions(sessions, filter, this.all ? undefined : (this.limit ?? USUAL_LIMIT));
     await this.print({ ...list, problems: sessions.problems }, (data, screen) =>
       renderSessionList(data, sessions, screen),
     );
     for (const problem of sessions.problems) this.context.output.warn(problem);
     if (list.total > list.sessions.length) this.context.output.note(whatNext(list));
-  }
-
-  async #fileFilter(sessions: Sessions): Promise<SessionFilter['only']> {
-    if (this.file === undefined) return undefined;
-    const { repositoryPath, touching } = await import('../../../sessions/touched.ts');
-    return touching(sessions, repositoryPath(sessions.store.repository, this.context.cwd, this.file));
   }
 }

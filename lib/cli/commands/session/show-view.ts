@@ -1,7 +1,6 @@
-import { viewTool } from '../../../agents/registry.ts';
-import type { ToolCall } from '../../../model/event.ts';
 import type { Summary } from '../../../model/summary.ts';
 import type { SessionEvent } from '../../../model/timeline.ts';
+import type { Call, Step } from '../../../model/turn.ts';
 import { dateTime, timeSpan } from '../../../text/dates.ts';
 import { isObject } from '../../../support/json.ts';
 import { compact, plural } from '../../../text/wording.ts';
@@ -12,7 +11,7 @@ import { wrap } from '../../text/wrap.ts';
 
 interface Shown {
   readonly session: Summary;
-  readonly events: readonly SessionEvent[];
+  readonly steps: readonly Step[];
   readonly redactions: Readonly<Record<string, number>>;
 }
 
@@ -20,9 +19,9 @@ interface Shown {
 const LONGEST_LINE = 200;
 
 export function renderSession(shown: Shown, full: boolean, screen: Screen): string {
-  const body = shown.events.flatMap((event) => {
-    if (event.subagent === undefined) return linesOf(event, full, screen);
-    const lines = linesOf(event, full, { ...screen, width: screen.width - 4 }).filter(Boolean);
+  const body = shown.steps.flatMap((step) => {
+    if (step.event.subagent === undefined) return linesOf(step, full, screen);
+    const lines = linesOf(step, full, { ...screen, width: screen.width - 4 }).filter(Boolean);
     return lines.map((line) => `  ${screen.paint('dim', '│')} ${line}`);
   });
   return [...headerOf(shown, screen), ...body]
@@ -53,7 +52,8 @@ function headerOf({ session, redactions }: Shown, { paint, width }: Screen): str
   return [paint('yellow', `${'Session'.padEnd(10)}${oneLine(session.id)}`), ...lines];
 }
 
-function linesOf(event: SessionEvent, full: boolean, screen: Screen): string[] {
+function linesOf(step: Step, full: boolean, screen: Screen): string[] {
+  const { event } = step;
   const { paint, width } = screen;
   const block = (indent: string, style?: Style): string[] =>
     wrap(event.text ?? '', width - indent.length).map((line) =>
@@ -63,7 +63,7 @@ function linesOf(event: SessionEvent, full: boolean, screen: Screen): string[] {
   if (event.kind === 'reply') return ['', ...block('  '), ''];
   if (event.kind === 'reasoning') return full ? ['', ...block('  ', 'dim'), ''] : [];
   if (event.kind === 'notice' && full) return ['', ...block('  ', 'dim'), ''];
-  if (event.tool) return toolLines(event, event.tool, full, screen);
+  if (step.tool) return toolLines(step, full, screen);
   const remark = remarkOn(event);
   return remark ? [paint('dim', truncate(`  (${oneLine(remark)})`, Math.min(width, LONGEST_LINE)))] : [];
 }
@@ -94,9 +94,12 @@ function remarkOn({ kind, reason, model, text = '', files = [] }: SessionEvent):
   }
 }
 
-function toolLines({ agent, files }: SessionEvent, tool: ToolCall, full: boolean, screen: Screen): string[] {
+function toolLines(
+  { event: { files }, tool, view: { action, subject } }: Call,
+  full: boolean,
+  screen: Screen,
+): string[] {
   const { paint, width } = screen;
-  const { action, subject } = viewTool(agent, tool);
   const name = oneLine(tool.name ?? 'tool');
   const status = tool.failed ? ` (${tool.exit_code ? `exit ${tool.exit_code}` : 'failed'})` : '';
   const about = (action === 'read' || action === 'edit') && files ? files.join(', ') : subject;

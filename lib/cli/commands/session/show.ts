@@ -1,6 +1,6 @@
 import { Command, Option } from 'clipanion';
 import { usageError } from '../../../model/errors.ts';
-import type { SessionEvent } from '../../../model/timeline.ts';
+import type { Turn } from '../../../model/turn.ts';
 import { LibraCommand } from '../../command.ts';
 import { valueOption } from '../../flags.ts';
 
@@ -23,16 +23,21 @@ export class SessionShowCommand extends LibraCommand {
     const { countRedactions } = await import('../../../sessions/redactions.ts');
     const { renderSession } = await import('./show-view.ts');
     using sessions = await this.sessions();
-    const { summary, events, problems } = await sessions.read(sessions.resolve(this.id));
-    const shown = this.turn === undefined ? events : eventsOfTurn(events, this.turn);
-    const data = { session: summary, events: shown, redactions: countRedactions(events), problems };
-    await this.print(data, (_, screen) => renderSession(data, this.full, screen));
+    const { summary, turns, events, problems } = await sessions.read(sessions.resolve(this.id));
+    const steps = (this.turn === undefined ? turns : [turnNumbered(turns, this.turn)]).flatMap((turn) => turn.steps);
+    const data = {
+      session: summary,
+      events: steps.map(({ event }) => event),
+      redactions: countRedactions(events),
+      problems,
+    };
+    await this.print(data, (_, screen) => renderSession({ ...data, steps }, this.full, screen));
     for (const problem of problems) this.context.output.warn(`skipped: ${problem}`);
   }
 }
 
-function eventsOfTurn(events: readonly SessionEvent[], turn: string): SessionEvent[] {
-  const chosen = events.filter((event) => String(event.turn) === turn);
-  if (chosen.length > 0) return chosen;
-  throw usageError(`the session has no turn "${turn}"`, `Its last turn is ${events.at(-1)?.turn ?? 0}.`);
+function turnNumbered(turns: readonly Turn[], number: string): Turn {
+  const chosen = turns.find((turn) => String(turn.number) === number);
+  if (chosen) return chosen;
+  throw usageError(`the session has no turn "${number}"`, `Its last turn is ${turns.at(-1)?.number ?? 0}.`);
 }

@@ -1,5 +1,5 @@
-import type { Signed } from '../../../evidence/evidence.ts';
 import { mayBeSamePath, weightOf } from '../../../evidence/keys.ts';
+import type { Signed } from '../evidence-finder.ts';
 import type { Period, FileMatchState } from './state.ts';
 
 /** A commit, or the work tree. */

@@ -1,5 +1,6 @@
-import { MARK, type Signed } from '../../../evidence/evidence.ts';
+import { MARK } from '../../../evidence/evidence.ts';
 import { isFiller, weightOf } from '../../../evidence/keys.ts';
+import type { Signed } from '../evidence-finder.ts';
 import { creditRedacted, creditRewrapped, creditSwaps } from './inexact.ts';
 import { creditFiller } from './neighbours.ts';
 import type { Pool } from './pool.ts';

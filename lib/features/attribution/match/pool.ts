@@ -1,9 +1,10 @@
 import { splitAtMarkers } from '../../../model/marker.ts';
 import { addTo } from '../../../support/collections.ts';
-import { MARK, type Signed } from '../../../evidence/evidence.ts';
+import { MARK } from '../../../evidence/evidence.ts';
 import { isFiller } from '../../../evidence/keys.ts';
+import type { Signed } from '../evidence-finder.ts';
 
-export interface Place {
+export interface WrittenLine {
   readonly write: Signed;
   readonly position: number;
 }
@@ -21,9 +22,9 @@ export function headAt(keys: readonly string[], position: number): string {
 export class Pool {
   readonly writes: readonly Signed[];
   /** The written lines that hold a marker, as the text around the markers; the latest write first. */
-  readonly redacted: (Place & { readonly parts: readonly string[] })[] = [];
-  readonly #byKey = new Map<string, Place[]>();
-  readonly #byHead = new Map<string, Place[]>();
+  readonly redacted: (WrittenLine & { readonly parts: readonly string[] })[] = [];
+  readonly #byKey = new Map<string, WrittenLine[]>();
+  readonly #byHead = new Map<string, WrittenLine[]>();
 
   constructor(writes: readonly Signed[]) {
     this.writes = writes;
@@ -40,11 +41,11 @@ export class Pool {
     this.redacted.sort((a, b) => b.write.at - a.write.at);
   }
 
-  withKey(key: string): readonly Place[] {
+  withKey(key: string): readonly WrittenLine[] {
     return this.#byKey.get(key) ?? [];
   }
 
-  withHead(head: string): readonly Place[] {
+  withHead(head: string): readonly WrittenLine[] {
     return this.#byHead.get(head) ?? [];
   }
 }

@@ -1,5 +1,6 @@
-import { MARK, type Signed } from '../../../evidence/evidence.ts';
+import { MARK } from '../../../evidence/evidence.ts';
 import { countKeys, weightOf } from '../../../evidence/keys.ts';
+import type { Signed } from '../evidence-finder.ts';
 import type { Pool } from './pool.ts';
 import type { Line, FileMatchState } from './state.ts';
 

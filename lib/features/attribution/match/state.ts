@@ -1,5 +1,6 @@
-import { MARK, type Signed } from '../../../evidence/evidence.ts';
+import { MARK } from '../../../evidence/evidence.ts';
 import { countKeys, isFiller, movedFrom, weightOf } from '../../../evidence/keys.ts';
+import type { Signed } from '../evidence-finder.ts';
 
 /** A line of the file after the commit. The steps of matching fill in who is behind it. */
 export interface Line {

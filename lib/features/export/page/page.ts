@@ -1,19 +1,19 @@
 import { clipped } from '../../../text/printable.ts';
 import { factsOf, titleOfStory } from '../facts.ts';
 import { dateTime } from '../../../text/dates.ts';
-import type { Story, Turn } from '../story.ts';
+import type { Story, Section } from '../story.ts';
 import { plural } from '../../../text/wording.ts';
 import { markup, type Markup } from '../../../pages/html.ts';
 import { renderPage, tiles } from '../../../pages/page.ts';
 import { SESSION_SCRIPT } from './script.ts';
-import { renderSteps } from './steps.ts';
+import { renderBlocks } from './blocks.ts';
 import { SESSION_STYLE } from './style.ts';
 
 /** A prompt with more lines or characters than this shows only its start until it is opened. */
 const LONG_PROMPT = { lines: 14, length: 1400 };
 
 export function sessionPage(story: Story): string {
-  const { totals, turns } = story;
+  const { totals, sections } = story;
   const title = titleOfStory(story);
   const facts = factsOf(story).map(([name, value]) => markup`<div><dt>${name}</dt><dd>${value}</dd></div>`);
   const body = markup`
@@ -23,16 +23,16 @@ export function sessionPage(story: Story): string {
       ${tiles(totals, { withSessions: false })}
     </header>
     <div class="columns">
-      ${totals.turns > 1 && contents(turns)}
-      <main>${turns.length > 0 ? turns.map(renderTurn) : renderSteps([{ type: 'remark', text: 'No prompt was sent' }])}</main>
+      ${totals.turns > 1 && contents(sections)}
+      <main>${sections.length > 0 ? sections.map(renderTurn) : renderBlocks([{ type: 'remark', text: 'No prompt was sent' }])}</main>
     </div>`;
   const buttons = markup`<button id="edits" type="button" hidden>Show edits</button>
     <button id="expand" type="button" hidden>Expand all</button>`;
   return renderPage({ title, kind: 'session', style: SESSION_STYLE, script: SESSION_SCRIPT, buttons, body, totals });
 }
 
-function contents(turns: readonly Turn[]): Markup {
-  const links = turns.flatMap(({ number, prompt }) =>
+function contents(sections: readonly Section[]): Markup {
+  const links = sections.flatMap(({ number, prompt }) =>
     prompt ? markup`<a href="#turn-${number}"><b>${number}</b><span>${clipped(prompt.text ?? '', 90)}</span></a>` : [],
   );
   return markup`<nav aria-label="Turns">
@@ -40,12 +40,12 @@ function contents(turns: readonly Turn[]): Markup {
   </nav>`;
 }
 
-function renderTurn({ number, prompt, steps }: Turn): Markup {
+function renderTurn({ number, prompt, blocks }: Section): Markup {
   const place = prompt && [dateTime(prompt.at), prompt.git?.branch].filter(Boolean).join(' · ');
   return markup`<section id="turn-${number}">
     <h2><a href="#turn-${number}">${prompt ? `Turn ${number}` : 'Before the first prompt'}</a> <span>${place}</span></h2>
     ${prompt && renderPrompt(prompt.text?.trim() ?? '')}
-    ${renderSteps(steps)}
+    ${renderBlocks(blocks)}
   </section>`;
 }
 

@@ -1,6 +1,6 @@
+import type { UsageFilter } from '../../../index/usage.ts';
 import { dateTime } from '../../../text/dates.ts';
 import { authorName } from '../../../text/wording.ts';
-import type { StatsFilter } from '../accounts.ts';
 import type { Report } from '../report.ts';
 import { markup, type Content, type Markup } from '../../../pages/html.ts';
 import { renderPage, tiles } from '../../../pages/page.ts';
@@ -13,7 +13,7 @@ import { REPORT_STYLE } from './style.ts';
 export function reportPage(
   report: Report,
   project: string,
-  { agent, branch, since }: StatsFilter,
+  { agent, branch, since }: UsageFilter,
   idLength: number,
 ): string {
   const { totals, span } = report;

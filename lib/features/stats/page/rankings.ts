@@ -1,5 +1,5 @@
 import { totalTokens } from '../../../model/tokens.ts';
-import type { Frequency } from '../report.ts';
+import type { Frequency } from '../../../index/usage.ts';
 import type { Group } from '../../../usage/totals.ts';
 import { costText, grouped } from '../../../usage/wording.ts';
 import { compact } from '../../../text/wording.ts';

@@ -26,25 +26,30 @@ export function sessionTable({ sessions }: Report, idLength: number): Markup {
     </div>
     <table id="sessions">
       <thead><tr>${headings}</tr></thead>
-      <tbody>${sessions.map((session, index) => row(session, idLength, index >= ROWS_AT_FIRST))}</tbody>
+      <tbody>${sessions.map((totals, index) => row(totals, idLength, index >= ROWS_AT_FIRST))}</tbody>
     </table>
     <button id="more" type="button" hidden>Show more</button>`;
 }
 
-function row(session: Report['sessions'][number], idLength: number, isHidden: boolean): Markup {
-  const { about, turns, tool_calls, cost_usd } = session;
-  const tokens = totalTokens(session.tokens);
-  const facts = [about.agent, about.model, about.branches.join(', '), about.author && authorName(about.author)];
+function row(totals: Report['sessions'][number], idLength: number, isHidden: boolean): Markup {
+  const { session, turns, tool_calls, cost_usd } = totals;
+  const tokens = totalTokens(totals.tokens);
+  const facts = [
+    session.agent,
+    session.model,
+    session.branches.join(', '),
+    session.author && authorName(session.author),
+  ];
   const figure = (value: number, text: string): Markup => markup`<td data-value="${value}">${text}</td>`;
-  return markup`<tr data-id="${about.id}"${isHidden && markup` hidden`}>
+  return markup`<tr data-id="${session.id}"${isHidden && markup` hidden`}>
     <td>
-      <b>${clipped(about.title, LONGEST_TITLE) || '(no prompt)'} </b>
-      <small><code>${about.id.slice(0, idLength)}</code> ${facts.filter(Boolean).join(' · ')}</small>
+      <b>${clipped(session.title, LONGEST_TITLE) || '(no prompt)'} </b>
+      <small><code>${session.id.slice(0, idLength)}</code> ${facts.filter(Boolean).join(' · ')}</small>
     </td>
-    ${figure(Date.parse(about.last_event_at), dateTime(about.last_event_at))}
+    ${figure(Date.parse(session.last_event_at), dateTime(session.last_event_at))}
     ${figure(turns, grouped(turns))}
     ${figure(tool_calls, grouped(tool_calls))}
     ${figure(tokens, compact(tokens))}
-    ${figure(cost_usd ?? -1, costText(session))}
+    ${figure(cost_usd ?? -1, costText(totals))}
   </tr>`;
 }

@@ -1,5 +1,5 @@
 import { clipped } from '../../../text/printable.ts';
-import type { Step, ToolStep } from '../steps.ts';
+import type { Block, ToolBlock } from '../blocks.ts';
 import { plural } from '../../../text/wording.ts';
 import { markup, type Content, type Markup } from '../../../pages/html.ts';
 import { diffCounts, renderDiff } from './diff.ts';
@@ -7,46 +7,46 @@ import { prose } from './prose.ts';
 
 const LONGEST_SUMMARY = 200;
 
-export function renderSteps(steps: readonly Step[]): Content {
-  return steps.map(renderStep);
+export function renderBlocks(blocks: readonly Block[]): Content {
+  return blocks.map(renderBlock);
 }
 
-function renderStep(step: Step): Markup {
-  switch (step.type) {
+function renderBlock(block: Block): Markup {
+  switch (block.type) {
     case 'reply':
-      return prose(step.text);
+      return prose(block.text);
     case 'reasoning':
-      return folded('aside', 'Thinking', step.text.replaceAll('**', ''), undefined, prose(step.text));
+      return folded('aside', 'Thinking', block.text.replaceAll('**', ''), undefined, prose(block.text));
     case 'notice':
-      return folded('aside', 'Notice', step.text, undefined, output(step.text));
+      return folded('aside', 'Notice', block.text, undefined, output(block.text));
     case 'remark':
-      return markup`<p class="remark"><span>${step.text}</span></p>`;
+      return markup`<p class="remark"><span>${block.text}</span></p>`;
     case 'changes': {
-      const diffs = step.diffs.map((diff) => renderDiff(diff, { named: true }));
-      return folded('changes', step.name, step.subject, diffCounts(step.diffs), diffs);
+      const diffs = block.diffs.map((diff) => renderDiff(diff, { named: true }));
+      return folded('changes', block.name, block.subject, diffCounts(block.diffs), diffs);
     }
     case 'tool':
-      return renderTool(step);
+      return renderTool(block);
   }
 }
 
-function renderTool(step: ToolStep): Markup {
-  const { name, action, subject, failure, diffs, steps } = step;
-  const calls = steps.filter(({ type }) => type === 'tool').length;
+function renderTool(block: ToolBlock): Markup {
+  const { name, action, subject, failure, diffs, blocks } = block;
+  const calls = blocks.filter(({ type }) => type === 'tool').length;
   const badges = [
     failure ? markup`<span class="minus">${failure}</span>` : diffCounts(diffs),
-    steps.length > 0 && markup`<span class="count">${calls > 0 ? plural(calls, 'call') : 'subagent'}</span>`,
+    blocks.length > 0 && markup`<span class="count">${calls > 0 ? plural(calls, 'call') : 'subagent'}</span>`,
   ];
   const body = [
-    renderInput(step),
+    renderInput(block),
     diffs.map((diff) => renderDiff(diff, { named: diffs.length > 1 || diff.path !== subject })),
-    steps.length > 0 && markup`<div class="subagent">${renderSteps(steps)}</div>`,
-    renderResult(step),
+    blocks.length > 0 && markup`<div class="subagent">${renderBlocks(blocks)}</div>`,
+    renderResult(block),
   ];
   return folded(`tool ${failure ? 'failed' : action}`, name, subject, badges, body);
 }
 
-function renderInput({ action, subject, input }: ToolStep): Content {
+function renderInput({ action, subject, input }: ToolBlock): Content {
   const isCommand = ([, value]: readonly [string, string]): boolean => action === 'shell' && value === subject;
   const fields = input.filter((field) => !isCommand(field));
   return [
@@ -56,11 +56,11 @@ function renderInput({ action, subject, input }: ToolStep): Content {
   ];
 }
 
-/** A subagent's result is its last reply, which is Markdown and may be among its steps already. */
-function renderResult({ steps, failure, output: text }: ToolStep): Content {
+/** A subagent's result is its last reply, which is Markdown and may be among its blocks already. */
+function renderResult({ blocks, failure, output: text }: ToolBlock): Content {
   if (text === '') return undefined;
-  if (steps.length === 0 || failure) return output(text);
-  return !steps.some((step) => step.type === 'reply' && step.text.trim() === text.trim()) && prose(text);
+  if (blocks.length === 0 || failure) return output(text);
+  return !blocks.some((block) => block.type === 'reply' && block.text.trim() === text.trim()) && prose(text);
 }
 
 function output(text: string): Markup {

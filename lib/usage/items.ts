@@ -1,11 +1,20 @@
 import { hash } from 'node:crypto';
-import { viewTool } from '../agents/registry.ts';
 import type { Session } from '../model/session.ts';
 import type { SessionEvent } from '../model/timeline.ts';
+import type { Step } from '../model/turn.ts';
 import { costOf } from './prices.ts';
-import type { Entry } from './work.ts';
+import type { UsageItem } from './subtotals.ts';
 
-const KINDS = new Map<string, Entry['kind']>([
+/** An item, with what the index also keeps of its event. */
+export interface SourcedItem extends UsageItem {
+  readonly event: string;
+  /** Equal for an event and for a fork's copy of it. */
+  readonly key: number;
+  readonly tool?: string;
+  readonly edited?: readonly string[];
+}
+
+const KINDS = new Map<string, UsageItem['kind']>([
   ['prompt', 'turn'],
   ['tool-use', 'tool'],
   ['usage', 'call'],
@@ -14,32 +23,42 @@ const KINDS = new Map<string, Entry['kind']>([
 /** An id with a long random part. Others, such as a position in the transcript, recur in unrelated sessions. */
 const UNIQUE = /[a-z0-9]{12}/i;
 
-/** A session's turns, tool calls and model calls, in order. */
-export function entriesOf({ summary, events }: Pick<Session, 'summary' | 'events'>): Entry[] {
-  const next = followingCalls(events);
+/** A session's prompts, tool calls and model calls, in order. */
+export function usageItemsOf({ summary, turns }: Pick<Session, 'summary' | 'turns'>): SourcedItem[] {
+  const steps = turns.flatMap((turn) => turn.steps);
+  const next = followingCalls(steps);
   const latestModel = new Map<string | undefined, string | undefined>();
   const identify = identifier(summary.id);
-  let branch = events.find(({ git }) => git?.branch)?.git?.branch ?? '';
-  return events.flatMap((event, index) => {
+  let branch = steps.find(({ event }) => event.git?.branch)?.event.git?.branch ?? '';
+  return steps.flatMap((step, index) => {
+    const { event } = step;
     branch = event.git?.branch ?? branch;
     const kind = KINDS.get(event.kind);
     if (!kind) return [];
     // Hooks and transcripts spell a model differently, so everything takes the spelling of a model call.
     const model = next[index]?.model ?? latestModel.get(event.subagent) ?? event.model ?? summary.model ?? '';
     if (kind === 'call') latestModel.set(event.subagent, model);
-    const key = keyOf(`${event.agent} ${identify(event, next[index])}`);
-    const { at, tokens, tool } = event;
-    const cost = kind === 'call' ? costOf(model, event) : undefined;
-    return { kind, key, time: Date.parse(at), model, branch, tokens, cost, tool: tool?.name, edited: editedBy(event) };
+    return {
+      kind,
+      event: event.id,
+      key: keyOf(`${event.agent} ${identify(event, next[index])}`),
+      time: Date.parse(event.at),
+      model,
+      branch,
+      tokens: event.tokens,
+      cost: kind === 'call' ? costOf(model, event) : null,
+      tool: step.tool?.name,
+      edited: step.tool && !step.tool.failed && step.view.edits.length > 0 ? event.files : undefined,
+    };
   });
 }
 
-/** For each event, the first model call from there on by the same agent or subagent. */
-function followingCalls(events: readonly SessionEvent[]): (SessionEvent | undefined)[] {
+/** For each step, the first model call from there on by the same agent or subagent. */
+function followingCalls(steps: readonly Step[]): (SessionEvent | undefined)[] {
   const upcoming = new Map<string | undefined, SessionEvent>();
-  return events
+  return steps
     .toReversed()
-    .map((event) => {
+    .map(({ event }) => {
       if (event.kind === 'usage') upcoming.set(event.subagent, event);
       return upcoming.get(event.subagent);
     })
@@ -58,11 +77,7 @@ function identifier(session: string): (event: SessionEvent, nextCall: SessionEve
   };
 }
 
-function editedBy({ agent, tool, files }: SessionEvent): readonly string[] | undefined {
-  return files && tool && !tool.failed && viewTool(agent, tool).edits.length > 0 ? files : undefined;
-}
-
-/** 52 bits, which a number holds exactly: among two million entries, the odds of any two colliding are 1 in 2,000. */
+/** 52 bits, which a number holds exactly: among two million items, the odds of any two colliding are 1 in 2,000. */
 function keyOf(name: string): number {
   return Number.parseInt(hash('sha1', name).slice(0, 13), 16);
 }

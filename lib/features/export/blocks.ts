@@ -1,12 +1,11 @@
-import { viewTool } from '../../agents/registry.ts';
-import type { ToolCall } from '../../model/event.ts';
 import type { SessionEvent } from '../../model/timeline.ts';
 import type { ToolView } from '../../model/tool-view.ts';
+import type { Call, Step } from '../../model/turn.ts';
 import { isObject } from '../../support/json.ts';
 import { plural } from '../../text/wording.ts';
 import { diffsOfEdits, diffsOfPatch, type FileDiff } from './diff.ts';
 
-export interface ToolStep {
+export interface ToolBlock {
   readonly type: 'tool';
   readonly name: string;
   readonly action: ToolView['action'];
@@ -18,20 +17,21 @@ export interface ToolStep {
   readonly diffs: readonly FileDiff[];
   readonly output: string;
   /** What the subagent that this call started did. */
-  readonly steps: Step[];
+  readonly blocks: Block[];
 }
 
 /** Something that happened in a turn, as every export shows it. */
-export type Step =
-  | ToolStep
+export type Block =
+  | ToolBlock
   | { readonly type: 'reply' | 'reasoning' | 'notice' | 'remark'; readonly text: string }
   | { readonly type: 'changes'; readonly name: string; readonly subject: string; readonly diffs: readonly FileDiff[] };
 
 /** Undefined for bookkeeping. */
-export function stepOf(event: SessionEvent): Step | undefined {
-  const { kind, tool, text = '', files = [] } = event;
-  if (tool) return toolStep(event, tool);
-  if (kind === 'checkpoint' && files.length > 0) return changesStep(event);
+export function blockOf(step: Step): Block | undefined {
+  if (step.tool) return toolBlock(step);
+  const { event } = step;
+  const { kind, text = '', files = [] } = event;
+  if (kind === 'checkpoint' && files.length > 0) return changesBlock(event);
   const type = (['reply', 'reasoning', 'notice'] as const).find((spoken) => spoken === kind);
   if (type) return text.trim() === '' ? undefined : { type, text };
   const remark = remarkOn(event);
@@ -39,8 +39,8 @@ export function stepOf(event: SessionEvent): Step | undefined {
 }
 
 /** Stands in for the call that started a subagent, where that is not known. */
-export function subagentStep(subject: string): ToolStep {
-  return { type: 'tool', name: 'Subagent', action: 'other', subject, input: [], diffs: [], output: '', steps: [] };
+export function subagentBlock(subject: string): ToolBlock {
+  return { type: 'tool', name: 'Subagent', action: 'other', subject, input: [], diffs: [], output: '', blocks: [] };
 }
 
 function remarkOn({ kind, reason, model, text }: SessionEvent): string | undefined {
@@ -51,7 +51,7 @@ function remarkOn({ kind, reason, model, text }: SessionEvent): string | undefin
 }
 
 /** A stored patch is capped, so a file may be named with no lines. */
-function changesStep({ files = [], more_files = 0, text = '', inexact_text = '' }: SessionEvent): Step {
+function changesBlock({ files = [], more_files = 0, text = '', inexact_text = '' }: SessionEvent): Block {
   const [exact, inexact] = [diffsOfPatch(text), diffsOfPatch(inexact_text)];
   const shown = new Set([...exact, ...inexact].map(({ path }) => path));
   const caveat = { sign: '@', text: '@@ may include changes from outside the turn @@' } as const;
@@ -64,8 +64,7 @@ function changesStep({ files = [], more_files = 0, text = '', inexact_text = '' 
   return { type: 'changes', name, subject: files.join(', '), diffs };
 }
 
-function toolStep({ agent, files = [] }: SessionEvent, tool: ToolCall): ToolStep {
-  const { action, subject, edits } = viewTool(agent, tool);
+function toolBlock({ event: { files = [] }, tool, view: { action, subject, edits } }: Call): ToolBlock {
   const diffs = diffsOfEdits(edits.map((edit) => ({ ...edit, path: shortPath(edit.path, files) })));
   const isShownByDiff = action === 'edit' && diffs.some(({ lines }) => lines.length > 0);
   return {
@@ -77,7 +76,7 @@ function toolStep({ agent, files = [] }: SessionEvent, tool: ToolCall): ToolStep
     input: isShownByDiff ? [] : fieldsOf(tool.input),
     diffs,
     output: tool.output?.trimEnd() ?? '',
-    steps: [],
+    blocks: [],
   };
 }
 
@@ -87,7 +86,7 @@ function shortPath(path: string, files: readonly string[]): string {
   return files.find((file) => written === file) ?? files.find((file) => written.endsWith(`/${file}`)) ?? path;
 }
 
-function fieldsOf(input: unknown): ToolStep['input'] {
+function fieldsOf(input: unknown): ToolBlock['input'] {
   const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value, undefined, 2));
   if (input === undefined) return [];
   return isObject(input) ? Object.entries(input).map(([name, value]) => [name, asText(value)]) : [['', asText(input)]];

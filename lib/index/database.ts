@@ -1,0 +1,99 @@
+import type { Database as Connection, Statement } from 'node-sqlite3-wasm';
+import * as v from 'valibot';
+import { loadSqlite } from './sqlite.ts';
+
+export type Value = string | number | boolean | Uint8Array | null;
+export type Values = Value[] | Record<string, Value>;
+
+/** A column that holds JSON. Captured text is stored so, because SQLite would cut a plain string at a NUL. */
+export function json<Schema extends v.GenericSchema>(schema: Schema): v.GenericSchema<string, v.InferOutput<Schema>> {
+  return v.pipe(v.string(), v.parseJson(), schema);
+}
+
+/** Whether SQLite refused something, or gave a row of the wrong shape. */
+export function isDatabaseError(error: unknown): boolean {
+  return error instanceof Error && (error.name === 'SQLite3Error' || v.isValiError(error));
+}
+
+/** An SQLite database whose rows are parsed, and whose statements are each prepared once. */
+export class Database implements Disposable {
+  readonly #connection: Connection;
+  readonly #statements = new Map<string, Statement>();
+  readonly #onWritten: (() => void) | undefined;
+
+  private constructor(connection: Connection, onWritten?: () => void) {
+    this.#connection = connection;
+    this.#onWritten = onWritten;
+  }
+
+  /** `onWritten` is called each time that a write is whole and on the disk. */
+  static async open(path: string, onWritten?: () => void): Promise<Database> {
+    return new Database(new (await loadSqlite()).Database(path), onWritten);
+  }
+
+  all<Row extends v.GenericSchema>(row: Row, sql: string, values?: Values): v.InferOutput<Row>[] {
+    return v.parse(v.array(row), this.#prepared(sql).all(values));
+  }
+
+  /** The one column of each row. */
+  column<Cell extends v.GenericSchema>(cell: Cell, sql: string, values?: Values): v.InferOutput<Cell>[] {
+    return v.parse(v.array(cell), this.#prepared(sql).all(values).flatMap(Object.values));
+  }
+
+  /** Runs `change` as one transaction. Only it may call `run`, `insert` and `define`. */
+  write<Result>(change: () => Result): Result {
+    return this.#written(() => {
+      this.#connection.exec('PRAGMA foreign_keys = ON; BEGIN');
+      const result = change();
+      this.#connection.exec('COMMIT');
+      return result;
+    });
+  }
+
+  /** Gives the id of the row that it added, if any. */
+  run(sql: string, values?: Values): number {
+    return Number(this.#prepared(sql).run(values).lastInsertRowid);
+  }
+
+  /** Every row has the same columns in the same order. */
+  insert(table: string, rows: readonly Record<string, Value>[]): void {
+    const columns = Object.keys(rows[0] ?? {});
+    const sql = `INSERT OR REPLACE INTO ${table} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`;
+    for (const row of rows) this.run(sql, Object.values(row));
+  }
+
+  define(tables: string): void {
+    this.#connection.exec(tables);
+  }
+
+  /** Writes the file anew. Deleting a row leaves its bytes, and older copies of them, in unused parts of the file. */
+  eraseDeleted(): void {
+    this.#written(() => this.#connection.exec('PRAGMA temp_store = MEMORY; VACUUM'));
+  }
+
+  [Symbol.dispose](): void {
+    for (const statement of this.#statements.values()) {
+      try {
+        statement.finalize();
+      } catch (error) {
+        // Finalizing repeats the statement's last error, which has been thrown already.
+        if (!isDatabaseError(error)) throw error;
+      }
+    }
+    this.#connection.close();
+  }
+
+  /** There is no journal: it would be a second file with captured text, and a torn index is simply built again. */
+  #written<Result>(change: () => Result): Result {
+    this.#connection.exec('PRAGMA journal_mode = OFF');
+    const result = change();
+    this.#onWritten?.();
+    return result;
+  }
+
+  #prepared(sql: string): Statement {
+    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+}

@@ -1,0 +1,69 @@
+import * as v from 'valibot';
+import { CommitCall, Write, type Act } from '../evidence/evidence.ts';
+import { Summary } from '../model/summary.ts';
+import { IS_OWN } from './usage.ts';
+import { json, type Database, type Value } from './database.ts';
+
+// What sessions wrote and committed. A session is named by its stem, and what a fork copied is left to the original.
+
+export interface SessionAct<Kind extends Act> {
+  readonly stem: string;
+  readonly act: Kind;
+}
+
+const WrittenLines = v.object({
+  stem: v.string(),
+  /** When the session first wrote. */
+  since: v.number(),
+  /** Of its distinctive lines. */
+  hashes: v.pipe(
+    v.instance(Uint8Array),
+    v.transform(({ buffer }) => new Int32Array(buffer)),
+  ),
+});
+export type WrittenLines = v.InferOutput<typeof WrittenLines>;
+
+const Prompt = v.object({ number: v.number(), at: v.string(), text: json(v.string()) });
+const SessionName = v.pick(Summary, ['agent', 'id', 'title']);
+
+/** A session that wrote or committed, with its prompts by the turn's number. */
+export interface Author extends v.InferOutput<typeof SessionName> {
+  readonly prompts: ReadonlyMap<number, v.InferOutput<typeof Prompt>>;
+}
+
+export function findWrittenLines(database: Database): WrittenLines[] {
+  return database.all(WrittenLines, 'SELECT stem, since, hashes FROM written_lines JOIN sessions ON id = session');
+}
+
+/** The writes to files with this name, in any folder. */
+export function findWritesNamed(database: Database, name: string): SessionAct<Write>[] {
+  return findActs(database, Write, 'writes', 'name = ?', [name]);
+}
+
+export function findWritesBy(database: Database, stem: string): SessionAct<Write>[] {
+  return findActs(database, Write, 'writes', 'stem = ?', [stem]);
+}
+
+/** The `git commit` calls that were running at some time from `from` to `to`. */
+export function findCommitCalls(database: Database, from: number, to: number): SessionAct<CommitCall>[] {
+  return findActs(database, CommitCall, 'commit_calls', 'ended_at >= ? AND at <= ?', [from, to]);
+}
+
+export function findAuthor(database: Database, stem: string): Author {
+  const [summary] = database.column(v.unknown(), 'SELECT summary FROM sessions WHERE stem = ?', [stem]);
+  const sql = 'SELECT number, at, prompt AS text FROM turns JOIN sessions ON id = session WHERE stem = ?';
+  const prompts = new Map(database.all(Prompt, sql, [stem]).map((prompt) => [prompt.number, prompt]));
+  return { ...v.parse(json(SessionName), summary), prompts };
+}
+
+function findActs<Kind extends Act>(
+  database: Database,
+  schema: v.GenericSchema<unknown, Kind>,
+  table: string,
+  where: string,
+  values: Value[],
+): SessionAct<Kind>[] {
+  const sql = `SELECT stem, act FROM ${table} own JOIN sessions ON id = session WHERE ${where} AND ${IS_OWN}
+    ORDER BY last_event_at, stem, own.rowid`;
+  return database.all(v.object({ stem: v.string(), act: json(schema) }), sql, values);
+}

@@ -1,0 +1,41 @@
+import * as v from 'valibot';
+import type { SessionKey } from '../model/event.ts';
+import { Summary } from '../model/summary.ts';
+import { stemOf } from '../store/layout.ts';
+import { json, type Database } from './database.ts';
+import { matching, type SessionFilter } from './filter.ts';
+import { sessionsSharingWith } from './forks.ts';
+
+const LATEST_FIRST = 'ORDER BY last_event_at DESC, version DESC';
+
+/** The latest first. */
+export function findSummaries(database: Database, filter: SessionFilter, limit?: number): Summary[] {
+  const { where, values } = matching(filter);
+  const sql = `SELECT summary FROM sessions WHERE ${where} ${LATEST_FIRST} LIMIT :limit`;
+  return database.column(json(Summary), sql, { ...values, ':limit': limit ?? -1 });
+}
+
+/** The latest first. It is much quicker than their summaries. */
+export function findStems(database: Database, filter: SessionFilter): string[] {
+  const { where, values } = matching(filter);
+  return database.column(v.string(), `SELECT stem FROM sessions WHERE ${where} ${LATEST_FIRST}`, values);
+}
+
+export function countSessions(database: Database, filter: SessionFilter): number {
+  const { where, values } = matching(filter);
+  return database.column(v.number(), `SELECT count(*) FROM sessions WHERE ${where}`, values)[0] ?? 0;
+}
+
+/** The sessions that name this one as their origin. */
+export function continuationsOf(database: Database, { id }: SessionKey): Summary[] {
+  const sql = `SELECT summary FROM sessions WHERE summary ->> 'origin' = ? ${LATEST_FIRST}`;
+  return database.column(json(Summary), sql, [id]);
+}
+
+/** The sessions that hold any of this one's events. */
+export function sharersOf(database: Database, session: SessionKey): Summary[] {
+  const own = database.column(v.number(), 'SELECT id FROM sessions WHERE stem = ?', [stemOf(session)]);
+  const ids = JSON.stringify(own.flatMap((id) => sessionsSharingWith(database, id)));
+  const sql = `SELECT summary FROM sessions WHERE id IN (SELECT value FROM json_each(?)) ${LATEST_FIRST}`;
+  return database.column(json(Summary), sql, [ids]);
+}

@@ -1,0 +1,57 @@
+/** Raise this whenever the tables, or what is worked out for them, change. An index of another layout is built again. */
+export const LAYOUT = 1;
+
+const SESSION = 'session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE';
+const TOKENS = 'input NUMERIC, output NUMERIC, cache_read NUMERIC, cache_write NUMERIC';
+
+export const TABLES = `
+  PRAGMA page_size = 16384;
+
+  -- A digest of the listing of refs that "sessions" has a row for each line of.
+  CREATE TABLE listing (digest TEXT);
+
+  CREATE TABLE sessions (
+    id INTEGER PRIMARY KEY,
+    stem TEXT UNIQUE,
+    version TEXT,
+    depth INTEGER,
+    agent TEXT,
+    last_event_at TEXT,
+    born_at TEXT,
+    skipped INTEGER,
+    summary TEXT
+  );
+  CREATE INDEX sessions_by_time ON sessions (last_event_at, version);
+  CREATE INDEX sessions_by_depth ON sessions (depth);
+
+  CREATE TABLE turns (${SESSION}, number INTEGER, at TEXT, prompt TEXT, UNIQUE (session, number));
+
+  CREATE TABLE files (${SESSION}, path TEXT, PRIMARY KEY (session, path)) WITHOUT ROWID;
+  CREATE INDEX files_by_path ON files (path);
+
+  CREATE TABLE checkpoints (${SESSION}, id TEXT, at TEXT, checkpoint TEXT, UNIQUE (session, id));
+  CREATE INDEX checkpoints_by_time ON checkpoints (at);
+
+  CREATE TABLE items (
+    ${SESSION}, position INTEGER, key INTEGER, kind TEXT, time INTEGER, model TEXT, branch TEXT,
+    tool TEXT, edited TEXT, cost REAL, ${TOKENS},
+    PRIMARY KEY (session, position)
+  ) WITHOUT ROWID;
+  CREATE INDEX items_by_key ON items (key);
+
+  -- The items that a fork copied, and that count for another session.
+  CREATE TABLE copies (${SESSION}, key INTEGER, PRIMARY KEY (session, key)) WITHOUT ROWID;
+
+  -- The sums of each session's items, without its copies.
+  CREATE TABLE subtotals (${SESSION} PRIMARY KEY, is_shared INTEGER, subtotals TEXT);
+
+  CREATE TABLE writes (${SESSION}, key INTEGER, name TEXT, act TEXT);
+  CREATE INDEX writes_by_session ON writes (session);
+  CREATE INDEX writes_by_name ON writes (name);
+
+  CREATE TABLE written_lines (${SESSION} PRIMARY KEY, since INTEGER, hashes BLOB);
+
+  CREATE TABLE commit_calls (${SESSION}, key INTEGER, at INTEGER, ended_at INTEGER, act TEXT);
+  CREATE INDEX commit_calls_by_session ON commit_calls (session);
+  CREATE INDEX commit_calls_by_end ON commit_calls (ended_at, at);
+`;

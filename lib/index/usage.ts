@@ -1,0 +1,84 @@
+import * as v from 'valibot';
+import { Summary } from '../model/summary.ts';
+import { compareText } from '../support/collections.ts';
+import { slotOf } from '../usage/calendar.ts';
+import { Subtotal, subtotalsOf, type UsageContext, type UsageItem } from '../usage/subtotals.ts';
+import type { SessionUsage } from '../usage/totals.ts';
+import { json, type Database } from './database.ts';
+import { matching, type SessionFilter } from './filter.ts';
+
+/** Only what was done by this agent, at or after this time, on this branch. */
+export type UsageFilter = Pick<SessionFilter, 'agent' | 'since' | 'branch'>;
+
+export interface IndexedUsage extends SessionUsage {
+  /** How many of the session's records or segments could not be read. */
+  readonly skipped: number;
+}
+
+/** How often a file was edited or a tool called, and in how many sessions. */
+const Frequency = v.object({ name: v.string(), times: v.number(), sessions: v.number() });
+export type Frequency = v.InferOutput<typeof Frequency>;
+
+/** The most frequent first. */
+export interface Frequencies {
+  readonly files: readonly Frequency[];
+  readonly tools: readonly Frequency[];
+}
+
+const SessionRow = v.object({
+  id: v.number(),
+  session: json(Summary),
+  skipped: v.number(),
+  subtotals: json(v.array(Subtotal)),
+});
+
+const ItemRow = v.object({
+  ...v.pick(Subtotal, ['time', 'model', 'branch', 'cost']).entries,
+  ...Subtotal.entries.tokens.entries,
+  kind: v.picklist(['turn', 'tool', 'call']),
+});
+
+/** The condition that the row `own`, which has an item's `session` and `key`, is no copy of another session's. */
+export const IS_OWN = 'NOT EXISTS (SELECT 1 FROM copies WHERE copies.session = own.session AND copies.key = own.key)';
+
+/** What the matching sessions did, with nothing counted twice. */
+export function findUsage(database: Database, filter: UsageFilter): IndexedUsage[] {
+  const { where, values } = matching(filter);
+  const from = startOf(filter);
+  const isWanted = ({ time, branch }: UsageContext): boolean => time >= from && (filter.branch ?? branch) === branch;
+  const sql = `SELECT id, summary AS session, skipped, subtotals FROM sessions JOIN subtotals ON subtotals.session = id
+    WHERE ${where} ORDER BY stem`;
+  return database.all(SessionRow, sql, values).flatMap(({ id, session, skipped, subtotals: all }) => {
+    const isCutByFilter = all.some(({ time }) => time < from && time === slotOf(from));
+    const subtotals = isCutByFilter ? subtotalsOf(ownItems(database, id).filter(isWanted)) : all.filter(isWanted);
+    return subtotals.length > 0 || all.length === 0 ? { session, skipped, subtotals } : [];
+  });
+}
+
+/** A session's items without its copies. Each has the largest usage that any session reports, as a stream's may be cut. */
+export function ownItems(database: Database, id: number): UsageItem[] {
+  const largest = Object.keys(Subtotal.entries.tokens.entries).map((name) => `ifnull(max(any.${name}), 0) AS ${name}`);
+  const sql = `SELECT own.kind, own.time, own.model, own.branch, max(any.cost) AS cost, ${largest.join()}
+    FROM items own JOIN items any USING (key) WHERE own.session = ? AND ${IS_OWN} GROUP BY own.position`;
+  return database
+    .all(ItemRow, sql, [id])
+    .map(({ kind, time, model, branch, cost, ...tokens }) => ({ kind, time, model, branch, cost, tokens }));
+}
+
+export function findFrequencies(database: Database, filter: UsageFilter): Frequencies {
+  const { where, values } = matching(filter);
+  const count = (name: string, tables: string): Frequency[] => {
+    const sql = `SELECT ${name} AS name, count(*) AS times, count(DISTINCT own.session) AS sessions FROM ${tables}
+      WHERE own.session IN (SELECT id FROM sessions WHERE ${where}) AND ${name} <> '' AND ${IS_OWN}
+        AND time >= :from AND branch = ifnull(:only, branch)
+      GROUP BY 1`;
+    return database
+      .all(Frequency, sql, { ...values, ':from': startOf(filter), ':only': filter.branch ?? null })
+      .sort((a, b) => b.times - a.times || compareText(a.name, b.name));
+  };
+  return { files: count('value', 'items own, json_each(edited)'), tools: count('tool', 'items own') };
+}
+
+function startOf({ since }: UsageFilter): number {
+  return since === undefined ? -Infinity : Date.parse(since);
+}
