@@ -43,7 +43,7 @@ export class Database implements Disposable {
   /** Runs `change` as one transaction. Only it may call `run`, `insert` and `define`. */
   write<Result>(change: () => Result): Result {
     return this.#written(() => {
-      this.#connection.exec('PRAGMA foreign_keys = ON; BEGIN');
+      this.#connection.exec('PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; BEGIN');
       const result = change();
       this.#connection.exec('COMMIT');
       return result;
@@ -66,7 +66,7 @@ export class Database implements Disposable {
     this.#connection.exec(tables);
   }
 
-  /** Writes the file anew. Deleting a row leaves its bytes, and older copies of them, in unused parts of the file. */
+  /** Writes the file anew. Deleting a row zeroes it, but not the copies that were left behind when it moved between pages. */
   eraseDeleted(): void {
     this.#written(() => this.#connection.exec('PRAGMA temp_store = MEMORY; VACUUM'));
   }

@@ -1,0 +1,34 @@
+import type { Repository } from '../git/repository.ts';
+import { Index } from './index.ts';
+import type { SessionRows } from './rows.ts';
+import { putSessions } from './update.ts';
+
+/** Each write syncs the file, so sessions are gathered first. */
+const BATCH = 32;
+
+/**
+ * Puts sessions in the index for a command that has just stored them, which spares the next reader from parsing them
+ * again. Open it with `await using`.
+ */
+export class IndexFiller implements AsyncDisposable {
+  readonly #index: Index;
+  readonly #waiting: SessionRows[] = [];
+
+  constructor(repository: Repository) {
+    this.#index = new Index(repository);
+  }
+
+  async add(sessions: readonly SessionRows[]): Promise<void> {
+    if (this.#waiting.push(...sessions) >= BATCH) await this.#flush();
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    using _ = this.#index;
+    await this.#flush();
+  }
+
+  async #flush(): Promise<void> {
+    const sessions = this.#waiting.splice(0);
+    if (sessions.length > 0) await this.#index.tryWrite((database) => putSessions(database, sessions));
+  }
+}
