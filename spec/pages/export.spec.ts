@@ -68,7 +68,7 @@ test("Markdown folds tool calls, with a subagent's inside the call that started 
 });
 
 test('a resumed subagent goes on in the call that resumed it, and one with no call gets a place', () => {
-  const { turns } = storyOf(
+  const { sections } = storyOf(
     session('s', [
       prompt('One'),
       tool('Agent', {}, { started: 'a' }),
