@@ -1,4 +1,6 @@
+import { viewTool } from '../agents/registry.ts';
 import type { Repository } from '../git/repository.ts';
+import { sessionOf, type SessionRecords } from '../model/session.ts';
 import { Index } from './index.ts';
 import type { SessionRows } from './rows.ts';
 import { putSessions } from './update.ts';
@@ -31,4 +33,9 @@ export class IndexFiller implements AsyncDisposable {
     const sessions = this.#waiting.splice(0);
     if (sessions.length > 0) await this.#index.tryWrite((database) => putSessions(database, sessions));
   }
+}
+
+/** The rows of a session at a commit. The price table loads with the first, so a command with nothing new is spared it. */
+export async function rowsAt(commit: string, stored: SessionRecords | undefined): Promise<SessionRows[]> {
+  return stored ? [(await import('./rows.ts')).indexRowsOf(sessionOf(stored, viewTool), commit)] : [];
 }

@@ -1,6 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
@@ -168,14 +177,14 @@ test("forget, scrub and clean take a session's text out of the file, and leave t
 test('import and pull fill it as they go, also with sessions that have grown', async () => {
   using crew = team();
   const { a, b } = crew;
-  for (const prompts of [['One'], ['One', 'Two']]) {
-    for (const id of ['x', 'y']) keepClaudeSession(a, id, { build: (say) => prompts.map((text) => say.prompt(text)) });
+  for (const turns of [1, 2]) {
+    for (const id of ['x', 'y']) keepClaudeSession(a, id, { build: (say) => [say.prompt(`Turn ${turns}`)] });
     await a.json('agent', 'import');
     await a.push();
     await b.pull();
     for (const clone of [a, b]) {
       const { answers, reads } = await ask(clone);
-      assert.equal([reads, answers.usage.map(({ session }) => session.turns)], [0, [prompts.length, prompts.length]]);
+      assert.equal([reads, answers.usage.map(({ session }) => session.turns)], [0, [turns, turns]]);
     }
   }
 });

@@ -1,6 +1,5 @@
-import { viewTool } from '../../agents/registry.ts';
-import { indexRowsOf, type SessionRows } from '../../index/rows.ts';
-import { sessionOf } from '../../model/session.ts';
+import { rowsAt } from '../../index/filler.ts';
+import type { SessionRows } from '../../index/rows.ts';
 import { isTombstone } from '../../model/summary.ts';
 import type { Committed, SessionChange } from '../../store/commit.ts';
 import { sealSession } from '../seal.ts';
@@ -20,7 +19,11 @@ export interface Job {
 }
 
 export type Outcome =
-  | { readonly status: 'imported' | 'unchanged' | 'forgotten'; readonly skipped: number; readonly rows?: SessionRows }
+  | {
+      readonly status: 'imported' | 'unchanged' | 'forgotten';
+      readonly skipped: number;
+      readonly rows: readonly SessionRows[];
+    }
   | { readonly status: 'failed'; readonly file: BadFile };
 
 /** What a batch holds in memory follows its transcripts' size, and is lost to an interruption. */
@@ -62,7 +65,7 @@ export async function workOn(store: TraceStore, job: Job, report: (outcomes: Out
       };
       const options = { transcripts, redactor, anyProject: job.anyProject, commit };
       const { records, skipped, forgotten } = await sealSession(store, { agent, id }, options);
-      const rows = last && (await rowsAfter(store, last));
+      const rows = last ? await rowsAfter(store, last) : [];
       return { status: forgotten ? 'forgotten' : records > 0 ? 'imported' : 'unchanged', skipped, rows };
     } catch (error) {
       return { status: 'failed', file: { path: transcripts[0] ?? id, message: messageOf(error) } };
@@ -77,9 +80,9 @@ export async function workOn(store: TraceStore, job: Job, report: (outcomes: Out
 }
 
 /** A session's first commit holds all its records, which are still in hand. Any other is read back. */
-async function rowsAfter(store: TraceStore, sealed: SessionChange & Committed): Promise<SessionRows | undefined> {
+async function rowsAfter(store: TraceStore, sealed: SessionChange & Committed): Promise<SessionRows[]> {
   const { summary, commit, parents, records } = sealed;
-  if (isTombstone(summary)) return undefined;
+  if (isTombstone(summary)) return [];
   const stored = parents.length === 0 ? { summary, records, problems: [] } : await store.read({ ...summary, commit });
-  return stored && indexRowsOf(sessionOf(stored, viewTool), commit);
+  return rowsAt(commit, stored);
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import { IndexFiller } from '../../index/filler.ts';
 import { hasRead } from '../progress.ts';
 import type { Repository } from '../../git/repository.ts';
 import { readSettings } from '../../settings/settings.ts';
@@ -59,9 +60,12 @@ export async function importSessions(
     skipped_lines: 0,
     failed,
   };
+  await using filler = new IndexFiller(repository);
+  const filling: Promise<void>[] = [];
   let done = 0;
   const report = (outcomes: readonly Outcome[]): void => {
     for (const outcome of outcomes) count(outcome, result);
+    filling.push(filler.add(outcomes.flatMap((outcome) => ('rows' in outcome ? outcome.rows : []))));
     options.onProgress?.((done += outcomes.length), due.length);
   };
   report([]);
@@ -69,6 +73,7 @@ export async function importSessions(
   const { threadScript } = options;
   if (threadScript === undefined || isSmall(job)) await workOn(store, job, report);
   else await workInThreads(threadScript, { repository, job }, report);
+  await Promise.all(filling);
   if (result.imported > 0) await tidy(store);
   return result;
 }

@@ -10,7 +10,6 @@ import { FORMAT_VERSION, type SessionKey } from '../../model/event.ts';
 import { summaryOf, tallyOf } from '../../model/tally.ts';
 import { redactorFor } from '../../redact/repository.ts';
 import { moveRefs } from '../../git/refs.ts';
-import { dropCaches } from '../../store/cache.ts';
 import { commitSession } from '../../store/commit.ts';
 import { refOf } from '../../store/layout.ts';
 import { withSessionLock } from '../../store/lock.ts';
@@ -27,7 +26,6 @@ export interface DamagedRef extends SessionKey {
 export async function salvage(repository: Repository, damaged: DamagedRef): Promise<void> {
   using store = new TraceStore(repository);
   await withSessionLock(repository, damaged, () => rebuild(store, damaged));
-  dropCaches(repository);
   if (readProgress(repository, damaged)) await trySeal(store, damaged);
 }
 

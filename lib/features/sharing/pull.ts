@@ -1,5 +1,6 @@
 import { catchUp } from '../../capture/catch-up.ts';
 import type { Repository } from '../../git/repository.ts';
+import { IndexFiller, rowsAt } from '../../index/filler.ts';
 import { hasCode } from '../../model/errors.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { damaged, isTombstone } from '../../model/summary.ts';
@@ -44,6 +45,7 @@ export interface PullResult {
 interface PullJob extends ApplyContext {
   readonly tips: RemoteTips;
   readonly result: PullResult;
+  readonly filler: IndexFiller;
 }
 
 interface PullCandidate {
@@ -72,8 +74,10 @@ export async function pull(repository: Repository, options: ExchangeOptions): Pr
   };
   let rules: RedactionRules | undefined;
   const tips = new RemoteTips(connection, refs);
+  await using filler = new IndexFiller(repository);
   const job: PullJob = {
     store,
+    filler,
     tips,
     result,
     pushed: heldAnywhere(repository),
@@ -145,6 +149,7 @@ async function applyAll(
 async function readNewSession(job: PullJob, manifest: Manifest): Promise<void> {
   const session = await job.store.readManifest(manifest);
   if (session) reportProblems(job, manifest, session.problems);
+  await job.filler.add(await rowsAt(manifest.commit, session));
 }
 
 async function checkAddedSegments(job: PullJob, ours: SessionRef | undefined, theirs: Manifest): Promise<void> {
@@ -185,7 +190,7 @@ async function createAll(job: PullJob, manifests: readonly Manifest[]): Promise<
   }
 }
 
-async function afterPull({ store, result: { sessions } }: PullJob): Promise<void> {
+async function afterPull({ store, filler, result: { sessions } }: PullJob): Promise<void> {
   if (sessions.length === 0) return;
   const { repository } = store;
   markCleaned(repository, sessions, false);
@@ -197,5 +202,9 @@ async function afterPull({ store, result: { sessions } }: PullJob): Promise<void
     repository,
     sessions.filter(({ change }) => change === 'rewritten'),
   );
+  for (const session of sessions.filter(({ change }) => change !== 'new')) {
+    const head = await store.head(session);
+    if (head) await filler.add(await rowsAt(head.commit, await store.read(head).catch(unlessDamaged)));
+  }
   await tidy(store);
 }
