@@ -1,6 +1,5 @@
 import type { Database as Connection, Statement } from 'node-sqlite3-wasm';
 import * as v from 'valibot';
-import { loadSqlite } from './sqlite.ts';
 
 export type Value = string | number | boolean | Uint8Array | null;
 export type Values = Value[] | Record<string, Value>;
@@ -28,7 +27,7 @@ export class Database implements Disposable {
 
   /** `onWritten` is called each time that a write is whole and on the disk. */
   static async open(path: string, onWritten?: () => void): Promise<Database> {
-    return new Database(new (await loadSqlite()).Database(path), onWritten);
+    return new Database(new (await import('./sqlite.ts')).Connection(path), onWritten);
   }
 
   all<Row extends v.GenericSchema>(row: Row, sql: string, values?: Values): v.InferOutput<Row>[] {

@@ -41,7 +41,7 @@ const history = fc.record({
 function perform(project, { path, existing, content, target, mode }) {
   const at = (name) => Buffer.concat([Buffer.from(`${project.dir}/`), Buffer.from(name, 'latin1')]);
   const files = Object.keys(treeOf(project.dir)).filter(
-    (name) => !['.gitattributes', 'skippableRange.bin'].includes(name),
+    (name) => !['.gitattributes', 'ballast.bin'].includes(name),
   );
   const old = existing === undefined ? undefined : files[existing % files.length];
   if (old !== undefined && path === undefined) {
