@@ -126,7 +126,7 @@ function asNotebookSource(text: string): string {
 function withMoves(writes: readonly Write[]): Write[] {
   const own = new Set<string>();
   const taken = writes.map(({ path, keys, marks, removed }) => {
-    // Taking back its own lines is no move.
+    // Removing lines that this turn itself wrote is not a move.
     const others = removed.filter((key) => !own.has(`${path}\n${key}`));
     for (const [index, key] of keys.entries()) if (marks[index] === MARK.written) own.add(`${path}\n${key}`);
     return others;

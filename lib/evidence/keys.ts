@@ -13,7 +13,7 @@ export function isFiller(key: string): boolean {
   return key.length < 200 && /^[!-/:-@[-`{-~]*(?:(?:end|else|fi|done)[!-/:-@[-`{-~]*)?$/.test(key);
 }
 
-/** How much a match of these lines tells: their length, without filler. */
+/** The weight of lines is their length without filler. The greater it is, the less likely they are to match by chance. */
 export function weightOf(keys: Iterable<string>): number {
   let weight = 0;
   for (const key of keys) if (!isFiller(key)) weight += key.length;

@@ -121,10 +121,6 @@ export class TraceStore implements Disposable {
     return { records, problems: problems.map((problem) => `segment ${oid.slice(0, 12)}, ${problem}`) };
   }
 
-  async records(ref: SessionRef): Promise<ParsedRecords> {
-    return this.recordsIn(ref, await this.segments(ref));
-  }
-
   async recordsIn(session: SessionKey, segments: readonly string[]): Promise<ParsedRecords> {
     const parts = await mapConcurrently(segments, 16, (oid) => this.segment(session, oid));
     return { records: parts.flatMap(({ records }) => records), problems: parts.flatMap(({ problems }) => problems) };

@@ -4,7 +4,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { commandsOf, literalWrites } from '../../lib/text/shell.ts';
 import { gitBlame } from '../../lib/features/attribution/git-blame.ts';
-import { History } from '../../lib/features/attribution/history.ts';
+import { CommitReader } from '../../lib/features/attribution/commit-reader.ts';
 import { keyOf } from '../../lib/evidence/keys.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -51,7 +51,7 @@ test('diffs and blames of odd names and lines give each line its place', async (
   const oid = commitAll(1);
 
   using store = new TraceStore(project.repository);
-  const history = new History(store, assert.unreachable);
+  const history = new CommitReader(store, assert.unreachable);
   const changes = (await history.changes([await history.commit(oid)], [...files.keys()])).get(oid);
   assert.ok(changes.length > 5);
   for (const { path, lines: parsed } of changes) {

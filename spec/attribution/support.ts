@@ -1,7 +1,7 @@
 import { findWriters } from '../../lib/features/attribution/blame.ts';
 import { gitBlame } from '../../lib/features/attribution/git-blame.ts';
 import { reportCommit, reportLine } from '../../lib/features/attribution/report.ts';
-import { openSources } from '../../lib/features/attribution/sources.ts';
+import { openInputs } from '../../lib/features/attribution/inputs.ts';
 import { explain } from '../../lib/features/attribution/why.ts';
 import { Sessions } from '../../lib/sessions/sessions.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
@@ -19,7 +19,7 @@ export const code = (name) => [
 export async function blamed(project, path, ranges = []) {
   using sessions = await Sessions.open(project.repository);
   const lines = await gitBlame(project.repository, path, ranges);
-  return (await findWriters(await openSources(sessions), path, lines)).map(reportLine);
+  return (await findWriters(await openInputs(sessions), path, lines)).map(reportLine);
 }
 
 /** A character for each line: its session's one-letter id, or a dot. */
@@ -29,7 +29,7 @@ export async function authors(project, path, ranges) {
 
 export async function why(project, target = 'HEAD') {
   using sessions = await Sessions.open(project.repository);
-  return (await explain(await openSources(sessions), project.dir, [target])).map(reportCommit)[0];
+  return (await explain(await openInputs(sessions), project.dir, [target])).map(reportCommit)[0];
 }
 
 /** One turn of a new session, whose id is `id`. */

@@ -40,9 +40,7 @@ const history = fc.record({
 
 function perform(project, { path, existing, content, target, mode }) {
   const at = (name) => Buffer.concat([Buffer.from(`${project.dir}/`), Buffer.from(name, 'latin1')]);
-  const files = Object.keys(treeOf(project.dir)).filter(
-    (name) => !['.gitattributes', 'ballast.bin'].includes(name),
-  );
+  const files = Object.keys(treeOf(project.dir)).filter((name) => !['.gitattributes', 'ballast.bin'].includes(name));
   const old = existing === undefined ? undefined : files[existing % files.length];
   if (old !== undefined && path === undefined) {
     if (!lstatSync(at(old)).isFile() || !(content ?? mode)) return rmSync(at(old));

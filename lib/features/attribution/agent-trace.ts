@@ -3,9 +3,9 @@ import { calcPrice } from '@pydantic/genai-prices';
 import { version } from '../../../package.json';
 import { groupBy } from '../../support/collections.ts';
 import type { Signed } from './evidence-finder.ts';
-import { isNullId } from './history.ts';
-import type { Line } from './match/state.ts';
-import type { Finding } from './why.ts';
+import { isNullId } from './commit-reader.ts';
+import type { ChangedLine } from './match/state.ts';
+import type { Explanation } from './why.ts';
 
 // The record of the Agent Trace specification: https://github.com/cursor/agent-trace
 
@@ -34,7 +34,7 @@ export interface TraceRecord {
 }
 
 /** The same finding always gives the same record. Lines with no session are left out: no one knows who wrote them. */
-export function traceRecordOf({ commit, files }: Finding): TraceRecord {
+export function traceRecordOf({ commit, files }: Explanation): TraceRecord {
   const attributed = files
     .map(({ path, lines }) => ({ path, conversations: conversationsOf(lines) }))
     .filter(({ conversations }) => conversations.length > 0);
@@ -48,7 +48,7 @@ export function traceRecordOf({ commit, files }: Finding): TraceRecord {
   };
 }
 
-function conversationsOf(lines: readonly Line[]): Conversation[] {
+function conversationsOf(lines: readonly ChangedLine[]): Conversation[] {
   const written = lines.flatMap(({ number, writer }) => (writer ? { number, writer } : []));
   const groups = groupBy(written, ({ writer }) => `${urlOf(writer)} ${writer.model}`);
   return [...groups.values()].flatMap((own) => {

@@ -1,16 +1,16 @@
 import { countKeys, keyOf } from '../../evidence/keys.ts';
 import type { FilePatch } from '../../text/diff.ts';
-import type { FileChange, Line } from './match/state.ts';
+import type { FileChange, ChangedLine } from './match/state.ts';
 
 /** Stands for the lines between two hunks, and matches nothing. */
-const GAP: Line = { number: 0, key: '\n', added: false };
+const GAP: ChangedLine = { number: 0, key: '\n', added: false };
 
 /** After this many searches of a file, counting all its lines is quicker. */
 const MOST_SEARCHES = 200;
 
 /** `before` is the file's content before the patch. */
 export function changeOf({ path, oldPath, hunks }: FilePatch, before: Buffer | undefined): FileChange {
-  const lines: Line[] = [];
+  const lines: ChangedLine[] = [];
   const removed: string[] = [];
   const texts = new Map<string, string>();
   for (const hunk of hunks) {

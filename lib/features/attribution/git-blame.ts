@@ -5,11 +5,11 @@ import { gitFailed, tryGit } from '../../git/run.ts';
 import { typedPath } from '../../git/work-tree-path.ts';
 import { LibraError, usageError } from '../../model/errors.ts';
 import { ifExists } from '../../support/files.ts';
-import { isNullId } from './history.ts';
+import { isNullId } from './commit-reader.ts';
 import { unquotePath } from '../../text/diff.ts';
 
 /** A file as one commit left it. Times are in milliseconds. */
-export interface Version {
+export interface FileVersion {
   readonly oid: string;
   path: string;
   parent?: string;
@@ -23,7 +23,7 @@ export interface Version {
 export interface GitBlameLine {
   readonly line: number;
   readonly text: string;
-  readonly version: Version;
+  readonly version: FileVersion;
   /** Its number in that version. */
   readonly originalLine: number;
 }
@@ -52,7 +52,7 @@ export async function gitBlame(
 
 function parseBlame(output: string): GitBlameLine[] {
   const lines: GitBlameLine[] = [];
-  const versions = new Map<string, Version>();
+  const versions = new Map<string, FileVersion>();
   for (const [, oid = '', original, final, headers = '', text = ''] of output.matchAll(
     /([0-9a-f]{40,64}) (\d+) (\d+)[^\n]*\n((?:[^\t][^\n]*\n)*)\t([^\n]*)\n/gy,
   )) {
@@ -65,7 +65,7 @@ function parseBlame(output: string): GitBlameLine[] {
   return lines;
 }
 
-function withHeaders(known: Version, headers: string): Version {
+function withHeaders(known: FileVersion, headers: string): FileVersion {
   const version = { ...known };
   for (const [, name, value = ''] of headers.matchAll(/(\S+) ?([^\n]*)\n/g)) {
     if (name === 'author') version.author = value;
@@ -81,7 +81,7 @@ function withHeaders(known: Version, headers: string): Version {
   return version.path === known.path ? known : version;
 }
 
-function blank(oid: string, path: string): Version {
+function blank(oid: string, path: string): FileVersion {
   return { oid, path, author: 'Not Committed Yet', authoredAt: Date.now(), committedAt: Date.now(), subject: '' };
 }
 

@@ -3,7 +3,7 @@ import { compareText, groupBy } from '../../support/collections.ts';
 import type { BlamedLine } from './blame.ts';
 import type { Act, Write } from '../../evidence/evidence.ts';
 import type { Signed } from './evidence-finder.ts';
-import type { Finding } from './why.ts';
+import type { Explanation } from './why.ts';
 
 // What `blame` and `why` print, as docs/blame.md describes it.
 
@@ -57,7 +57,7 @@ export interface CommitReport {
   readonly agent_share: number;
   readonly moved_lines: number;
   readonly sessions: readonly SessionShare[];
-  readonly excerpt?: Finding['excerpt'];
+  readonly excerpt?: Explanation['excerpt'];
 }
 
 /** One line, or the commit itself, that a call accounts for. */
@@ -83,12 +83,12 @@ export function reportLine({ line, text, version, writer }: BlamedLine): LineRep
   };
 }
 
-export function reportCommit(finding: Finding): CommitReport {
-  const { oid, subject, author, authoredAt } = finding.commit;
-  const lines = finding.files.flatMap((file) => file.lines);
-  const added = lines.filter(({ carried }) => !carried);
+export function reportCommit(explanation: Explanation): CommitReport {
+  const { oid, subject, author, authoredAt } = explanation.commit;
+  const lines = explanation.files.flatMap((file) => file.lines);
+  const added = lines.filter(({ isMoved }) => !isMoved);
   const agentLines = added.filter(({ writer }) => writer).length;
-  const sessions = [...groupBy(creditsOf(finding), ({ act }) => act.session).values()].flatMap(sessionShare);
+  const sessions = [...groupBy(creditsOf(explanation), ({ act }) => act.session).values()].flatMap(sessionShare);
   return {
     commit: oid,
     subject,
@@ -99,18 +99,18 @@ export function reportCommit(finding: Finding): CommitReport {
     agent_share: agentLines / (added.length || 1),
     moved_lines: lines.length - added.length,
     sessions: sessions.sort((a, b) => byShare(a, b) || compareText(a.id, b.id)),
-    excerpt: finding.excerpt,
+    excerpt: explanation.excerpt,
   };
 }
 
-function creditsOf({ files, removers, committer }: Finding): Credit[] {
+function creditsOf({ files, removers, committer }: Explanation): Credit[] {
   const credit = (kind: keyof Share, act: Signed<Act> | undefined): Credit[] => (act ? [{ kind, act }] : []);
   const lines = files.flatMap((file) => file.lines);
-  // Whoever once wrote a moved line is behind the commit only if moving is what the commit is about.
-  const isReshuffle = lines.filter(({ carried }) => carried).length > lines.length / 2;
+  // The first writer of a moved line is credited only in a commit that mostly moves lines.
+  const isReshuffle = lines.filter(({ isMoved }) => isMoved).length > lines.length / 2;
   return [
-    ...lines.flatMap(({ carried, writer, mover }) =>
-      carried ? credit('moved', mover ?? (isReshuffle ? writer : undefined)) : credit('lines', writer),
+    ...lines.flatMap(({ isMoved, writer, mover }) =>
+      isMoved ? credit('moved', mover ?? (isReshuffle ? writer : undefined)) : credit('lines', writer),
     ),
     ...removers.flatMap((write) => credit('removed', write)),
     ...credit('committed', committer),

@@ -5,17 +5,17 @@ import { findWriters, type BlamedLine } from './blame.ts';
 import type { CommitCall } from '../../evidence/evidence.ts';
 import type { Signed } from './evidence-finder.ts';
 import { gitBlame, blamedPath } from './git-blame.ts';
-import type { Commit } from './history.ts';
+import type { Commit } from './commit-reader.ts';
 import { matchChange } from './match/match.ts';
-import { Pool } from './match/pool.ts';
-import type { FileChange, Line } from './match/state.ts';
-import type { Sources } from './sources.ts';
+import { CandidateWrites } from './match/candidates.ts';
+import type { FileChange, ChangedLine } from './match/state.ts';
+import type { AttributionInputs } from './inputs.ts';
 
 /** Who is behind a commit, or behind some of its lines. */
-export interface Finding {
+export interface Explanation {
   readonly commit: Commit;
   /** The added lines of each file. */
-  readonly files: readonly { readonly path: string; readonly lines: readonly Line[] }[];
+  readonly files: readonly { readonly path: string; readonly lines: readonly ChangedLine[] }[];
   /** One for each line that an agent took out. */
   readonly removers: readonly Signed[];
   /** The call with which an agent made the commit. */
@@ -31,28 +31,32 @@ const BATCH = 25;
 const SLACK_MS = 1500;
 
 /** Each target is a commit, a range of commits, `FILE:LINE` or `FILE:FIRST-LAST`. The findings keep their order. */
-export async function explain(sources: Sources, cwd: string, targets: readonly string[]): Promise<Finding[]> {
-  const asked = await mapConcurrently(targets, 8, async (target): Promise<(Commit | Finding)[]> => {
+export async function explain(
+  inputs: AttributionInputs,
+  cwd: string,
+  targets: readonly string[],
+): Promise<Explanation[]> {
+  const asked = await mapConcurrently(targets, 8, async (target): Promise<(Commit | Explanation)[]> => {
     const [, file, first, last = first] = /^(.+):(\d+)(?:[-,](\d+))?$/s.exec(target) ?? [];
-    if (file === undefined) return resolveCommits(sources, target);
-    const path = blamedPath(sources.repository, cwd, file);
-    const blamed = await gitBlame(sources.repository, path, [`${first},${last}`]);
-    return explainLines(path, await findWriters(sources, path, blamed));
+    if (file === undefined) return resolveCommits(inputs, target);
+    const path = blamedPath(inputs.repository, cwd, file);
+    const blamed = await gitBlame(inputs.repository, path, [`${first},${last}`]);
+    return explainLines(path, await findWriters(inputs, path, blamed));
   });
-  const findings: Finding[] = [];
+  const explanations: Explanation[] = [];
   for (const batch of batches(asked.flat(), BATCH)) {
-    const changes = await sources.history.changes(batch.filter((item) => 'oid' in item));
+    const changes = await inputs.commitReader.changes(batch.filter((item) => 'oid' in item));
     for (const item of batch) {
-      findings.push('oid' in item ? await explainCommit(sources, item, changes.get(item.oid) ?? []) : item);
+      explanations.push('oid' in item ? await explainCommit(inputs, item, changes.get(item.oid) ?? []) : item);
     }
   }
-  return findings;
+  return explanations;
 }
 
 /** The commits that `name` means: one, or those of a range such as `main..HEAD`. */
-async function resolveCommits({ history, repository }: Sources, name: string): Promise<Commit[]> {
+async function resolveCommits({ commitReader, repository }: AttributionInputs, name: string): Promise<Commit[]> {
   const find = async (revision: string): Promise<Commit> => {
-    const commit = /\p{Cc}/u.test(revision) ? undefined : await history.commit(revision);
+    const commit = /\p{Cc}/u.test(revision) ? undefined : await commitReader.commit(revision);
     if (commit) return commit;
     throw new LibraError('not-found', `"${revision}" is not a commit`, {
       hint: 'Give a commit, a range such as main..HEAD, or FILE:LINE.',
@@ -66,7 +70,7 @@ async function resolveCommits({ history, repository }: Sources, name: string): P
 }
 
 /** Blamed lines, by commit, with the paths and numbers that they had there. */
-function explainLines(path: string, blamed: readonly BlamedLine[]): Finding[] {
+function explainLines(path: string, blamed: readonly BlamedLine[]): Explanation[] {
   return Array.from(
     groupBy(blamed, ({ version }) => version),
     ([version, own]) => {
@@ -83,11 +87,15 @@ function explainLines(path: string, blamed: readonly BlamedLine[]): Finding[] {
 }
 
 /** A commit is compared with its first parent. */
-async function explainCommit(sources: Sources, commit: Commit, changes: readonly FileChange[]): Promise<Finding> {
+async function explainCommit(
+  inputs: AttributionInputs,
+  commit: Commit,
+  changes: readonly FileChange[],
+): Promise<Explanation> {
   const files = changes.map(({ path, lines }) => ({ path, lines: lines.filter(({ added }) => added) }));
   const [revision, writes] = await Promise.all([
-    sources.history.revision(commit),
-    sources.evidence.writesTo(
+    inputs.commitReader.revision(commit),
+    inputs.evidence.writesTo(
       changes.map(({ path, oldPath = path }, index) => ({
         paths: [path, oldPath],
         keys: files[index]?.lines.map(({ key }) => key) ?? [],
@@ -95,13 +103,13 @@ async function explainCommit(sources: Sources, commit: Commit, changes: readonly
     ),
   ]);
   const removers = await Promise.all(
-    changes.map((change, i) => matchChange(change, revision, new Pool(writes[i] ?? []))),
+    changes.map((change, i) => matchChange(change, revision, new CandidateWrites(writes[i] ?? []))),
   );
-  return { commit, files, removers: removers.flatMap((find) => find()), committer: await committerOf(sources, commit) };
+  return { commit, files, removers: removers.flatMap((find) => find()), committer: await committerOf(inputs, commit) };
 }
 
-/** The author's time and the subject outlive an amend, a rebase and a cherry-pick, which the commit's id does not. */
-async function committerOf({ evidence }: Sources, commit: Commit): Promise<Signed<CommitCall> | undefined> {
+/** Finds the call by the author's time and the subject too, because an amend, a rebase or a cherry-pick changes the id. */
+async function committerOf({ evidence }: AttributionInputs, commit: Commit): Promise<Signed<CommitCall> | undefined> {
   const { oid, subject, authoredAt, committedAt } = commit;
   for (const time of new Set([authoredAt, committedAt])) {
     const calls = await evidence.commitCalls(time - SLACK_MS, time + SLACK_MS);

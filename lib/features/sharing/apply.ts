@@ -9,7 +9,7 @@ import { planMerge } from './merge.ts';
 import { isTombstoneAt, type Change } from './prepare.ts';
 import type { RedactionRules } from './text/rules.ts';
 import { countUnpushed } from './unpushed.ts';
-import { isForgotten, titleIn } from './version.ts';
+import { isForgotten, titleIn } from './manifest.ts';
 
 export interface ApplyContext {
   readonly store: TraceStore;

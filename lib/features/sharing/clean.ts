@@ -4,7 +4,7 @@ import { refOf, stemOf } from '../../store/layout.ts';
 import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
 import { markCleaned } from '../../store/cleaned.ts';
 import { dropLocalState } from './erase.ts';
-import { heldAnywhere } from './remote/held.ts';
+import { heldAnywhere } from './remote/tips.ts';
 import { moveRefs } from '../../git/refs.ts';
 
 export interface OldSession extends SessionRef {

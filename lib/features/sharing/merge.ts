@@ -5,7 +5,7 @@ import { redactLike } from './text/redact-like.ts';
 import { eventIdOf, keyOf, readLines, type SegmentLine } from './text/segment-line.ts';
 import type { RedactionRules } from './text/rules.ts';
 import { ancestryOf } from './ancestry.ts';
-import { nextGeneration } from './version.ts';
+import { nextGeneration } from './manifest.ts';
 
 export interface MergePlan {
   /** The version that already holds everything, or the commit that would. */

@@ -6,7 +6,7 @@ import type { RefUpdate } from './remote/send.ts';
 import { rescan } from './rescan.ts';
 import type { RedactionRules } from './text/rules.ts';
 import { ancestryOf } from './ancestry.ts';
-import { isForgotten, titleIn } from './version.ts';
+import { isForgotten, titleIn } from './manifest.ts';
 
 /** What happens to a session on the side that receives it. */
 export type Change = 'new' | 'updated' | 'merged' | 'rewritten' | 'forgotten';

@@ -15,13 +15,13 @@ import { SESSIONS_AT_ONCE, retryIfMoved, skipFor, unlessDamaged, type Skipped } 
 import type { ExchangeOptions, Moved } from './push.ts';
 import { Connection } from './remote/connection.ts';
 import { fetchTheirs } from './remote/fetch.ts';
-import { RemoteTips, heldAnywhere } from './remote/held.ts';
+import { RemoteTips, heldAnywhere } from './remote/tips.ts';
 import { findRemotes, withoutCredentials } from './remote/remote.ts';
 import { chosenIn, compareRefs, type RefComparison } from './remote/comparison.ts';
 import { applyRemote, type ApplyContext } from './apply.ts';
 import { RedactionRules } from './text/rules.ts';
 import { moveRefs } from '../../git/refs.ts';
-import { isForgotten, titleIn } from './version.ts';
+import { isForgotten, titleIn } from './manifest.ts';
 
 /** A session whose tombstone on the remote was not applied here. */
 export interface HeldBack extends SessionKey {

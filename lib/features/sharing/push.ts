@@ -10,7 +10,7 @@ import { SESSIONS_AT_ONCE, retryIfMoved, isSkipped, skip, skipFor, type Skipped 
 import { prepare, type Change, type PreparedPush } from './prepare.ts';
 import { Connection } from './remote/connection.ts';
 import { fetchTheirs } from './remote/fetch.ts';
-import { RemoteTips } from './remote/held.ts';
+import { RemoteTips } from './remote/tips.ts';
 import { findRemotes, withoutCredentials, type RemoteChoice } from './remote/remote.ts';
 import { send } from './remote/send.ts';
 import { chosenIn, compareRefs, type RefComparison } from './remote/comparison.ts';

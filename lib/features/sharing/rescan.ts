@@ -7,7 +7,7 @@ import { distinctiveValues, findRemoved } from './text/fingerprints.ts';
 import { redactLike } from './text/redact-like.ts';
 import { parseLines, readLines, type SegmentLine } from './text/segment-line.ts';
 import { isToolCall, recordOf, type RedactionRules } from './text/rules.ts';
-import { nextGeneration } from './version.ts';
+import { nextGeneration } from './manifest.ts';
 import { isObject, tryParseJson } from '../../support/json.ts';
 import type { AgentTraceEvent } from '../../model/event.ts';
 

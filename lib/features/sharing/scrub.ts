@@ -11,7 +11,7 @@ import { SESSIONS_AT_ONCE, retryIfMoved, isSkipped, skipFor, type Skipped } from
 import { rescan } from './rescan.ts';
 import { RedactionRules } from './text/rules.ts';
 import { ancestryOf } from './ancestry.ts';
-import { isForgotten, titleIn } from './version.ts';
+import { isForgotten, titleIn } from './manifest.ts';
 
 export interface ScrubOptions {
   readonly ids?: readonly string[];

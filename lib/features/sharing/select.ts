@@ -2,7 +2,7 @@ import { isTombstone } from '../../model/summary.ts';
 import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
 import { mapConcurrently } from '../../support/collections.ts';
 import { isSkipped, skip, unlessDamaged, type Skipped } from './outcome.ts';
-import type { RemoteTips } from './remote/held.ts';
+import type { RemoteTips } from './remote/tips.ts';
 import type { RefComparison } from './remote/comparison.ts';
 import { countUnpushed } from './unpushed.ts';
 

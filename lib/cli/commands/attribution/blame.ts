@@ -26,11 +26,11 @@ export class BlameCommand extends LibraCommand {
     blamed.catch(() => undefined);
     const { findWriters } = await import('../../../features/attribution/blame.ts');
     const { reportLine } = await import('../../../features/attribution/report.ts');
-    const { openSources } = await import('../../../features/attribution/sources.ts');
+    const { openInputs } = await import('../../../features/attribution/inputs.ts');
     const { renderBlame } = await import('./blame-view.ts');
     using sessions = await this.sessions();
-    const sources = await openSources(sessions);
-    const lines = (await findWriters(sources, path, await blamed)).map(reportLine);
+    const inputs = await openInputs(sessions);
+    const lines = (await findWriters(inputs, path, await blamed)).map(reportLine);
     await this.print({ path, lines, problems: sessions.problems }, (_, screen) => renderBlame(lines, sessions, screen));
     for (const problem of sessions.problems) output.warn(problem);
     if (sessions.listing.isEmpty) output.note(`\n${NO_SESSIONS}`);

@@ -24,14 +24,14 @@ export class WhyCommand extends LibraCommand {
   async execute(): Promise<void> {
     const { cwd, output } = this.context;
     const { reportCommit } = await import('../../../features/attribution/report.ts');
-    const { openSources } = await import('../../../features/attribution/sources.ts');
+    const { openInputs } = await import('../../../features/attribution/inputs.ts');
     const { explain } = await import('../../../features/attribution/why.ts');
     using sessions = await this.sessions();
-    const sources = await openSources(sessions);
-    const findings = await explain(sources, cwd, this.targets.length > 0 ? this.targets : ['HEAD']);
-    const data = { commits: findings.map(reportCommit), problems: sessions.problems };
+    const inputs = await openInputs(sessions);
+    const explanations = await explain(inputs, cwd, this.targets.length > 0 ? this.targets : ['HEAD']);
+    const data = { commits: explanations.map(reportCommit), problems: sessions.problems };
     if (this.format === 'agent-trace') {
-      const records = findings.map((await import('../../../features/attribution/agent-trace.ts')).traceRecordOf);
+      const records = explanations.map((await import('../../../features/attribution/agent-trace.ts')).traceRecordOf);
       await this.print({ ...data, records }, () => records.map(printableJson).join('\n'));
     } else {
       const { renderWhy } = await import('./why-view.ts');

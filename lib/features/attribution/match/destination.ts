@@ -19,7 +19,7 @@ export interface Revision extends Period {
  */
 export type Destination = 'here' | 'moved' | 'stray' | 'elsewhere';
 
-/** The weight from which equal text in two files is no accident. */
+/** Equal text of this weight (see `weightOf`) in two different files is taken to be no coincidence. */
 export const ELSEWHERE_WEIGHT = 100;
 
 /** Looks up the other files that `matching` went to. Any other write is placed by its path alone. */
@@ -33,17 +33,22 @@ export async function locate(
   const strangers = [...new Set(matching)].filter((write) => !isNamed(write));
   const whole = strangers.length > 0 ? weightOf(state.lines.map(({ key }) => key)) : 0;
   const found = await Promise.all(
-    strangers.map(async (write) => [write, await trace(state, revision, write, whole)] as const),
+    strangers.map(async (write) => [write, await destinationOf(state, revision, write, whole)] as const),
   );
   const places = new Map(found);
-  // A bare name such as README.md ends many paths.
+  // A bare name such as README.md is the end of many paths, so both must have a folder.
   const isPrefixed = (write: Signed): boolean =>
     mayBeSamePath(write.path, path) && write.path.includes('/') && path.includes('/');
   return (write) => (isNamed(write) ? 'here' : (places.get(write) ?? (isPrefixed(write) ? 'here' : 'elsewhere')));
 }
 
 /** `whole` is the weight of the changed file. */
-async function trace(state: FileMatchState, revision: Revision, write: Signed, whole: number): Promise<Destination> {
+async function destinationOf(
+  state: FileMatchState,
+  revision: Revision,
+  write: Signed,
+  whole: number,
+): Promise<Destination> {
   const { path, oldPath = path } = state.change;
   const { weight, share } = state.landed(write);
   const isAlike = mayBeSamePath(write.path, path) || mayBeSamePath(write.path, oldPath);

@@ -1,8 +1,8 @@
 import { MARK } from '../../../evidence/evidence.ts';
 import { isFiller, weightOf } from '../../../evidence/keys.ts';
 import type { Signed } from '../evidence-finder.ts';
-import { headAt, type Pool } from './pool.ts';
-import type { Line, FileMatchState } from './state.ts';
+import { headAt, type CandidateWrites } from './candidates.ts';
+import type { ChangedLine, FileMatchState } from './state.ts';
 
 // The lines that a write explains although it does not hold them as they stand in the file.
 
@@ -12,11 +12,15 @@ const MOST_PLACES = 64;
 const LEAST_UNREDACTED_WEIGHT = 3;
 
 /** Statements that a formatter split or joined: the same characters, from one line break to another. */
-export function creditRewrapped(state: FileMatchState, pool: Pool, isHere: (write: Signed) => boolean): void {
+export function creditRewrapped(
+  state: FileMatchState,
+  candidates: CandidateWrites,
+  isHere: (write: Signed) => boolean,
+): void {
   const keys = state.lines.map(({ key }) => key);
   state.lines.forEach((line, index) => {
     if (!line.added || line.writer || line.mover || isFiller(line.key)) return;
-    for (const { write, position } of pool.withHead(headAt(keys, index)).slice(-MOST_PLACES).reverse()) {
+    for (const { write, position } of candidates.withHead(headAt(keys, index)).slice(-MOST_PLACES).reverse()) {
       const length = write.marks[position] === MARK.written ? wrappedLength(keys, index, write.keys, position) : 0;
       if (length === 0 || !isHere(write)) continue;
       const lines = state.lines.slice(index, index + length);
@@ -29,19 +33,19 @@ export function creditRewrapped(state: FileMatchState, pool: Pool, isHere: (writ
 }
 
 /** Edits of part of a line. Undoing the edit must give a line that was there before. */
-export function creditSwaps(state: FileMatchState, pool: Pool, writes: readonly Signed[]): void {
+export function creditSwaps(state: FileMatchState, candidates: CandidateWrites, writes: readonly Signed[]): void {
   const open = state.open();
   const text = open.map(({ key }) => key).join('\n');
   for (const write of open.length > 0 ? writes : []) {
     const wasThere = (key: string): boolean =>
       state.removed.has(key) ||
-      pool.withKey(key).some((place) => place.write.at < write.at && state.isLive(place.write));
+      candidates.withKey(key).some((place) => place.write.at < write.at && state.belongsToChange(place.write));
     for (const [before, after] of write.swaps ?? []) {
       if (!text.includes(after)) continue;
       const position = after === write.keys[0] ? 0 : write.keys.length - 1;
       for (const line of open) {
         if (line.writer || !line.key.includes(after) || !undone(line, before, after).some(wasThere)) continue;
-        if (!state.isFresh(write) && !state.isNovel(line.key)) continue;
+        if (!state.isAfterParent(write) && !state.isNovel(line.key)) continue;
         if (state.take(write, position)) line.writer = write;
       }
     }
@@ -49,13 +53,17 @@ export function creditSwaps(state: FileMatchState, pool: Pool, writes: readonly 
 }
 
 /** Lines that were stored with a marker in place of a secret. */
-export function creditRedacted(state: FileMatchState, pool: Pool, isHere: (write: Signed) => boolean): void {
-  // Both are in the file's order, so each search ends early.
+export function creditRedacted(
+  state: FileMatchState,
+  candidates: CandidateWrites,
+  isHere: (write: Signed) => boolean,
+): void {
+  // The open lines and the redacted ones are both in the file's order, so each search ends early.
   const open = new Set(state.open());
-  for (const { write, position, parts } of pool.redacted) {
+  for (const { write, position, parts } of candidates.redacted) {
     if (!isHere(write) || weightOf(parts) < LEAST_UNREDACTED_WEIGHT) continue;
     for (const line of open) {
-      if (!fitsAround(parts, line.key) || !(state.isLive(write) || state.isNovel(line.key))) continue;
+      if (!fitsAround(parts, line.key) || !(state.belongsToChange(write) || state.isNovel(line.key))) continue;
       state.credit(line, write, position);
       open.delete(line);
       break;
@@ -77,7 +85,7 @@ function wrappedLength(file: readonly string[], from: number, written: readonly 
   return ours === theirs && length + writtenLength > 2 ? length : 0;
 }
 
-function undone({ key }: Line, before: string, after: string): string[] {
+function undone({ key }: ChangedLine, before: string, after: string): string[] {
   const at = (index: number): string => key.slice(0, index) + before + key.slice(index + after.length);
   return [at(key.indexOf(after)), at(key.lastIndexOf(after)), key.split(after).join(before)];
 }

@@ -3,20 +3,24 @@ import { isFiller, weightOf } from '../../../evidence/keys.ts';
 import type { Signed } from '../evidence-finder.ts';
 import { creditRedacted, creditRewrapped, creditSwaps } from './inexact.ts';
 import { creditFiller } from './neighbours.ts';
-import type { Pool } from './pool.ts';
+import type { CandidateWrites } from './candidates.ts';
 import { creditRuns, findRuns, type Run } from './runs.ts';
 import { FileMatchState, SURE_WEIGHT, type FileChange } from './state.ts';
 import { ELSEWHERE_WEIGHT, locate, type Revision, type Destination } from './destination.ts';
 
 /** The weight that a run needs if the file has all its lines in other places too. */
 const FAMILIAR_WEIGHT = 24;
-/** The weight that convinces even if the write is old and little else of it is in the commit. */
+/** A run of this weight is credited even if the write is old and little else of it is in the commit. */
 const CERTAIN_WEIGHT = 250;
 
-/** Fills in who wrote each added line of `change`. What it gives finds the write behind each removed line. */
-export async function matchChange(change: FileChange, revision: Revision, pool: Pool): Promise<() => Signed[]> {
+/** Sets the `writer` of each added line of `change`. Gives a function that finds the write behind each removed line. */
+export async function matchChange(
+  change: FileChange,
+  revision: Revision,
+  candidates: CandidateWrites,
+): Promise<() => Signed[]> {
   const state = new FileMatchState(change, revision);
-  const runs = findRuns(state, pool);
+  const runs = findRuns(state, candidates);
   const whereIs = await locate(
     state,
     revision,
@@ -28,14 +32,15 @@ export async function matchChange(change: FileChange, revision: Revision, pool: 
   );
   for (const line of state.lines) {
     const { writer, key } = line;
-    if (writer && (whereIs(writer) === 'moved' || (state.isPutBack(key) && !state.isLive(writer)))) line.carried = true;
+    if (writer && (whereIs(writer) === 'moved' || (state.isPutBack(key) && !state.belongsToChange(writer))))
+      line.isMoved = true;
   }
 
-  const isHere = (write: Signed): boolean => state.isInTime(write) && whereIs(write) === 'here';
-  const latestFirst = pool.writes.filter(isHere).reverse();
-  creditSwaps(state, pool, latestFirst);
-  creditRewrapped(state, pool, isHere);
-  creditRedacted(state, pool, isHere);
+  const isHere = (write: Signed): boolean => state.isBeforeCommit(write) && whereIs(write) === 'here';
+  const latestFirst = candidates.writes.filter(isHere).reverse();
+  creditSwaps(state, candidates, latestFirst);
+  creditRewrapped(state, candidates, isHere);
+  creditRedacted(state, candidates, isHere);
   creditFiller(change.lines);
   return () => removers(state, latestFirst);
 }
@@ -48,7 +53,7 @@ function isConvincing(
   if (destination === 'elsewhere') return false;
   const isWhole = lines.length === write.keys.length;
   if (destination !== 'here') return novelty >= ELSEWHERE_WEIGHT || (isWhole && novelty > 0);
-  if (state.isLive(write)) return novelty > 0 || weight >= FAMILIAR_WEIGHT || isWhole;
+  if (state.belongsToChange(write)) return novelty > 0 || weight >= FAMILIAR_WEIGHT || isWhole;
   if (novelty >= (state.isRecent(write) ? SURE_WEIGHT : CERTAIN_WEIGHT) || (isWhole && novelty > 0)) return true;
   // An old write still explains its lines when a commit only moves or reformats them.
   return weight >= FAMILIAR_WEIGHT && lines.every(({ added, key }) => !added || isFiller(key) || state.isPutBack(key));
@@ -63,6 +68,6 @@ function removers(state: FileMatchState, writes: readonly Signed[]): Signed[] {
     if (gone.length === 0) return [];
     const least = Math.max(weightOf(write.removed) / 2, state.isRecent(write) ? 0 : SURE_WEIGHT);
     const isDeletion = !write.marks.includes(MARK.written) && weightOf(gone) >= least;
-    return state.isLive(write) || isDeletion ? gone.filter((key) => open.delete(key)).map(() => write) : [];
+    return state.belongsToChange(write) || isDeletion ? gone.filter((key) => open.delete(key)).map(() => write) : [];
   });
 }

@@ -1,12 +1,12 @@
 import { isFiller } from '../../../evidence/keys.ts';
-import type { Line } from './state.ts';
+import type { ChangedLine } from './state.ts';
 
 /**
  * Blank lines and brackets follow the added lines around them. One that closes a block goes with the line above;
  * a blank line between two authors goes to neither.
  */
-export function creditFiller(lines: readonly Line[]): void {
-  const isLoose = (line: Line | undefined): boolean => line !== undefined && line.added && isFiller(line.key);
+export function creditFiller(lines: readonly ChangedLine[]): void {
+  const isLoose = (line: ChangedLine | undefined): boolean => line !== undefined && line.added && isFiller(line.key);
   for (let start = 0, end = 1; start < lines.length; start = end++) {
     if (!isLoose(lines[start])) continue;
     while (isLoose(lines[end])) end++;
@@ -16,7 +16,7 @@ export function creditFiller(lines: readonly Line[]): void {
     const isDisputed = below !== undefined && below.writer?.session !== leader.writer?.session;
     for (const line of lines.slice(start, end)) {
       if (line.writer || line.mover || (isDisputed && line.key === '')) continue;
-      Object.assign(line, { writer: leader.writer, mover: leader.mover, carried: leader.carried });
+      Object.assign(line, { writer: leader.writer, mover: leader.mover, isMoved: leader.isMoved });
     }
   }
 }

@@ -1,15 +1,15 @@
 import { MARK } from '../../../evidence/evidence.ts';
 import { countKeys, weightOf } from '../../../evidence/keys.ts';
 import type { Signed } from '../evidence-finder.ts';
-import type { Pool } from './pool.ts';
-import type { Line, FileMatchState } from './state.ts';
+import type { CandidateWrites } from './candidates.ts';
+import type { ChangedLine, FileMatchState } from './state.ts';
 
 /** Lines that follow each other both in the file and in a write. */
 export interface Run {
   readonly write: Signed;
   /** Where in the write it starts. */
   readonly position: number;
-  readonly lines: readonly Line[];
+  readonly lines: readonly ChangedLine[];
   readonly weight: number;
   /** The weight of the lines that the write added and that are new to the file. */
   readonly novelty: number;
@@ -17,20 +17,20 @@ export interface Run {
 
 /** A line that stands in more places than this is tried in the first and last of them. */
 const MOST_PLACES = 64;
-/** Once runs cover the file this many times, which takes lines that repeat, only rare lines start new ones. */
+/** Repeated lines could make runs without end. Once they cover the file this many times, only rare lines start new ones. */
 const MOST_COVERS = 32;
 
 /** Every longest run through an added line. */
-export function findRuns(state: FileMatchState, pool: Pool): Run[] {
+export function findRuns(state: FileMatchState, candidates: CandidateWrites): Run[] {
   const runs: Run[] = [];
   const reached = new Map<Signed, Map<number, number>>();
   let budget = MOST_COVERS * (state.lines.length + 1000);
   for (const index of state.added) {
-    const all = pool.withKey(state.lines[index]?.key ?? '');
+    const all = candidates.withKey(state.lines[index]?.key ?? '');
     if (budget < 0 && all.length > 2) continue;
     const places = all.length > MOST_PLACES ? [...all.slice(0, MOST_PLACES / 2), ...all.slice(-MOST_PLACES / 2)] : all;
     for (const { write, position } of places) {
-      if (!state.isInTime(write)) continue;
+      if (!state.isBeforeCommit(write)) continue;
       const ends = reached.get(write) ?? new Map<number, number>();
       const offset = index - position;
       if (index < (ends.get(offset) ?? 0)) continue;
@@ -44,7 +44,7 @@ export function findRuns(state: FileMatchState, pool: Pool): Run[] {
   return runs;
 }
 
-/** Hands out the lines: a tool's own input before a turn's patch, the longer run first, and then the later. */
+/** Credits each line to one run. A tool's own input beats a turn's patch, then the longer run wins, and then the later. */
 export function creditRuns(state: FileMatchState, runs: readonly Run[]): void {
   const rank = ({ write }: Run): number => Number(write.via === 'turn');
   const ranked = runs.toSorted((a, b) => rank(a) - rank(b) || b.weight - a.weight || b.write.at - a.write.at);
@@ -75,9 +75,9 @@ function creditContext(state: FileMatchState, { write, position, lines }: Run): 
   for (const [index, line] of lines.entries()) {
     if (!line.added || line.writer || markOf(index) !== MARK.kept) continue;
     const left = spare.get(line.key) ?? 0;
-    if (left > 0 && state.isLive(write)) {
+    if (left > 0 && state.belongsToChange(write)) {
       spare.set(line.key, left - 1);
       line.writer = write;
-    } else if (line.carried && state.isFresh(write)) line.mover ??= write;
+    } else if (line.isMoved && state.isAfterParent(write)) line.mover ??= write;
   }
 }

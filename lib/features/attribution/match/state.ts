@@ -3,13 +3,13 @@ import { countKeys, isFiller, movedFrom, weightOf } from '../../../evidence/keys
 import type { Signed } from '../evidence-finder.ts';
 
 /** A line of the file after the commit. The steps of matching fill in who is behind it. */
-export interface Line {
+export interface ChangedLine {
   readonly number: number;
   readonly key: string;
   readonly added: boolean;
   writer?: Signed;
   /** The commit only moved, indented or wrapped it. */
-  carried?: boolean;
+  isMoved?: boolean;
   /** The call that did so. */
   mover?: Signed;
 }
@@ -19,7 +19,7 @@ export interface FileChange {
   readonly path: string;
   readonly oldPath?: string;
   /** The added lines, and those around them. */
-  readonly lines: readonly Line[];
+  readonly lines: readonly ChangedLine[];
   /** Whether a line that it added or took out also stands among those that it left alone. */
   readonly keeps: (key: string) => boolean;
   /** The keys of the lines that it took out, without blank ones. */
@@ -38,15 +38,15 @@ export interface Period {
 const RECENT_MS = 24 * 3_600_000;
 /** The share of such a write that must first appear in a commit for the commit to be where it landed. */
 const LANDED_SHARE = 0.3;
-/** The weight from which equal text in one file is no accident. */
+/** Equal text of this weight (see `weightOf`) in one file is taken to be no coincidence. */
 export const SURE_WEIGHT = 40;
-const LEAST_CARRIED_WEIGHT = 10;
+const LEAST_MOVED_WEIGHT = 10;
 
 /** One change, with the facts that every step of matching asks about. */
 export class FileMatchState {
   readonly change: FileChange;
   /** Without blank lines. */
-  readonly lines: readonly Line[];
+  readonly lines: readonly ChangedLine[];
   /** Where in `lines` the added ones are. */
   readonly added: number[] = [];
   readonly removed: ReadonlySet<string>;
@@ -71,7 +71,7 @@ export class FileMatchState {
     added.forEach((line, index) => {
       const { key } = line;
       if (!this.isPutBack(key)) return;
-      line.carried = moved[index] || (weightOf([key]) >= LEAST_CARRIED_WEIGHT && this.isNovel(key));
+      line.isMoved = moved[index] || (weightOf([key]) >= LEAST_MOVED_WEIGHT && this.isNovel(key));
     });
   }
 
@@ -88,19 +88,19 @@ export class FileMatchState {
     return isNovel;
   }
 
-  isInTime({ at }: Signed): boolean {
+  isBeforeCommit({ at }: Signed): boolean {
     return at < this.#period.until;
   }
 
   /** The write came after the parent, so no earlier commit can hold it. */
-  isFresh({ at }: Signed): boolean {
+  isAfterParent({ at }: Signed): boolean {
     const { authored, since = authored - RECENT_MS } = this.#period;
     return at >= since;
   }
 
   isRecent(write: Signed): boolean {
     const { authored } = this.#period;
-    return this.isFresh(write) || (authored - RECENT_MS <= write.at && write.at < authored);
+    return this.isAfterParent(write) || (authored - RECENT_MS <= write.at && write.at < authored);
   }
 
   /** How much of what the write added first appears in this change. */
@@ -116,13 +116,13 @@ export class FileMatchState {
   }
 
   /** The write belongs to this change, and not to an earlier one or to work that was thrown away. */
-  isLive(write: Signed): boolean {
-    if (this.isFresh(write)) return true;
+  belongsToChange(write: Signed): boolean {
+    if (this.isAfterParent(write)) return true;
     const { weight, share } = this.landed(write);
     return share >= LANDED_SHARE && (weight >= SURE_WEIGHT || this.isRecent(write));
   }
 
-  /** Takes one of a write's lines. Each explains one line of the file, so a person's copy of it gets no session. */
+  /** Uses up one of a write's lines, or gives false. Each explains only one line of the file, so a person's copy gets no session. */
   take(write: Signed, position: number): boolean {
     const used = this.#used.get(write) ?? new Set();
     if (used.has(position) && !write.everywhere) return false;
@@ -131,16 +131,16 @@ export class FileMatchState {
   }
 
   /** Gives a line to the write whose line at `position` it is, unless that write only moved it there. */
-  credit(line: Line, write: Signed, position: number): void {
+  credit(line: ChangedLine, write: Signed, position: number): void {
     if (!line.added || line.writer || !this.take(write, position)) return;
-    if (write.marks[position] === MARK.moved || (line.carried && this.isFresh(write))) {
+    if (write.marks[position] === MARK.moved || (line.isMoved && this.isAfterParent(write))) {
       line.mover ??= write;
-      line.carried = true;
+      line.isMoved = true;
     } else line.writer = write;
   }
 
   /** The added lines that nothing explains yet. */
-  open(): Line[] {
+  open(): ChangedLine[] {
     return this.added.flatMap((index) => this.lines[index] ?? []).filter(({ writer, mover }) => !writer && !mover);
   }
 }

@@ -36,7 +36,7 @@ const DIFF = ['-p', '-M', '-U8', '--no-ext-diff', '--no-textconv', '--ignore-sub
 const SETTINGS = ['-c', `core.bigFileThreshold=${MAX_FILE_BYTES}`, '-c', 'diff.suppressBlankEmpty=false'];
 
 /** Reads commits and what they changed. */
-export class History {
+export class CommitReader {
   readonly #repository: Repository;
   readonly #store: TraceStore;
   readonly #report: (problem: string) => void;
@@ -116,7 +116,7 @@ export class History {
     return this.#diff([commit], DIFF, [...pathspecs, ...absent.map((path) => `:(exclude,literal)${path}`)]);
   }
 
-  /** `path` comes from a session, and may lead anywhere. */
+  /** `path` comes from a session, which may be anyone's, so one that leaves the repository is refused. */
   async #content(oid: string, path: string): Promise<Buffer | undefined> {
     if (/^\/|(?:^|\/)\.\.?(?:\/|$)|\p{Cc}/u.test(path)) return undefined;
     if (!isNullId(oid)) return (await this.#store.objects.read(`${oid}:${path}`))?.content;

@@ -1,17 +1,17 @@
 import type { Repository } from '../../git/repository.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
 import { EvidenceFinder } from './evidence-finder.ts';
-import { History } from './history.ts';
+import { CommitReader } from './commit-reader.ts';
 
 /** The two things that attribution compares: what sessions wrote, and what commits changed. */
-export interface Sources {
+export interface AttributionInputs {
   readonly repository: Repository;
   readonly evidence: EvidenceFinder;
-  readonly history: History;
+  readonly commitReader: CommitReader;
 }
 
-export async function openSources(sessions: Sessions): Promise<Sources> {
+export async function openInputs(sessions: Sessions): Promise<AttributionInputs> {
   const evidence = await EvidenceFinder.open(sessions);
-  const history = new History(sessions.store, (problem) => sessions.problems.push(problem));
-  return { repository: sessions.store.repository, evidence, history };
+  const commitReader = new CommitReader(sessions.store, (problem) => sessions.problems.push(problem));
+  return { repository: sessions.store.repository, evidence, commitReader };
 }

@@ -19,7 +19,7 @@ export function headAt(keys: readonly string[], position: number): string {
 }
 
 /** The writes that may explain a file, in order of time, and where in them each line stands. */
-export class Pool {
+export class CandidateWrites {
   readonly writes: readonly Signed[];
   /** The written lines that hold a marker, as the text around the markers; the latest write first. */
   readonly redacted: (WrittenLine & { readonly parts: readonly string[] })[] = [];
