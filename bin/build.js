@@ -16,15 +16,13 @@ const shared = {
 const format = { format: 'cjs', dynamicImportInCjs: false, minify: true, charset: 'ascii' };
 
 /** A chunk is a function for bin/load.ts to call, so that its text need not be copied into one at each start. */
-const wrapped = { postBanner: '(function(exports,require){', postFooter: '})' };
+const wrapped = { postBanner: '(function(exports,require,__dirname){', postFooter: '})' };
 
 /** Gives the file name of each entry point. */
 async function buildChunks(input, plugins) {
   const names = '[name]-[hash].cjs';
   const output = { ...format, dir: 'dist/chunks', entryFileNames: names, chunkFileNames: names, ...wrapped };
-  // SQLite looks for its WebAssembly file beside its script, and a chunk is no module with a folder of its own.
-  const transform = { ...shared.transform, define: { __dirname: 'process.mainModule.path' } };
-  const built = await build({ ...shared, transform, input, plugins, output });
+  const built = await build({ ...shared, input, plugins, output });
   return Object.fromEntries(
     built.output.filter(({ isEntry }) => isEntry).map(({ name, fileName }) => [name, fileName]),
   );
@@ -46,5 +44,6 @@ await build({
   input: 'bin/import-thread.ts',
   output: { ...format, file: 'dist/import-thread.cjs', codeSplitting: false },
 });
+// SQLite reads this from `__dirname`, which is dist/ for every chunk.
 copyFileSync('node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.wasm', 'dist/node-sqlite3-wasm.wasm');
 chmodSync('dist/libra.cjs', 0o755);

@@ -14,7 +14,7 @@ import { Script } from 'node:vm';
 /** The file in dist/chunks that each entry point was built into. Each chunk's name holds a hash of its content. */
 declare const CHUNKS: Readonly<Record<'hook' | 'cli' | 'seal', string>>;
 
-type Wrapper = (exports: object, require: (name: string) => unknown) => void;
+type Wrapper = (exports: object, require: (name: string) => unknown, folder: string) => void;
 
 const REFRESH_CHANCE = 1 / 16;
 /** The mode of a folder, not a link to one, that only its owner can use. */
@@ -35,7 +35,7 @@ export function load(entry: keyof typeof CHUNKS): object {
     const exports = {};
     loaded.set(name, exports);
     const run = compile(name, cache).runInThisContext() as Wrapper;
-    run(exports, (wanted) => (wanted.startsWith('./') ? loadChunk(wanted.slice(2)) : require(wanted)));
+    run(exports, (wanted) => (wanted.startsWith('./') ? loadChunk(wanted.slice(2)) : require(wanted)), __dirname);
     return exports;
   };
   return loadChunk(CHUNKS[entry]);
