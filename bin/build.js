@@ -6,11 +6,12 @@ import { build } from 'rolldown';
 const shared = {
   platform: 'node',
   logLevel: 'warn',
-  transform: { target: 'node20' },
+  // Given `CompressionStream`, isomorphic-git deflates through `Response`, which loads Node's HTTP client.
+  transform: { target: 'node20', define: { CompressionStream: 'undefined' } },
   resolve: {
     mainFields: ['module', 'main'],
     // Its ES build, from which the few calls that libra makes can be picked.
-    alias: { 'isomorphic-git': resolve('node_modules/isomorphic-git/index.js') },
+    alias: { 'isomorphic-git': resolve('node_modules/isomorphic-git/index.js'), pako: resolve('bin/pako.ts') },
   },
 };
 const format = { format: 'cjs', dynamicImportInCjs: false, minify: true, charset: 'ascii' };

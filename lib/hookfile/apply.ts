@@ -1,7 +1,8 @@
-import { mkdirSync, rmdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { writeFileSync } from 'atomically';
-import { isSystemError, LibraError, messageOf, unlessSystemError } from '../model/errors.ts';
+import { isSystemError, LibraError, messageOf } from '../model/errors.ts';
+import { removeIfEmpty } from '../support/files.ts';
 import { readExactly, resolveLinks, type Edit, type Plan } from './plan.ts';
 
 /** Makes all of a plan's edits, or none. Each file is replaced whole, behind any symlink and with its mode. */
@@ -32,6 +33,3 @@ function put({ path, before, mode, internal }: Edit, text: string | undefined): 
   writeFileSync(real, text, before === undefined ? { mode } : {});
 }
 
-export function removeIfEmpty(folder: string): void {
-  unlessSystemError(() => rmdirSync(folder));
-}

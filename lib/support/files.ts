@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { hasCode } from '../model/errors.ts';
+import { hasCode, unlessSystemError } from '../model/errors.ts';
 
 /** Runs a file operation, and gives undefined if the file is not there. */
 export function ifExists<T>(operation: () => T): T | undefined {
@@ -25,6 +25,12 @@ export function listFolder(path: string): string[] {
 export function listTree(folder: string): string[] {
   const names = ifExists(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [];
   return names.map((name) => join(folder, name));
+}
+
+/** Tells whether the folder is gone. */
+export function removeIfEmpty(folder: string | Buffer): boolean {
+  unlessSystemError(() => rmdirSync(folder));
+  return !existsSync(folder);
 }
 
 /** Milliseconds since a file was written, 0 if it is not there. One from the future is as good as old. */

@@ -158,6 +158,8 @@ test('a value that its scrub took out is not pushed when the agent repeats it', 
 
 test('doctor finds its hooks in place, and disable gives back the original bytes', async () => {
   using clone = new UpgradedClone();
+  // This seals the fixture's journal, which doctor would rightly call overdue.
+  await clone.text('status');
   assert.match(await clone.text('doctor'), /^(ok .*\n)+\nNo problems/);
 
   await clone.text('disable');

@@ -1,18 +1,7 @@
-import {
-  chmodSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  symlinkSync,
-  unlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { unlessSystemError } from '../../../model/errors.ts';
-import { uniqueName } from '../../../support/files.ts';
+import { removeIfEmpty, uniqueName } from '../../../support/files.ts';
 import { folderOf, foldersAbove, fsPath, decodePath } from '../../../snapshots/byte-paths.ts';
 import { entryOf, hasStamp, isSymlink, unsettled, type FileEntry } from '../../../snapshots/scan/file-entry.ts';
 import { realFoldersAbove, statOf } from '../../../snapshots/scan/files.ts';
@@ -49,7 +38,7 @@ export async function applySteps(
   for (const path of deleted)
     realFoldersAbove(root, path)
       .reverse()
-      .every((folder) => decodePath(folder) !== keepFolder && removeIfEmpty(root, folder));
+      .every((folder) => decodePath(folder) !== keepFolder && removeIfEmpty(fsPath(root, folder)));
   return made;
 }
 
@@ -66,13 +55,9 @@ function makeRoom(root: string, path: string): boolean {
 function removeEmptyFolders(root: string, path: string): boolean {
   if (!statOf(root, path)?.isDirectory()) return false;
   const names = readdirSync(fsPath(root, path), 'latin1');
-  return names.every((name) => removeEmptyFolders(root, `${path}/${name}`)) && removeIfEmpty(root, path);
+  return names.every((name) => removeEmptyFolders(root, `${path}/${name}`)) && removeIfEmpty(fsPath(root, path));
 }
 
-function removeIfEmpty(root: string, folder: string): boolean {
-  unlessSystemError(() => rmdirSync(fsPath(root, folder)));
-  return !statOf(root, folder);
-}
 
 /** Writes by renaming, so that no file is ever half written and nothing is written through a symlink or hard link. */
 function replace(root: string, path: string, entry: FileEntry, content: Buffer): void {
