@@ -32,4 +32,3 @@ function put({ path, before, mode, internal }: Edit, text: string | undefined): 
   mkdirSync(dirname(real), { recursive: true, mode: internal ? 0o700 : 0o777 });
   writeFileSync(real, text, before === undefined ? { mode } : {});
 }
-

@@ -16,8 +16,9 @@ const CONDITIONS: Readonly<Record<keyof SessionFilter, string>> = {
   since: 'last_event_at >= :since',
   until: `summary ->> 'started_at' < :until`,
   branch: `:branch IN (SELECT value FROM json_each(summary, '$.branches'))`,
-  // "0" is the character after "/", so the range holds every path in the folder.
-  file: `id IN (SELECT session FROM files WHERE :file IN ('', path) OR path > :file || '/' AND path < :file || '0')`,
+  // "0" is the character after "/", so the range holds the path and all below it. The root folder's path is empty.
+  file: `id IN (SELECT session FROM files WHERE path >= :file AND path < iif(:file = '', x'', :file || '0')
+    AND (:file IN ('', path) OR path > :file || '/'))`,
 };
 
 /** A condition on the table `sessions`. Forgotten and unreadable ones never match, since they have no time. */

@@ -54,4 +54,7 @@ export const TABLES = `
   CREATE TABLE commit_calls (${SESSION}, key INTEGER, at INTEGER, ended_at INTEGER, act TEXT);
   CREATE INDEX commit_calls_by_session ON commit_calls (session);
   CREATE INDEX commit_calls_by_end ON commit_calls (ended_at, at);
+
+  -- What each of the agents' own files holds.
+  CREATE TABLE transcripts (path TEXT PRIMARY KEY, is_settled INTEGER, listing TEXT) WITHOUT ROWID;
 `;

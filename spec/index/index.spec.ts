@@ -159,15 +159,15 @@ test("forget, scrub and clean take a session's text out of the file, and leave t
   await store(project, session('old', [prompt('Please write ancient', { at: '2020-01-01T00:00:00.000Z' })]));
   project.write('.libra.json', JSON.stringify({ redaction: { patterns: ['word7x'] } }));
   const removals = [
-    ['word3x', ['session', 'forget', 's3', '--yes'], 1],
-    ['word7x', ['scrub'], 1],
-    ['ancient', ['clean', '--older-than', '2021-01-01', '--yes'], 0],
+    ['word3x', 'session forget s3 --yes', 1],
+    ['word7x', 'scrub', 1],
+    ['ancient', 'clean --older-than 2021-01-01 --yes', 0],
   ];
   for (const [word, command, changed] of removals) {
     await ask(project);
     writeFileSync(join(folderOf(project), 'cache-of-an-older-release'), word);
     assert.match(bytesOf(project), `write ${word}`);
-    await project.json('agent', ...command);
+    await project.json('agent', ...String(command).split(' '));
     assert.not.match(bytesOf(project), word);
     assert.match(bytesOf(project), 'write word4x');
     assert.is((await ask(project)).reads, changed);

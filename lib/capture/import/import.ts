@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { IndexFiller } from '../../index/filler.ts';
+import { tuneV8 } from '../../support/v8-flags.ts';
 import { hasRead } from '../progress.ts';
 import type { Repository } from '../../git/repository.ts';
 import { readSettings } from '../../settings/settings.ts';
@@ -11,7 +12,6 @@ import { tidy } from '../../store/tidy.ts';
 import { TraceStore } from '../../store/trace-store.ts';
 import { isSmall, jobFor, workOn, type Job, type Outcome } from './batches.ts';
 import { findTranscripts, loadSources, type BadFile, type FoundSession, type TranscriptQuery } from './discover.ts';
-import { tuneEngine } from './engine.ts';
 
 export interface ImportResult {
   /** Sessions that are new, or had something new. */
@@ -107,7 +107,12 @@ async function workInThreads(
   workerData: ThreadData,
   report: (outcomes: Outcome[]) => void,
 ): Promise<void> {
-  using _ = tuneEngine();
+  using _ = tuneV8([
+    // Records come in many shapes, so each thread optimises the same code again and again. Less inlining makes that cheap.
+    ['--max-inlined-bytecode-size-cumulative=100', '--max-inlined-bytecode-size-cumulative=920'],
+    // A young generation that starts at its full 16 MB is collected less often.
+    ['--min-semi-space-size=16', '--min-semi-space-size=0'],
+  ]);
   const length = Math.min(MAX_THREADS, availableParallelism(), workerData.job.batches.length);
   const start = (): Worker => new Worker(script, { workerData, resourceLimits: HEAP }).on('message', report);
   await Promise.all(Array.from({ length }, () => once(start(), 'exit')));

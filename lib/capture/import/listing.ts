@@ -1,6 +1,7 @@
 import type { TranscriptSource } from '../../agents/source.ts';
+import type { PathListing } from '../../index/transcripts.ts';
 import { LibraError } from '../../model/errors.ts';
-import type { Listing, TranscriptCatalog } from './catalog.ts';
+import type { TranscriptCatalog } from './catalog.ts';
 
 /** By the agent's name. */
 export type Sources = ReadonlyMap<string, TranscriptSource>;
@@ -10,7 +11,7 @@ export async function listingOf(
   path: string,
   sources: Sources,
   catalog: TranscriptCatalog,
-): Promise<Listing | undefined> {
+): Promise<PathListing | undefined> {
   const known = catalog.get(path);
   if (known && sources.get(known.agent)?.versionOf(path) === known.version) return known;
   // Every source gets a quick look first, so that none searches the whole of a large file that is another's.

@@ -13,8 +13,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
-import { removeIfEmpty } from '../../hookfile/apply.ts';
-import { ifExists, readText } from '../../support/files.ts';
+import { ifExists, readText, removeIfEmpty } from '../../support/files.ts';
 import { tryParseJson } from '../../support/json.ts';
 import { isWithin, RENDER_RECORD, type Source } from './sources.ts';
 

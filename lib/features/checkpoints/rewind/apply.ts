@@ -58,7 +58,6 @@ function removeEmptyFolders(root: string, path: string): boolean {
   return names.every((name) => removeEmptyFolders(root, `${path}/${name}`)) && removeIfEmpty(fsPath(root, path));
 }
 
-
 /** Writes by renaming, so that no file is ever half written and nothing is written through a symlink or hard link. */
 function replace(root: string, path: string, entry: FileEntry, content: Buffer): void {
   const temporary = fsPath(root, posix.join(folderOf(path), `.libra-${uniqueName()}`));

@@ -1,0 +1,33 @@
+import * as v from 'valibot';
+import type { Infer } from '../model/schema.ts';
+import { json, type Database } from './database.ts';
+
+/** What an agent's source found at one path, when the path had this version. */
+const PathListing = v.object({
+  agent: v.string(),
+  version: v.string(),
+  transcripts: v.array(
+    v.object({ sessionId: v.string(), cwd: v.optional(v.string()), size: v.number(), modifiedAt: v.number() }),
+  ),
+});
+export type PathListing = Infer<typeof PathListing>;
+
+// Thousands of rows come much sooner as one JSON text than one by one.
+
+/** The listings of the paths that are not settled or, with `all`, of every path. */
+export function findListings(database: Database, all: boolean): Map<string, PathListing> {
+  const sql = `SELECT '[' || group_concat('[' || json_quote(path) || ',' || listing || ']') || ']' FROM transcripts
+    WHERE ? OR NOT is_settled`;
+  return new Map(database.column(v.nullable(json(v.array(v.tuple([v.string(), PathListing])))), sql, [all])[0]);
+}
+
+export function findSettledPaths(database: Database): Set<string> {
+  const sql = 'SELECT json_group_array(path) FROM transcripts WHERE is_settled';
+  return new Set(database.column(json(v.array(v.string())), sql)[0]);
+}
+
+/** With no listing, the path is removed. */
+export function putPath(database: Database, path: string, listing: PathListing | undefined, isSettled: boolean): void {
+  if (listing) database.insert('transcripts', [{ path, is_settled: isSettled, listing: JSON.stringify(listing) }]);
+  else database.run('DELETE FROM transcripts WHERE path = ?', [path]);
+}
