@@ -3,7 +3,7 @@ import { extname, join } from 'node:path';
 import { hasCode, isSystemError } from '../model/errors.ts';
 import { listFolder, readText } from '../support/files.ts';
 import { stage, syncFolder } from './durable.ts';
-import type { Repository } from './repository.ts';
+import { objectFormatOf, type Repository } from './repository.ts';
 import { configArgs, FSYNC, git } from './run.ts';
 
 const FAN_OUT = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
@@ -59,9 +59,16 @@ export function outsideMultiPackIndex(repository: Repository, packs: readonly st
   return packs.filter((pack) => !indexes.some((index) => index.includes(pack)));
 }
 
-export async function objectsIn(repository: Repository, pack: string): Promise<string[]> {
-  const input = readFileSync(packPath(repository, pack, '.idx'));
-  return (await git(repository, ['show-index'], { input })).match(/\b[0-9a-f]{40,64}\b/g) ?? [];
+/** Read from the pack's index, since `git show-index` for each of an import's packs would take longer than joining them. */
+export function objectsIn(repository: Repository, pack: string): string[] {
+  const index = readFileSync(packPath(repository, pack, '.idx'));
+  const size = objectFormatOf(repository) === 'sha1' ? 20 : 32;
+  // Version 2 has a header of 8 bytes, then 256 running counts of 4 bytes, then the ids. Version 1 has no header.
+  const isFirstVersion = index.toString('latin1', 1, 4) !== 'tOc';
+  const [counts, first, step] = isFirstVersion ? [0, 1028, size + 4] : [8, 1032, size];
+  return Array.from({ length: index.readUInt32BE(counts + 1020) }, (_, n) =>
+    index.toString('hex', first + n * step, first + n * step + size),
+  );
 }
 
 /** Gives a pack a second name. Its index comes last, as in git, so that no reader finds one without its pack. */

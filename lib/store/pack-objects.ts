@@ -50,8 +50,7 @@ export async function joinPacks(repository: Repository): Promise<void> {
   const bytesBelow = (index: number): number => packs.slice(0, index).reduce((sum, { bytes }) => sum + bytes, 0);
   const lastSmall = packs.findLastIndex(({ bytes }, index) => bytes <= bytesBelow(index));
   const small = packs.slice(0, Math.max(lastSmall, packs.length - MAX_PACKS) + 1).map(({ name }) => name);
-  const oids = await mapConcurrently(small, 4, (pack) => objectsIn(repository, pack));
-  const entries = oids.flat().map((oid) => ({ oid }));
+  const entries = small.flatMap((pack) => objectsIn(repository, pack)).map((oid) => ({ oid }));
   // Each pack's deltas are kept. A search for more would inflate everything, and take as long as an import.
   const joined = await writePack(repository, entries, 0);
   recordOwnPack(repository, joined);

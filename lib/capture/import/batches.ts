@@ -26,29 +26,38 @@ export type Outcome =
     }
   | { readonly status: 'failed'; readonly file: BadFile };
 
-/** What a batch holds in memory follows its transcripts' size, and is lost to an interruption. */
-const BATCH_BYTES = 8 * 1024 * 1024;
+/**
+ * Each batch starts git twice, which is slow from a large process, but it is held in memory and is lost to an
+ * interruption. Batches get smaller towards the end, so that the threads finish together.
+ */
+const BATCH_BYTES = { least: 4 * 1024 * 1024, most: 16 * 1024 * 1024 };
 const BATCH_SESSIONS = 250;
 
+/** For less than this, starting threads takes longer than they save. */
+const SMALL_JOB_BYTES = 8 * 1024 * 1024;
+
 const bytesOf = ({ files }: FoundSession): number => files.reduce((sum, { size }) => sum + size, 0);
+const totalBytes = (sessions: readonly FoundSession[]): number => sessions.reduce((sum, one) => sum + bytesOf(one), 0);
 
 export function jobFor(sessions: readonly FoundSession[], anyProject: boolean): Job {
   const batches: FoundSession[][] = [];
-  let bytes = Infinity;
+  let left = totalBytes(sessions);
+  let room = 0;
   for (const session of sessions) {
-    bytes += bytesOf(session);
-    if (bytes > BATCH_BYTES || batches.at(-1)?.length === BATCH_SESSIONS) {
+    if (room < bytesOf(session) || batches.at(-1)?.length === BATCH_SESSIONS) {
       batches.push([]);
-      bytes = bytesOf(session);
+      room = Math.min(BATCH_BYTES.most, Math.max(BATCH_BYTES.least, left / 4));
     }
     batches.at(-1)?.push(session);
+    room -= bytesOf(session);
+    left -= bytesOf(session);
   }
   return { batches, next: new Int32Array(new SharedArrayBuffer(4)), anyProject };
 }
 
-/** Whether the job is done sooner than a thread starts to pay. */
-export function isSmall({ batches: [first = [], second] }: Job): boolean {
-  return !second && first.every((session) => bytesOf(session) <= BATCH_BYTES);
+export function isSmall({ batches }: Job): boolean {
+  const sessions = batches.flat();
+  return sessions.length <= BATCH_SESSIONS && totalBytes(sessions) <= SMALL_JOB_BYTES;
 }
 
 /** Seals batch after batch until none is left. */

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
+import { cached } from '../../support/collections.ts';
 import { normalise, relativeToRoots } from '../../text/paths.ts';
 
 /** Where people and agents keep linked worktrees inside the main one: `.worktrees`, or `worktrees` in a hidden folder. */
@@ -14,6 +15,7 @@ const LONGEST_NAME = 3;
 export class RecordedRoots {
   readonly #workTree: string;
   readonly #roots: string[];
+  readonly #exists = new Map<string, boolean>();
   readonly #above = new Map<string, string[]>();
   /** Where the session was started, if that was outside every known root. */
   readonly #foreignStart: string | undefined;
@@ -89,7 +91,7 @@ export class RecordedRoots {
 
   #has(root: string, path: string): boolean {
     const rest = relativeToRoots(path, [root]);
-    return Boolean(rest) && existsSync(join(this.#workTree, rest ?? ''));
+    return rest ? cached(this.#exists, rest, () => existsSync(join(this.#workTree, rest))) : false;
   }
 }
 
