@@ -6,6 +6,8 @@ import { build } from 'rolldown';
 const shared = {
   platform: 'node',
   logLevel: 'warn',
+  // The source need not know which of its `import()`s end up in the same chunk.
+  checks: { ineffectiveDynamicImport: false },
   // Given `CompressionStream`, isomorphic-git deflates through `Response`, which loads Node's HTTP client.
   transform: { target: 'node20', define: { CompressionStream: 'undefined' } },
   resolve: {
@@ -20,9 +22,16 @@ const format = { format: 'cjs', dynamicImportInCjs: false, minify: true, charset
 const wrapped = { postBanner: '(function(exports,require,__dirname){', postFooter: '})' };
 
 /** Gives the file name of each entry point. */
-async function buildChunks(input, plugins) {
+async function buildChunks(input, { plugins, codeSplitting } = {}) {
   const names = '[name]-[hash].cjs';
-  const output = { ...format, dir: 'dist/chunks', entryFileNames: names, chunkFileNames: names, ...wrapped };
+  const output = {
+    ...format,
+    dir: 'dist/chunks',
+    entryFileNames: names,
+    chunkFileNames: names,
+    codeSplitting,
+    ...wrapped,
+  };
   const built = await build({ ...shared, input, plugins, output });
   return Object.fromEntries(
     built.output.filter(({ isEntry }) => isEntry).map(({ name, fileName }) => [name, fileName]),
@@ -32,10 +41,14 @@ async function buildChunks(input, plugins) {
 /** All of the hook's chunk is loaded at each event, and a hook follows no `import()`, so it holds none of them. */
 const leaveOutLazyCode = { name: 'leave-out-lazy-code', resolveDynamicImport: (id) => ({ id, external: true }) };
 
+/** Most commands need these and all that they import. As one chunk they load in half the time. */
+const usualCode = { name: 'usual', test: /lib.(?:cli.main|sessions.(?:sessions|list)|cli.text.table)\.ts$/ };
+
 rmSync('dist', { recursive: true, force: true });
 const chunks = {
-  ...(await buildChunks(['bin/cli.ts', 'bin/seal.ts'])),
-  ...(await buildChunks('bin/hook.ts', [leaveOutLazyCode])),
+  ...(await buildChunks('bin/cli.ts', { codeSplitting: { groups: [usualCode] } })),
+  ...(await buildChunks('bin/seal.ts')),
+  ...(await buildChunks('bin/hook.ts', { plugins: [leaveOutLazyCode] })),
 };
 const transform = { ...shared.transform, define: { CHUNKS: JSON.stringify(chunks) } };
 await build({ ...shared, transform, input: 'bin/libra.ts', output: { ...format, file: 'dist/libra.cjs' } });

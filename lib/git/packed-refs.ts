@@ -1,21 +1,12 @@
 import { realpathSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { ageOf, ifExists, listFolder } from '../support/files.ts';
+import { ageOf, ifExists } from '../support/files.ts';
 import { STALE_LOCK_MS } from './ref-files.ts';
 import { runRefCommand } from './refs.ts';
 import type { Repository } from './repository.ts';
 import { FSYNC, gitFailed, tryGit } from './run.ts';
 
 const UNKNOWN_OPTION_STATUS = 129;
-
-/** The names of the loose refs in the folders under `prefix`. */
-export function looseRefs(commonDir: string, prefix: string): string[] {
-  return listFolder(join(commonDir, prefix)).flatMap((folder) =>
-    listFolder(join(commonDir, prefix, folder))
-      .filter((name) => !name.endsWith('.lock'))
-      .map((name) => `${prefix}/${folder}/${name}`),
-  );
-}
 
 /**
  * Packs the refs under `prefix`, unless another git has `packed-refs` locked. A git before 2.42 can only pack every

@@ -1,5 +1,6 @@
-import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { LibraError, messageOf } from '../model/errors.ts';
+import { builtin } from '../support/builtins.ts';
 import type { Env } from '../support/environment.ts';
 import type { Repository } from './repository.ts';
 
@@ -33,7 +34,7 @@ export function spawnGit(
   env?: Env,
   detached = false,
 ): ChildProcessWithoutNullStreams {
-  const child = spawn('git', args, {
+  const child = builtin('node:child_process').spawn('git', args, {
     cwd: repository.workTree,
     env: { ...repository.env, GIT_OPTIONAL_LOCKS: '0', ...env },
     detached,

@@ -1,8 +1,11 @@
 import type { Database as Connection, Statement } from 'node-sqlite3-wasm';
 import * as v from 'valibot';
+import { cached } from '../support/collections.ts';
 
 export type Value = string | number | boolean | Uint8Array | null;
 export type Values = Value[] | Record<string, Value>;
+
+type Sqlite = typeof import('./sqlite.ts');
 
 /** A column that holds JSON. Captured text is stored so, because SQLite would cut a plain string at a NUL. */
 export function json<Schema extends v.GenericSchema>(schema: Schema): v.GenericSchema<string, v.InferOutput<Schema>> {
@@ -16,36 +19,39 @@ export function isDatabaseError(error: unknown): boolean {
 
 /** An SQLite database whose rows are parsed, and whose statements are each prepared once. */
 export class Database implements Disposable {
+  readonly #sqlite: Sqlite;
   readonly #connection: Connection;
   readonly #statements = new Map<string, Statement>();
   readonly #onWritten: (() => void) | undefined;
+  #isWriting = false;
 
-  private constructor(connection: Connection, onWritten?: () => void) {
-    this.#connection = connection;
+  private constructor(sqlite: Sqlite, path: string, onWritten?: () => void) {
+    using _ = sqlite.withQuickWasm();
+    this.#sqlite = sqlite;
+    this.#connection = new sqlite.Connection(path);
     this.#onWritten = onWritten;
   }
 
   /** `onWritten` is called each time that a write is whole and on the disk. */
   static async open(path: string, onWritten?: () => void): Promise<Database> {
-    return new Database(new (await import('./sqlite.ts')).Connection(path), onWritten);
+    return new Database(await import('./sqlite.ts'), path, onWritten);
   }
 
   all<Row extends v.GenericSchema>(row: Row, sql: string, values?: Values): v.InferOutput<Row>[] {
-    return v.parse(v.array(row), this.#prepared(sql).all(values));
+    return v.parse(v.array(row), this.#rows(sql, values));
   }
 
   /** The one column of each row. */
   column<Cell extends v.GenericSchema>(cell: Cell, sql: string, values?: Values): v.InferOutput<Cell>[] {
-    return v.parse(v.array(cell), this.#prepared(sql).all(values).flatMap(Object.values));
+    return v.parse(v.array(cell), this.#rows(sql, values).flatMap(Object.values));
   }
 
   /** Runs `change` as one transaction. Only it may call `run`, `insert` and `define`. */
-  write<Result>(change: () => Result): Result {
-    return this.#written(() => {
+  write(change: () => void): void {
+    this.#writing(() => {
       this.#connection.exec('PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; BEGIN');
-      const result = change();
+      change();
       this.#connection.exec('COMMIT');
-      return result;
     });
   }
 
@@ -65,12 +71,13 @@ export class Database implements Disposable {
     this.#connection.exec(tables);
   }
 
-  /** Writes the file anew. Deleting a row zeroes it, but not the copies that were left behind when it moved between pages. */
+  /** Writes the file anew. Deleting a row zeroes it, but not the copies that were left when it moved between pages. */
   eraseDeleted(): void {
-    this.#written(() => this.#connection.exec('PRAGMA temp_store = MEMORY; VACUUM'));
+    this.#writing(() => this.#connection.exec('PRAGMA temp_store = MEMORY; VACUUM'));
   }
 
   [Symbol.dispose](): void {
+    using _ = this.#sqlite.withQuickWasm();
     for (const statement of this.#statements.values()) {
       try {
         statement.finalize();
@@ -82,17 +89,25 @@ export class Database implements Disposable {
     this.#connection.close();
   }
 
-  /** There is no journal: it would be a second file with captured text, and a torn index is simply built again. */
-  #written<Result>(change: () => Result): Result {
-    this.#connection.exec('PRAGMA journal_mode = OFF');
-    const result = change();
+  #rows(sql: string, values?: Values): object[] {
+    using _ = this.#isWriting ? undefined : this.#sqlite.withQuickWasm();
+    return this.#prepared(sql).all(values);
+  }
+
+  #writing(change: () => void): void {
+    using _ = this.#sqlite.withQuickWasm();
+    this.#isWriting = true;
+    try {
+      // A journal would be a second file with captured text, and a torn index is simply built again.
+      this.#connection.exec('PRAGMA journal_mode = OFF');
+      change();
+    } finally {
+      this.#isWriting = false;
+    }
     this.#onWritten?.();
-    return result;
   }
 
   #prepared(sql: string): Statement {
-    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
+    return cached(this.#statements, sql, () => this.#connection.prepare(sql));
   }
 }

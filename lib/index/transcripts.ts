@@ -14,16 +14,17 @@ export type PathListing = Infer<typeof PathListing>;
 
 // Thousands of rows come much sooner as one JSON text than one by one.
 
-/** The listings of the paths that are not settled or, with `all`, of every path. */
-export function findListings(database: Database, all: boolean): Map<string, PathListing> {
+/** The listings of those of these paths that have one. */
+export function findListings(database: Database, paths: readonly string[]): [string, PathListing][] {
   const sql = `SELECT '[' || group_concat('[' || json_quote(path) || ',' || listing || ']') || ']' FROM transcripts
-    WHERE ? OR NOT is_settled`;
-  return new Map(database.column(v.nullable(json(v.array(v.tuple([v.string(), PathListing])))), sql, [all])[0]);
+    WHERE path IN (SELECT value FROM json_each(?))`;
+  const Listings = v.nullable(json(v.array(v.tuple([v.string(), PathListing]))));
+  return database.column(Listings, sql, [JSON.stringify(paths)])[0] ?? [];
 }
 
-export function findSettledPaths(database: Database): Set<string> {
-  const sql = 'SELECT json_group_array(path) FROM transcripts WHERE is_settled';
-  return new Set(database.column(json(v.array(v.string())), sql)[0]);
+export function findPaths(database: Database, which: 'all' | 'settled'): string[] {
+  const sql = 'SELECT json_group_array(path) FROM transcripts WHERE ? OR is_settled';
+  return database.column(json(v.array(v.string())), sql, [which === 'all']).flat();
 }
 
 /** With no listing, the path is removed. */

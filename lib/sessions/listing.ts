@@ -1,7 +1,9 @@
 import { basename } from 'node:path';
+import { peekRefs } from '../git/peek-refs.ts';
+import { usesReftable } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
 import { listJournal, readJournalFile, type JournalEntry } from '../store/journal-reader.ts';
-import { refOf, stemOf } from '../store/layout.ts';
+import { refOf, stemOf, TRACES } from '../store/layout.ts';
 import { refOfLine, type TraceStore } from '../store/trace-store.ts';
 import { builtin } from '../support/builtins.ts';
 import { groupBy } from '../support/collections.ts';
@@ -39,15 +41,17 @@ export class SessionListing {
   }
 
   static async read(store: TraceStore): Promise<SessionListing> {
+    const { repository } = store;
     // The journal is read first: a seal in between then shows a record twice, which folds, and never not at all.
-    const journals = groupBy(listJournal(store.repository), ({ session }) => stemOf(session));
+    const journals = groupBy(listJournal(repository), ({ session }) => stemOf(session));
     const unsealed = [...journals.values()].flatMap((files) => {
       const entries = files.map(readJournalFile).filter(({ records }) => records.length > 0);
       const last = files.at(-1);
       if (!last || entries.length === 0) return [];
       return { ...last.session, unsealed: { entries, mark: `${entries.length}.${basename(last.path)}` } };
     });
-    return new SessionListing(await store.listing(), unsealed);
+    const refs = usesReftable(repository) ? await store.listing() : peekRefs(repository.commonDir, TRACES);
+    return new SessionListing(refs, unsealed);
   }
 
   get isEmpty(): boolean {

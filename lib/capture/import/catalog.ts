@@ -1,38 +1,38 @@
 import { existsSync } from 'node:fs';
 import type { Repository } from '../../git/repository.ts';
 import { Index } from '../../index/index.ts';
-import { findListings, findSettledPaths, putPath, type PathListing } from '../../index/transcripts.ts';
+import { findListings, findPaths, putPath, type PathListing } from '../../index/transcripts.ts';
 
 /**
  * Remembers whose transcripts each path holds, so that it is opened again only once it has changed, and which paths
  * are settled: another project's, or an older session's that libra holds in full. `status` passes over those, because
  * a `stat` of ten thousand files would take longer than the rest of its work. `doctor` and `import` look at them all.
  */
-export class TranscriptCatalog {
-  readonly #repository: Repository;
-  readonly #listings: Map<string, PathListing>;
+export class TranscriptCatalog implements Disposable {
+  readonly #index: Index;
   readonly #settled: Set<string>;
+  readonly #listings = new Map<string, PathListing>();
   readonly #changed = new Set<string>();
 
-  private constructor(repository: Repository, listings: Map<string, PathListing>, settled: Set<string>) {
-    this.#repository = repository;
-    this.#listings = listings;
-    this.#settled = settled;
+  private constructor(index: Index, settled: readonly string[]) {
+    this.#index = index;
+    this.#settled = new Set(settled);
   }
 
-  /** A search that skips settled paths has no use for their listings. */
-  static async load(repository: Repository, skipsSettled = false): Promise<TranscriptCatalog> {
-    using index = new Index(repository);
-    return await index.use(
-      (database) =>
-        new TranscriptCatalog(repository, findListings(database, !skipsSettled), findSettledPaths(database)),
-    );
+  static async open(repository: Repository): Promise<TranscriptCatalog> {
+    const index = new Index(repository);
+    return new TranscriptCatalog(index, await index.use((database) => findPaths(database, 'settled')));
+  }
+
+  /** Loads what is known of these paths, for `get`. */
+  async load(paths: readonly string[]): Promise<void> {
+    const known = paths.length > 0 ? await this.#index.use((database) => findListings(database, paths)) : [];
+    for (const [path, listing] of known) this.#listings.set(path, listing);
   }
 
   async save(): Promise<void> {
     if (this.#changed.size === 0) return;
-    using index = new Index(this.#repository);
-    await index.tryWrite((database) => {
+    await this.#index.tryWrite((database) => {
       for (const path of this.#changed) putPath(database, path, this.get(path), this.isSettled(path));
     });
   }
@@ -57,10 +57,14 @@ export class TranscriptCatalog {
     this.#changed.add(path);
   }
 
-  /** Forgets the paths that are gone. Those in `present` were just seen, and are not checked again. */
-  prune(present: ReadonlySet<string>): void {
-    for (const path of this.#listings.keys()) {
-      if (!present.has(path) && !existsSync(path) && this.#listings.delete(path)) this.#changed.add(path);
+  /** Forgets the paths that are gone. Those with a listing in hand were just seen, and are not checked again. */
+  async prune(): Promise<void> {
+    for (const path of await this.#index.use((database) => findPaths(database, 'all'))) {
+      if (!this.#listings.has(path) && !existsSync(path)) this.#changed.add(path);
     }
+  }
+
+  [Symbol.dispose](): void {
+    this.#index[Symbol.dispose]();
   }
 }

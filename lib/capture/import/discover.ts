@@ -51,13 +51,13 @@ interface Search {
 
 /** The transcripts of this repository, its worktrees and its subdirectories, by session. */
 export async function findTranscripts(repository: Repository, query: TranscriptQuery = {}): Promise<Discovery> {
-  const catalog = await TranscriptCatalog.load(repository);
+  using catalog = await TranscriptCatalog.open(repository);
   const discovery = await discover(repository, catalog, query);
   await catalog.save();
   return discovery;
 }
 
-/** `findTranscripts` for a caller that loads and saves the catalog itself. */
+/** `findTranscripts` for a caller that opens and saves the catalog itself. */
 export async function discover(
   repository: Repository,
   catalog: TranscriptCatalog,
@@ -107,7 +107,7 @@ async function searchAgentFolders(
       .filter((path) => !query.skipsSettled || !search.catalog.isSettled(path));
     found = found.concat(await transcriptsAt(paths, new Map([[agent, source]]), search));
   }
-  if (!query.skipsSettled) search.catalog.prune(new Set(found.map(({ path }) => path)));
+  if (!query.skipsSettled) await search.catalog.prune();
   const isHere = projectFilter(repository, roots);
   return {
     here: found.filter(({ cwd }) => cwd !== undefined && isHere(cwd)),
@@ -122,6 +122,7 @@ async function transcriptsAt(
   { catalog, failed }: Search,
 ): Promise<FoundTranscript[]> {
   const found: FoundTranscript[] = [];
+  await catalog.load(paths);
   for (const path of paths) {
     try {
       const listing = await listingOf(path, sources, catalog);

@@ -3,6 +3,7 @@ import { tryGit } from '../../git/run.ts';
 import type { Session } from '../../model/session.ts';
 import type { SessionHandle } from '../../sessions/listing.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
+import { batches } from '../../support/collections.ts';
 
 /** A common word is found in the first few sessions, so git gets a small batch first. */
 const FIRST_BATCH = 16;
@@ -26,11 +27,13 @@ export async function* sessionsHolding(
   handles: readonly SessionHandle[],
   needles: readonly string[],
 ): AsyncGenerator<Session> {
+  const read = (handle: SessionHandle): Promise<Session | undefined> =>
+    sessions.unlessUnreadable(sessions.tryRead(handle));
   for (let start = 0, size = FIRST_BATCH; start < handles.length; start += size, size = LARGEST_BATCH) {
     const likely = await grep(sessions.store.repository, handles.slice(start, start + size), needles);
-    for (const handle of likely) {
-      const session = await sessions.unlessUnreadable(sessions.tryRead(handle));
-      if (session) yield session;
+    // Several at a time, so that git unpacks one session while another is parsed.
+    for (const few of batches(likely, 2)) {
+      for (const session of await Promise.all(few.map(read))) if (session) yield session;
     }
   }
 }

@@ -63,6 +63,7 @@ export async function search(sessions: Sessions, query: SearchQuery): Promise<Se
     result.sessions.push({ id, agent, title, last_event_at, total: hits.length });
     for (const hit of shown)
       result.matches.push(Object.assign({ session_id: id, agent }, hit.location, snippetOf(hit.match)));
+    if (result.truncated && result.matches.length >= limit) break;
   }
   return result;
 }

@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stage } from '../../../git/durable.ts';
-import { clearOurPackedRefsLock, hasOurPackedRefsLock, looseRefs } from '../../../git/packed-refs.ts';
+import { clearOurPackedRefsLock, hasOurPackedRefsLock } from '../../../git/packed-refs.ts';
+import { looseRefs } from '../../../git/peek-refs.ts';
 import { usesReftable, type Repository } from '../../../git/repository.ts';
 import { objectIdLength } from '../../../git/tree.ts';
 import { sessionOfRef, TRACES } from '../../../store/layout.ts';
