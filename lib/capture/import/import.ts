@@ -110,6 +110,8 @@ async function workInThreads(
   using _ = tuneV8([
     // Records come in many shapes, so each thread optimises the same code again and again. Less inlining makes that cheap.
     ['--max-inlined-bytecode-size-cumulative=100', '--max-inlined-bytecode-size-cumulative=920'],
+    // For the same reason, only code that has run for longer is optimised.
+    ['--interrupt-budget=400000', '--interrupt-budget=67584'],
     // A young generation that starts at its full 16 MB is collected less often.
     ['--min-semi-space-size=16', '--min-semi-space-size=0'],
   ]);
