@@ -18,7 +18,7 @@ const FAULTS = { 'fails alone': 0, 'fails with all that follow it': Infinity };
 function ageLocks(project) {
   for (const folder of ['.git', '.git/libra/locks', '.git/refs/libra/traces/claude-code']) {
     const locks = listFolder(project.path(folder)).filter((name) => folder.endsWith('locks') || name.endsWith('.lock'));
-    for (const name of locks) age(project.path(folder, name), 1);
+    for (const name of locks) age(project.path(folder, name), 20);
   }
 }
 

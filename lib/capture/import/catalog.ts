@@ -10,30 +10,29 @@ import { findListings, findPaths, putPath, type PathListing } from '../../index/
  */
 export class TranscriptCatalog implements Disposable {
   readonly #index: Index;
-  readonly #settled: Set<string>;
+  #settled?: Set<string>;
   readonly #listings = new Map<string, PathListing>();
   readonly #changed = new Set<string>();
 
-  private constructor(index: Index, settled: readonly string[]) {
-    this.#index = index;
-    this.#settled = new Set(settled);
+  constructor(repository: Repository) {
+    this.#index = new Index(repository);
   }
 
-  static async open(repository: Repository): Promise<TranscriptCatalog> {
-    const index = new Index(repository);
-    return new TranscriptCatalog(index, await index.use((database) => findPaths(database, 'settled')));
-  }
-
-  /** Loads what is known of these paths, for `get`. */
-  async load(paths: readonly string[]): Promise<void> {
-    const known = paths.length > 0 ? await this.#index.use((database) => findListings(database, paths)) : [];
-    for (const [path, listing] of known) this.#listings.set(path, listing);
+  /** Loads what is known of these paths, and gives those that must be looked at. With no paths, the index stays shut. */
+  async load(paths: readonly string[], skipsSettled = false): Promise<readonly string[]> {
+    if (paths.length === 0) return paths;
+    return this.#index.use((database) => {
+      const settled = (this.#settled ??= new Set(findPaths(database, 'settled')));
+      const wanted = skipsSettled ? paths.filter((path) => !settled.has(path)) : paths;
+      for (const [path, listing] of findListings(database, wanted)) this.#listings.set(path, listing);
+      return wanted;
+    });
   }
 
   async save(): Promise<void> {
     if (this.#changed.size === 0) return;
     await this.#index.tryWrite((database) => {
-      for (const path of this.#changed) putPath(database, path, this.get(path), this.isSettled(path));
+      for (const path of this.#changed) putPath(database, path, this.get(path), this.#isSettled(path));
     });
   }
 
@@ -43,22 +42,23 @@ export class TranscriptCatalog implements Disposable {
 
   set(path: string, listing: PathListing): void {
     this.#listings.set(path, listing);
-    this.#settled.delete(path);
+    this.#settled?.delete(path);
     this.#changed.add(path);
   }
 
-  isSettled(path: string): boolean {
-    return this.#settled.has(path);
+  #isSettled(path: string): boolean {
+    return this.#settled?.has(path) ?? false;
   }
 
   setSettled(path: string, isSettled: boolean): void {
-    if (!this.#listings.has(path) || this.isSettled(path) === isSettled) return;
-    this.#settled[isSettled ? 'add' : 'delete'](path);
+    if (!this.#listings.has(path) || this.#isSettled(path) === isSettled) return;
+    this.#settled?.[isSettled ? 'add' : 'delete'](path);
     this.#changed.add(path);
   }
 
   /** Forgets the paths that are gone. Those with a listing in hand were just seen, and are not checked again. */
   async prune(): Promise<void> {
+    if (this.#listings.size === 0) return;
     for (const path of await this.#index.use((database) => findPaths(database, 'all'))) {
       if (!this.#listings.has(path) && !existsSync(path)) this.#changed.add(path);
     }

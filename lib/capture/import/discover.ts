@@ -46,12 +46,13 @@ export interface Discovery {
 
 interface Search {
   readonly catalog: TranscriptCatalog;
+  readonly skipsSettled: boolean | undefined;
   readonly failed: BadFile[];
 }
 
 /** The transcripts of this repository, its worktrees and its subdirectories, by session. */
 export async function findTranscripts(repository: Repository, query: TranscriptQuery = {}): Promise<Discovery> {
-  using catalog = await TranscriptCatalog.open(repository);
+  using catalog = new TranscriptCatalog(repository);
   const discovery = await discover(repository, catalog, query);
   await catalog.save();
   return discovery;
@@ -64,7 +65,7 @@ export async function discover(
   query: TranscriptQuery,
 ): Promise<Discovery> {
   const sources = await loadSources();
-  const search: Search = { catalog, failed: [] };
+  const search: Search = { catalog, skipsSettled: query.skipsSettled, failed: [] };
   const { here, elsewhere } =
     query.path === undefined
       ? await searchAgentFolders(repository, sources, query, search)
@@ -102,9 +103,7 @@ async function searchAgentFolders(
   let found: FoundTranscript[] = [];
   for (const [agent, source] of sources) {
     if ((query.agent ?? agent) !== agent) continue;
-    const paths = source
-      .locate(repository.env, roots)
-      .filter((path) => !query.skipsSettled || !search.catalog.isSettled(path));
+    const paths = source.locate(repository.env, roots);
     found = found.concat(await transcriptsAt(paths, new Map([[agent, source]]), search));
   }
   if (!query.skipsSettled) await search.catalog.prune();
@@ -119,11 +118,10 @@ async function searchAgentFolders(
 async function transcriptsAt(
   paths: readonly string[],
   sources: Sources,
-  { catalog, failed }: Search,
+  { catalog, skipsSettled, failed }: Search,
 ): Promise<FoundTranscript[]> {
   const found: FoundTranscript[] = [];
-  await catalog.load(paths);
-  for (const path of paths) {
+  for (const path of await catalog.load(paths, skipsSettled)) {
     try {
       const listing = await listingOf(path, sources, catalog);
       if (!listing) continue;

@@ -34,7 +34,7 @@ export async function findUnrecorded(
   quick: boolean,
 ): Promise<Unrecorded> {
   const { repository } = store;
-  using catalog = await TranscriptCatalog.open(repository);
+  using catalog = new TranscriptCatalog(repository);
   const { sessions, elsewhere } = await discover(repository, catalog, { skipsSettled: quick });
   const beingSealed = new Set([...journal, ...listWatched(repository)].map(({ session }) => stemOf(session)));
   const idle = sessions.filter((session) => !beingSealed.has(stemOf(session)));
