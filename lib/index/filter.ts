@@ -7,7 +7,7 @@ export interface SessionFilter {
   /** Sessions with an event before this time. */
   readonly until?: string;
   readonly branch?: string;
-  /** Sessions that read or changed this repository-relative file, or any file in this folder. It needs their turns. */
+  /** Sessions that read or changed this repository-relative file, or any file in this folder. */
   readonly file?: string;
 }
 

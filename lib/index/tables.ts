@@ -14,7 +14,7 @@ export const TABLES = `
     id INTEGER PRIMARY KEY,
     stem TEXT UNIQUE,
     version TEXT,
-    depth INTEGER,
+    is_read INTEGER,
     agent TEXT,
     last_event_at TEXT,
     born_at TEXT,
@@ -22,7 +22,7 @@ export const TABLES = `
     summary TEXT
   );
   CREATE INDEX sessions_by_time ON sessions (last_event_at, version);
-  CREATE INDEX sessions_by_depth ON sessions (depth);
+  CREATE INDEX unread_sessions ON sessions (is_read);
 
   CREATE TABLE turns (${SESSION}, number INTEGER, at TEXT, prompt TEXT, UNIQUE (session, number));
 

@@ -1,14 +1,10 @@
 import * as v from 'valibot';
-import type { Summary } from '../model/summary.ts';
 import { stemOf } from '../store/layout.ts';
 import type { Database } from './database.ts';
 import { sessionsSharingWith, settleCopies } from './forks.ts';
 import type { SessionRows } from './rows.ts';
 
 // Which sessions the index holds, and every change to them. Make changes inside `Database.write`.
-
-/** How much of a session has been read into the index. Listing needs only summaries, which are far quicker to read. */
-export const DEPTH = { nothing: 0, summaries: 1, turns: 2 } as const;
 
 /** Gives the index exactly these sessions, by stem. One that is new, or has another version now, is still to be read. */
 export function setSessions(database: Database, versions: ReadonlyMap<string, string>, digest: string): void {
@@ -25,18 +21,14 @@ export function setSessions(database: Database, versions: ReadonlyMap<string, st
   removeSessions(database, stale);
   database.insert(
     'sessions',
-    Array.from(fresh, ([stem, version]) => ({ stem, version, depth: DEPTH.nothing })),
+    Array.from(fresh, ([stem, version]) => ({ stem, version, is_read: false })),
   );
   database.insert('listing', [{ digest }]);
 }
 
-/** `summary` is undefined for a forgotten session, of which there is nothing more to read. */
-export function putSummary(database: Database, stem: string, summary: Summary | undefined): void {
-  const sql = 'UPDATE sessions SET depth = ?, agent = ?, last_event_at = ?, summary = ? WHERE stem = ?';
-  const columns = summary
-    ? [DEPTH.summaries, summary.agent, summary.last_event_at, JSON.stringify(summary)]
-    : [DEPTH.turns, null, null, null];
-  database.run(sql, [...columns, stem]);
+/** For a forgotten session, which has nothing to put. */
+export function markRead(database: Database, stem: string): void {
+  database.run('UPDATE sessions SET is_read = 1 WHERE stem = ?', [stem]);
 }
 
 /** Adds whole sessions, each in place of any older version. */
@@ -47,11 +39,11 @@ export function putSessions(database: Database, sessions: readonly SessionRows[]
     if (!isListed) forgetListing(database);
     const sharers = deleteSession(database, stem);
     // A missing segment can come back while the commit stays the same, so a session with a gap is read again next time.
-    const depth = skipped > 0 ? DEPTH.summaries : DEPTH.turns;
+    const isRead = skipped === 0;
     const id = database.run(
-      `INSERT INTO sessions (stem, version, depth, agent, last_event_at, born_at, skipped, summary)
+      `INSERT INTO sessions (stem, version, is_read, agent, last_event_at, born_at, skipped, summary)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-      [stem, version, depth, summary.agent, summary.last_event_at, bornAt, skipped, JSON.stringify(summary)],
+      [stem, version, isRead, summary.agent, summary.last_event_at, bornAt, skipped, JSON.stringify(summary)],
     );
     for (const [table, rows] of Object.entries(tables)) {
       database.insert(
@@ -91,7 +83,7 @@ export function listingDigest(database: Database): string | undefined {
   return database.column(v.string(), 'SELECT digest FROM listing')[0];
 }
 
-/** The stems of the sessions that have been read less deeply than this. */
-export function unreadSessions(database: Database, depth: number): string[] {
-  return database.column(v.string(), 'SELECT stem FROM sessions WHERE depth < ?', [depth]);
+/** The stems of the sessions that are still to be read. */
+export function unreadSessions(database: Database): string[] {
+  return database.column(v.string(), 'SELECT stem FROM sessions WHERE is_read = 0');
 }

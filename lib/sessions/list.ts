@@ -11,7 +11,7 @@ export interface SessionList {
 
 /** The summaries of the sessions that match, the latest first. */
 export function listSessions(sessions: Sessions, filter: SessionFilter = {}, limit?: number): Promise<SessionList> {
-  return sessions.query(filter.file === undefined ? 'summaries' : 'turns', (database) => ({
+  return sessions.query((database) => ({
     sessions: findSummaries(database, filter, limit).map(asOfNow),
     total: countSessions(database, filter),
   }));

@@ -5,11 +5,11 @@ import type { Database } from '../index/database.ts';
 import { Index } from '../index/index.ts';
 import { hasCode, LibraError } from '../model/errors.ts';
 import { sessionOf, type Session } from '../model/session.ts';
-import { asOfNow, isTombstone, type Summary } from '../model/summary.ts';
+import { asOfNow } from '../model/summary.ts';
 import { summaryOf, tallyOf } from '../model/tally.ts';
 import { TraceStore } from '../store/trace-store.ts';
 import { resolvePrefix, uniqueLength } from '../support/prefix.ts';
-import { Indexer, type Depth, type OnProgress } from './indexer.ts';
+import { Indexer, type OnProgress } from './indexer.ts';
 import { SessionListing, type SessionHandle } from './listing.ts';
 
 /** What every reading command starts from: the journal and the refs as one, and the index. Open it with `using`. */
@@ -47,10 +47,10 @@ export class Sessions implements Disposable {
     return (this.listing = await SessionListing.read(this.store));
   }
 
-  /** Asks the index, once it holds every session's summary, or all its turns too. */
-  query<Result>(depth: Depth, ask: (database: Database) => Result): Promise<Result> {
+  /** Asks the index, once it is up to date. */
+  query<Result>(ask: (database: Database) => Result): Promise<Result> {
     return this.#index.use(async (database) => {
-      await this.#indexer.catchUp(database, depth);
+      await this.#indexer.catchUp(database);
       return ask(database);
     });
   }
@@ -62,14 +62,6 @@ export class Sessions implements Disposable {
       names: ({ agent, id }) => [id, `${agent}/${id}`],
       hint: 'Run `libra agent session list` to see the ids.',
     });
-  }
-
-  /** Undefined for a forgotten session. */
-  async summary(handle: SessionHandle): Promise<Summary | undefined> {
-    const { commit, unsealed } = handle;
-    if (commit === undefined || unsealed) return (await this.tryRead(handle))?.summary;
-    const summary = await this.store.summary({ ...handle, commit });
-    return isTombstone(summary) ? undefined : summary;
   }
 
   /** Undefined for a forgotten session. */

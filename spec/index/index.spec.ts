@@ -54,7 +54,7 @@ async function ask(project) {
   const answers = {
     list: await listSessions(sessions, { file: 'app.ts' }),
     usage: await countUsage(sessions, {}),
-    rest: await sessions.query('turns', (database) => [
+    rest: await sessions.query((database) => [
       findCheckpoints(database, {}).toSorted((a, b) => (a.id + a.session_id).localeCompare(b.id + b.session_id)),
       findWritesNamed(database, 'app.ts').map(({ stem, act }) => [findAuthor(database, stem), act]),
     ]),

@@ -50,20 +50,18 @@ export class EvidenceFinder {
   }
 
   static async open(sessions: Sessions): Promise<EvidenceFinder> {
-    return new EvidenceFinder(sessions, await sessions.query('turns', findWrittenLines));
+    return new EvidenceFinder(sessions, await sessions.query(findWrittenLines));
   }
 
   /** For each file, the writes to its paths, and those to other paths that share its rare lines; the earliest first. */
   writesTo(files: readonly WantedFile[]): Promise<Signed[][]> {
     const writersOf = this.#writersOf(files.flatMap(({ keys }) => keys.filter(isDistinctive)));
-    return this.#sessions.query('turns', (database) => files.map((file) => this.#writesTo(database, file, writersOf)));
+    return this.#sessions.query((database) => files.map((file) => this.#writesTo(database, file, writersOf)));
   }
 
   /** The `git commit` calls that were running at some time from `from` to `to`, the earliest first. */
   commitCalls(from: number, to: number): Promise<Signed<CommitCall>[]> {
-    return this.#sessions.query('turns', (database) =>
-      this.#signed(database, findCommitCalls(database, from, to)).sort(byTime),
-    );
+    return this.#sessions.query((database) => this.#signed(database, findCommitCalls(database, from, to)).sort(byTime));
   }
 
   #writesTo(database: Database, { paths, keys }: WantedFile, writersOf: WritersOf): Signed[] {

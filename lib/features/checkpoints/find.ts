@@ -14,7 +14,7 @@ export interface Located {
 /** The one checkpoint whose id starts with `typed`, which may begin with `<session id>/`. */
 export async function findCheckpoint(sessions: Sessions, typed: string): Promise<Located> {
   const prefix = typed.slice(typed.lastIndexOf('/') + 1);
-  const inTraces = (await sessions.query('turns', (database) => findCheckpoints(database, { prefix }))).map(
+  const inTraces = (await sessions.query((database) => findCheckpoints(database, { prefix }))).map(
     ({ id, agent, session_id }) => ({ id, session: { agent, id: session_id } }),
   );
   const saved = savedStates(sessions.store.repository).map((state) => ({

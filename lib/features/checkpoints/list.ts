@@ -29,7 +29,7 @@ export async function listCheckpoints(
 ): Promise<CheckpointList> {
   const { repository } = sessions.store;
   const stem = session === undefined ? undefined : stemOf(sessions.resolve(session));
-  const { found, count } = await sessions.query('turns', (database) => ({
+  const { found, count } = await sessions.query((database) => ({
     found: findCheckpoints(database, { stem, limit }),
     count: countCheckpoints(database, stem),
   }));

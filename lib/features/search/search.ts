@@ -71,9 +71,7 @@ export async function search(sessions: Sessions, query: SearchQuery): Promise<Se
 /** The latest first. */
 async function candidates(sessions: Sessions, query: SearchQuery): Promise<SessionHandle[]> {
   const chosen = query.session === undefined ? undefined : stemOf(sessions.resolve(query.session));
-  const stems = await sessions.query(query.file === undefined ? 'summaries' : 'turns', (database) =>
-    findStems(database, query),
-  );
+  const stems = await sessions.query((database) => findStems(database, query));
   return stems.filter((stem) => (chosen ?? stem) === stem).flatMap((stem) => sessions.listing.all.get(stem) ?? []);
 }
 

@@ -28,12 +28,12 @@ export async function planForget(sessions: Sessions, ids: readonly string[]): Pr
   const hint = 'Run `libra agent session list` to see the ids; pull a session first that is only on the remote.';
   const chosen = choose<SessionHandle>([...sessions.handles, ...cleaned], ids, hint);
   const describe = async (handle: SessionHandle): Promise<SessionToForget> => {
-    const summary = await sessions.summary(handle).catch(unlessDamaged);
+    const summary = (await sessions.tryRead(handle).catch(unlessDamaged))?.summary;
     return { id: handle.id, agent: handle.agent, title: summary?.title ?? '' };
   };
   return {
     sessions: await Promise.all(chosen.map(describe)),
-    copies: await sessions.query('turns', (database) => findCopies(database, chosen)),
+    copies: await sessions.query((database) => findCopies(database, chosen)),
   };
 }
 

@@ -37,7 +37,7 @@ const DAY_MS = 86_400_000;
 
 export async function readReport(sessions: Sessions, filter: UsageFilter): Promise<Report> {
   const usage = await countUsage(sessions, filter);
-  return reportOf(usage, await sessions.query('turns', (database) => findFrequencies(database, filter)));
+  return reportOf(usage, await sessions.query((database) => findFrequencies(database, filter)));
 }
 
 export function reportOf(usage: readonly SessionUsage[], frequencies: Frequencies): Report {
