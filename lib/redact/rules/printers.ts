@@ -1,0 +1,102 @@
+import { lazy } from '../matching.ts';
+import { secretKindOf } from './names.ts';
+
+/**
+ * Commands that are run to print a secret. A row has the names of a program, a colon, and its uses between commas.
+ * A use is the words that must follow in that order, with `|` between choices. `NAME` is an argument that names a
+ * secret, `PATH` a path that is the only argument, and `ANY` any use. Lists of settings are left to the other rules.
+ */
+const PRINTERS = `
+  aws: get-secret-value|batch-get-secret-value|get-random-password|get-login-password|get-login, --with-decryption
+  aws: get-authorization-token|generate-db-auth-token|get-token|get-password-data, kms decrypt, --include-value
+  az: secret show|download|set, keys|key list|renew|regenerate, credential show|reset|renew, list-keys|get-access-token
+  gcloud: versions access, print-access-token|print-identity-token|print-refresh-token|get-key-string, kms decrypt
+  doctl: auth token, registry docker-config
+  oci: secret-bundle get
+  kubectl oc k microk8s: get secret|secrets -o|--output|--template, create token, view-secret, whoami -t|--show-token
+  kubectl oc k microk8s: extract secret, config view --raw
+  kubeadm: token create|generate
+  argocd: initial-password|generate-token
+  docker podman: join-token|unlock-key, secret inspect --showsecret
+  terraform tofu terragrunt: output NAME
+  pulumi: output NAME, output --show-secrets
+  heroku: auth:token|authorizations:create|pg:credentials:url|redis:credentials
+  fly flyctl: tokens create
+  firebase: functions:secrets:access|apphosting:secrets:access|login:ci
+  gh glab fly flyctl wrangler turso pscale: auth token
+  turso: tokens create
+  cloudflared: tunnel|access token
+  cf: oauth-token
+  git: credential fill
+  docker-credential-desktop docker-credential-osxkeychain docker-credential-pass git-credential-manager: get
+  vault bao: kv get, read|unwrap, token create, print token, operator init, write -field
+  doppler infisical chamber berglas credstash teller: get|read|access
+  op: read, item get --fields|--field|--reveal|--otp, document get, signin --raw
+  bw bws rbw: get password|totp|notes|item, secret get, unlock|login --raw, generate
+  lpass keepassxc-cli dcli keeper: show|password|get
+  pass gopass passage: show|otp|generate, PATH
+  security: find-generic-password|find-internet-password
+  secret-tool keyring kwallet-query: lookup|get|-r
+  ansible-vault: view|decrypt
+  sops: -d|--decrypt|decrypt
+  systemd-creds: decrypt|cat
+  rails rake: credentials:show|credentials:fetch|secret
+  php: key:generate --show
+  openssl: rand
+  wg: genkey|genpsk
+  get-secret get-azkeyvaultsecret get-secsecretvalue get-azaccesstoken convertfrom-securestring pwgen diceware: ANY
+  printenv jq yq: NAME`;
+
+/** Any program prints a secret when one of these words comes before the name of one. */
+const ASKS_FOR_VALUE = /^(?:(?:\w+:|--)?get(?:-raw)?|printenv|--query|--?field|jsonpath)$/i;
+
+/** These take such words for a pattern, a file or text. */
+const HANDLES_TEXT = /^(?:[ef]?grep|rg|sed|awk|find|ls|cat|echo|printf|man|go|apt(?:-get)?|kubectl|oc|k|curl|https?)$/;
+
+type Use = readonly (readonly string[])[];
+
+const usesByProgram = lazy(() => {
+  const uses = new Map<string, Use[]>();
+  for (const row of PRINTERS.trim().split('\n')) {
+    const [programs = '', list = ''] = row.trim().split(': ');
+    const parsed = list.split(', ').map((use) => use.split(' ').map((choices) => choices.split('|')));
+    for (const program of programs.split(' ')) uses.set(program, [...(uses.get(program) ?? []), ...parsed]);
+  }
+  return uses;
+});
+
+/** Whether a simple command, given as its program and arguments without quotes, is run to print a secret. */
+export function printsSecret(words: readonly string[]): boolean {
+  const [path = '', ...rest] = /^(?:npx|bunx|pnpx)$/.test(words[0] ?? '') ? words.slice(1) : words;
+  const program = path.replace(/^.*[/\\]|\.exe$/g, '').toLowerCase();
+  if (rest.includes('--help')) return false;
+  if (/^(?:echo|printf|write-output|write-host)$/.test(program))
+    return namesSecret(/^\$\{?(?:env:)?(\w+)\}?$/.exec(rest.at(-1) ?? '')?.[1]) && !rest.at(-2)?.includes(' ');
+  if (/^(?:python|node|ruby)/.test(program))
+    return /secrets\.token_\w+\(|generate_key\(|get_random_secret_key\(|log\(.{0,30}randomBytes\(/.test(rest[1] ?? '');
+  const args = rest.flatMap((word) => (word.startsWith('-') ? word.split(/=|(?<=^-o)(?=\w)/, 2) : word));
+  const uses = usesByProgram().get(program);
+  if (uses?.some((use) => isUse(use, args))) return true;
+  const asking = args.findIndex((word) => ASKS_FOR_VALUE.test(word));
+  const mayAsk = asking >= 0 && (args[asking] === 'printenv' || !HANDLES_TEXT.test(program));
+  return mayAsk && args.slice(asking + 1, asking + 3).some(namesSecret);
+}
+
+function isUse(use: Use, args: readonly string[]): boolean {
+  let matched = 0;
+  for (const word of args) if (use[matched]?.some((choice) => fits(choice, word, args))) matched++;
+  return matched === use.length || use[0]?.[0] === 'ANY';
+}
+
+function fits(choice: string, word: string, args: readonly string[]): boolean {
+  if (choice === 'NAME') return namesSecret(word);
+  if (choice === 'PATH') return args.length === 1 && word.includes('/');
+  // As in secret/db, which names a kind and one of that kind.
+  return word === choice || word.startsWith(`${choice}/`);
+}
+
+function namesSecret(word: string | undefined): boolean {
+  if (word === undefined || /\s|^-|^(?:PWD|secrets?|keys?|tokens|license)$/.test(word)) return false;
+  const kind = secretKindOf(word);
+  return kind !== undefined && kind !== 'hint';
+}
