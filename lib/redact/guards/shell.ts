@@ -1,7 +1,7 @@
 import type { Guard } from '../../model/event.ts';
 import { parseScript, type ShellCommand } from '../../text/shell-parser.ts';
 import { wordSet, lazy } from '../matching.ts';
-import { secretKindOf } from '../rules/names.ts';
+import { namesPrinter, showsSecret } from '../rules/printers.ts';
 import { sweep } from '../sweep.ts';
 import type { GuardFor } from './paths.ts';
 
@@ -16,25 +16,20 @@ const readers = lazy(() =>
 /** Readers whose first argument is a pattern or a program, which may look like a file's name. */
 const SCRIPTED = /^(?:[ef]?grep|rg|ag|ack|sed|g?awk|[jy]q)$/;
 
-/** Commands that are run to print a secret. */
-const PRINTS_SECRET =
-  /\b(?:auth (?:application-default )?(?:token|print-\w+-token)|get-login-password|secrets versions access|op read|pass show|find-(?:generic|internet)-password|vault (?:kv get|read)|git credential fill|secrets\.token_\w+\()|\b(?:printenv |echo "?\$\{?)(\w{1,80})\}?"?$/;
-
 /** A backslash that separates the parts of a Windows path, and that a POSIX shell would drop. */
 const PATH_BACKSLASH = /(?<!<<-? ?)\\(?=[\p{L}\p{N}_.*])/gu;
 
 /** False for most commands, which then need no parsing unless the repository guards files of its own. */
 export function mayNameSecret(command: string): boolean {
   const { names, topics } = sweep(command);
-  return (
-    names.length > 0 || topics.includes('credential-file') || command.includes('op read') || command.includes('vault ')
-  );
+  return names.length > 0 || topics.includes('credential-file') || namesPrinter(command);
 }
 
 /** The guard for a shell command that reads or writes a guarded file, or prints a secret. */
 export function guardOfCommand(command: string, guardFor: GuardFor, depth = 0): Guard | undefined {
   const guards = new Set<Guard | undefined>();
-  for (const simple of parseScript(command.replaceAll(PATH_BACKSLASH, '/')).commands) {
+  const { commands } = parseScript(command.replaceAll(PATH_BACKSLASH, '/'));
+  for (const simple of commands) {
     const { words } = simple;
     for (const path of filesOf(simple)) guards.add(guardFor(path));
     // As in bash -c '…' and ssh host '…'.
@@ -42,12 +37,7 @@ export function guardOfCommand(command: string, guardFor: GuardFor, depth = 0): 
     if (runsScript) guards.add(guardOfCommand(words.at(-1) ?? '', guardFor, depth + 1));
   }
   if (guards.has('never-record')) return 'never-record';
-  return guards.has('credential-file') || printsSecret(command) ? 'credential-file' : undefined;
-}
-
-function printsSecret(command: string): boolean {
-  const match = command.length < 300 && !command.includes('$(') && PRINTS_SECRET.exec(command.trim());
-  return Boolean(match && (match[1] === undefined || secretKindOf(match[1])));
+  return guards.has('credential-file') || showsSecret(commands) ? 'credential-file' : undefined;
 }
 
 function filesOf({ words, redirections }: ShellCommand): string[] {

@@ -1,4 +1,5 @@
-import { lazy } from '../matching.ts';
+import type { ShellCommand } from '../../text/shell-parser.ts';
+import { lazy, remembered } from '../matching.ts';
 import { secretKindOf } from './names.ts';
 
 /**
@@ -55,18 +56,32 @@ const HANDLES_TEXT = /^(?:[ef]?grep|rg|sed|awk|find|ls|cat|echo|printf|man|go|ap
 
 type Use = readonly (readonly string[])[];
 
-const usesByProgram = lazy(() => {
-  const uses = new Map<string, Use[]>();
-  for (const row of PRINTERS.trim().split('\n')) {
-    const [programs = '', list = ''] = row.trim().split(': ');
-    const parsed = list.split(', ').map((use) => use.split(' ').map((choices) => choices.split('|')));
-    for (const program of programs.split(' ')) uses.set(program, [...(uses.get(program) ?? []), ...parsed]);
-  }
-  return uses;
-});
+const rows = lazy(() => PRINTERS.split('\n').map((row) => row.split(': ')));
 
-/** Whether a simple command, given as its program and arguments without quotes, is run to print a secret. */
-export function printsSecret(words: readonly string[]): boolean {
+const usesOf = remembered((program): Use[] =>
+  rows()
+    .filter(([programs]) => program !== '' && `${programs} `.includes(` ${program} `))
+    .flatMap(([, uses = '']) => uses.split(', '))
+    .map((use) => use.split(' ').map((choices) => choices.split('|'))),
+);
+
+/** Programs that pass on what they read. Any other, as in `… | docker login`, uses the secret and does not show it. */
+const FILTER = /^(?:base64|[jy]q|[ef]?grep|sed|awk|cut|tr|head|tail|cat|tee|sort|xxd|python3?|echo|ConvertFrom-Json)$/;
+
+/** Whether a script, given as its commands, shows what a command prints that is run to print a secret. */
+export function showsSecret(commands: readonly ShellCommand[]): boolean {
+  const showing = new Set<ShellCommand>();
+  for (const command of commands) {
+    const { words, pipedFrom, subshell, redirections } = command;
+    const passesOn = pipedFrom !== undefined && showing.delete(pipedFrom) && FILTER.test(words[0] ?? '');
+    const isKept =
+      subshell?.receiver || redirections.some(({ mode, descriptor }) => mode !== 'read' && descriptor === 1);
+    if (!isKept && (passesOn || printsSecret(words))) showing.add(command);
+  }
+  return showing.size > 0;
+}
+
+function printsSecret(words: readonly string[]): boolean {
   const [path = '', ...rest] = /^(?:npx|bunx|pnpx)$/.test(words[0] ?? '') ? words.slice(1) : words;
   const program = path.replace(/^.*[/\\]|\.exe$/g, '').toLowerCase();
   if (rest.includes('--help')) return false;
@@ -75,8 +90,7 @@ export function printsSecret(words: readonly string[]): boolean {
   if (/^(?:python|node|ruby)/.test(program))
     return /secrets\.token_\w+\(|generate_key\(|get_random_secret_key\(|log\(.{0,30}randomBytes\(/.test(rest[1] ?? '');
   const args = rest.flatMap((word) => (word.startsWith('-') ? word.split(/=|(?<=^-o)(?=\w)/, 2) : word));
-  const uses = usesByProgram().get(program);
-  if (uses?.some((use) => isUse(use, args))) return true;
+  if (usesOf(program).some((use) => isUse(use, args))) return true;
   const asking = args.findIndex((word) => ASKS_FOR_VALUE.test(word));
   const mayAsk = asking >= 0 && (args[asking] === 'printenv' || !HANDLES_TEXT.test(program));
   return mayAsk && args.slice(asking + 1, asking + 3).some(namesSecret);
@@ -99,4 +113,9 @@ function namesSecret(word: string | undefined): boolean {
   if (word === undefined || /\s|^-|^(?:PWD|secrets?|keys?|tokens|license)$/.test(word)) return false;
   const kind = secretKindOf(word);
   return kind !== undefined && kind !== 'hint';
+}
+
+/** False for most commands, which then need no parsing. */
+export function namesPrinter(command: string): boolean {
+  return command.split(/[\s;|&(/'"]+/, 40).some((word) => usesOf(word.toLowerCase()).length > 0);
 }
