@@ -46,6 +46,11 @@ export type TakeDraft = (draft: Draft, startedIn: string | undefined) => void;
 
 /** The way to an agent's own history, however the agent stores it. A source never writes to that history. */
 export interface TranscriptSource {
+  /**
+   * Raise this when the same transcript comes to give other drafts. Every transcript is then read again from its start,
+   * and a draft that differs corrects the stored event with its id. See "Corrections" in docs/storage.md.
+   */
+  readonly reader?: number;
   /** How long after a hook a transcript may still be written, if no later hook is sure to come. */
   readonly lagMs?: number;
   /** A new session always gets a new path, so `status` need not look again at the paths of old ones. */

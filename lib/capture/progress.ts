@@ -26,6 +26,8 @@ const ProgressFile = v.object({
   ledger: v.optional(v.unknown()),
   /** By the transcript's path; null for one that has not been read yet. */
   cursors: v.record(v.string(), v.unknown()),
+  /** The version of the reader that the cursors are from. */
+  reader: v.optional(v.number()),
   /** Every name that the session's hooks have had for the work tree, the latest run's first. */
   roots: v.array(v.string()),
   /** Of the secrets that the session's seals have known. */
@@ -59,10 +61,18 @@ export async function loadProgress(
   // If the ref has lost what was sealed, the transcripts are read again from their start.
   const present = new Set(stored.segments);
   const isIntact = saved && (stored.generation > saved.generation || saved.segments.every((oid) => present.has(oid)));
-  const cursors = Object.entries(saved?.cursors ?? {}).map(
-    ([path, cursor]) => [path, isIntact ? cursor : null] as const,
-  );
-  return { ...stored, cursors: Object.fromEntries(cursors), roots: saved?.roots ?? [], secrets: saved?.secrets };
+  const { cursors = {}, reader, roots = [], secrets } = saved ?? {};
+  return { ...stored, cursors: isIntact ? cursors : atStart(cursors), reader, roots, secrets };
+}
+
+/** A new version of a reader starts each transcript again, to mend what the old one stored. */
+export function forSource(progress: Progress, source: TranscriptSource | undefined): Progress {
+  if (!source || source.reader === progress.reader) return progress;
+  return { ...progress, cursors: atStart(progress.cursors), reader: source.reader };
+}
+
+function atStart(cursors: Progress['cursors']): Progress['cursors'] {
+  return Object.fromEntries(Object.keys(cursors).map((path) => [path, null]));
 }
 
 export function readProgress(repository: Repository, session: SessionKey): ProgressFile | undefined {
@@ -77,7 +87,8 @@ export function hasRead(
   transcripts: readonly Transcript[],
 ): boolean {
   const saved = readProgress(repository, head);
-  return saved?.commit === head.commit && !transcripts.some((one) => source.hasChanged(one, saved.cursors[one.path]));
+  if (saved?.commit !== head.commit || saved.reader !== source.reader) return false;
+  return !transcripts.some((one) => source.hasChanged(one, saved.cursors[one.path]));
 }
 
 export function saveProgress(repository: Repository, session: SessionKey, { deduplicator, ...rest }: Progress): void {

@@ -15,7 +15,7 @@ import type { TraceStore } from '../store/trace-store.ts';
 import { withEarlierSecrets } from './agent-secrets.ts';
 import { newJournalRecords } from './journal-records.ts';
 import { HistoryNeeded, Deduplicator } from './deduplicate/deduplicator.ts';
-import { dropProgress, loadProgress, saveProgress, type Progress } from './progress.ts';
+import { dropProgress, forSource, loadProgress, saveProgress, type Progress } from './progress.ts';
 import { readTranscripts } from './transcript/read.ts';
 import { unwatch, watch } from './watch.ts';
 
@@ -90,7 +90,8 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
     return { records: 0, skipped: 0, hasMore: false, forgotten: true };
   }
 
-  const progress = withRuns(loaded, entries, options.transcripts ?? []);
+  const source = options.journalOnly ? undefined : await sourceOf(session.agent);
+  const progress = withRuns(forSource(loaded, source), entries, options.transcripts ?? []);
   const repository = workTreeOf(store.repository, progress);
   const shared = repository === store.repository ? options.redactor : undefined;
   const base = shared ?? redactorFor(repository.workTree, repository.env);
@@ -104,7 +105,6 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   const git = { ...(entries.length > 0 && (await reftableHead(repository))), ...(author && { author }) };
   const fromHooks = newJournalRecords(entries, deduplicator, redactor, git);
 
-  const source = options.journalOnly ? undefined : await sourceOf(session.agent);
   const roots = [...new Set([...workTreesOf(repository), ...progress.roots])];
   const job = { repository, session, roots, redactor, deduplicator, author, anyProject: options.anyProject ?? false };
   const read = await readTranscripts(source, progress.cursors, job);

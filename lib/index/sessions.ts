@@ -8,10 +8,10 @@ import { sessionsSharingWith } from './forks.ts';
 
 const LATEST_FIRST = 'ORDER BY last_event_at DESC, version DESC';
 
-/** The latest first. */
+/** The latest first, without housekeeping. */
 export function findSummaries(database: Database, filter: SessionFilter, limit?: number): Summary[] {
   const { where, values } = matching(filter);
-  const sql = `SELECT summary FROM sessions WHERE ${where} ${LATEST_FIRST} LIMIT :limit`;
+  const sql = `SELECT summary FROM sessions WHERE ${where} AND is_listed ${LATEST_FIRST} LIMIT :limit`;
   return database.column(json(Summary), sql, { ...values, ':limit': limit ?? -1 });
 }
 
@@ -23,7 +23,7 @@ export function findStems(database: Database, filter: SessionFilter): string[] {
 
 export function countSessions(database: Database, filter: SessionFilter): number {
   const { where, values } = matching(filter);
-  return database.column(v.number(), `SELECT count(*) FROM sessions WHERE ${where}`, values)[0] ?? 0;
+  return database.column(v.number(), `SELECT count(*) FROM sessions WHERE ${where} AND is_listed`, values)[0] ?? 0;
 }
 
 /** The sessions that name this one as their origin. */

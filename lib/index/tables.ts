@@ -1,5 +1,5 @@
 /** Raise this whenever the tables, or what is worked out for them, change. An index of another layout is built again. */
-export const LAYOUT = 1;
+export const LAYOUT = 2;
 
 const SESSION = 'session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE';
 const TOKENS = 'input NUMERIC, output NUMERIC, cache_read NUMERIC, cache_write NUMERIC';
@@ -19,9 +19,10 @@ export const TABLES = `
     last_event_at TEXT,
     born_at TEXT,
     skipped INTEGER,
-    summary TEXT
+    summary TEXT,
+    is_listed INTEGER AS (summary ->> 'housekeeping' IS NOT true) STORED
   );
-  CREATE INDEX sessions_by_time ON sessions (last_event_at, version);
+  CREATE INDEX sessions_by_time ON sessions (last_event_at, version, is_listed);
   CREATE INDEX unread_sessions ON sessions (is_read);
 
   CREATE TABLE turns (${SESSION}, number INTEGER, at TEXT, prompt TEXT, UNIQUE (session, number));

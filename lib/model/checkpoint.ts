@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Infer } from './schema.ts';
-import { titleOf } from './summary.ts';
+import { gistOf } from './gist.ts';
 import type { SessionEvent } from './timeline.ts';
 import type { Turn } from './turn.ts';
 
@@ -22,6 +22,6 @@ export type Checkpoint = Infer<typeof Checkpoint>;
 
 export function checkpointOf({ number: turn, prompt }: Turn, event: SessionEvent): Checkpoint {
   const { id, session_id, agent, at, started_at = at, files = [], more_files = 0, inexact = [] } = event;
-  const title = titleOf(prompt?.text ?? '');
+  const title = gistOf(prompt?.text ?? '');
   return { id, session_id, agent, turn, started_at, at, title, files, more_files, inexact };
 }

@@ -20,7 +20,25 @@ export const HOOK_VERBS = [
 export type HookVerb = (typeof HOOK_VERBS)[number];
 
 /** A `prompt` always comes from a person; a `notice` is any other message to the model. Readers keep unknown kinds. */
-export type EventKind = HookVerb | 'reply' | 'reasoning' | 'notice' | 'usage' | 'checkpoint' | (string & {});
+export type EventKind =
+  | HookVerb
+  | 'reply'
+  | 'reasoning'
+  /** With `reason: 'task'`, what a subagent was asked to do. It is the title of a session that has no prompt. */
+  | 'notice'
+  | 'usage'
+  | 'checkpoint'
+  /** The person took turns back. One of `from_prompt`, `after_prompt` and `turns` says which. */
+  | 'withdrawal'
+  /** `text` is a name for the session, and `reason` says who gave it: `person` or `agent`. */
+  | 'title'
+  /** `text` is the address of a pull request that the session links to. */
+  | 'pull-request'
+  /** The agent did this for its own sake; `reason` says what. A session with no prompt or task is then not listed. */
+  | 'housekeeping'
+  /** The event with this `id`, which an older reader stored, never happened. */
+  | 'retracted'
+  | (string & {});
 
 /** Why a tool call's bodies lose more than the secrets that the rules recognise. */
 export type Guard = 'credential-file' | 'never-record';
@@ -68,6 +86,8 @@ export const AgentTraceEvent = v.object({
   provisional: flag,
   /** The id of the provisional record that is part of this event. */
   replaces: text,
+  /** The version of the reader that found this in the transcript. What a newer one says of an event wins. */
+  reader: v.optional(Count),
   /** Position in the transcript. */
   seq: v.optional(v.number()),
   /** The agent's own name for the turn. */
@@ -101,6 +121,12 @@ export const AgentTraceEvent = v.object({
   git: v.optional(GitContext),
   /** The session that this one continues. */
   origin: text,
+  /** A withdrawal takes back the prompt with this id, and all that followed it. */
+  from_prompt: text,
+  /** A withdrawal goes back to the end of this prompt's turn, which stands again if it was withdrawn. */
+  after_prompt: text,
+  /** A withdrawal takes back this many of the turns that still stand. */
+  turns: v.optional(Count),
 });
 export type AgentTraceEvent = Infer<typeof AgentTraceEvent>;
 

@@ -19,10 +19,12 @@ export function groupRecords<Record extends AgentTraceEvent>(records: readonly R
 
 /** The events that the records make up, in no particular order. The order of the records does not matter. */
 export function foldRecords(records: readonly AgentTraceEvent[]): AgentTraceEvent[] {
-  return Array.from(groupRecords(records), ([id, parts]) => foldEvent(id, parts));
+  return Array.from(groupRecords(records), ([id, parts]) => foldEvent(id, parts)).filter(
+    ({ kind }) => kind !== 'retracted',
+  );
 }
 
-/** Folds the records of one event, field by field: the transcript wins over a hook, and then the later record. */
+/** Folds the records of one event, field by field: the transcript wins over a hook, then the newer reader, then the later record. */
 export function foldEvent(id: string, parts: readonly AgentTraceEvent[]): AgentTraceEvent {
   const [only] = parts;
   if (only && parts.length === 1 && only.replaces === undefined && only.id === id) return only;
@@ -42,8 +44,9 @@ export function foldEvent(id: string, parts: readonly AgentTraceEvent[]): AgentT
 }
 
 /** The winner comes first. */
-function byRank(a: AgentTraceEvent, b: AgentTraceEvent): number {
-  return Number(b.source === 'transcript') - Number(a.source === 'transcript') || compareText(b.at, a.at);
+export function byRank(a: AgentTraceEvent, b: AgentTraceEvent): number {
+  const byWitness = Number(b.source === 'transcript') - Number(a.source === 'transcript');
+  return byWitness || (b.reader ?? 0) - (a.reader ?? 0) || compareText(b.at, a.at);
 }
 
 /** Each field from the first of `ranked` that has it. Between equals the greater value wins, so order never matters. */

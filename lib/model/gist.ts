@@ -1,9 +1,10 @@
-import { replaceMarkers } from './marker.ts';
+import { splitAtMarkers } from './marker.ts';
 
 const TITLE_LENGTH = 100;
 
-/** What agents put before a person's words, or before a plan that the person approved. */
-const OPENING = /^(?:\s+|(?:please )?implement (?:the following|this) plan:|\[Image #\d+\]|#{1,6} +(?:plan: +)?)/i;
+/** What stands before a person's words, or before a plan that the person approved: a set phrase, an image, a `#`. */
+const OPENING =
+  /^(?:\s+|(?:please )?implement (?:the following|this) plan:|\[image(?: #|: )[^\]\n]{1,200}\]|#{1,6} +(?:plan: +)?)/i;
 
 /** Words with which people greet, agree, choose an option, or ask for the routine next step. */
 const FILLER = new Set(
@@ -22,7 +23,8 @@ export function withoutBoilerplate(prompt: string): string {
 
 /** Whether a prompt tells what the work is about, unlike "yes, do it", "option 2" or "commit and push". */
 export function saysSomething(prompt: string): boolean {
-  const words = replaceMarkers(gistOf(prompt), ' ')
+  const words = splitAtMarkers(gistOf(prompt))
+    .join(' ')
     .toLowerCase()
     .match(/\p{L}+/gu);
   return words?.some((word) => !FILLER.has(word) && !/^[a-z]$/.test(word)) ?? false;
@@ -31,7 +33,7 @@ export function saysSomething(prompt: string): boolean {
 /** A prompt as a title. A plan or any other document that opens with a heading gives only that heading. */
 export function gistOf(prompt: string): string {
   const rest = withoutBoilerplate(prompt);
-  const isHeading = prompt.slice(0, prompt.length - rest.length).includes('# ');
+  const isHeading = /# +(?:plan: +)?$/i.test(prompt.slice(0, prompt.length - rest.length).slice(-20));
   return titleOf(isHeading ? (rest.split('\n', 1)[0] ?? '') : rest);
 }
 

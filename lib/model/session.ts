@@ -1,4 +1,5 @@
 import type { AgentTraceEvent } from './event.ts';
+import { headingOf } from './heading.ts';
 import type { Summary } from './summary.ts';
 import { timelineOf, type SessionEvent } from './timeline.ts';
 import { turnsOf, type Turn, type ViewTool } from './turn.ts';
@@ -17,7 +18,8 @@ export interface SessionRecords extends Pick<Session, 'summary' | 'problems'> {
   readonly records: readonly AgentTraceEvent[];
 }
 
+/** The heading is worked out again, so that a session gains whatever has been learnt since it was stored. */
 export function sessionOf({ summary, records, problems }: SessionRecords, viewTool: ViewTool): Session {
   const events = timelineOf(records);
-  return { summary, turns: turnsOf(events, viewTool), events, problems };
+  return { summary: { ...summary, ...headingOf(events) }, turns: turnsOf(events, viewTool), events, problems };
 }

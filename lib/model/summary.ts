@@ -27,6 +27,10 @@ export const Summary = v.object({
   branches: v.array(v.string()),
   author: v.nullable(v.string()),
   origin: v.nullable(v.string()),
+  /** The addresses of the pull requests that it links to. */
+  pull_requests: v.optional(v.array(v.string())),
+  /** The agent ran it for its own sake. Lists leave it out, and totals count it. */
+  housekeeping: v.optional(v.boolean()),
 });
 export type Summary = Infer<typeof Summary>;
 
@@ -35,16 +39,7 @@ const Tombstone = v.object({ ...identity, forgotten: v.literal(true) });
 export type Tombstone = Infer<typeof Tombstone>;
 
 const SummaryFile = v.union([Tombstone, Summary]);
-const TITLE_LENGTH = 100;
 const IDLE_AFTER_MS = 30 * 60_000;
-
-export function titleOf(prompt: string): string {
-  const words = prompt
-    .trimStart()
-    .slice(0, 10 * TITLE_LENGTH)
-    .replaceAll(/[\s\p{Cc}]+/gu, ' ');
-  return Array.from(words.trim()).slice(0, TITLE_LENGTH).join('').trimEnd();
-}
 
 export function isTombstone(summary: Summary | Tombstone): summary is Tombstone {
   return 'forgotten' in summary;

@@ -1,20 +1,17 @@
 import * as v from 'valibot';
 import { FORMAT_VERSION, type AgentTraceEvent, type SessionKey } from './event.ts';
 import { foldRecords } from './fold.ts';
+import { Heading, headingFields, noteInHeading } from './heading.ts';
 import { Time } from './schema.ts';
-import { Summary, titleOf } from './summary.ts';
+import { first, last, momentOf, seen } from './seen.ts';
+import { Summary } from './summary.ts';
 import { addTokens, NO_TOKENS } from './tokens.ts';
-
-/** A value with the moment that it was seen, so that the first or last wins in whatever order events are counted. */
-type Seen<Value> = [moment: string, value: Value];
-
-const seen = <Value extends v.GenericSchema>(value: Value) => v.optional(v.tuple([v.string(), value]));
 
 /** A summary in the making. Events can be added in any order, so a seal need not read the ones that it counted before. */
 export const Tally = v.object({
   started_at: v.optional(Time),
   last_event_at: v.optional(Time),
-  title: seen(v.string()),
+  ...Heading.entries,
   author: seen(v.string()),
   origin: seen(v.string()),
   model: seen(v.string()),
@@ -46,7 +43,7 @@ export function summaryOf({ agent, id }: SessionKey, generation: number, tally: 
     agent,
     generation,
     state: tally.state?.[1] ?? 'ended',
-    title: tally.title?.[1] ?? '',
+    ...headingFields(tally),
     model: tally.model?.[1] ?? null,
     started_at: tally.started_at ?? never,
     last_event_at: tally.last_event_at ?? never,
@@ -61,26 +58,16 @@ export function summaryOf({ agent, id }: SessionKey, generation: number, tally: 
 
 function count(event: AgentTraceEvent, tally: Tally): void {
   const { at, kind, git } = event;
-  const moment = at + String(event.seq ?? '').padStart(12, '0');
+  const moment = momentOf(event);
   const end = event.ended_at !== undefined && event.ended_at > at ? event.ended_at : at;
   if (tally.started_at === undefined || at < tally.started_at) tally.started_at = at;
   if (tally.last_event_at === undefined || end > tally.last_event_at) tally.last_event_at = end;
-  if (kind === 'prompt') {
-    tally.turns += 1;
-    tally.title = first(tally.title, [moment, titleOf(event.text ?? '')]);
-  }
+  noteInHeading(event, tally);
+  if (kind === 'prompt') tally.turns += 1;
   if (kind === 'tool-use') tally.tool_calls += 1;
   if (kind === 'usage' && event.tokens) tally.tokens = addTokens(tally.tokens, event.tokens);
   if (event.model && event.subagent === undefined) tally.model = last(tally.model, [moment, event.model]);
   if (event.origin) tally.origin = first(tally.origin, [moment, event.origin]);
   if (git?.author) tally.author = first(tally.author, [moment, git.author]);
   if (git?.branch && !tally.branches.includes(git.branch)) tally.branches = [...tally.branches, git.branch].sort();
-}
-
-function first<Value>(held: Seen<Value> | undefined, seen: Seen<Value>): Seen<Value> {
-  return held && held.join(' ') <= seen.join(' ') ? held : seen;
-}
-
-function last<Value>(held: Seen<Value> | undefined, seen: Seen<Value>): Seen<Value> {
-  return held && held.join(' ') >= seen.join(' ') ? held : seen;
 }

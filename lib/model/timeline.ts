@@ -2,15 +2,19 @@ import { compareText } from '../support/collections.ts';
 import { omit } from '../support/fields.ts';
 import type { AgentTraceEvent } from './event.ts';
 import { foldRecords } from './fold.ts';
+import { withdrawnIn } from './withdrawal.ts';
 
 export interface SessionEvent extends AgentTraceEvent {
   /** How many prompts a person had sent, this one included. */
   readonly turn: number;
+  /** It is part of a turn that the person took back. */
+  readonly withdrawn?: boolean;
 }
 
 /** How events with one time and position follow each other. Any other kind comes between `reply` and `usage`. */
 const TIE_ORDER = new Map([
-  ['session-start', -4],
+  ['session-start', -5],
+  ['withdrawal', -4],
   ['prompt', -3],
   ['reasoning', -2],
   ['reply', -1],
@@ -21,10 +25,12 @@ const TIE_ORDER = new Map([
 
 /** A session's records as its events, in the order that they happened. */
 export function timelineOf(records: readonly AgentTraceEvent[]): SessionEvent[] {
+  const events = withModelUpdates(inOrder(foldRecords(records)));
+  const withdrawn = withdrawnIn(events);
   let turn = 0;
-  return withModelUpdates(inOrder(foldRecords(records))).map((event) => {
+  return events.map((event) => {
     if (event.kind === 'prompt') turn += 1;
-    return Object.assign(omit(event), { turn });
+    return Object.assign(omit(event), withdrawn.has(event) ? { turn, withdrawn: true } : { turn });
   });
 }
 

@@ -18,6 +18,8 @@ export interface Turn {
   /** Turn 0 holds whatever came before the first prompt. */
   readonly number: number;
   readonly prompt?: SessionEvent;
+  /** The person took it back, so the agent no longer knows of it. Its cost and its changes to files are real. */
+  readonly withdrawn: boolean;
   /** Everything in order, from the prompt on. The other fields are picked from these. */
   readonly steps: readonly Step[];
   /** What the agent itself said, without its subagents. */
@@ -45,6 +47,7 @@ export function turnsOf(timeline: readonly SessionEvent[], viewTool: ViewTool): 
       return {
         number,
         prompt: prompts[number - 1],
+        withdrawn: prompts[number - 1]?.withdrawn === true,
         steps,
         replies: events.filter(({ kind, subagent }) => kind === 'reply' && subagent === undefined),
         calls: steps.filter((step) => step.tool !== undefined),

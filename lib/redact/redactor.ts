@@ -24,13 +24,15 @@ export interface RedactorOptions extends Partial<TextRules> {
 
 /** Fields that join records to each other. They lose only what is a secret beyond doubt. */
 const IDENTITY = new Set(
-  'id session_id agent at kind source replaces turn_id subagent started_at ended_at origin head guard'.split(' '),
+  'id session_id agent at kind source replaces turn_id subagent started_at ended_at origin head guard from_prompt after_prompt'.split(
+    ' ',
+  ),
 );
 
 /** The names in the event model, which need no scan. */
 const FIELDS = new Set([
   ...IDENTITY,
-  ...'v cache_write_1h provisional seq model text final reason tool files tokens git name input output failed exit_code branch author'.split(
+  ...'v cache_write_1h provisional reader seq model text final reason tool files tokens git name input output failed exit_code branch author'.split(
     ' ',
   ),
 ]);

@@ -19,7 +19,7 @@ export interface FileIdentity {
 export type ReaderMemory = Record<string, unknown>;
 
 /** What `jsonlSource` needs to know about one agent's files. */
-export interface JsonlFormat extends Pick<TranscriptSource, 'lagMs' | 'locate'> {
+export interface JsonlFormat extends Pick<TranscriptSource, 'reader' | 'lagMs' | 'locate'> {
   /** Tells by content whose file this is; undefined for any other format. */
   identify(sample: FileSample): FileIdentity | undefined;
   /** Whether a record is one that the agent writes even when nothing is said. A file of only these is no fault. */

@@ -13,6 +13,7 @@ const COMPRESSED_NAME = /\.(?:zst|gz)$/i;
 /** The source for an agent that appends each session's records to a file of JSON lines. */
 export function jsonlSource(format: JsonlFormat): TranscriptSource {
   return {
+    reader: format.reader,
     lagMs: format.lagMs,
     keepsSessionsApart: true,
     locate: (env, roots) => format.locate(env, roots),

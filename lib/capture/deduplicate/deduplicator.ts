@@ -4,7 +4,16 @@ import type { Guard, RedactedEvent } from '../../model/event.ts';
 import { foldEvent, groupRecords } from '../../model/fold.ts';
 import { EMPTY_TALLY, tallyOf, Tally } from '../../model/tally.ts';
 import { omit } from '../../support/fields.ts';
-import { BODY_NAMES, isNewBody, isOutline, outlineOf, without, type BodyName, type Outline } from './outline.ts';
+import {
+  BODY_NAMES,
+  isNewBody,
+  isOutdatedBy,
+  isOutline,
+  outlineOf,
+  without,
+  type BodyName,
+  type Outline,
+} from './outline.ts';
 import { HashSet } from './hash-set.ts';
 import { isProvisional, matchKeys, ProvisionalMatcher, type KnownEvent } from './provisional-matcher.ts';
 
@@ -18,6 +27,11 @@ export type DeduplicatorState = v.InferOutput<typeof DeduplicatorState>;
 
 /** A record may be part of a retired event, so the seal must start again with the outlines of the whole session. */
 export class HistoryNeeded extends Error {}
+
+const MISTAKEN_FOR = new Map([
+  ['prompt', 'notice'],
+  ['notice', 'prompt'],
+]);
 
 /** Knows what a session already holds, and so what each further record adds. This is why sealing is idempotent. */
 export class Deduplicator {
@@ -46,9 +60,9 @@ export class Deduplicator {
   /** Takes in a record, and gives the part of it that must be stored: undefined if it adds nothing. */
   add(record: RedactedEvent): RedactedEvent | undefined {
     const outline = outlineOf(record);
-    const known = this.#byId.get(record.id);
+    const known = this.#find(record.id) ?? this.#findMisread(outline);
     if (known) return this.#extend(known, record, outline, { id: known.id });
-    if (this.#retired.mayHave(record.id)) throw new HistoryNeeded();
+    if (record.kind === 'retracted') return undefined;
 
     const match = this.#matcher.find(outline);
     if (!match) {
@@ -74,6 +88,22 @@ export class Deduplicator {
     );
     const hashes = this.#retired.save(retiring.flatMap(lookupKeysOf));
     return { tally: tallyOf(outlines, tally), saved: { outlines, retired: { tally, sketch: hashes } } };
+  }
+
+  #find(id: string): KnownEvent | undefined {
+    const known = this.#byId.get(id);
+    if (!known && this.#retired.mayHave(id)) throw new HistoryNeeded();
+    return known;
+  }
+
+  /** The event that an older reader made of this message, when it took a notice for a prompt or the reverse. */
+  #findMisread(outline: Outline): KnownEvent | undefined {
+    const { id, kind, reader } = outline;
+    const mistaken = MISTAKEN_FOR.get(kind);
+    if (!mistaken || !reader || !id.startsWith(`${kind}:`)) return undefined;
+    const event = this.#find(mistaken + id.slice(kind.length));
+    const isMisread = event?.parts.every((part) => part.source === 'hook' || isOutdatedBy(outline, part));
+    return isMisread || event?.parts.some((part) => part.kind === kind) ? event : undefined;
   }
 
   #register(event: KnownEvent): void {
@@ -103,7 +133,11 @@ function withoutBodies(outline: Outline, names: readonly BodyName[]): Outline {
 }
 
 function sameEvent({ id, parts }: KnownEvent, part: Outline): boolean {
-  const fold = (outlines: readonly Outline[]): Outline => ({ ...foldEvent(id, outlines), bodies: undefined });
+  const fold = (outlines: readonly Outline[]): Outline => ({
+    ...foldEvent(id, outlines),
+    bodies: undefined,
+    reader: 0,
+  });
   return isDeepStrictEqual(fold(parts), fold([...parts, part]));
 }
 

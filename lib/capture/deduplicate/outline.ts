@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
 import * as v from 'valibot';
 import { AgentTraceEvent } from '../../model/event.ts';
+import { byRank } from '../../model/fold.ts';
+import { headingText } from '../../model/heading.ts';
 import { markedRules } from '../../model/marker.ts';
-import { titleOf } from '../../model/summary.ts';
 import { omit } from '../../support/fields.ts';
 import { isObject } from '../../support/json.ts';
 
@@ -12,7 +13,7 @@ export type BodyName = (typeof BODY_NAMES)[number];
 /** What is remembered of a redacted body in place of its content. */
 type BodyDigest = readonly [hash: string, length: number, markers: number];
 
-/** A record without its bodies: enough to fold, count and match it. A prompt keeps its title as `text`. */
+/** A record without its bodies: enough to fold, count and match it. `text` is only what a heading needs. */
 export interface Outline extends AgentTraceEvent {
   readonly bodies?: Partial<Record<BodyName, BodyDigest>>;
 }
@@ -33,8 +34,8 @@ export function outlineOf(record: AgentTraceEvent): Outline {
   if (text !== undefined) bodies.text = digestOf(text.trim());
   if (tool?.input !== undefined) bodies.input = digestOf(JSON.stringify(withSortedKeys(tool.input)));
   if (tool?.output !== undefined) bodies.output = digestOf(tool.output);
-  const title = record.kind === 'prompt' && text !== undefined ? { text: titleOf(text) } : undefined;
-  return Object.assign(without(record, BODY_NAMES), title, { bodies });
+  const heading = text === undefined ? undefined : headingText(record);
+  return Object.assign(without(record, BODY_NAMES), heading === undefined ? undefined : { text: heading }, { bodies });
 }
 
 export function without<Record extends AgentTraceEvent>(record: Record, names: readonly BodyName[]): Record {
@@ -46,15 +47,25 @@ export function without<Record extends AgentTraceEvent>(record: Record, names: r
  * Whether a body is worth storing beside those that its event already has. One with fewer redaction markers never is,
  * because it may show a secret that the earlier one hides. A tool's input is stored once. Otherwise the transcript's
  * body replaces a hook's, and between two of the same source the later wins if it is longer, as a command's output grows.
+ * A newer reader corrects an older one's body, unless that hides a secret, which may no longer be known.
  */
 export function isNewBody(name: BodyName, incoming: Outline, known: readonly Outline[]): boolean {
   const [digest, length = 0, markers = 0] = incoming.bodies?.[name] ?? [];
-  return known.every(({ bodies, source, at }) => {
+  const holders = known.filter(({ bodies }) => bodies?.[name]);
+  const [current] = holders.toSorted(byRank);
+  if (current && isOutdatedBy(incoming, current)) {
+    return digest !== current.bodies?.[name]?.[0] && holders.every(({ bodies }) => !bodies?.[name]?.[2]);
+  }
+  return holders.every(({ bodies, source, at }) => {
     const held = bodies?.[name];
-    if (!held) return true;
-    if (name === 'input' || digest === held[0] || markers < held[2]) return false;
+    if (!held || name === 'input' || digest === held[0] || markers < held[2]) return false;
     return source === incoming.source ? incoming.at > at && length > held[1] : incoming.source === 'transcript';
   });
+}
+
+/** Whether `held` is from an older reader of the transcript than `incoming` is. */
+export function isOutdatedBy(incoming: Outline, held: Outline): boolean {
+  return held.source === 'transcript' && (held.reader ?? 0) < (incoming.reader ?? 0);
 }
 
 function digestOf(text: string): BodyDigest {

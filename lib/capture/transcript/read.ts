@@ -41,7 +41,7 @@ export async function readTranscripts(
     if (!source || read.hasMore) break;
     const version = source.versionOf(path);
     const request = { path, sessionId: job.session.id, cursor: cursors[path], budget };
-    const result = await source.read(request, collectInto(read.records, job));
+    const result = await source.read(request, collectInto(read.records, job, source));
     if (!result?.hasMore) read.versions[path] = version;
     if (!result) continue;
     budget -= result.bytes;
@@ -54,7 +54,7 @@ export async function readTranscripts(
 }
 
 /** Stamps the drafts of one transcript, and keeps the records that add something to the session. */
-function collectInto(records: RedactedEvent[], job: TranscriptJob): TakeDraft {
+function collectInto(records: RedactedEvent[], job: TranscriptJob, { reader }: TranscriptSource): TakeDraft {
   const { repository, session, roots, redactor, deduplicator } = job;
   const isHere = job.anyProject ? () => true : projectFilter(repository, roots);
   const usual: StampContext = { session, source: 'transcript', roots, redactor };
@@ -64,7 +64,7 @@ function collectInto(records: RedactedEvent[], job: TranscriptJob): TakeDraft {
     if (draft.project !== undefined && !isHere(draft.project)) return;
     recorded ??= new RecordedRoots(repository.workTree, roots, startedIn);
     const context = draft.paths?.length ? { ...usual, roots: recorded.of(draft.paths, draft.cwd) } : usual;
-    const record = deduplicator.add(stamp(completed(draft, job), context, now));
+    const record = deduplicator.add(stamp(Object.assign(completed(draft, job), { reader }), context, now));
     if (record) records.push(record);
   };
 }

@@ -1,4 +1,4 @@
-import { titleOf } from '../../model/summary.ts';
+import { titleOf } from '../../model/gist.ts';
 import { compareText, groupBy } from '../../support/collections.ts';
 import type { BlamedLine } from './blame.ts';
 import type { Act, Write } from '../../evidence/evidence.ts';

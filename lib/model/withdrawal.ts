@@ -1,0 +1,36 @@
+import type { AgentTraceEvent } from './event.ts';
+
+/** A prompt in the tree of a conversation, with the events that followed it on its branch. */
+interface Branch {
+  readonly parent: Branch | undefined;
+  readonly events: AgentTraceEvent[];
+}
+
+/** The events that are not on the way to the conversation's end, because a person took their turns back. */
+export function withdrawnIn(events: readonly AgentTraceEvent[]): Set<AgentTraceEvent> {
+  if (!events.some(({ kind }) => kind === 'withdrawal')) return new Set();
+  const byPrompt = new Map<string, Branch>();
+  let head: Branch | undefined;
+  for (const event of events) {
+    if (event.kind === 'withdrawal') head = headAfter(event, head, byPrompt);
+    if (event.kind === 'prompt') byPrompt.set(event.id, (head = { parent: head, events: [] }));
+    head?.events.push(event);
+  }
+  const abandoned = new Set(byPrompt.values());
+  for (; head; head = head.parent) abandoned.delete(head);
+  return new Set([...abandoned].flatMap((branch) => branch.events));
+}
+
+/** A withdrawal that names a prompt which the session lacks changes nothing. */
+function headAfter(
+  { from_prompt, after_prompt, turns = 0 }: AgentTraceEvent,
+  head: Branch | undefined,
+  byPrompt: ReadonlyMap<string, Branch>,
+): Branch | undefined {
+  if (after_prompt !== undefined) return byPrompt.get(after_prompt) ?? head;
+  const first = from_prompt === undefined ? undefined : byPrompt.get(from_prompt);
+  if (first) return first.parent;
+  let branch = head;
+  for (let left = turns; left > 0 && branch; left--) branch = branch.parent;
+  return branch;
+}
