@@ -7,7 +7,8 @@ import { type Layer, maskMarkers, replaceSpans, type Span } from './spans.ts';
 import { sweep } from './sweep.ts';
 
 export interface TextRules {
-  readonly patterns: readonly RegExp[];
+  /** The user's own patterns. */
+  readonly patterns: readonly Layer[];
   readonly allow: readonly string[];
   readonly neverRecord: readonly string[];
   /** Values to remove wherever they stand. */
@@ -47,12 +48,7 @@ export function textRedactor(rules: TextRules, guardFor: GuardFor): RedactText {
 function repositoryLayer({ known, patterns }: TextRules): Layer {
   return (text, found) => {
     findKnown(text, known, found);
-    for (const pattern of patterns) {
-      for (const { indices } of text.matchAll(pattern)) {
-        const [start, end] = indices?.groups?.secret ?? indices?.[0] ?? [0, 0];
-        if (end > start) found.push({ start, end, rule: 'custom' });
-      }
-    }
+    for (const findMatches of patterns) findMatches(text, found);
   };
 }
 

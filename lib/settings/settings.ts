@@ -1,14 +1,17 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse, type ParseError } from 'jsonc-parser';
 import * as v from 'valibot';
 import { LibraError, messageOf } from '../model/errors.ts';
 import { readText } from '../support/files.ts';
+import { isObject, tryParseJson } from '../support/json.ts';
+import { isMistakeFor } from './mistakes.ts';
 
 export const SETTINGS_FILE = '.libra.json';
 
 export interface RedactionSettings {
-  /** More shapes of secret. A pattern with a group named `secret` removes only that group. */
-  readonly patterns: readonly RegExp[];
+  /** More shapes of secret, as regular expressions. One with a group named `secret` removes only that group. */
+  readonly patterns: readonly string[];
   /** Values that look like secrets and are not. */
   readonly allow: readonly string[];
   /** Patterns, as in .gitignore, of files whose content is never stored. */
@@ -19,19 +22,24 @@ export interface Settings {
   readonly redaction: RedactionSettings;
   /** The git remote that traces go to and come from. */
   readonly remote?: string;
+  /** The keys that this release does not know, and passes over. */
+  readonly ignored?: readonly string[];
 }
 
 const DEFAULTS: Settings = { redaction: { patterns: [], allow: [], neverRecord: [] } };
 
-/** The committed settings at the root of `workTree`, or the defaults if there are none. */
+/** What the file at the root of `workTree` says, or the defaults. For the redaction that is in force, see `rulesInForce`. */
 export function readSettings(workTree: string | undefined): Settings {
   if (workTree === undefined) return DEFAULTS;
   const path = join(workTree, SETTINGS_FILE);
   // `existsSync` costs a hook less than a read that throws. `trim` also removes a byte order mark.
   const text = existsSync(path) && readText(path)?.trim();
   if (!text) return DEFAULTS;
-  const result = v.safeParse(settingsSchema(), parseJson(text, path), { abortEarly: true });
-  if (result.success) return result.output;
+  const schema = settingsSchema();
+  const written = tryParseJson(text) ?? parseWithComments(text, path);
+  const [value, ignored] = withoutLaterKeys(written, Object.keys(schema.pipe[1].entries));
+  const result = v.safeParse(schema, value, { abortEarly: true });
+  if (result.success) return { ...result.output, ignored };
   const [issue] = result.issues;
   throw brokenSettings(path, `${v.getDotPath(issue) ?? 'the file'} ${issue.message}`);
 }
@@ -49,13 +57,12 @@ function settingsSchema() {
     );
   const pattern = v.pipe(
     text,
-    v.rawTransform(({ dataset, addIssue, NEVER }) => {
+    v.rawCheck(({ dataset, addIssue }) => {
       try {
-        return new RegExp(dataset.value, 'dgm');
+        if (dataset.typed) RegExp(dataset.value);
       } catch (error) {
         if (!(error instanceof SyntaxError)) throw error;
         addIssue({ message: `is not a JavaScript regular expression (${messageOf(error).split(': ').at(-1)})` });
-        return NEVER;
       }
     }),
   );
@@ -63,16 +70,29 @@ function settingsSchema() {
   return objectWith({ redaction: v.optional(redaction, {}), remote: v.optional(text) });
 }
 
-function parseJson(text: string, path: string): unknown {
+/**
+ * Sets aside the top-level keys that may be a later release's. One that looks like a mistake stays in, to be refused,
+ * and so does any key under `redaction`, where it may ask for protection that this release cannot give.
+ */
+function withoutLaterKeys(value: unknown, keys: readonly string[]): [known: unknown, ignored: string[]] {
+  if (!isObject(value)) return [value, []];
+  const rules = Object.keys(DEFAULTS.redaction);
+  const ignored = Object.keys(value).filter((key) => {
+    const holdsRules = isObject(value[key]) && Object.keys(value[key]).some((inner) => rules.includes(inner));
+    return !holdsRules && ![...keys, ...rules].some((known) => isMistakeFor(known, key));
+  });
+  return [Object.fromEntries(Object.entries(value).filter(([key]) => !ignored.includes(key))), ignored];
+}
+
+function parseWithComments(text: string, path: string): unknown {
+  const errors: ParseError[] = [];
   try {
-    return JSON.parse(text);
+    const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    if (errors.length === 0) return value === undefined ? {} : value;
   } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    // The parser's own message may quote the file, and this one goes to the error log.
-    const position = /position (\d+)/.exec(messageOf(error))?.[1];
-    const place = position ? ` at line ${text.slice(0, Number(position)).split('\n').length}` : '';
-    throw brokenSettings(path, `it is not valid JSON${place}`);
+    throw error instanceof RangeError ? brokenSettings(path, 'it nests too deeply') : error;
   }
+  throw brokenSettings(path, `it is not valid JSON at line ${text.slice(0, errors[0]?.offset).split('\n').length}`);
 }
 
 function brokenSettings(path: string, problem: string): LibraError {

@@ -20,7 +20,9 @@ export type LocalName =
   | 'receipts.json'
   | 'remote'
   | 'scrubbed'
+  | 'settings.json'
   | 'shared'
+  | 'slow-patterns.json'
   | 'snapshot-requests'
   | 'snapshots'
   | 'watched';

@@ -56,7 +56,7 @@ test('settings add patterns and allow values', () => {
 test('broken settings are refused, with the place', () => {
   using project = sandbox({ commit: false });
   const problems = {
-    '{\n"remote": "a",\n}': 'not valid JSON at line 3',
+    '{\n"remote": "a"\n"redaction": {}}': 'not valid JSON at line 3',
     '[]': 'the file must be an object',
     '{"redaction": {"neverrecord": []}}': 'redaction.neverrecord is not one of patterns, allow, neverRecord',
     '{"redaction": {"allow": "a"}}': 'redaction.allow must be a list',

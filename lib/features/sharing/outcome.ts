@@ -19,7 +19,8 @@ export function skip({ agent, id }: SessionKey, code: string, reason: string): S
 
 /** Turns a fault of one session into a skip, so that the others go on. Any other error is thrown on. */
 export function skipFor(session: SessionKey, error: unknown, subject = 'it'): Skipped {
-  if (!(error instanceof LibraError) || !hasCode(error, 'damaged-session', 'newer-format', 'busy')) throw error;
+  if (!(error instanceof LibraError) || !hasCode(error, 'damaged-session', 'newer-format', 'busy', 'slow-pattern'))
+    throw error;
   const reason = error.message.replace(`session ${session.id} `, `${subject} `);
   return skip(session, error.code, error.code === 'newer-format' ? `${reason}; upgrade to share it` : reason);
 }

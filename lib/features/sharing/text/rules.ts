@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { viewTool } from '../../../agents/registry.ts';
 import type { Repository } from '../../../git/repository.ts';
+import { LibraError } from '../../../model/errors.ts';
 import type { AgentTraceEvent, Guard, SessionKey } from '../../../model/event.ts';
 import { groupRecords } from '../../../model/fold.ts';
-import { knownSecrets } from '../../../redact/known-secrets.ts';
 import { createRedactor, type Redactor, type RedactorOptions } from '../../../redact/redactor.ts';
-import { readSettings } from '../../../settings/settings.ts';
+import { redactorOptions } from '../../../redact/repository.ts';
 import { isObject } from '../../../support/json.ts';
 import { eventIdOf, lineOf, type SegmentLine } from './segment-line.ts';
 
@@ -26,7 +26,7 @@ export class RedactionRules {
   }
 
   static of({ workTree, env }: Repository): RedactionRules {
-    return new RedactionRules({ ...readSettings(workTree).redaction, workTree, known: knownSecrets(workTree, env) });
+    return new RedactionRules({ ...redactorOptions(workTree, env, refuseSlowPattern), workTree });
   }
 
   /** The same rules, which also remove these values, even where the settings allow one. */
@@ -94,6 +94,12 @@ export class RedactionRules {
     const { action, subject, edits } = viewTool(agent, tool);
     return action === 'read' ? [subject] : edits.map(({ path }) => path);
   }
+}
+
+/** Stored text may be the only copy, so it is not dropped on account of a slow pattern. It is not sent either. */
+function refuseSlowPattern(pattern: string): never {
+  const next = 'mend it, then run `libra agent settings --accept`';
+  throw new LibraError('slow-pattern', `the pattern ${pattern} takes too long on its text; ${next}`);
 }
 
 /** The fields that say what a record is and where it belongs. A scrubbed value may be a common word, and must spare them. */
