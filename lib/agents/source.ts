@@ -37,6 +37,8 @@ export interface ReadResult {
   readonly skipped: number;
   /** Reading stopped at its budget, not at the end. */
   readonly hasMore: boolean;
+  /** How many of the transcript's records so far are of no known form, if they are much of it. */
+  readonly notUnderstood?: number;
   /** Further paths that may hold transcripts of the same session, such as its subagents'. */
   readonly companions?: readonly string[];
 }
@@ -59,6 +61,8 @@ export interface TranscriptSource {
   locate(env: Env, roots: readonly string[]): string[];
   /** Whether a file in a folder given to `import --path` is meant as a transcript. The others are ignored. */
   isCandidate(path: string): boolean;
+  /** Whether a file that no source lists is plainly something else, rather than a transcript that cannot be read. */
+  isStray?(path: string): boolean;
   /** Text that changes whenever anything at `path` does; undefined if nothing is there. It must be as cheap as a `stat`. */
   versionOf(path: string): string | undefined;
   /**

@@ -19,7 +19,7 @@ export const source = jsonlSource({
   locate: (env) =>
     ['sessions', 'archived_sessions']
       .flatMap((name) => listTree(join(codexHome(env), name)))
-      .filter((path) => path.endsWith('.jsonl')),
+      .filter((path) => /\.jsonl(?:\.zst)?$/.test(path)),
 
   read: readRecord,
 });

@@ -1,5 +1,4 @@
-import { hash } from 'node:crypto';
-import { fstatSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import * as v from 'valibot';
 import { isObject } from '../../support/json.ts';
@@ -8,7 +7,7 @@ import { tryParse } from '../payload.ts';
 import { exceptRebuilt } from '../rebuilt.ts';
 import type { Cursor, ReadRequest, ReadResult, TakeDraft } from '../source.ts';
 import { timeOf } from '../time.ts';
-import { bytesBetween } from './file.ts';
+import type { Content } from './content.ts';
 import type { JsonlFormat, ReaderMemory } from './format.ts';
 import { readLines } from './lines.ts';
 import { identifyFile } from './sample.ts';
@@ -18,12 +17,17 @@ const Position = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
 const LineCursor = v.object({
   offset: Position,
-  /** Two bytes of a hash of what precedes `offset`: enough to notice a rewritten file, too few to guess its text. */
+  /** Tells whether the file has been rewritten since. */
   check: v.string(),
   /** When the file had last been written, in milliseconds, as reading began. */
   modifiedAt: v.optional(v.number()),
+  /** The size of the file, if reading came to its end. */
+  size: v.optional(Position),
   /** How many lines have been read. */
   seq: Position,
+  /** How many of them gave conversation, and how many gave nothing and are of no known form. */
+  understood: v.optional(Position, 0),
+  unknown: v.optional(Position, 0),
   /** The latest time seen, for records that have none. */
   at: v.optional(v.string()),
   memory: v.custom<ReaderMemory>(isObject),
@@ -32,28 +36,29 @@ const LineCursor = v.object({
 });
 type LineCursor = v.InferOutput<typeof LineCursor>;
 
-const CHECKED_BYTES = 256;
+/** A few odd records are usual, and say nothing about the format. */
+const FEWEST_UNKNOWN = 3;
 
 export function parseCursor(saved: Cursor): LineCursor | undefined {
   return tryParse(LineCursor, saved);
 }
 
 /** A copy of the request's cursor if it still fits the file, or else one at its start; none for another session's file. */
-export function openCursor(fd: number, format: JsonlFormat, request: ReadRequest): LineCursor | undefined {
+export function openCursor(content: Content, format: JsonlFormat, request: ReadRequest): LineCursor | undefined {
   const { path, sessionId } = request;
   const saved = parseCursor(request.cursor);
-  const resumed = saved && saved.check === checkAt(fd, saved.offset) ? structuredClone(saved) : undefined;
+  const resumed = saved && saved.check === content.checkAt(saved.offset) ? structuredClone(saved) : undefined;
   // A fork's file holds only its origin's records until the fork says something, and is the fork's from then on.
   const isNamed = basename(realpathSync.native(path), '.jsonl') === sessionId;
   if (resumed && isNamed) return resumed;
-  const identity = identifyFile(fd, path, format);
+  const identity = identifyFile(content, format);
   if (!isNamed && identity?.sessionId !== sessionId) return undefined;
-  return resumed ?? { offset: 0, check: checkAt(fd, 0), seq: 0, memory: {}, cwd: identity?.cwd };
+  return resumed ?? { offset: 0, check: '', seq: 0, understood: 0, unknown: 0, memory: {}, cwd: identity?.cwd };
 }
 
 /** Hands each new draft to `take` and moves the cursor on, through about `budget` bytes at most. */
 export function advance(
-  fd: number,
+  content: Content,
   cursor: LineCursor,
   format: JsonlFormat,
   budget: number,
@@ -61,12 +66,14 @@ export function advance(
 ): ReadResult {
   const start = cursor.offset;
   let skipped = 0;
-  cursor.modifiedAt = fstatSync(fd).mtimeMs;
-  for (const { record, end } of readLines(fd, start, format)) {
+  cursor.modifiedAt = content.stats.mtimeMs;
+  for (const { record, end } of readLines(content, start, format)) {
     const seq = ++cursor.seq;
     cursor.offset = end;
     const drafts = record === undefined ? undefined : draftsOf(format, record, seq, cursor.memory);
     if (!drafts) skipped += 1;
+    else if (drafts.some(({ kind }) => kind !== 'usage')) cursor.understood += 1;
+    else if (drafts.length === 0 && format.isKnown?.(record) === false) cursor.unknown += 1;
     for (const [index, draft] of (drafts ?? []).entries()) {
       cursor.at = timeOf(draft.at) ?? cursor.at;
       const place = { at: cursor.at ?? cursor.modifiedAt, seq: seq + Math.min(index, 127) / 128 };
@@ -74,15 +81,17 @@ export function advance(
     }
     if (end - start >= budget) break;
   }
-  cursor.check = checkAt(fd, cursor.offset);
   const bytes = cursor.offset - start;
-  return { cursor, bytes, skipped, hasMore: bytes >= budget };
+  const hasMore = bytes >= budget;
+  cursor.check = content.checkAt(cursor.offset);
+  cursor.size = hasMore ? undefined : content.stats.size;
+  return { cursor, bytes, skipped, hasMore, notUnderstood: notUnderstood(cursor) };
+}
+
+function notUnderstood({ understood, unknown }: LineCursor): number | undefined {
+  return unknown >= (understood === 0 ? 1 : Math.max(FEWEST_UNKNOWN, understood / 2)) ? unknown : undefined;
 }
 
 function draftsOf(format: JsonlFormat, record: unknown, seq: number, memory: ReaderMemory): Draft[] | undefined {
   return unlessTooDeep(() => exceptRebuilt(record, format.read(record, seq, memory), memory));
-}
-
-function checkAt(fd: number, offset: number): string {
-  return hash('sha1', bytesBetween(fd, Math.max(0, offset - CHECKED_BYTES), offset)).slice(0, 4);
 }

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, statSync, type Stats } from 'node:fs';
-import { hasCode } from '../../model/errors.ts';
+import { hasCode, LibraError } from '../../model/errors.ts';
 import { ifExists } from '../../support/files.ts';
 
 /** Runs `use` on an open file; undefined if the path is not a regular file, which might block or never end. */
@@ -26,4 +26,8 @@ export function statsOf(path: string): Stats | undefined {
 export function bytesBetween(fd: number, start: number, end: number): Buffer {
   const bytes = Buffer.allocUnsafe(end - start);
   return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, start));
+}
+
+export function unreadable(reason: string): LibraError {
+  return new LibraError('bad-transcript', reason);
 }

@@ -3,6 +3,7 @@ import type { TranscriptSource } from '../source.ts';
 
 /** The parsed records at each end of a file. A short file's are in both. */
 export interface FileSample {
+  /** Without the `.zst` of a compressed file. */
   readonly path: string;
   readonly head: readonly unknown[];
   readonly tail: readonly unknown[];
@@ -24,6 +25,8 @@ export interface JsonlFormat extends Pick<TranscriptSource, 'reader' | 'lagMs' |
   identify(sample: FileSample): FileIdentity | undefined;
   /** Whether a record is one that the agent writes even when nothing is said. A file of only these is no fault. */
   isBookkeeping?(record: unknown): boolean;
+  /** Whether a record that gave no event is of a form that is known to hold none. Many others show that the format has changed. */
+  isKnown?(record: unknown): boolean;
   /** Further files of the same session, such as its subagents'. */
   companions?(path: string): string[];
   /** The bytes of a line that `read` has no use for, and without which it is still JSON. They are never parsed. */

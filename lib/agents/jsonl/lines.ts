@@ -1,7 +1,6 @@
-import { readSync } from 'node:fs';
 import { MAX_LINE_BYTES } from '../../model/limits.ts';
 import { isObject, tryParseJson } from '../../support/json.ts';
-import { bytesBetween } from './file.ts';
+import type { Content } from './content.ts';
 import type { JsonlFormat } from './format.ts';
 
 export interface Line {
@@ -15,7 +14,6 @@ interface Options extends Pick<JsonlFormat, 'skippableRange'> {
   readonly chunkBytes?: number;
 }
 
-const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 
 /**
@@ -23,26 +21,30 @@ const NEWLINE = 0x0a;
  * A last line with no newline counts only if it is whole, since the agent may still be writing it.
  */
 export function* readLines(
-  fd: number,
+  content: Content,
   offset: number,
-  { chunkBytes = CHUNK_BYTES, skippableRange }: Options = {},
+  { chunkBytes, skippableRange }: Options = {},
 ): Generator<Line> {
-  const buffer = Buffer.allocUnsafe(chunkBytes);
   let start = offset;
   let position = offset;
-  for (let count; (count = readSync(fd, buffer, 0, chunkBytes, position)) > 0; position += count) {
-    const chunk = buffer.subarray(0, count);
+  // The start of a line that goes on in the next chunk. It is dropped once the line is past the limit.
+  let pieces: Buffer[] = [];
+  for (const chunk of content.chunksFrom(offset, chunkBytes)) {
     for (let index = chunk.indexOf(NEWLINE); index >= 0; index = chunk.indexOf(NEWLINE, index + 1)) {
       const end = position + index + 1;
-      const bytes = start >= position ? chunk.subarray(start - position, index) : lineBetween(fd, start, end);
+      const last = chunk.subarray(Math.max(0, start - position), index);
+      const bytes = end - start > MAX_LINE_BYTES ? undefined : start < position ? Buffer.concat([...pieces, last]) : last;
+      pieces = [];
       const record = bytes && (parseWithout(bytes, skippableRange?.(bytes)) ?? parse(bytes));
       if (record !== undefined) yield { record, end };
       else yield* damagedLine(bytes?.toString().trim(), start, end);
       start = end;
     }
+    pieces.push(Buffer.from(chunk.subarray(Math.max(0, start - position))));
+    position += chunk.length;
+    if (position - start > MAX_LINE_BYTES) pieces = [];
   }
-  const rest = start < position ? lineBetween(fd, start, position) : undefined;
-  const record = rest && parse(rest);
+  const record = parse(Buffer.concat(pieces));
   if (typeof record === 'object') yield { record, end: position };
 }
 
@@ -70,8 +72,4 @@ function recordAfterTear(line: string): unknown {
     ...(opening ? [line.indexOf(opening, 1), line.lastIndexOf(opening)] : []),
   ];
   return starts.map((start) => (start > 0 ? tryParseJson(line.slice(start)) : undefined)).find(isObject);
-}
-
-function lineBetween(fd: number, start: number, end: number): Buffer | undefined {
-  return end - start > MAX_LINE_BYTES ? undefined : bytesBetween(fd, start, end);
 }

@@ -1,14 +1,16 @@
-import { fstatSync } from 'node:fs';
-import { LibraError, unlessSystemError } from '../../model/errors.ts';
+import { basename, dirname } from 'node:path';
+import { unlessSystemError } from '../../model/errors.ts';
+import { isObject } from '../../support/json.ts';
 import type { Transcript, TranscriptSource } from '../source.ts';
+import { COMPRESSED, withContent, type Content } from './content.ts';
 import { advance, openCursor, parseCursor } from './cursor.ts';
-import { bytesBetween, statsOf, withFile } from './file.ts';
+import { statsOf, unreadable } from './file.ts';
 import type { JsonlFormat } from './format.ts';
 import { readLines } from './lines.ts';
 import { identifyFile } from './sample.ts';
 
 const USUAL_NAME = /\.jsonl(?:\.zst|\.gz)?$/i;
-const COMPRESSED_NAME = /\.(?:zst|gz)$/i;
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/;
 
 /** The source for an agent that appends each session's records to a file of JSON lines. */
 export function jsonlSource(format: JsonlFormat): TranscriptSource {
@@ -18,6 +20,7 @@ export function jsonlSource(format: JsonlFormat): TranscriptSource {
     keepsSessionsApart: true,
     locate: (env, roots) => format.locate(env, roots),
     isCandidate: (path) => USUAL_NAME.test(path) || isRenamedTranscript(path, format),
+    isStray,
 
     versionOf(path) {
       const stats = statsOf(path);
@@ -32,14 +35,14 @@ export function jsonlSource(format: JsonlFormat): TranscriptSource {
 
     hasChanged({ size, modifiedAt }, saved) {
       const cursor = parseCursor(saved);
-      return cursor?.offset !== size || cursor.modifiedAt !== modifiedAt;
+      return cursor?.size !== size || cursor.modifiedAt !== modifiedAt;
     },
 
     async read(request, take) {
-      return withFile(request.path, (fd) => {
-        const cursor = openCursor(fd, format, request);
+      return withContent(request.path, (content) => {
+        const cursor = openCursor(content, format, request);
         if (!cursor) return undefined;
-        const result = advance(fd, cursor, format, request.budget, take);
+        const result = advance(content, cursor, format, request.budget, take);
         return { ...result, companions: format.companions?.(request.path) };
       });
     },
@@ -47,37 +50,46 @@ export function jsonlSource(format: JsonlFormat): TranscriptSource {
 }
 
 function transcriptAt(path: string, format: JsonlFormat, quick: boolean): Transcript | undefined {
-  return withFile(path, (fd) => {
-    const { size, mtimeMs: modifiedAt } = fstatSync(fd);
-    const identity = identifyFile(fd, path, format, quick);
+  return withContent(path, (content) => {
+    const { size, mtimeMs: modifiedAt } = content.stats;
+    const identity = identifyFile(content, format, quick);
     return identity && { ...identity, path, size, modifiedAt };
   });
 }
 
 function isRenamedTranscript(path: string, format: JsonlFormat): boolean {
-  const isKnown = (fd: number): boolean => startOf(fd).startsWith('{"') && identifyFile(fd, path, format) !== undefined;
-  return unlessSystemError(() => withFile(path, isKnown)) ?? false;
+  const isKnown = (content: Content): boolean =>
+    startOf(content).startsWith('{"') && identifyFile(content, format) !== undefined;
+  return !COMPRESSED.test(path) && (unlessSystemError(() => withContent(path, isKnown)) ?? false);
+}
+
+/** Sound JSON lines in a file that neither it nor its folder is named after a session, such as a plugin's log. */
+function isStray(path: string): boolean {
+  const folder = basename(dirname(path));
+  if (UUID.test(basename(path)) || UUID.exec(folder)?.[0] === folder) return false;
+  const startsWithRecord = (content: Content): boolean => {
+    const [first] = readLines(content, 0);
+    return isObject(first?.record);
+  };
+  return withContent(path, startsWithRecord) ?? false;
 }
 
 /** Whether a file is empty or holds only bookkeeping. Throws for one that cannot be read as lines at all. */
 function saysNothing(path: string, format: JsonlFormat): boolean {
-  if (COMPRESSED_NAME.test(path)) throw unreadable('it is compressed; unpack it and give the result to --path');
-  const verdict = withFile(path, (fd) => {
+  if (/\.gz$/i.test(path)) throw unreadable('it is compressed with gzip; unpack it and give the result to --path');
+  const verdict = withContent(path, (content) => {
     let hasLines = false;
-    for (const { record } of readLines(fd, 0)) {
+    for (const { record } of readLines(content, 0)) {
       if (!format.isBookkeeping?.(record)) return false;
       hasLines = true;
     }
-    return hasLines || startOf(fd) === '';
+    return hasLines || startOf(content) === '';
   });
   if (verdict === undefined) throw unreadable('it is not a regular file');
   return verdict;
 }
 
-function unreadable(reason: string): LibraError {
-  return new LibraError('bad-transcript', reason);
-}
-
-function startOf(fd: number): string {
-  return bytesBetween(fd, 0, 64).toString().trim();
+function startOf(content: Content): string {
+  const [start = ''] = content.chunksFrom(0, 64);
+  return start.toString().trim();
 }
