@@ -31,7 +31,8 @@ function contentOf(fd: number, path: string): Content {
   const { size } = stats;
   const checkAt = (offset: number): string =>
     hash('sha1', bytesBetween(fd, Math.max(0, offset - CHECKED_BYTES), offset)).slice(0, 4);
-  if (!COMPRESSED.test(path)) return { path, stats, size: () => size, chunksFrom: (...from) => chunksOf(fd, ...from), checkAt };
+  if (!COMPRESSED.test(path))
+    return { path, stats, size: () => size, chunksFrom: (...from) => chunksOf(fd, ...from), checkAt };
 
   // A compressed file never grows, so its own end stands for every offset.
   const check = checkAt(size);

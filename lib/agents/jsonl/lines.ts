@@ -33,7 +33,8 @@ export function* readLines(
     for (let index = chunk.indexOf(NEWLINE); index >= 0; index = chunk.indexOf(NEWLINE, index + 1)) {
       const end = position + index + 1;
       const last = chunk.subarray(Math.max(0, start - position), index);
-      const bytes = end - start > MAX_LINE_BYTES ? undefined : start < position ? Buffer.concat([...pieces, last]) : last;
+      const bytes =
+        end - start > MAX_LINE_BYTES ? undefined : start < position ? Buffer.concat([...pieces, last]) : last;
       pieces = [];
       const record = bytes && (parseWithout(bytes, skippableRange?.(bytes)) ?? parse(bytes));
       if (record !== undefined) yield { record, end };
