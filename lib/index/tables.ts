@@ -1,5 +1,5 @@
 /** Raise this whenever the tables, or what is worked out for them, change. An index of another layout is built again. */
-export const LAYOUT = 2;
+export const LAYOUT = 3;
 
 const SESSION = 'session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE';
 const TOKENS = 'input NUMERIC, output NUMERIC, cache_read NUMERIC, cache_write NUMERIC';

@@ -17,11 +17,12 @@ export const Checkpoint = v.object({
   files: v.array(v.string()),
   more_files: v.number(),
   inexact: v.array(v.string()),
+  undone: v.boolean(),
 });
 export type Checkpoint = Infer<typeof Checkpoint>;
 
-export function checkpointOf({ number: turn, prompt }: Turn, event: SessionEvent): Checkpoint {
+export function checkpointOf({ number: turn, prompt, undone }: Turn, event: SessionEvent): Checkpoint {
   const { id, session_id, agent, at, started_at = at, files = [], more_files = 0, inexact = [] } = event;
   const title = gistOf(prompt?.text ?? '');
-  return { id, session_id, agent, turn, started_at, at, title, files, more_files, inexact };
+  return { id, session_id, agent, turn, started_at, at, title, files, more_files, inexact, undone };
 }

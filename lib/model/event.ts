@@ -28,6 +28,8 @@ export type EventKind =
   | 'notice'
   | 'usage'
   | 'checkpoint'
+  /** A person rewound the files or reverted a turn, as `reason` says. `text` tells it in words. */
+  | 'rewind'
   /** The person took turns back. One of `from_prompt`, `after_prompt` and `turns` says which. */
   | 'withdrawal'
   /** `text` is a name for the session, and `reason` says who gave it: `person` or `agent`. */
@@ -114,6 +116,9 @@ export const AgentTraceEvent = v.object({
   changed_at: v.optional(v.record(v.string(), Time)),
   /** How many more files a checkpoint's turn changed than `files` names. */
   more_files: v.optional(Count),
+  /** The ids of the checkpoints whose changes a rewind took back, and of those whose changes it brought back. */
+  undoes: v.optional(v.array(v.string())),
+  redoes: v.optional(v.array(v.string())),
   guard: v.optional(openName<Guard>()),
   tokens: v.optional(Tokens),
   /** The part of `tokens.cache_write` that is kept for an hour, which costs more. */

@@ -20,6 +20,8 @@ export interface Turn {
   readonly prompt?: SessionEvent;
   /** The person took it back, so the agent no longer knows of it. Its cost and its changes to files are real. */
   readonly withdrawn: boolean;
+  /** A rewind or a revert took back its changes to files, and none has brought them back. */
+  readonly undone: boolean;
   /** Everything in order, from the prompt on. The other fields are picked from these. */
   readonly steps: readonly Step[];
   /** What the agent itself said, without its subagents. */
@@ -37,17 +39,22 @@ export type ViewTool = (agent: string, tool: ToolCall) => ToolView;
 
 export function turnsOf(timeline: readonly SessionEvent[], viewTool: ViewTool): Turn[] {
   const prompts = timeline.filter(({ kind }) => kind === 'prompt');
-  const checkpoints = groupBy(timeline.filter(isCheckpoint), (checkpoint) => turnOfCheckpoint(checkpoint, prompts));
+  const wasClockSetBack = prompts.some(({ at }, index) => at < (prompts[index - 1]?.at ?? at));
+  const turnOf = wasClockSetBack ? turnByClock : turnOfCheckpoint;
+  const checkpoints = groupBy(timeline.filter(isCheckpoint), (checkpoint) => turnOf(checkpoint, prompts));
+  const undone = undoneCheckpoints(timeline);
   const stepOf = (event: SessionEvent): Step =>
     event.tool ? { event, tool: event.tool, view: viewTool(event.agent, event.tool) } : { event };
   return Array.from(
     groupBy(timeline, ({ turn }) => turn),
     ([number, events]) => {
       const steps = events.map(stepOf);
+      const changing = checkpoints.get(number)?.filter(({ files }) => files?.length) ?? [];
       return {
         number,
         prompt: prompts[number - 1],
         withdrawn: prompts[number - 1]?.withdrawn === true,
+        undone: changing.length > 0 && changing.every(({ id }) => undone.has(id)),
         steps,
         replies: events.filter(({ kind, subagent }) => kind === 'reply' && subagent === undefined),
         calls: steps.filter((step) => step.tool !== undefined),
@@ -57,6 +64,15 @@ export function turnsOf(timeline: readonly SessionEvent[], viewTool: ViewTool): 
       };
     },
   );
+}
+
+function undoneCheckpoints(timeline: readonly SessionEvent[]): Set<string> {
+  const undone = new Set<string>();
+  for (const { undoes = [], redoes = [] } of timeline.filter(({ kind }) => kind === 'rewind')) {
+    for (const id of undoes) undone.add(id);
+    for (const id of redoes) undone.delete(id);
+  }
+  return undone;
 }
 
 /** The id is checked because a trace may come from anyone, and libra prints the id in commands to run. */
@@ -75,4 +91,13 @@ function turnOfCheckpoint(
   const distance = (prompt: SessionEvent | undefined): number =>
     prompt ? Math.abs(Date.parse(prompt.at) - Date.parse(started_at)) : Infinity;
   return reason === 'no-stop' && distance(prompts[turn - 2]) < distance(prompts[turn - 1]) ? turn - 1 : turn;
+}
+
+/**
+ * After the clock is set back, prompts keep the transcript's order while checkpoints sort by time, so a checkpoint's
+ * place says nothing. It belongs to the prompt whose time is the closest before its own.
+ */
+function turnByClock({ at, turn }: SessionEvent, prompts: readonly SessionEvent[]): number {
+  const earlier = prompts.filter((prompt) => prompt.at < at);
+  return earlier.length === 0 ? turn : earlier.reduce((a, b) => (b.at > a.at ? b : a)).turn;
 }

@@ -15,7 +15,15 @@ export function appendToJournal(
   run: HookRun,
   records: readonly RedactedEvent[],
 ): void {
-  const name = `${stemOf(session)}.${uniqueName()}.${run.verb}${SEGMENT_SUFFIX}`;
-  const lines = [run, ...records].map((line) => `${JSON.stringify(line)}\n`);
-  writePrivate(localPath(repository, 'journal', name), lines.join(''));
+  writeLines(repository, session, run.verb, [run, ...records]);
+}
+
+/** Adds a record that one of libra's own commands made, and no hook. */
+export function appendOwnRecord(repository: Repository, session: SessionKey, record: RedactedEvent): void {
+  writeLines(repository, session, record.kind, [record]);
+}
+
+function writeLines(repository: Repository, session: SessionKey, verb: string, lines: readonly object[]): void {
+  const name = `${stemOf(session)}.${uniqueName()}.${verb}${SEGMENT_SUFFIX}`;
+  writePrivate(localPath(repository, 'journal', name), lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
 }

@@ -54,6 +54,6 @@ export function withSnapshot(
 
 export function savedCheckpoint({ id, at, rewound, files }: SavedState): ListedCheckpoint {
   const title = `Saved before the rewind to ${rewound}`;
-  const noTurn = { session_id: null, agent: null, turn: null };
+  const noTurn = { session_id: null, agent: null, turn: null, undone: false };
   return { id, ...noTurn, started_at: at, at, title, files, more_files: 0, inexact: [], rewindable: true };
 }

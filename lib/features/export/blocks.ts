@@ -45,6 +45,7 @@ export function subagentBlock(subject: string): ToolBlock {
 
 function remarkOn({ kind, reason, model, text }: SessionEvent): string | undefined {
   if (kind === 'model-update') return model && `Model is now ${model}`;
+  if (kind === 'rewind') return text;
   if (kind === 'compaction') return 'Context compacted';
   if (kind === 'session-start') return reason === 'resume' ? 'Resumed' : undefined;
   return kind === 'stop' ? reason && [`Stopped (${reason})`, text].filter(Boolean).join(': ') : undefined;

@@ -32,6 +32,7 @@ interface Container {
 
 /** Subagents below this depth are shown beside their parents. */
 const MAX_DEPTH = 8;
+const UNDONE: Block = { type: 'remark', text: "This turn's changes to files were later undone" };
 
 export function storyOf(session: Session): Story {
   const totals = totalsOf(usageRowsOf([{ session: session.summary, subtotals: subtotalsOf(usageItemsOf(session)) }]));
@@ -42,8 +43,8 @@ export function storyOf(session: Session): Story {
 /** A subagent's blocks go inside the latest call that started or resumed it, which may be in an earlier turn. */
 function sectionsOf(turns: readonly Turn[]): Section[] {
   const containers = new Map<string, Container>();
-  const sectionOf = ({ number, prompt, steps }: Turn): Section => {
-    const top: Container = { blocks: [], depth: 0 };
+  const sectionOf = ({ number, prompt, steps, undone }: Turn): Section => {
+    const top: Container = { blocks: undone ? [UNDONE] : [], depth: 0 };
     for (const step of steps) {
       const block = blockOf(step);
       if (!block) continue;

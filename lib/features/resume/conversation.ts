@@ -11,6 +11,7 @@ export function conversationOf(steps: readonly Step[], workTree: string): PastMe
     if (step.tool) return [pastCall(step)];
     if (!text?.trim()) return [];
     if (kind === 'reply') return [{ role: 'assistant', text }];
+    if (kind === 'rewind') return [{ role: 'user', text: `(${text})` }];
     return kind === 'prompt' || kind === 'notice' ? [{ role: 'user', text }] : [];
   });
   const root = recordedRoot(steps);

@@ -12,6 +12,8 @@ import { wrap } from '../../text/wrap.ts';
 interface Shown {
   readonly session: Summary;
   readonly steps: readonly Step[];
+  /** The numbers of the turns whose changes were taken back. */
+  readonly undone: readonly number[];
   readonly redactions: Readonly<Record<string, number>>;
 }
 
@@ -30,7 +32,7 @@ export function renderSession(shown: Shown, full: boolean, screen: Screen): stri
     .trimEnd();
 }
 
-function headerOf({ session, redactions }: Shown, { paint, width }: Screen): string[] {
+function headerOf({ session, undone, redactions }: Shown, { paint, width }: Screen): string[] {
   const { tokens } = session;
   const facts = {
     Agent: [session.agent, session.model].filter(Boolean).join(', '),
@@ -39,6 +41,7 @@ function headerOf({ session, redactions }: Shown, { paint, width }: Screen): str
     Continues: session.origin,
     Time: `${timeSpan(session.started_at, session.last_event_at)}, ${session.state}`,
     Work: `${plural(session.turns, 'turn')}, ${plural(session.tool_calls, 'tool call')}`,
+    Undone: undone.map((number) => `turn ${number}`).join(', '),
     Tokens: `${compact(tokens.input)} in, ${compact(tokens.output)} out, ${compact(tokens.cache_read)} cache read, ${compact(tokens.cache_write)} cache write`,
     Redacted: Object.entries(redactions)
       .map(([rule, count]) => `${count} ${rule}`)
@@ -76,6 +79,7 @@ function turnHeading({ turn, at, git }: SessionEvent, { paint }: Screen): string
 function remarkOn({ kind, reason, model, text = '', files = [] }: SessionEvent): string | undefined {
   switch (kind) {
     case 'notice':
+    case 'rewind':
       return text.slice(0, 2 * LONGEST_LINE);
     case 'model-update':
       return model && `model is now ${model}`;

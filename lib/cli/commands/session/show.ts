@@ -28,6 +28,7 @@ export class SessionShowCommand extends LibraCommand {
     const data = {
       session: summary,
       events: steps.map(({ event }) => event),
+      undone: turns.filter(({ undone }) => undone).map(({ number }) => number),
       redactions: countRedactions(events),
       problems,
     };
