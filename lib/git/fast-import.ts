@@ -7,7 +7,7 @@ import { syncFolder } from './durable.ts';
 import type { NewCommit, ObjectWriter } from './object-writer.ts';
 import { loosePath, packFolder } from './packs.ts';
 import type { Repository } from './repository.ts';
-import { cannotStartGit, configArgs, FSYNC, gitFailed, spawnGit } from './run.ts';
+import { cannotStartGit, configArgs, FSYNC, gitFailed, NO_FETCH, spawnGit } from './run.ts';
 
 /** fast-import needs a branch to commit on. It is reset before each object and at the end, so git never creates the ref. */
 const SCRATCH_BRANCH = 'refs/libra/fast-import';
@@ -35,7 +35,7 @@ export class FastImport implements ObjectWriter {
     // `--done` makes git reject input that a kill cut short.
     const args = [...config, 'fast-import', '--quiet', '--depth=0', '--done'];
     if (packLog) args.push(`--export-pack-edges=${packLog}`);
-    const child = spawnGit(repository, args, { GIT_NO_LAZY_FETCH: '1', GIT_NO_REPLACE_OBJECTS: '1' });
+    const child = spawnGit(repository, args, NO_FETCH);
     let stderr = '';
     child.stderr.on('data', (chunk: Buffer) => (stderr += chunk.toString()));
     this.#failure = new Promise((resolve) => {

@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Repository } from './repository.ts';
-import { cannotStartGit, gitFailed, spawnGit } from './run.ts';
+import { cannotStartGit, gitFailed, NO_FETCH, spawnGit } from './run.ts';
 
 export interface GitObject {
   readonly oid: string;
@@ -20,6 +20,9 @@ interface Request {
 const NEWLINE = 0x0a;
 /** After this many exits with no answer between them, the fault is git's and not an object's. */
 const MAX_RESTARTS = 16;
+const KEPT_STDERR = 2000;
+/** Some gits exit on an object that a partial clone lacks, where others call it missing. */
+const NOT_FETCHED = /could not fetch \w+ from promisor remote/;
 
 /**
  * Reads objects through one `git cat-file`, which maps a pack where isomorphic-git would load and hash all of it.
@@ -35,8 +38,6 @@ export class ObjectReader {
   #chunks: Buffer[] = [];
   #buffered = 0;
   #needed = 1;
-  /** How much of an oversized object is still to come, and to be thrown away. */
-  #unwanted = 0;
   #restarts = 0;
   #isClosed = false;
 
@@ -58,19 +59,19 @@ export class ObjectReader {
   #send(request: Request): void {
     this.#child ??= this.#start();
     this.#requests.push(request);
-    if (this.#names.push(request.name) === 1)
-      queueMicrotask(() => this.#child?.stdin.write(`${this.#names.splice(0).join('\n')}\n`));
+    if (this.#names.push(request.name) === 1) queueMicrotask(() => this.#flush());
+  }
+
+  #flush(): void {
+    if (this.#names.length > 0) this.#child?.stdin.write(`${this.#names.splice(0).join('\n')}\n`);
+    if (this.#isClosed) this.close();
   }
 
   #start(): ChildProcessWithoutNullStreams {
     const args = ['cat-file', this.#withContent ? '--batch' : '--batch-check'];
-    const child = spawnGit(this.#repository, args, {
-      GIT_NO_LAZY_FETCH: '1',
-      GIT_NO_REPLACE_OBJECTS: '1',
-      LC_ALL: 'C',
-    });
+    const child = spawnGit(this.#repository, args, NO_FETCH);
     let stderr = '';
-    child.stderr.on('data', (chunk: Buffer) => (stderr = chunk.toString()));
+    child.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-KEPT_STDERR)));
     child.stdout.on('data', (chunk: Buffer) => this.#receive(chunk));
     child.on('error', (error) => this.#stopped(child, cannotStartGit(error)));
     child.on('close', () => this.#stopped(child, gitFailed(args, stderr)));
@@ -80,20 +81,28 @@ export class ObjectReader {
   /** A corrupt object makes git exit. Only the request for it fails; a new git takes the others. */
   #stopped(child: ChildProcessWithoutNullStreams, error: Error): void {
     if (child !== this.#child) return;
-    const others = this.#requests.splice(0).slice(this.#answered);
-    // An oversized object is answered before it has all arrived, so an exit within it is no waiting request's fault.
-    const culprit = this.#unwanted > 0 ? undefined : others.shift();
-    this.#child = undefined;
-    this.#names = [];
-    this.#chunks = [];
-    this.#answered = this.#buffered = this.#unwanted = 0;
-    this.#needed = 1;
-    culprit?.reject(error);
-    const mayRestart = !this.#isClosed && ++this.#restarts <= MAX_RESTARTS;
+    const [culprit, ...others] = this.#abandon();
+    const isAbsent = NOT_FETCHED.test(error.message);
+    if (isAbsent) culprit?.resolve(undefined);
+    else culprit?.reject(error);
+    const mayRestart = !this.#isClosed && (isAbsent || ++this.#restarts <= MAX_RESTARTS);
     for (const request of others) {
       if (mayRestart) this.#send(request);
       else request.reject(error);
     }
+  }
+
+  /** Ends the present git, and gives the requests that it has not answered. */
+  #abandon(): Request[] {
+    const unanswered = this.#requests.splice(0).slice(this.#answered);
+    this.#child?.stdout.removeAllListeners('data').destroy();
+    this.#child?.kill();
+    this.#child = undefined;
+    this.#names = [];
+    this.#chunks = [];
+    this.#answered = this.#buffered = 0;
+    this.#needed = 1;
+    return unanswered;
   }
 
   #receive(chunk: Buffer): void {
@@ -101,29 +110,31 @@ export class ObjectReader {
     this.#buffered += chunk.length;
     if (this.#buffered < this.#needed) return;
     let rest = this.#chunks.length === 1 ? chunk : Buffer.concat(this.#chunks);
-    for (let used = this.#answer(rest); used > 0; used = this.#answer(rest)) rest = rest.subarray(used);
+    for (let used = this.#answer(rest); used !== 0; used = this.#answer(rest)) {
+      if (used === 'oversized') return this.#skipOversized();
+      rest = rest.subarray(used);
+    }
     this.#chunks = rest.length > 0 ? [rest] : [];
     this.#buffered = rest.length;
     this.#requests.splice(0, this.#answered);
     this.#answered = 0;
   }
 
+  /** Starting a new git is quicker than waiting for this one to unpack an object of any size. */
+  #skipOversized(): void {
+    for (const request of this.#abandon()) this.#send(request);
+  }
+
   /** Answers the oldest request if `data` starts with its reply. Gives how many bytes of `data` are dealt with. */
-  #answer(data: Buffer): number {
-    if (this.#unwanted > 0) {
-      const dropped = Math.min(this.#unwanted, data.length);
-      this.#unwanted -= dropped;
-      this.#needed = 1;
-      return dropped;
-    }
+  #answer(data: Buffer): number | 'oversized' {
     const start = data.indexOf(NEWLINE) + 1;
     this.#needed = data.length + 1;
     if (start === 0) return 0;
     const [, oid, type = '', digits] = /^([0-9a-f]{40,64}) (\w+) (\d+)\n$/.exec(data.toString('utf8', 0, start)) ?? [];
     const size = Number(digits);
-    const bodyBytes = oid && this.#withContent ? size + 1 : 0;
-    if (size > (this.#requests[this.#answered]?.maxBytes ?? Infinity)) this.#unwanted = bodyBytes;
-    const end = start + bodyBytes - this.#unwanted;
+    const hasBody = oid !== undefined && this.#withContent;
+    const isOversized = hasBody && size > (this.#requests[this.#answered]?.maxBytes ?? Infinity);
+    const end = hasBody && !isOversized ? start + size + 1 : start;
     if (data.length < end) {
       this.#needed = end;
       return 0;
@@ -131,6 +142,6 @@ export class ObjectReader {
     const content = data.subarray(start, Math.max(start, end - 1));
     this.#restarts = 0;
     this.#requests[this.#answered++]?.resolve(oid ? { oid, type, size, content } : undefined);
-    return end;
+    return isOversized ? 'oversized' : end;
   }
 }

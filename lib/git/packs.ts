@@ -4,7 +4,7 @@ import { hasCode, isSystemError } from '../model/errors.ts';
 import { listFolder, readText } from '../support/files.ts';
 import { stage, syncFolder } from './durable.ts';
 import { objectFormatOf, type Repository } from './repository.ts';
-import { configArgs, FSYNC, git } from './run.ts';
+import { configArgs, FSYNC, git, NO_FETCH } from './run.ts';
 
 const FAN_OUT = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 const SAMPLED = ['17', '57', '97', 'd7'];
@@ -45,7 +45,7 @@ export async function writePack(
   const config = configArgs({ ...FSYNC, 'pack.packSizeLimit': 0 });
   const args = [...config, 'pack-objects', '--quiet', '--delta-base-offset', `--window=${window}`];
   const input = entries.map(({ oid, group = '' }) => `${oid} ${group}\n`).join('');
-  const options = { input, env: { GIT_NO_LAZY_FETCH: '1' } };
+  const options = { input, env: NO_FETCH };
   const hash = await git(repository, [...args, join(packFolder(repository), 'pack')], options);
   await syncFolder(packFolder(repository));
   return `pack-${hash.trim()}`;

@@ -1,6 +1,6 @@
 import { LibraError } from '../model/errors.ts';
 import type { Repository } from './repository.ts';
-import { configArgs, FSYNC, gitFailed, tryGit, type GitConfig, type GitResult } from './run.ts';
+import { configArgs, FSYNC, gitFailed, NO_FETCH, tryGit, type GitConfig, type GitResult } from './run.ts';
 
 export interface RefMove {
   readonly ref: string;
@@ -11,7 +11,6 @@ export interface RefMove {
 }
 
 const REF_CONFIG = {
-  'core.hooksPath': '/dev/null',
   'core.logAllRefUpdates': false,
   'core.filesRefLockTimeout': 2000,
   'reftable.lockTimeout': 5000,
@@ -45,8 +44,8 @@ export async function moveRefs(
 }
 
 /**
- * Runs a git command that locks refs, with none of the user's hooks and with messages in English. It gets a process
- * group of its own, so that when libra's group is killed, git still ends by itself and releases its locks.
+ * Runs a git command that locks refs. It gets a process group of its own, so that when libra's group is killed, git
+ * still ends by itself and releases its locks.
  */
 export function runRefCommand(
   repository: Repository,
@@ -54,6 +53,6 @@ export function runRefCommand(
   config: GitConfig,
   input?: string,
 ): Promise<GitResult> {
-  const options = { input, env: { LC_ALL: 'C', GIT_NO_LAZY_FETCH: '1' }, detached: true };
+  const options = { input, env: NO_FETCH, detached: true };
   return tryGit(repository, [...configArgs({ ...REF_CONFIG, ...config }), ...args], options);
 }

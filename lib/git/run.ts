@@ -22,21 +22,51 @@ export type GitConfig = Readonly<Record<string, string | number | boolean>>;
 /** Has git sync what it writes. git reads the first setting since 2.36, and the second before. */
 export const FSYNC: GitConfig = { 'core.fsync': 'objects,pack-metadata,reference', 'core.fsyncObjectFiles': true };
 
+/**
+ * For a command that must not fetch what a partial clone lacks. Most gits before 2.45 ignore the first variable; the
+ * second allows no protocol, so the fetch that they start fails before it connects.
+ */
+export const NO_FETCH: Env = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
+
+/** Overrides each setting that would change what git tells libra, or have it start one of the user's programs. */
+const NEUTRAL_CONFIG = configArgs({
+  'color.ui': false,
+  'core.fsmonitor': '',
+  'core.hooksPath': '/dev/null',
+  'core.quotePath': true,
+  'diff.algorithm': 'myers',
+  'diff.indentHeuristic': true,
+  'diff.orderFile': '/dev/null',
+  'diff.renameLimit': 1000,
+  'hook.reference-transaction.enabled': false,
+  'i18n.logOutputEncoding': 'UTF-8',
+  'mailmap.file': '/dev/null',
+  'submodule.recurse': false,
+});
+
+/** The variables that would do the same. Others stay, since a credential helper may read any, such as `GIT_TOKEN`. */
+const UNWANTED_VARIABLE =
+  /^GIT_(?:\w+_PATHSPECS|\w+_DATE|ATTR_SOURCE|CONFIG|CURL_VERBOSE|DIFF_OPTS|EXTERNAL_DIFF|FLUSH|GRAFT_FILE|REDIRECT_\w+|REF_PARANOIA|SHALLOW_FILE|TRACE\w*)$/;
+
+/** Messages in English, objects as they are stored, and no optional lock, so that git never rewrites the index. */
+const NEUTRAL_ENV: Env = { LC_ALL: 'C', GIT_NO_REPLACE_OBJECTS: '1', GIT_OPTIONAL_LOCKS: '0' };
+
 /** The arguments that set this configuration for one command. */
 export function configArgs(config: GitConfig): string[] {
   return Object.entries(config).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
 }
 
-/** Starts the system git in the repository. It takes no optional lock, so it never rewrites the index. */
+/** Starts the system git in the repository, so that it answers the same whatever the user's settings. */
 export function spawnGit(
   repository: Repository,
   args: readonly string[],
   env?: Env,
   detached = false,
 ): ChildProcessWithoutNullStreams {
-  const child = builtin('node:child_process').spawn('git', args, {
+  const inherited = Object.entries(repository.env).filter(([name]) => !UNWANTED_VARIABLE.test(name));
+  const child = builtin('node:child_process').spawn('git', [...NEUTRAL_CONFIG, ...args], {
     cwd: repository.workTree,
-    env: { ...repository.env, GIT_OPTIONAL_LOCKS: '0', ...env },
+    env: { ...Object.fromEntries(inherited), ...NEUTRAL_ENV, ...env },
     detached,
     windowsHide: true,
   });
@@ -47,8 +77,12 @@ export function spawnGit(
 
 /** Runs git to its end, whatever its exit status. */
 export function tryGit(repository: Repository, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+  return resultOf(spawnGit(repository, args, options.env, options.detached), options.input);
+}
+
+/** Gives a git that has just been started its input, and waits for its end. */
+export function resultOf(child: ChildProcessWithoutNullStreams, input?: GitOptions['input']): Promise<GitResult> {
   return new Promise((resolve, reject) => {
-    const child = spawnGit(repository, args, options.env, options.detached);
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
@@ -57,7 +91,7 @@ export function tryGit(repository: Repository, args: readonly string[], options:
     child.on('close', (status) => {
       resolve({ status: status ?? 128, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() });
     });
-    child.stdin.end(options.input);
+    child.stdin.end(input);
   });
 }
 

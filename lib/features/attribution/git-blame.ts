@@ -28,6 +28,9 @@ export interface GitBlameLine {
   readonly originalLine: number;
 }
 
+/** `blame.ignoreRevsFile` is a list, which only this flag can empty. */
+const BLAME = ['blame', '--porcelain', '--no-textconv', '--no-ignore-revs-file'];
+
 /** A path that the user typed, from the root of the work tree. */
 export function blamedPath({ workTree }: Repository, cwd: string, typed: string): string {
   const path = typedPath(typed, cwd, [workTree]);
@@ -41,8 +44,8 @@ export async function gitBlame(
   path: string,
   ranges: readonly string[],
 ): Promise<GitBlameLine[]> {
-  const args = ['blame', '--porcelain', '--no-textconv', ...ranges.map((range) => `-L${range}`), '--', path];
-  const { status, stdout, stderr } = await tryGit(repository, args, { env: { LC_ALL: 'C' } });
+  const args = [...BLAME, ...ranges.map((range) => `-L${range}`), '--', path];
+  const { status, stdout, stderr } = await tryGit(repository, args);
   if (status === 0) return parseBlame(stdout.toString());
   if (/no such (?:path|ref)|Cannot lstat|cannot stat path|unsupported file type/i.test(stderr))
     return untracked(repository, path, ranges);
