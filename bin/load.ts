@@ -45,7 +45,7 @@ function compile(name: string, cache: string | undefined): Script {
   const filename = `${__dirname}/chunks/${name}`;
   const source = readFileSync(filename, 'utf8');
   const path = cache && `${cache}/${name}.${process.version}.${process.arch}`;
-  const cachedData = path ? unlessSystemError(() => readBytes(path, source.length * 8 + 4096)) : undefined;
+  const cachedData = path ? unlessSystemError(() => intact(readBytes(path, source.length * 16 + 8192))) : undefined;
   const script = new Script(source, { filename, cachedData });
   // The cache holds the functions that have run. It is saved again now and then, to gain those of other commands.
   const isWanted = !cachedData || script.cachedDataRejected || Math.random() < REFRESH_CHANCE;
@@ -55,7 +55,7 @@ function compile(name: string, cache: string | undefined): Script {
 
 /**
  * One read into a generous buffer, which is quicker than `readFileSync` for bytes. Unused capacity is never touched,
- * and if the file is larger, V8 rejects the truncated cache.
+ * and a larger file counts as damaged.
  */
 function readBytes(path: string, capacity: number): Uint8Array {
   const fd = openSync(path, 'r');
@@ -65,10 +65,25 @@ function readBytes(path: string, capacity: number): Uint8Array {
   return bytes.subarray(0, size);
 }
 
+/**
+ * V8 does not check its cache, and crashes on a damaged one. So the file holds the cache twice, the second time
+ * backwards. Comparing the two takes 0.1 ms, where loading a module for a checksum takes nearly 2 ms.
+ */
+function withMirror(cache: Buffer): Buffer {
+  return Buffer.concat([cache, cache.toReversed()]);
+}
+
+/** The cache in a file that `withMirror` made, or undefined if any of it has changed. */
+function intact(file: Uint8Array): Uint8Array | undefined {
+  const cache = file.subarray(0, file.length >> 1);
+  // oxlint-disable-next-line unicorn/no-array-reverse -- in place, which spares a copy
+  return cache.length > 0 && Buffer.compare(cache, file.subarray(cache.length).reverse()) === 0 ? cache : undefined;
+}
+
 function saveAll(): void {
   for (const [script, path] of unsaved) {
     unlessSystemError(() => {
-      writeFileSync(`${path}.${process.pid}`, script.createCachedData());
+      writeFileSync(`${path}.${process.pid}`, withMirror(script.createCachedData()));
       renameSync(`${path}.${process.pid}`, path);
     });
   }
