@@ -12,6 +12,15 @@ export interface Shell {
 /** `launcherPath` from the common git directory, which a hook's command finds only when it runs. */
 const LAUNCHER = 'libra/bin/libra';
 
+/**
+ * A checkout can ship a folder that git takes for a bare repository, with a launcher in it, but it cannot ship a
+ * `.git`. So git is asked only in a folder that has one, or where `GIT_DIR` says which repository is meant.
+ * `safe.bareRepository` would need git 2.38.
+ */
+const FIND_COMMON_DIR =
+  'until [ -e .git ] || [ "$GIT_DIR" ]; do [ . -ef .. ] && exit 1; cd -P .. || exit; done; ' +
+  'git rev-parse --path-format=absolute --git-common-dir';
+
 export function launcherPath(repository: Repository): string {
   return localPath(repository, 'bin', 'libra');
 }
@@ -22,13 +31,9 @@ export function launcherPath(repository: Repository): string {
  */
 export function hookCommand(provider: string, verb: string, { kind, projectVariable }: Shell): string {
   const args = `hooks ${provider} ${verb}`;
-  const launch = (options: string): string =>
-    `d=$(git ${options}rev-parse --path-format=absolute --git-common-dir) && "$d/${LAUNCHER}"`;
-  // A user's own hooks fire in any checkout, and one could ship a bare repository with a launcher in it.
-  const fallback =
-    kind === 'account'
-      ? `exec /bin/sh -c '${launch('-c safe.bareRepository=explicit ')} ${args} || true'`
-      : `libra() { ${launch(projectVariable ? `-C "$${projectVariable}" ` : '')} "$@"; }`;
+  const start = kind === 'posix' && projectVariable ? `cd "$${projectVariable}"; ` : '';
+  const launch = `d=$(${start}${FIND_COMMON_DIR}) && "$d/${LAUNCHER}"`;
+  const fallback = kind === 'account' ? `exec /bin/sh -c '${launch} ${args} || true'` : `libra() { ${launch} "$@"; }`;
   return `command -v libra >/dev/null || ${fallback} 2>/dev/null; libra ${args} || true`;
 }
 
