@@ -1,5 +1,5 @@
 import type { Repository } from '../../git/repository.ts';
-import { tryGit } from '../../git/run.ts';
+import { NO_FETCH, tryGit } from '../../git/run.ts';
 import type { Session } from '../../model/session.ts';
 import type { SessionHandle } from '../../sessions/listing.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
@@ -47,8 +47,7 @@ async function grep(
   const commits = handles.flatMap(({ commit }) => commit ?? []);
   if (commits.length === 0 || needles.includes('')) return handles;
   const args = [...GREP, ...needles.flatMap((needle) => ['-e', needle]), ...commits, '--'];
-  const env = { LC_ALL: 'C', GIT_NO_LAZY_FETCH: '1', GIT_NO_REPLACE_OBJECTS: '1' };
-  const { status, stdout, stderr } = await tryGit(repository, args, { env });
+  const { status, stdout, stderr } = await tryGit(repository, args, { env: NO_FETCH });
   if (status > 1 || stderr !== '') return handles;
   const matching = new Set(stdout.toString().match(/^\w+(?=:)/gm));
   return handles.filter(({ commit = '', unsealed }) => unsealed ?? matching.has(commit));

@@ -1,11 +1,10 @@
 import type { Repository } from '../../git/repository.ts';
-import { git } from '../../git/run.ts';
+import { git, NO_FETCH } from '../../git/run.ts';
 import { gitLatin1, gitFields } from '../git-output.ts';
 import { entryFrom, SYMLINK, type FileEntry } from './file-entry.ts';
 
 /** Files that git stores as they are, but for line ends. */
 const UNFILTERED = ':(attr:!filter !ident !working-tree-encoding)';
-const WITH_MAGIC = { env: { GIT_LITERAL_PATHSPECS: '0' } };
 /** `H` leaves out what git was told not to look at: `assume-unchanged` and `skip-worktree`. */
 const STAGED = /^H (1[02]0\d{3}) ([0-9a-f]+) 0\t(.*)$/s;
 
@@ -26,11 +25,11 @@ export async function borrowableBlobs(repository: Repository): Promise<Map<strin
 }
 
 async function stagedBlobs(repository: Repository): Promise<Map<string, BorrowableBlob>> {
-  const lines = await gitFields(repository, ['ls-files', '-z', '--stage', '-v', '--', UNFILTERED], WITH_MAGIC);
+  const lines = await gitFields(repository, ['ls-files', '-z', '--stage', '-v', '--', UNFILTERED]);
   const staged = lines.map((line) => STAGED.exec(line)).filter((match) => match !== null);
   const sizes = await git(repository, ['cat-file', '--batch-check=%(objectsize)', '--buffer'], {
     input: staged.map(([, , oid]) => `${oid}\n`).join(''),
-    env: { GIT_NO_LAZY_FETCH: '1', GIT_NO_REPLACE_OBJECTS: '1' },
+    env: NO_FETCH,
   });
   const sizeAt = sizes.split('\n');
   return new Map(staged.map(([, , oid = '', path = ''], index) => [path, { oid, size: Number(sizeAt[index]) }]));
@@ -42,7 +41,7 @@ export async function stagedEntries(
   paths: ReadonlySet<string>,
 ): Promise<Map<string, FileEntry>> {
   const args = ['ls-files', '-z', '--stage', '-v', '--debug', '--', UNFILTERED];
-  const listing = await gitLatin1(repository, args, WITH_MAGIC);
+  const listing = await gitLatin1(repository, args);
   const entries = new Map<string, FileEntry>();
   // oxlint-disable-next-line no-control-regex -- a path ends in NUL, and five lines about it follow
   const records = listing.matchAll(/([^\0]*)\0 {2}ctime: (\d+):(\d+)\n(?:.*\n){3} {2}size: (\d+).*\n/g);
