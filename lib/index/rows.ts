@@ -20,6 +20,7 @@ export interface SessionRows {
   readonly bornAt: string;
   /** How many of its records or segments could not be read. */
   readonly skipped: number;
+  readonly lacksSegment: boolean;
   /** By table. Each row lacks its `session`. */
   readonly tables: Readonly<Record<string, Rows>>;
 }
@@ -35,6 +36,7 @@ export function indexRowsOf(session: Session, version: string): SessionRows {
     summary,
     bornAt: fork?.event.at ?? summary.started_at,
     skipped: problems.length,
+    lacksSegment: session.lacksSegment ?? false,
     tables: { ...turnTables(session), ...usageTables(items), ...evidenceTables(session, items) },
   };
 }

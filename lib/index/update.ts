@@ -33,13 +33,13 @@ export function markRead(database: Database, stem: string): void {
 
 /** Adds whole sessions, each in place of any older version. */
 export function putSessions(database: Database, sessions: readonly SessionRows[]): void {
-  const touched = sessions.flatMap(({ version, summary, bornAt, skipped, tables }) => {
+  const touched = sessions.flatMap(({ version, summary, bornAt, skipped, lacksSegment, tables }) => {
     const stem = stemOf(summary);
     const isListed = database.column(v.string(), 'SELECT version FROM sessions WHERE stem = ?', [stem])[0] === version;
     if (!isListed) forgetListing(database);
     const sharers = deleteSession(database, stem);
     // A missing segment can come back while the commit stays the same, so a session with a gap is read again next time.
-    const isRead = skipped === 0;
+    const isRead = !lacksSegment;
     const id = database.run(
       `INSERT INTO sessions (stem, version, is_read, agent, last_event_at, born_at, skipped, summary)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,

@@ -5,6 +5,13 @@ import { MAX_NESTING } from './limits.ts';
 
 /** Room for the levels that a record adds around a tool's input. */
 const MAX_RECORD_NESTING = MAX_NESTING + 8;
+/** A segment is read no further once so many of its lines are not records. */
+export const MAX_SKIPPED_LINES = 10_000;
+/** After so many skipped lines, only one with a new kind of fault is listed. */
+const MAX_LISTED_LINES = 10;
+/** The fields that every record has take more bytes than this. */
+const SHORTEST_RECORD = 80;
+const NEWLINE = 0x0a;
 
 export interface ParsedRecords {
   readonly records: AgentTraceEvent[];
@@ -12,16 +19,43 @@ export interface ParsedRecords {
   readonly problems: string[];
 }
 
-/** Reads JSONL that may come from anyone. A line that is not a record of this session is reported and skipped. */
-export function parseRecords(jsonl: string, session: SessionKey): ParsedRecords {
-  const parsed: ParsedRecords = { records: [], problems: [] };
-  for (const [index, line] of jsonl.split('\n').entries()) {
-    if (line.trim() === '') continue;
-    const value = tryParseJson(line);
-    if (isRecord(value) && value.session_id === session.id && value.agent === session.agent) parsed.records.push(value);
-    else parsed.problems.push(`line ${index + 1} ${problemWith(value)}`);
+/**
+ * Reads JSONL that may come from anyone. A line that is not a record of this session is reported and skipped.
+ * Parsing a bad line costs far more than a good one, so junk is told by cheap tests, and too much of it ends the reading.
+ */
+export function parseRecords(jsonl: Buffer, session: SessionKey): ParsedRecords {
+  const records: AgentTraceEvent[] = [];
+  const problems: string[] = [];
+  const faults = new Set<string>();
+  let [number, skipped] = [0, 0];
+  for (const line of linesOf(jsonl)) {
+    if (number++ - records.length === MAX_SKIPPED_LINES) {
+      problems.push(`line ${number} and the rest are skipped, after ${MAX_SKIPPED_LINES} lines that are no records`);
+      return { records, problems };
+    }
+    const isListed = skipped < MAX_LISTED_LINES;
+    const mayBeRecord = (isListed || line.length >= SHORTEST_RECORD) && line.includes('"v"');
+    const value = mayBeRecord ? tryParseJson(line.toString()) : undefined;
+    if (isRecord(value) && value.session_id === session.id && value.agent === session.agent) records.push(value);
+    else if (line.length > SHORTEST_RECORD || line.toString().trim() !== '') {
+      const fault = problemWith(value);
+      if (isListed || !faults.has(fault)) problems.push(`line ${number} ${fault}`);
+      faults.add(fault);
+      skipped++;
+    }
   }
-  return parsed;
+  if (skipped > problems.length) problems.push(`${skipped} lines in all are skipped`);
+  return { records, problems };
+}
+
+/** The lines one at a time, so that junk is never split or decoded as a whole. */
+export function* linesOf(jsonl: Buffer): Generator<Buffer, void> {
+  for (let start = 0; start < jsonl.length;) {
+    const newline = jsonl.indexOf(NEWLINE, start);
+    const end = newline < 0 ? jsonl.length : newline;
+    yield jsonl.subarray(start, end);
+    start = end + 1;
+  }
 }
 
 export function formatRecords(records: readonly AgentTraceEvent[]): string {
@@ -33,7 +67,7 @@ export function isNewerFormat(value: unknown): boolean {
 }
 
 function isRecord(value: unknown): value is AgentTraceEvent {
-  return v.is(AgentTraceEvent, value) && !nestsDeeperThan(value, MAX_RECORD_NESTING);
+  return isObject(value) && v.is(AgentTraceEvent, value) && !nestsDeeperThan(value, MAX_RECORD_NESTING);
 }
 
 function problemWith(value: unknown): string {

@@ -12,14 +12,22 @@ export interface Session {
   readonly events: readonly SessionEvent[];
   /** Records that were skipped, and why. */
   readonly problems: readonly string[];
+  /** A segment is missing or corrupt. Unlike any other problem, that can end while the commit stays the same. */
+  readonly lacksSegment?: boolean;
 }
 
-export interface SessionRecords extends Pick<Session, 'summary' | 'problems'> {
+export interface SessionRecords extends Pick<Session, 'summary' | 'problems' | 'lacksSegment'> {
   readonly records: readonly AgentTraceEvent[];
 }
 
 /** The heading is worked out again, so that a session gains whatever has been learnt since it was stored. */
-export function sessionOf({ summary, records, problems }: SessionRecords, viewTool: ViewTool): Session {
+export function sessionOf({ summary, records, problems, lacksSegment }: SessionRecords, viewTool: ViewTool): Session {
   const events = timelineOf(records);
-  return { summary: { ...summary, ...headingOf(events) }, turns: turnsOf(events, viewTool), events, problems };
+  return {
+    summary: { ...summary, ...headingOf(events) },
+    turns: turnsOf(events, viewTool),
+    events,
+    problems,
+    lacksSegment,
+  };
 }

@@ -71,7 +71,7 @@ export class Sessions implements Disposable {
     if (!unsealed || (commit !== undefined && !stored)) return stored && sessionOf(stored, viewTool);
     const records = (await import('../capture/unsealed.ts')).withUnsealed(stored?.records ?? [], unsealed.entries);
     const summary = summaryOf(handle, stored?.summary.generation ?? 1, tallyOf(records));
-    return sessionOf({ summary, records, problems: stored?.problems ?? [] }, viewTool);
+    return sessionOf({ problems: [], ...stored, summary, records }, viewTool);
   }
 
   async read(handle: SessionHandle): Promise<Session> {

@@ -52,7 +52,8 @@ export function readJournalFile({ path, session }: JournalFile): JournalEntry {
   const text = readText(path) ?? '';
   const end = text.indexOf('\n') + 1;
   const run = tryParseJson(text.slice(0, end));
-  return v.is(HookRun, run) ? { run, ...parseRecords(text.slice(end), session) } : parseRecords(text, session);
+  const recordsFrom = (start: number): ParsedRecords => parseRecords(Buffer.from(text.slice(start)), session);
+  return v.is(HookRun, run) ? { run, ...recordsFrom(end) } : recordsFrom(0);
 }
 
 export function dropFromJournal(files: readonly JournalFile[]): void {

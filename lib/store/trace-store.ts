@@ -31,9 +31,10 @@ export interface Segment extends ParsedRecords {
 
 type ObjectType = 'commit' | 'tree' | 'blob';
 
-/** A seal writes segments of at most a few dozen MiB. */
-const MAX_OBJECT_MIB = 256;
-const MAX_OBJECT_BYTES = MAX_OBJECT_MIB * 1024 * 1024;
+const MiB = 1024 * 1024;
+/** A seal writes segments of at most a few dozen MiB, and a tree takes up to 111 bytes for each. */
+const MAX_BYTES: Readonly<Record<ObjectType, number>> = { commit: MiB, tree: 16 * MiB, blob: 256 * MiB };
+const MAX_SUMMARY_BYTES = MiB;
 /** What git says as it exits on a corrupt object. Any other failure says nothing about the object. */
 const CORRUPT = /corrupt|inflate|unable to (?:read|stream|unpack)/;
 
@@ -105,7 +106,7 @@ export class TraceStore implements Disposable {
 
   /** One request to git, since a listing reads thousands. */
   async summary(ref: SessionRef): Promise<Summary | Tombstone> {
-    const blob = await this.objects.read(`${ref.commit}:${SUMMARY_FILE}`, MAX_OBJECT_BYTES).catch(unlessCorrupt);
+    const blob = await this.objects.read(`${ref.commit}:${SUMMARY_FILE}`, MAX_SUMMARY_BYTES).catch(unlessCorrupt);
     return parseSummary(blob?.content.toString(), ref);
   }
 
@@ -115,15 +116,19 @@ export class TraceStore implements Disposable {
   }
 
   async segment(session: SessionKey, oid: string): Promise<Segment> {
-    const text = await this.text(session, oid).catch(asDamage);
-    if (text instanceof Damage) return { records: [], problems: [text.reason], damage: text };
-    const { records, problems } = parseRecords(text, session);
+    const blob = await this.blob(session, oid).catch(asDamage);
+    if (blob instanceof Damage) return { records: [], problems: [blob.reason], damage: blob };
+    const { records, problems } = parseRecords(blob, session);
     return { records, problems: problems.map((problem) => `segment ${oid.slice(0, 12)}, ${problem}`) };
   }
 
-  async recordsIn(session: SessionKey, segments: readonly string[]): Promise<ParsedRecords> {
+  async recordsIn(session: SessionKey, segments: readonly string[]): Promise<Omit<SessionRecords, 'summary'>> {
     const parts = await mapConcurrently(segments, 16, (oid) => this.segment(session, oid));
-    return { records: parts.flatMap(({ records }) => records), problems: parts.flatMap(({ problems }) => problems) };
+    return {
+      records: parts.flatMap(({ records }) => records),
+      problems: parts.flatMap(({ problems }) => problems),
+      lacksSegment: parts.some(({ damage }) => damage?.lostObject !== undefined),
+    };
   }
 
   async commit(session: SessionKey, oid: string): Promise<Commit> {
@@ -137,8 +142,8 @@ export class TraceStore implements Disposable {
     return parseTree(await this.#object(session, oid, 'tree'));
   }
 
-  async text(session: SessionKey, oid: string): Promise<string> {
-    return (await this.#object(session, oid, 'blob')).content.toString();
+  async blob(session: SessionKey, oid: string): Promise<Buffer> {
+    return (await this.#object(session, oid, 'blob')).content;
   }
 
   /** Who the user is to git. */
@@ -158,11 +163,14 @@ export class TraceStore implements Disposable {
   }
 
   async #object(session: SessionKey, oid: string, type: ObjectType, reader = this.objects): Promise<GitObject> {
-    const object = await reader.read(oid, MAX_OBJECT_BYTES).catch(unlessCorrupt);
-    if (object?.type === type && object.size <= MAX_OBJECT_BYTES) return object;
+    const object = await reader.read(oid, MAX_BYTES[type]).catch(unlessCorrupt);
+    if (object?.type === type && object.size <= MAX_BYTES[type]) return object;
     const name = `${type} ${oid.slice(0, 12)}`;
     if (!object) throw new Damage(session, `${name} is missing or corrupt`, oid);
-    throw new Damage(session, `${name} is ${object.type === type ? `over ${MAX_OBJECT_MIB} MiB` : `a ${object.type}`}`);
+    throw new Damage(
+      session,
+      `${name} is ${object.type === type ? `over ${MAX_BYTES[type] / MiB} MiB` : `a ${object.type}`}`,
+    );
   }
 }
 

@@ -66,7 +66,7 @@ test('a summary counted in two parts is that of the whole', () => {
 test('a reader keeps unknown fields and kinds, and skips what is not a record', () => {
   fc.assert(
     fc.property(records, fc.json(), (all, noise) => {
-      const parsed = parseRecords(`${noise}\n${formatRecords(all)}{"v":2}\n{"v":1,"id":"torn`, SESSION);
+      const parsed = parseRecords(Buffer.from(`${noise}\n${formatRecords(all)}{"v":2}\n{"v":1,"id":"torn`), SESSION);
       assert.equal(parsed.records, all);
       assert.is(parsed.problems.length, 3);
       assert.match(parsed.problems[1], 'newer libra');

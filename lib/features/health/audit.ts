@@ -71,9 +71,9 @@ export class SessionAudit {
   }
 
   async #readSummary(oid: string | undefined, isTip: boolean): Promise<void> {
-    const text = oid === undefined ? undefined : await this.#readFile(oid);
+    const blob = oid === undefined ? undefined : await this.#readFile(oid);
     try {
-      this.summary = parseSummary(text, this.#session);
+      this.summary = parseSummary(blob?.toString(), this.#session);
     } catch (error) {
       if (!hasCode(error, 'damaged-session', 'newer-format')) throw error;
       this.isNewer ||= hasCode(error, 'newer-format');
@@ -81,8 +81,8 @@ export class SessionAudit {
     }
   }
 
-  #readFile(oid: string): Promise<string | undefined> {
-    return this.#readOnce(oid, () => this.#store.text(this.#session, oid));
+  #readFile(oid: string): Promise<Buffer | undefined> {
+    return this.#readOnce(oid, () => this.#store.blob(this.#session, oid));
   }
 
   async #readOnce<Content>(oid: string, read: () => Promise<Content>): Promise<Content | undefined> {

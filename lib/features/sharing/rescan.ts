@@ -105,10 +105,14 @@ async function fileHasSecret(
   manifest: Manifest,
   file: TreeEntry,
 ): Promise<boolean> {
-  const text = await store.text(manifest, file.oid);
+  const blob = await store.blob(manifest, file.oid);
+  const text = blob.toString();
   const summary = file.path === SUMMARY_FILE ? tryParseJson(text) : undefined;
-  if (!isObject(summary))
-    return rules.changes(manifest, parseLines(text)).size > 0 || rules.redactor.text(text) !== text;
+  if (!isObject(summary)) {
+    // Junk is too slow to scan, so it counts as a finding, and the rewrite leaves it behind.
+    const lines = parseLines(blob);
+    return !lines || rules.changes(manifest, lines).size > 0 || rules.redactor.text(text) !== text;
+  }
   const captured = Object.fromEntries(Object.entries(summary).filter(([name]) => !COMPUTED_FIELD.test(name)));
   return !isDeepStrictEqual(rules.redactor.event(captured as unknown as AgentTraceEvent), captured);
 }

@@ -1,4 +1,6 @@
 import type { SessionKey } from '../../../model/event.ts';
+import { linesOf, MAX_SKIPPED_LINES } from '../../../model/record.ts';
+import { Damage } from '../../../store/damage.ts';
 import type { TraceStore } from '../../../store/trace-store.ts';
 import { mapConcurrently } from '../../../support/collections.ts';
 import { isObject, tryParseJson } from '../../../support/json.ts';
@@ -10,11 +12,18 @@ export interface SegmentLine {
   readonly fields?: Readonly<Record<string, unknown>>;
 }
 
-export function parseLines(jsonl: string): SegmentLine[] {
-  return jsonl.split('\n').flatMap((text) => {
+/** Undefined for junk: a segment with so many lines that are not JSON objects that no reader gets to its end. */
+export function parseLines(jsonl: Buffer): SegmentLine[] | undefined {
+  const lines: SegmentLine[] = [];
+  let junk = 0;
+  for (const line of linesOf(jsonl)) {
+    const text = line.toString();
     const value = tryParseJson(text);
-    return text === '' ? [] : { text, fields: isObject(value) ? value : undefined };
-  });
+    const fields = isObject(value) ? value : undefined;
+    if (!fields && ++junk > MAX_SKIPPED_LINES) return undefined;
+    if (text !== '') lines.push({ text, fields });
+  }
+  return lines;
 }
 
 export function lineOf(fields: object): SegmentLine {
@@ -27,7 +36,11 @@ export function readLines(
   session: SessionKey,
   segments: readonly string[],
 ): Promise<SegmentLine[][]> {
-  return mapConcurrently(segments, 16, async (oid) => parseLines(await store.text(session, oid)));
+  return mapConcurrently(segments, 16, async (oid) => {
+    const lines = parseLines(await store.blob(session, oid));
+    if (lines) return lines;
+    throw new Damage(session, `segment ${oid.slice(0, 12)} has over ${MAX_SKIPPED_LINES} lines that are no records`);
+  });
 }
 
 export function eventIdOf({ fields }: SegmentLine): string | undefined {
