@@ -16,6 +16,7 @@ export type LocalName =
   | 'locks'
   | 'loose-objects'
   | 'packs'
+  | 'pinned-remote'
   | 'progress'
   | 'receipts.json'
   | 'remote'

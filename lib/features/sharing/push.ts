@@ -5,13 +5,16 @@ import type { SessionKey } from '../../model/event.ts';
 import { refOf, stemOf } from '../../store/layout.ts';
 import { TraceStore, type SessionRef } from '../../store/trace-store.ts';
 import { mapConcurrently } from '../../support/collections.ts';
+import { describeOutgoing, hasPushedTo, type FirstPush } from './first-push.ts';
 import { dropOldText } from './old-text.ts';
 import { SESSIONS_AT_ONCE, retryIfMoved, isSkipped, skip, skipFor, type Skipped } from './outcome.ts';
 import { prepare, type Change, type PreparedPush } from './prepare.ts';
 import { Connection } from './remote/connection.ts';
 import { fetchTheirs } from './remote/fetch.ts';
-import { RemoteTips } from './remote/tips.ts';
-import { findRemotes, withoutCredentials, type RemoteChoice } from './remote/remote.ts';
+import { hasTips, RemoteTips } from './remote/tips.ts';
+import { withoutCredentials } from './remote/address.ts';
+import { pinRemote } from './remote/pin.ts';
+import { findRemotes, type RemoteChoice } from './remote/remote.ts';
 import { send } from './remote/send.ts';
 import { chosenIn, compareRefs, type RefComparison } from './remote/comparison.ts';
 import { RedactionRules } from './text/rules.ts';
@@ -27,6 +30,8 @@ export interface ExchangeOptions extends RemoteChoice {
 
 export interface PushOptions extends ExchangeOptions {
   readonly dryRun?: boolean;
+  /** Called before anything goes to an address that this clone has never pushed to. It throws to stop the push. */
+  readonly approveFirst?: (first: FirstPush) => Promise<void>;
 }
 
 export interface Moved extends SessionKey {
@@ -79,6 +84,8 @@ export async function push(repository: Repository, options: PushOptions): Promis
   for (const remote of remotes) {
     const connection = new Connection(repository, remote, options.canPrompt ?? false);
     await pushInRounds({ store, connection, options, result, redacted: new Set() });
+    const isTraceRemoteInUse = options.remote === undefined && hasTips(repository, remote.url);
+    if (isTraceRemoteInUse && !result.dry_run) pinRemote(repository, remote.name);
   }
   return result;
 }
@@ -88,7 +95,7 @@ async function pushInRounds(job: PushJob): Promise<void> {
   let refs = await compareRefs(store, connection, catchUp(store, { wait: true }));
   const chosen = chosenIn(refs, 'ours', options.ids);
   for (let round = 1; refs.ours.size > 0 || round === 1; round++) {
-    const refused = await pushOnce(job, refs, chosen);
+    const refused = await pushOnce(job, refs, chosen, round === 1);
     if (refused.length === 0) return;
     await sleep(Math.random() * 25 * round);
     const [before, after] = [refs, await compareRefs(store, connection)];
@@ -109,15 +116,27 @@ async function pushOnce(
   job: PushJob,
   refs: RefComparison,
   chosen: ReadonlySet<string> | undefined,
+  isFirstRound: boolean,
 ): Promise<Skipped[]> {
   const tips = new RemoteTips(job.connection, refs);
   const { due, skipped } = await selectForPush(job.store, tips, refs, chosen);
   job.result.skipped.push(...skipped);
+  if (isFirstRound) await askIfFirst(job, refs, due);
   try {
     return await deliver(job, tips, await prepareAll(job, due));
   } finally {
     if (!job.result.dry_run) tips.save();
   }
+}
+
+async function askIfFirst(
+  { store, connection: { remote }, options: { approveFirst } }: PushJob,
+  refs: RefComparison,
+  due: readonly PushCandidate[],
+): Promise<void> {
+  if (!approveFirst || due.length === 0 || hasPushedTo(store.repository, refs)) return;
+  const sessions = await describeOutgoing(store, due);
+  if (sessions.length > 0) await approveFirst({ remote: remote.name, url: withoutCredentials(remote.url), sessions });
 }
 
 async function prepareAll(

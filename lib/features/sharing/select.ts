@@ -1,3 +1,4 @@
+import { readProgress } from '../../capture/progress.ts';
 import { isTombstone } from '../../model/summary.ts';
 import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
 import { mapConcurrently } from '../../support/collections.ts';
@@ -23,12 +24,12 @@ export async function selectForPush(
   refs: RefComparison,
   chosen?: ReadonlySet<string>,
 ): Promise<{ due: PushCandidate[]; skipped: Skipped[] }> {
-  const fresh: PushCandidate[] = [];
+  const fresh: SessionRef[] = [];
   const differing: [ours: SessionRef, theirs: SessionRef, isChosen: boolean][] = [];
   for (const [stem, ours] of refs.ours) {
     const [theirs, isChosen] = [refs.theirs.get(stem), chosen?.has(stem) ?? true];
     if (theirs) differing.push([ours, theirs, isChosen]);
-    else if (isChosen) fresh.push({ ours, needsFetch: false });
+    else if (isChosen) fresh.push(ours);
   }
   const outcomes = await mapConcurrently(differing, 64, ([ours, theirs, isChosen]) => {
     // A damaged session stays selected, so that `prepare` meets the fault and reports it.
@@ -37,8 +38,32 @@ export async function selectForPush(
       (error: unknown) => unlessDamaged(error) ?? asItIs,
     );
   });
-  const due = outcomes.filter((outcome): outcome is PushCandidate => outcome !== undefined && !isSkipped(outcome));
-  return { due: [...fresh, ...due], skipped: outcomes.filter(isSkipped) };
+  const all = [...(await selectFresh(store, tips, fresh, chosen !== undefined)), ...outcomes];
+  const due = all.filter((outcome): outcome is PushCandidate => outcome !== undefined && !isSkipped(outcome));
+  return { due, skipped: all.filter(isSkipped) };
+}
+
+/** Of the sessions that the remote lacks, a teammate's goes only if it is named: they chose where to share it. */
+function selectFresh(
+  store: TraceStore,
+  tips: RemoteTips,
+  fresh: readonly SessionRef[],
+  areNamed: boolean,
+): Promise<(PushCandidate | Skipped)[]> {
+  const isFromElsewhere = tips.heldOnlyElsewhere();
+  return mapConcurrently(fresh, 64, async (ours) =>
+    !areNamed && isFromElsewhere(ours) && (await isTeammates(store, ours))
+      ? skip(ours, 'pulled', 'pulled from another remote; such a session goes only if you name it')
+      : { ours, needsFetch: false },
+  );
+}
+
+/** Whether the session was never sealed here, or someone else began it. A tombstone holds nothing of anyone's. */
+async function isTeammates(store: TraceStore, session: SessionRef): Promise<boolean> {
+  const [summary, identity] = await Promise.all([store.summary(session).catch(unlessDamaged), store.identity()]);
+  if (summary && isTombstone(summary)) return false;
+  const isByAnother = summary?.author && identity && !summary.author.endsWith(`<${identity.email}>`);
+  return isByAnother || !readProgress(store.repository, session);
 }
 
 async function selectDiffering(

@@ -9,7 +9,12 @@ export function hasTerminal({ stdin, stderr }: LibraContext): boolean {
 }
 
 /** Shows what is at stake and asks. Throws unless the answer is yes; with no terminal, it says the same and refuses. */
-export async function confirm(context: LibraContext, action: string, stakes: readonly string[]): Promise<void> {
+export async function confirm(
+  context: LibraContext,
+  action: string,
+  stakes: readonly string[],
+  ifDeclined = 'nothing was removed',
+): Promise<void> {
   if (!hasTerminal(context)) {
     const message = [`this would ${action}, and there is no terminal to ask on`, ...stakes].join('\n');
     throw usageError(message, 'Add --yes to go ahead.');
@@ -26,5 +31,5 @@ export async function confirm(context: LibraContext, action: string, stakes: rea
   // Ctrl-C and Ctrl-D leave the cursor after the question.
   if (answer === undefined) context.stderr.write('\n');
   if (!/^y(?:es)?$/i.test(answer?.trim() ?? ''))
-    throw new LibraError('cancelled', 'nothing was removed', { exitCode: EXIT.problem });
+    throw new LibraError('cancelled', ifDeclined, { exitCode: EXIT.problem });
 }

@@ -7,7 +7,7 @@ import { oneLine } from '../../../text/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 import { fitted, rowsOf } from './rows.ts';
 
-const placeOf = (remote: string, url: string): string => oneLine(remote === url ? url : `${remote} (${url})`);
+export const placeOf = (remote: string, url: string): string => oneLine(remote === url ? url : `${remote} (${url})`);
 const erases = ({ change }: Moved): boolean => change === 'forgotten' || change === 'rewritten';
 
 export function renderPush({ remote, urls, dry_run, sessions, failed }: PushResult, screen: Screen): string {

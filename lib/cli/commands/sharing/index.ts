@@ -4,5 +4,13 @@ import { ForgetCommand } from './forget.ts';
 import { PullCommand } from './pull.ts';
 import { PushCommand } from './push.ts';
 import { ScrubCommand } from './scrub.ts';
+import { SettingsCommand } from './settings.ts';
 
-export const sharingCommands: Commands = [PushCommand, PullCommand, ScrubCommand, ForgetCommand, CleanCommand];
+export const sharingCommands: Commands = [
+  PushCommand,
+  PullCommand,
+  SettingsCommand,
+  ScrubCommand,
+  ForgetCommand,
+  CleanCommand,
+];

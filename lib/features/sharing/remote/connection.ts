@@ -2,7 +2,8 @@ import { objectFormatOf, type Repository } from '../../../git/repository.ts';
 import { tryGit, type GitResult } from '../../../git/run.ts';
 import { LibraError } from '../../../model/errors.ts';
 import type { Env } from '../../../support/environment.ts';
-import { withoutCredentials, type Remote } from './remote.ts';
+import { withoutCredentials } from './address.ts';
+import type { Remote } from './remote.ts';
 
 /**
  * git is given a remote that exists for one command only. Through the user's own, a push or fetch would also obey its

@@ -1,11 +1,11 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Repository } from '../../../git/repository.ts';
 import { git, gitFailed, tryGit } from '../../../git/run.ts';
 import { LibraError } from '../../../model/errors.ts';
-import { readSettings, SETTINGS_FILE } from '../../../settings/settings.ts';
-import { localPath } from '../../../store/local.ts';
-import { readText, writePrivate } from '../../../support/files.ts';
+import { SETTINGS_FILE } from '../../../settings/settings.ts';
+import { withoutCredentials } from './address.ts';
+import { traceRemote } from './pin.ts';
 
 /** One address that traces go to or come from. */
 export interface Remote {
@@ -31,13 +31,12 @@ export async function findRemotes(
   { remote: flag, cwd }: RemoteChoice,
   direction: 'push' | 'pull',
 ): Promise<[Remote, ...Remote[]]> {
-  const configured = flag === undefined ? configuredRemote(repository) : undefined;
-  const name = flag ?? configured ?? 'origin';
+  const { name, isSetting } = flag === undefined ? await traceRemote(repository) : { name: flag, isSetting: false };
   const args = ['remote', 'get-url', ...(direction === 'push' ? ['--push', '--all'] : []), '--', name];
   const [config, urls] = await Promise.all([remoteConfig(repository, name), tryGit(repository, args)]);
   if (config.length === 0) {
     // A committed file must not be able to choose an address, so only the flag may be one.
-    if (flag === undefined || !/[/\\:]/.test(flag)) throw noSuchRemote(name, configured !== undefined);
+    if (flag === undefined || !/[/\\:]/.test(flag)) throw noSuchRemote(name, isSetting);
     const url = existsSync(resolve(cwd, flag)) ? resolve(cwd, flag) : flag;
     return [
       {
@@ -51,27 +50,6 @@ export async function findRemotes(
   const [first = '', ...others] = urls.stdout.toString().trim().split('\n');
   const at = (url: string): Remote => ({ name, url, settings: config.filter(([key]) => TRANSPORT_KEYS.has(key)) });
   return [at(first), ...others.map(at)];
-}
-
-/** `text` without the credentials of any URL in it. */
-export function withoutCredentials(text: string): string {
-  return text.replaceAll(/(?<!ssh:)\/\/[^/\s]*@/g, '//');
-}
-
-/** The setting is remembered in the clone, so that checking out a branch that lacks it does not send traces to `origin`. */
-function configuredRemote(repository: Repository): string | undefined {
-  const path = localPath(repository, 'remote');
-  const [{ remote }, remembered] = [readSettings(repository.workTree), readText(path)];
-  if (remote === 'origin') rmSync(path, { force: true });
-  else if (remote !== undefined && remote !== remembered) writePrivate(path, remote);
-  if (remote !== undefined || remembered === undefined) return remote;
-  throw new LibraError(
-    'no-remote',
-    `traces go to "${remembered}", but this checkout's ${SETTINGS_FILE} does not say so`,
-    {
-      hint: `Add \`--remote ${remembered}\`. To go back to origin for good, set "remote": "origin" in ${SETTINGS_FILE}.`,
-    },
-  );
 }
 
 async function remoteConfig(repository: Repository, name: string): Promise<[key: string, value: string][]> {

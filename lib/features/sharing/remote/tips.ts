@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../../../git/repository.ts';
 import type { SessionKey } from '../../../model/event.ts';
@@ -6,18 +7,24 @@ import { stemOf } from '../../../store/layout.ts';
 import { localPath } from '../../../store/local.ts';
 import type { SessionRef } from '../../../store/trace-store.ts';
 import { listFolder, readText, writePrivate } from '../../../support/files.ts';
-import type { Connection } from './connection.ts';
 import { compareLines, lineFor, linesIn, sessionsIn } from './listing.ts';
-import { withoutCredentials } from './remote.ts';
+import { withoutCredentials } from './address.ts';
 import type { RefComparison } from './comparison.ts';
+import type { Connection } from './connection.ts';
 
 const folderOf = (repository: Repository): string => localPath(repository, 'shared');
+const pathOf = (repository: Repository, url: string): string =>
+  join(folderOf(repository), hash('sha1', withoutCredentials(url)));
+
+/** Whether this clone has pushed sessions to the address, or pulled some from it. */
+export const hasTips = (repository: Repository, url: string): boolean => existsSync(pathOf(repository, url));
 
 /**
  * The commit of each session that a remote last held and this clone took into account. Tracking refs would say the
  * same, but would keep forgotten text reachable. If the file is lost, sessions only count as never pushed.
  */
 export class RemoteTips {
+  readonly #repository: Repository;
   readonly #path: string;
   readonly #saved: string;
   readonly #common: readonly string[];
@@ -25,7 +32,8 @@ export class RemoteTips {
   readonly #differing: Map<string, SessionRef>;
 
   constructor({ repository, remote }: Connection, { common, theirs }: RefComparison) {
-    this.#path = join(folderOf(repository), hash('sha1', withoutCredentials(remote.url)));
+    this.#repository = repository;
+    this.#path = pathOf(repository, remote.url);
     this.#saved = readText(this.#path) ?? '';
     this.#common = common;
     const [, noted] = compareLines(linesIn(this.#saved), common);
@@ -41,6 +49,12 @@ export class RemoteTips {
     return this.commitOf(ref) === ref.commit;
   }
 
+  /** Makes a test for the sessions that another remote is known to have held, and this one is not. */
+  heldOnlyElsewhere(): (session: SessionKey) => boolean {
+    const [here, anywhere] = [heldIn([this.#saved]), heldAnywhere(this.#repository)];
+    return (session) => here(session).length === 0 && anywhere(session).length > 0;
+  }
+
   note(ref: SessionRef): void {
     this.#differing.set(stemOf(ref), ref);
   }
@@ -54,7 +68,10 @@ export class RemoteTips {
 /** Looks up the commits of a session that any remote is known to have held, as of now. */
 export function heldAnywhere(repository: Repository): (session: SessionKey) => readonly string[] {
   const folder = folderOf(repository);
-  const texts = listFolder(folder).map((name) => readText(join(folder, name)) ?? '');
+  return heldIn(listFolder(folder).map((name) => readText(join(folder, name)) ?? ''));
+}
+
+function heldIn(texts: readonly string[]): (session: SessionKey) => readonly string[] {
   let notes: Map<string, SessionRef>[] | undefined;
   return (session) => {
     notes ??= texts.map((text) => sessionsIn(linesIn(text)));
