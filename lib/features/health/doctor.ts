@@ -1,5 +1,4 @@
 import type { Repository } from '../../git/repository.ts';
-import { readSettings } from '../../settings/settings.ts';
 import { TraceStore } from '../../store/trace-store.ts';
 import type { Invocation } from '../../support/environment.ts';
 import { checkFailures, checkJournal, checkMissed } from './checks/capture.ts';
@@ -8,6 +7,7 @@ import { checkAnyEnabled, checkHooks, checkRetired } from './checks/hooks.ts';
 import { checkCommands } from './checks/probe.ts';
 import { checkRemotes } from './checks/remotes.ts';
 import { checkStore } from './checks/store.ts';
+import { checkSettings } from './settings.ts';
 import { inspectAll, readStatus, type AgentStatus } from './status.ts';
 
 export interface CheckResult extends Omit<Check, 'repair'> {
@@ -72,12 +72,6 @@ async function examine(store: TraceStore, self: Invocation['self']): Promise<Exa
     }),
   ]);
   return { checks: groups.flat(), agents };
-}
-
-/** `readSettings` throws on broken settings, and `attempt` reports that error with its hint. */
-function checkSettings({ workTree }: Repository): Check[] {
-  readSettings(workTree);
-  return [];
 }
 
 /** Runs each repair once, and gives the ones that failed. */

@@ -11,6 +11,7 @@ import { readActivity, type Activity } from '../../store/activity.ts';
 import { listJournal, type JournalFile } from '../../store/journal-reader.ts';
 import { TraceStore } from '../../store/trace-store.ts';
 import { openFailures, type OpenFailure } from './failures.ts';
+import { settingsNotes, type SettingsNote } from './settings.ts';
 import { findUnrecorded, type Unrecorded } from './unrecorded.ts';
 
 export interface AgentStatus {
@@ -36,6 +37,7 @@ export interface Status {
   readonly agents: readonly AgentStatus[];
   /** Those of no agent, such as in housekeeping. */
   readonly failures: readonly OpenFailure[];
+  readonly settings: readonly SettingsNote[];
 }
 
 export interface Installation {
@@ -83,6 +85,7 @@ export async function readStatus(
   return {
     agents: observed.map((one) => statusOf(one, journal, failures, unrecorded)),
     failures: failures.filter(({ agent }) => agent === ''),
+    settings: settingsNotes(repository),
   };
 }
 

@@ -18,7 +18,7 @@ const STATES: Record<AgentStatus['state'], readonly [Style, string]> = {
 const LABEL_WIDTH = 'subagent-start'.length;
 const MOST_FAILURES = 3;
 
-export function renderStatus({ agents, failures }: Status, repository: Repository, screen: Screen): string {
+export function renderStatus({ agents, failures, settings }: Status, repository: Repository, screen: Screen): string {
   const block = (heading: string, rows: readonly Row[]): string =>
     [heading, ...rows.flatMap(([label, text]) => labelled(`  ${label.padEnd(LABEL_WIDTH)}`, text, screen))].join('\n');
   const sections = agents.map((agent) => ({ agent, rows: rowsOf(agent, repository, screen) }));
@@ -31,6 +31,11 @@ export function renderStatus({ agents, failures }: Status, repository: Repositor
   return [
     ...blocks,
     failures.length > 0 && block(screen.paint('bold', 'Housekeeping'), failureRows(failures, screen)),
+    settings.length > 0 &&
+      block(
+        screen.paint('bold', 'Settings'),
+        settings.map(({ code, message }) => [code.replace('-', ' '), message]),
+      ),
     quiet.length > 0 && screen.paint('dim', `Not enabled: ${quiet.map(({ agent }) => agent.label).join(', ')}`),
     whatNext(agents, failures).join('\n'),
   ]

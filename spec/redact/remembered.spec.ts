@@ -1,0 +1,93 @@
+import { rmSync } from 'node:fs';
+import fc from 'fast-check';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { redactorFor } from '../../lib/redact/repository.ts';
+import { readSettings } from '../../lib/settings/settings.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { fakeToken } from './fakes.ts';
+
+const CUSTOM = '[REDACTED:custom]';
+
+/** Writes the rules, or removes the file, and gives the redactor that a hook would then use. */
+function withRules(project, redaction) {
+  if (redaction) project.write('.libra.json', JSON.stringify({ redaction }));
+  else rmSync(project.path('.libra.json'), { force: true });
+  return redactorFor(project.dir, {});
+}
+
+const notes = async (project) => (await project.json('agent', 'status')).settings.map(({ code }) => code);
+
+test('a rule holds in every checkout and work tree until its removal is accepted', async () => {
+  using project = sandbox();
+  project.git('worktree', 'add', '--quiet', '../linked');
+  withRules(project, { patterns: ['ACME-\\d+'], neverRecord: ['customers/'] });
+
+  for (const redactor of [withRules(project), redactorFor(project.path('../linked'), {})])
+    assert.equal([redactor.text('ACME-1'), redactor.guardFor('customers/a.csv')], [CUSTOM, 'never-record']);
+  assert.equal(await notes(project), ['remembered']);
+  assert.match((await project.libra(['agent', 'settings'])).stdout, 'patterns  ACME-\\d+');
+  assert.is((await project.libra(['agent', 'settings', '--accept'])).status, 129, 'it asks first');
+
+  await project.json('agent', 'settings', '--accept', '--yes');
+  assert.is(withRules(project).text('ACME-1'), 'ACME-1');
+  assert.equal(await notes(project), []);
+});
+
+test('an exception that a branch brings is not in force until it is accepted', async () => {
+  using project = sandbox();
+  const token = fakeToken();
+  await project.json('agent', 'enable', '--agent', 'claude-code');
+  project.git('checkout', '--quiet', '-b', 'pull-request');
+  const rules = { allow: [token], neverRecord: ['*.sql', '!dump.sql'] };
+
+  const before = withRules(project, rules);
+  assert.equal([before.text(token), before.guardFor('dump.sql')], ['[REDACTED:github-token]', 'never-record']);
+  assert.equal(await notes(project), ['unaccepted']);
+
+  await project.json('agent', 'settings', '--accept', '--yes');
+  const after = withRules(project, rules);
+  assert.equal([after.text(token), after.guardFor('dump.sql')], [token, undefined]);
+});
+
+test('an exception outlasts a visit to an older branch, but not its removal from the default one', () => {
+  using project = sandbox();
+  const token = fakeToken();
+  const isAllowed = (rules) => withRules(project, rules).text(token) === token;
+  assert.ok(isAllowed({ allow: [token] }));
+  project.git('checkout', '--quiet', '-b', 'older');
+  assert.equal([isAllowed(), isAllowed({ allow: [token] })], [false, true]);
+  project.git('checkout', '--quiet', 'main');
+  assert.equal([isAllowed(), isAllowed({ allow: [token] })], [false, false]);
+});
+
+test('no run of later settings uncovers a path that the first ones covered', () => {
+  using project = sandbox();
+  const lines = fc.shuffledSubarray(['*.sql', '!a*.sql', 'ab.sql', '!ab.sql', 'b.sql', '!*'], { minLength: 1 });
+  const covered = (neverRecord) => ['a.sql', 'ab.sql', 'b.sql'].filter(withRules(project, { neverRecord }).guardFor);
+  const property = fc.property(lines, fc.array(lines, { maxLength: 4 }), (first, later) => {
+    rmSync(project.path('.git/libra'), { recursive: true, force: true });
+    const atFirst = covered(first);
+    return later.map(covered).every((now) => atFirst.every((path) => now.includes(path)));
+  });
+  fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
+test('comments, trailing commas and the keys of a later release break nothing', async () => {
+  using project = sandbox();
+  project.write('.libra.json', '// Ours\n{"redaction": {"patterns": ["a//b", /* too */],}, "theme": "dark",}');
+  assert.is(redactorFor(project.dir, {}).text('a//b'), CUSTOM);
+  assert.equal(await notes(project), ['unknown-key']);
+});
+
+test('a key that is misspelt or misplaced is refused', async () => {
+  using project = sandbox();
+  for (const key of ['redactoin', 'Redaction', 'redact', 'remtoe', 'traceRemote', 'neverRecord', 'never_record']) {
+    project.write('.libra.json', JSON.stringify({ [key]: {} }));
+    assert.throws(() => readSettings(project.dir), new RegExp(`${key} is not one of`));
+  }
+  project.write('.libra.json', '{"privacy": {"patterns": ["a"]}}');
+  assert.equal(await notes(project), ['broken']);
+});
+
+test.run();
