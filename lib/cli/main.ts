@@ -7,7 +7,7 @@ import type { GlobalFlags } from '../support/global-flags.ts';
 import type { LibraContext } from './command.ts';
 import { commands } from './commands/index.ts';
 import { signatureOf } from './help/signature.ts';
-import { commandsUnder, findCommand, nameOf, type CommandType } from './lookup.ts';
+import { commandsUnder, findCommand, nameOf, withFullName, type CommandType } from './lookup.ts';
 import { Output, type Stream } from './output.ts';
 import { screenOf } from './text/screen.ts';
 
@@ -41,7 +41,7 @@ async function dispatch(argv: readonly string[], context: LibraContext): Promise
   if (!chosen) return showGroup(args, context);
 
   if (options(args).some((arg) => HELP_FLAGS.includes(arg))) return showHelp(chosen, context);
-  const command = await parse(chosen, withDetachedNumbers(args), context);
+  const command = await parse(chosen, withDetachedNumbers(withFullName(chosen, args)), context);
   return command.validateAndExecute();
 }
 

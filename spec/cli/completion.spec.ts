@@ -18,6 +18,10 @@ test('bash completes commands, flags, agents and session ids', async () => {
   };
 
   assert.is(await complete('agent sess'), 'session');
+  assert.is(await complete('ag'), 'agent');
+  assert.is(await complete('sess'), 'session');
+  assert.is(await complete('session l'), 'list');
+  assert.is(await complete('session list --s'), '--since');
   assert.is(await complete('agent session list --s'), '--since');
   assert.is(await complete('agent session list --agent cl'), 'claude-code');
   assert.is(await complete('agent session show '), 'abc-123');

@@ -43,6 +43,9 @@ test('a mistake on the command line is named, with what to do instead', async ()
   using project = sandbox();
   const cases = {
     'agent sesion list': 'Did you mean `libra agent session list`?',
+    'sesion list': 'Did you mean `libra agent session list`?',
+    'session lst': '"libra session lst" is not a command\nhint: Did you mean `libra agent session list`?',
+    'session list mine': 'does not expect "mine"',
     'agent session list --limt 3': 'has no flag "--limt"\nhint: Did you mean --limit?',
     'agent session list --limit': '--limit needs a value',
     'agent session list --agent codex --agent=claude': '--agent is given more than once',
@@ -61,6 +64,23 @@ test('a mistake on the command line is named, with what to do instead', async ()
     assert.equal([status, stdout], [129, ''], line);
     assert.match(stderr, words);
   }
+});
+
+test('every command and group is the same with and without the word agent', async () => {
+  for (const command of commands) {
+    for (const path of command.paths) {
+      const short = path.filter((word) => word !== 'agent');
+      assert.is(findCommand(commands, short), command);
+      assert.is(findCommand(commands, ['agent', ...short]), command);
+    }
+  }
+  using project = sandbox();
+  for (const line of ['session list --json', 'search agent --json', 'why --help', 'session', 'remove codex']) {
+    const [short, full] = [await project.libra(line.split(' ')), await project.libra(['agent', ...line.split(' ')])];
+    assert.equal([short.status, short], [0, full], line);
+  }
+  assert.is(JSON.parse((await project.libra(['session', 'list', '--json'])).stdout).command, 'agent session list');
+  assert.match((await project.libra(['help', 'why'])).stdout, 'Usage: libra agent why');
 });
 
 test('a wrapped remark keeps a command on one line', () => {

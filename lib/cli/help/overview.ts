@@ -3,7 +3,12 @@ import { nameOf } from '../lookup.ts';
 import type { Screen } from '../text/screen.ts';
 import { GLOBAL_FLAGS, labelOf } from './signature.ts';
 
-const INTRO = ["libra keeps the record of your coding agents' sessions in git.", '', 'Usage: libra <command> [flags]'];
+const INTRO = [
+  "libra keeps the record of your coding agents' sessions in git.",
+  '',
+  'Usage: libra <command> [flags]',
+  'The word `agent` is optional: `libra search` is `libra agent search`.',
+];
 
 /** One line a command, under its category. */
 export function renderOverview(commands: Commands, { paint }: Screen): string {

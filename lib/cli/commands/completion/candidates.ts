@@ -1,7 +1,7 @@
 import type { Commands } from '../../command.ts';
 import { AGENT_NAMES } from '../../flags.ts';
 import { GLOBAL_FLAGS, signatureOf } from '../../help/signature.ts';
-import { commandsUnder, findCommand, nameOf } from '../../lookup.ts';
+import { commandsUnder, findCommand, nameOf, OPTIONAL_WORD, shortPathsOf, withoutOptionalWord } from '../../lookup.ts';
 
 /** Called only where such an id is expected. */
 export type IdSource = (kind: 'session' | 'checkpoint') => Promise<readonly string[]>;
@@ -27,10 +27,17 @@ async function everyCandidate(
   const { value } = flags.find(({ names }) => names.includes(typed.at(-1) ?? '')) ?? {};
   if (value) return value.placeholder === 'ID' ? ids('session') : (value.choices ?? []);
   if (current.startsWith('-')) return [...flags, ...GLOBAL_FLAGS].flatMap(({ names }) => names.at(-1) ?? []);
-  if (!command) return commandsUnder(commands, typed).flatMap(({ paths }) => paths?.[0]?.[typed.length] ?? []);
+  if (!command) return nextWords(typed, commands);
 
   const name = operand?.name ?? '';
   if (name.startsWith('ID')) return ids(nameOf(command).includes('checkpoint') ? 'checkpoint' : 'session');
   if (name.startsWith('AGENT')) return AGENT_NAMES;
   return name.split('|').filter((word) => /^[a-z]+$/.test(word));
+}
+
+/** The words that can come next in a command's name. */
+function nextWords(typed: readonly string[], commands: Commands): string[] {
+  const position = withoutOptionalWord(typed).length;
+  const words = commandsUnder(commands, typed).flatMap((command) => shortPathsOf(command)[0]?.[position] ?? []);
+  return typed.length === 0 ? [OPTIONAL_WORD, ...words] : words;
 }
