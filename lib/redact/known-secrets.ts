@@ -1,8 +1,7 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { hasCode } from '../model/errors.ts';
 import type { Env } from '../support/environment.ts';
-import { readText } from '../support/files.ts';
 import { isCredentialFile } from './guards/paths.ts';
 import { lazy } from './matching.ts';
 import { hasMixedCase, looksRandom } from './randomness.ts';
@@ -104,10 +103,15 @@ function list(folder: string): { files: string[]; folders: string[] } {
 /** A .env may be a Python environment, or a pipe that a password manager serves and that would block the hook. */
 function readIfFile(path: string): string {
   try {
-    return statSync(path).isFile() ? (readText(path)?.trimStart() ?? '') : '';
+    return statSync(path).isFile() ? decode(readFileSync(path)) : '';
   } catch (error) {
     // What this process cannot read, the agent cannot either.
-    if (hasCode(error, 'EACCES', 'EPERM')) return '';
+    if (hasCode(error, 'EACCES', 'EPERM', 'ENOENT')) return '';
     throw error;
   }
+}
+
+/** Windows PowerShell saves text as UTF-16. The decoder drops the byte order mark. */
+function decode(bytes: Buffer): string {
+  return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8').decode(bytes);
 }

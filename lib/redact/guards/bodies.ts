@@ -37,7 +37,7 @@ export function findGuardedLines(text: string, guard: Guard | undefined, guardFo
     const applied = section ? section.guard : (named?.guard ?? guard);
     const from = named?.from ?? start;
     if (applied === 'never-record') dropLine(from, end, found);
-    else if (applied) dropValues(text.slice(from, end), from, found);
+    else if (applied) dropValues(text.slice(from, end), from, found, applied === 'credential-lines');
   }
 }
 
@@ -70,8 +70,8 @@ const lineShapes = lazy(() => ({
     /\b\w{1,100}=("[^"]*"|'[^']*'|[^\s"']+)|"[\w.-]{1,100}": ?("[^"]*")|\b(?:echo|printf) (?:-n )?("[^"=]*"|'[^'=]*'|[^\s"'=]+) ?>|\bpassword (\S+)$/dg,
 }));
 
-/** In a credential file, names, sections and comments stay, and values go. */
-function dropValues(line: string, offset: number, found: Span[]): void {
+/** In a credential file, names, sections and comments stay, and values go. Among other output, only `NAME=value` does. */
+function dropValues(line: string, offset: number, found: Span[], isMixed: boolean): void {
   const { gutter, entry, inline } = lineShapes();
   const take = (start: number, value: string): void => {
     const quoted = /^(["'])(.*)\1[,;]?$/.exec(value)?.[2];
@@ -83,6 +83,7 @@ function dropValues(line: string, offset: number, found: Span[]): void {
   const start = gutter.exec(line)?.[0].length ?? 0;
   const content = line.slice(start).trimEnd();
   const name = entry.exec(content)?.[0];
+  if (isMixed && !name?.trimEnd().endsWith('=')) return;
   if (name && !isMessage(name, content)) take(start + name.length, content.slice(name.length));
   else if (/^[^\s#[<]\S*$/.test(content) && !/^(?:-----|EOF$|["\w.-]+:$|\w{1,19}=$|[A-Z\d_]+=$)/.test(content))
     take(start, content);

@@ -1,11 +1,16 @@
 import { posix } from 'node:path';
+import ignore from 'ignore';
 import type { Guard } from '../../model/event.ts';
+import { relativeToRoots } from '../../text/paths.ts';
 import { lazy, remembered } from '../matching.ts';
 
 export type GuardFor = (path: string) => Guard | undefined;
 
 /** Files that show the form of a credential file, and hold nothing. */
-const TEMPLATE = /[._-](?:example|sample|template|tmpl|tpl|dist|defaults|schema)(?:\.|$)/;
+const TEMPLATE = /[._-](?:example|sample|template|tmpl|tpl|dist|defaults|schema)(?:\.|$)|^(?:example|sample|template)[._-]/;
+/** Folders whose files are named for what they are about: workflows, a chart's templates and translations. */
+const ABOUT_SECRETS =
+  /(?:^|\/)(?:\.github\/workflows|templates|locales?|i18n|l10n|translations|lang)\/(?:.*\/)?[^/]*(?:secrets?|credentials)[^/]*$/;
 const SOURCE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|php|cs|md|html|lock|pub)$/;
 
 const CREDENTIAL_NAME =
@@ -19,6 +24,9 @@ const CREDENTIAL_PLACE =
 export const CREDENTIAL_FILE_PARTS =
   '.env|.dev.vars|.flaskenv|netrc|npmrc|pypirc|pgpass|.cnf|credentials|htpasswd|.s3cfg|.boto|.vault|.docker|.terraformrc|.databrickscfg|.sentryclirc|.authinfo|secret|kube|rclone|id_rsa|id_dsa|id_ec|id_ed|account|.key|.p8|.p12|.pfx|.jks|.ppk|.pem|hosts.yml|auth.json|/shadow';
 
+/** Deeper folders are not looked at, which bounds the work for a hostile path. */
+const MAX_DEPTH = 64;
+
 const parts = lazy(() => CREDENTIAL_FILE_PARTS.split('|'));
 
 /** Whether a file exists to hold credentials. `path` has forward slashes. */
@@ -27,53 +35,45 @@ export function isCredentialFile(path: string): boolean {
   if (!parts().some((part) => lower.includes(part))) return false;
   const name = lower.slice(lower.lastIndexOf('/') + 1);
   const isKnown = CREDENTIAL_NAME.test(name) || CREDENTIAL_ENDING.test(name) || CREDENTIAL_PLACE.test(`/${lower}`);
-  return isKnown && !TEMPLATE.test(name) && !SOURCE.test(name);
+  return isKnown && !TEMPLATE.test(name) && !SOURCE.test(name) && !ABOUT_SECRETS.test(lower);
+}
+
+/** Whether a credential file is of the kind whose lines are `NAME=value`. */
+export function holdsAssignments(path: string): boolean {
+  return /(?:\/\.env[^/]*|\.env|\/\.(?:npmrc|flaskenv|dev\.vars))$/i.test(path);
 }
 
 /** Tells guarded files from others. `neverRecord` holds patterns as in .gitignore, relative to `workTree`. */
 export function pathGuard(neverRecord: readonly string[], workTree: string | undefined): GuardFor {
-  const root = workTree && `${withSlashes(workTree).replace(/\/$/, '')}/`;
-  const globs = neverRecord.map(compileGlob);
+  const isListed = pathMatcher(neverRecord);
+  const isNeverRecorded = (path: string): boolean => {
+    const inside = workTree !== undefined && /^(?:\/|\w:)/.test(path) ? relativeToRoots(path, [workTree]) : undefined;
+    if (inside !== undefined) return isListed(inside);
+    // A path that does not start at the work tree's root may reach it by a link, or from another folder, so there an
+    // anchored pattern matches at any depth: to leave out too much is the safe mistake.
+    const names = path.split('/').slice(-MAX_DEPTH);
+    return names.some((_, index) => isListed(names.slice(index).join('/')));
+  };
   return remembered((written) => {
     const path = withSlashes(written);
-    const inside = root && path.startsWith(root) ? path.slice(root.length) : undefined;
-    const isNeverRecorded = globs.findLast((glob) => matches(glob, path, inside))?.includes;
-    if (isNeverRecorded) return 'never-record';
+    if (neverRecord.length > 0 && isNeverRecorded(path)) return 'never-record';
     return isCredentialFile(path) ? 'credential-file' : undefined;
   });
+}
+
+/**
+ * Matches relative paths, of files or folders, as git matches a .gitignore. Case and Unicode form are ignored, because
+ * the usual file systems of macOS and Windows ignore them.
+ */
+export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
+  const rules = lazy(() => ignore().add(patterns.map((pattern) => pattern.normalize().replace(/^(!?)\.\//, '$1/'))));
+  return (written) => {
+    const path = written.normalize().split('/', MAX_DEPTH).join('/');
+    return ignore.isPathValid(path) && (rules().ignores(path) || rules().ignores(`${path}/`));
+  };
 }
 
 function withSlashes(path: string): string {
   const slashed = path.replaceAll('\\', '/');
   return slashed.includes('./') || slashed.includes('//') ? posix.normalize(slashed) : slashed;
-}
-
-interface Glob {
-  readonly includes: boolean;
-  readonly anchored: boolean;
-  readonly pattern: RegExp;
-}
-
-/**
- * A path that does not start at the work tree's root may reach it by a link, or from another folder, so there an
- * anchored pattern matches at any depth: to leave out too much is the safe mistake.
- */
-function matches({ anchored, pattern }: Glob, path: string, inside: string | undefined): boolean {
-  const match = pattern.exec(inside ?? path);
-  return match !== null && (!anchored || inside === undefined || match.index === 0);
-}
-
-const GLOB_PARTS: Readonly<Record<string, string>> = { '**/': '(?:.*/)?', '**': '.*', '*': '[^/]*', '?': '[^/]' };
-
-function compileGlob(written: string): Glob {
-  const includes = !written.startsWith('!');
-  const glob = written.slice(includes ? 0 : 1).replace(/\/(?:\*\*)?$/, '');
-  const source = glob
-    .replace(/^\.?\//, '')
-    .replace(
-      /\*\*\/?|\[!?\w(?:\w|-\w)*\]|[^\w/]/g,
-      (part) => GLOB_PARTS[part] ?? (part.length > 1 ? part.replace('!', '^') : `\\${part}`),
-    );
-  // Case is ignored because the usual file systems of macOS and Windows ignore it.
-  return { includes, anchored: glob.includes('/'), pattern: new RegExp(`(?:^|/)${source}(?:/|$)`, 'i') };
 }

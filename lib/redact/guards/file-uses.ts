@@ -1,0 +1,180 @@
+import { posix } from 'node:path';
+import { normalise } from '../../text/paths.ts';
+import { parseScript, type ShellCommand, type Subshell } from '../../text/shell-parser.ts';
+import { gitArguments } from '../../text/shell.ts';
+import { innerScript, isPrinting, isQuiet, operandsOf, programOf, runBy } from './programs.ts';
+
+/** A file, or a folder of files, whose content a shell command handles. */
+export interface FileUse {
+  /** Absolute, with `/`. It may hold wildcards. */
+  readonly path: string;
+  /** A `loaded` file is read, but its content does not reach the script's output. */
+  readonly access: 'shown' | 'loaded' | 'written';
+  /** The pieces of the script that spell out what is written. */
+  readonly bodies: readonly string[];
+  readonly command: ShellCommand;
+}
+
+export interface ScriptUses {
+  readonly uses: readonly FileUse[];
+  /** With those of the scripts that it hands to another shell. */
+  readonly commands: readonly ShellCommand[];
+}
+
+/** What a script's relative paths and its `~` stand for. */
+export interface ShellPlace {
+  readonly cwd: string;
+  readonly home: string;
+}
+
+/** A backslash that separates the parts of a Windows path, and that a POSIX shell would drop. */
+const PATH_BACKSLASH = /(?<!<<-? ?)\\(?=[\p{L}\p{N}_.*])/gu;
+const VARIABLE = /^(?:\$\{?(?:env:)?(\w+)\}?|%(\w+)%|~(?=\/|$))/i;
+const CHANGES_FOLDER = /^(?:cd|chdir|pushd|sl|set-location|push-location)$/;
+const LISTS_FILES = /^(?:find|fd|ls|dir|gci|get-childitem)$/;
+const MAX_DEPTH = 3;
+/** Bounds the work for a loop over many files, and for a script that descends without end. */
+const [MAX_VALUES, MAX_PATH] = [64, 4096];
+
+/** Works out which files a POSIX or PowerShell script reads and writes. */
+export function fileUsesOf(script: string, place: ShellPlace): ScriptUses {
+  const reader = new ScriptReader(place.home);
+  reader.read(script, place.cwd, 0);
+  return reader;
+}
+
+class ScriptReader implements ScriptUses {
+  uses: FileUse[] = [];
+  readonly commands: ShellCommand[] = [];
+  readonly #variables: Map<string, readonly string[]>;
+
+  constructor(home: string) {
+    const values = { HOME: [home], USERPROFILE: [home], APPDATA: [`${home}/AppData/Roaming`], TMPDIR: ['/tmp'] };
+    this.#variables = new Map(Object.entries(values));
+  }
+
+  read(script: string, start: string, depth: number): void {
+    const { commands } = parseScript(script.replaceAll(PATH_BACKSLASH, '/'));
+    const pipesTo = new Map(commands.map((command) => [command.pipedFrom, command]));
+    const folders = new Map<Subshell | undefined, { now: string; before: string }>();
+    const folderOf = (subshell?: Subshell): { now: string; before: string } =>
+      folders.get(subshell) ?? (subshell ? folderOf(subshell.parent) : { now: start, before: start });
+    const shown = new Set<ShellCommand>();
+    for (const command of commands.toReversed()) if (isShown(command, pipesTo.get(command), shown)) shown.add(command);
+
+    for (const command of commands) {
+      const { now, before } = folderOf(command.subshell);
+      const program = programOf(command.words);
+      this.commands.push(command);
+      this.#assign(command);
+      if (CHANGES_FOLDER.test(program) || /^pop(?:d|-location)$/.test(program)) {
+        const target = command.words.slice(1).findLast((word) => !/^-./.test(word)) ?? '~';
+        const [next = now] = target === '-' || program.startsWith('pop') ? [before] : this.#resolve(target, now);
+        folders.set(command.subshell, { now: next, before: now });
+      }
+      const inner = depth < MAX_DEPTH ? innerScript(command) : undefined;
+      if (inner !== undefined) this.read(inner, now, depth + 1);
+      this.#addUses(command, now, shown.has(command));
+    }
+    // What was loaded into variables comes out again when they are printed.
+    if (commands.some((command) => shown.has(command) && printsVariables(command)))
+      this.uses = this.uses.map((use) => (use.access === 'loaded' ? { ...use, access: 'shown' } : use));
+  }
+
+  #addUses(command: ShellCommand, cwd: string, isShown: boolean): void {
+    const add = (words: readonly string[], access: FileUse['access'], bodies: readonly string[] = []): void => {
+      for (const path of words.flatMap((word) => this.#resolve(word, cwd)))
+        this.uses.push({ path, access, bodies, command });
+    };
+    const { redirections, pipedFrom, wrappers } = command;
+    const words = runBy(command.words);
+    const { read, written, loaded, texts } = operandsOf(words, command.heredoc);
+    const access = isShown ? 'shown' : 'loaded';
+    for (const { mode, path } of redirections) {
+      if (mode === 'read') add([path], access);
+      else written.push(path);
+    }
+    // As in find DIR -exec cat {} + and ls DIR | xargs cat.
+    const lister = words === command.words ? pipedFrom : command;
+    const takesNames = lister === command || wrappers.includes('xargs') || /^(?:gc|get-content)$/i.test(words[0] ?? '');
+    const isListed = lister && takesNames && isPrinting(words) && LISTS_FILES.test(programOf(lister.words));
+    add(isListed ? [...read, ...listedBy(lister)] : read, access);
+    add(gitFiles(command), access);
+    add(loaded, 'loaded');
+    if (written.length > 0) add(written, 'written', [...texts, ...spelledOut(command), ...spelledOut(pipedFrom)]);
+  }
+
+  #assign({ words, assignments }: ShellCommand): void {
+    const [first, name = '', , ...values] = words;
+    if (first === 'for') this.#variables.set(name, values.slice(0, MAX_VALUES));
+    for (const assignment of first === 'export' ? words.slice(1) : assignments) {
+      const at = assignment.indexOf('=');
+      if (at > 0) this.#variables.set(assignment.slice(0, at), this.#expand(assignment.slice(at + 1)));
+    }
+  }
+
+  /** The values of a word that starts with `~` or a variable. One that the script has not set stays as it is. */
+  #expand(word: string): string[] {
+    const [start, name, windowsName] = VARIABLE.exec(word) ?? [];
+    const values = start === undefined ? undefined : this.#variables.get(name ?? windowsName ?? 'HOME');
+    return values?.map((value) => (value + word.slice(start?.length)).slice(0, MAX_PATH)) ?? [word];
+  }
+
+  #resolve(word: string, cwd: string): string[] {
+    const paths = this.#expand(word.replace(/^\$(?:PWD\b|\{PWD\}|\(pwd\))/, '.')).flatMap((one) => this.#expand(one));
+    return paths
+      .slice(0, MAX_VALUES)
+      .map((path) => normalise(path, cwd))
+      .filter((path) => path.length < MAX_PATH && !path.startsWith('/dev/'));
+  }
+}
+
+/** Whether what a command prints reaches the script's output. `shown` has the later commands of which that is true. */
+function isShown(command: ShellCommand, next: ShellCommand | undefined, shown: ReadonlySet<ShellCommand>): boolean {
+  const isSaved = command.redirections.some(
+    ({ mode, descriptor, path }) => mode !== 'read' && descriptor === 1 && !/^\/dev\/(?:std|tty)/.test(path),
+  );
+  if (isSaved || isQuiet(command.words)) return false;
+  if (next) return shown.has(next);
+  const receiver = command.subshell?.receiver;
+  return !receiver || (shown.has(receiver) && isPrinting(receiver.words));
+}
+
+function printsVariables({ words }: ShellCommand): boolean {
+  const program = programOf(words);
+  if (/^(?:echo|printf|write-output|write-host)$/.test(program)) return words.some((word) => /\$\{?[A-Z_]/i.test(word));
+  return program === 'printenv' || (words.length === 1 && /^(?:env|set|export)$/.test(program));
+}
+
+/** The text that a command gives out of its own: a here-document, or the arguments of `echo`. */
+function spelledOut(command: ShellCommand | undefined): string[] {
+  if (!command) return [];
+  const { words, spellings, heredoc } = command;
+  if (heredoc !== undefined) return [heredoc.replace(/\n$/, '')];
+  // In PowerShell, a string alone is a command.
+  if (/^@?["']/.test(spellings[0] ?? '')) return [...spellings];
+  const isEcho = /^(?:echo|printf|write-output)$/.test(programOf(words));
+  const text = spellings.slice(1).filter((word) => !/^-\w+$/.test(word));
+  return isEcho && text.length > 0 ? [text.join(' ')] : [];
+}
+
+/** The folders that `find` or `ls` is given, and the names that `find` looks for in them. */
+function listedBy({ words }: ShellCommand): string[] {
+  const end = programOf(words) === 'find' ? words.findIndex((word) => word.startsWith('-')) : -1;
+  const given = words.slice(1, end < 0 ? undefined : end).filter((word) => !word.startsWith('-'));
+  const folders = given.length > 0 ? given : ['.'];
+  const name = words[words.indexOf('-name') + 1 || words.length];
+  return name === undefined ? folders : folders.map((folder) => posix.join(folder, name));
+}
+
+/** What `git show` and its kin may print: the files that they name, and the folder that they run in. */
+function gitFiles(command: ShellCommand): string[] {
+  const [subcommand = '', ...args] = gitArguments(command);
+  const isPatch = subcommand === 'log' && args.some((arg) => /^(?:-p|-u|-L.*|--patch)$/.test(arg));
+  if (!isPatch && !/^(?:show|diff|blame|grep|cat-file)$/.test(subcommand)) return [];
+  const at = command.words.indexOf('-C');
+  const folder = (at === 1 ? command.words[2] : undefined) ?? '.';
+  const operands = args.filter((arg) => !arg.startsWith('-')).slice(subcommand === 'grep' ? 1 : 0);
+  const paths = operands.map((arg) => arg.replace(/^[^:]*:/, ''));
+  return [folder, ...paths.map((path) => (/^[/~$]/.test(path) ? path : `${folder}/${path}`))];
+}
