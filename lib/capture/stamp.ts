@@ -1,11 +1,13 @@
 import type { Draft } from '../agents/agent.ts';
+import { viewTool } from '../agents/registry.ts';
 import { timeOf } from '../agents/time.ts';
 import { FORMAT_VERSION, type AgentTraceEvent, type RedactedEvent, type SessionKey } from '../model/event.ts';
 import { soundTokens } from '../model/tokens.ts';
-import type { Redactor } from '../redact/redactor.ts';
+import type { ToolView } from '../model/tool-view.ts';
+import type { EventContext, Redactor } from '../redact/redactor.ts';
 import { omit } from '../support/fields.ts';
 import { uniqueName } from '../support/files.ts';
-import { relativeToRoots } from '../text/paths.ts';
+import { normalise, relativeToRoots } from '../text/paths.ts';
 
 /** What a draft needs to become a record. */
 export interface StampContext {
@@ -14,12 +16,15 @@ export interface StampContext {
   /** The work trees that touched files are made relative to. */
   readonly roots: readonly string[];
   readonly redactor: Redactor;
+  /** Collects the secrets that are taken out. */
+  readonly found?: Set<string>;
 }
 
 const NOT_COPIED = new Set(['id', 'at', 'ended_at', 'paths', 'cwd', 'project', 'tool', 'git']);
 
 /** Turns a draft into a redacted record, which alone may be written to disk. `now` stands in for a missing time. */
-export function stamp(draft: Draft, { session, source, roots, redactor }: StampContext, now: string): RedactedEvent {
+export function stamp(draft: Draft, context: StampContext, now: string): RedactedEvent {
+  const { session, source, roots, redactor, found } = context;
   const { id, paths = [], cwd, tool, git } = draft;
   const at = timeOf(draft.at) ?? now;
   const files = paths.map((path) => relativeToRoots(path, roots, cwd)).filter(Boolean);
@@ -43,14 +48,14 @@ export function stamp(draft: Draft, { session, source, roots, redactor }: StampC
   const end = timeOf(draft.ended_at) ?? (tool?.output === undefined ? undefined : at);
   if (end !== undefined) record.ended_at = end;
   if (files.length > 0) record.files = [...new Set(files)];
-  if (tool?.input !== undefined && cwd && cwd !== roots[0] && isNeverRecorded(cwd, roots, redactor))
-    record.guard = 'never-record';
-  return redactor.event(record as unknown as AgentTraceEvent, paths);
+  const view = tool?.input === undefined ? undefined : viewTool(session.agent, tool);
+  return redactor.event(record as unknown as AgentTraceEvent, paths, { ...shellOf(view, cwd), found });
 }
 
-/** Whether a call ran inside a never-recorded folder. It then names its files by relative paths that no pattern matches. */
-function isNeverRecorded(folder: string, roots: readonly string[], redactor: Redactor): boolean {
-  const isGuarded = (path = ''): boolean => path !== '' && redactor.guardFor(`${path}/any`) === 'never-record';
-  // The absolute path is a quick, cached test. The relative one rules out a match on a folder above the repository.
-  return isGuarded(folder) && isGuarded(relativeToRoots(folder, roots));
+/** The command of a call, and the folder that the call ran in. */
+export function shellOf(view: ToolView | undefined, cwd: string | undefined): Pick<EventContext, 'command' | 'cwd'> {
+  return {
+    command: view?.action === 'shell' ? view.subject : undefined,
+    cwd: view?.folder ? normalise(view.folder, cwd ?? '/') : cwd,
+  };
 }

@@ -42,8 +42,14 @@ export type EventKind =
   | 'retracted'
   | (string & {});
 
-/** Why a tool call's bodies lose more than the secrets that the rules recognise. */
-export type Guard = 'credential-file' | 'never-record';
+/**
+ * Why a tool call's bodies lose more than the secrets that the rules recognise. With `credential-lines`, a credential
+ * file's `NAME=value` lines stand among other output.
+ */
+export type Guard = 'credential-file' | 'credential-lines' | 'never-record';
+
+/** Why a tool call keeps its paths and loses the content of its files. */
+export type Withheld = 'outside-repository' | 'ignored-file';
 
 const text = v.optional(v.string());
 const flag = v.optional(v.boolean());
@@ -120,6 +126,7 @@ export const AgentTraceEvent = v.object({
   undoes: v.optional(v.array(v.string())),
   redoes: v.optional(v.array(v.string())),
   guard: v.optional(openName<Guard>()),
+  withheld: v.optional(openName<Withheld>()),
   tokens: v.optional(Tokens),
   /** The part of `tokens.cache_write` that is kept for an hour, which costs more. */
   cache_write_1h: v.optional(CallCount),

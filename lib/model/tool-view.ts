@@ -14,4 +14,8 @@ export interface ToolView {
   /** The command, path or query that says what the call did. */
   readonly subject: string;
   readonly edits: readonly ToolEdit[];
+  /** The folder that a command was told to run in, if the call names one. */
+  readonly folder?: string;
+  /** The edit is of a plan that the agent keeps in a folder of its own. */
+  readonly isPlan?: boolean;
 }

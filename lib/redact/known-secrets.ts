@@ -43,6 +43,10 @@ export function knownSecrets(workTree: string | undefined, env: Env): KnownSecre
   return known;
 }
 
+export function certainSecrets(values: Iterable<string>): KnownSecret[] {
+  return Array.from(values, (value) => ({ value, isSecret: () => true }));
+}
+
 export function findKnown(text: string, known: readonly KnownSecret[], found: Span[]): void {
   for (const one of known) {
     const { value } = one;
@@ -62,7 +66,7 @@ function isKnownSecret(value: string, name: string): boolean {
 }
 
 /** Removing a common word such as "postgres" everywhere would spoil the trace, and its gaps would reveal the word. */
-function isDistinctive(value: string): boolean {
+export function isDistinctive(value: string): boolean {
   if (value.length < 8 || /^\d{1,15}$/.test(value)) return false;
   if (looksRandom(value) || value.length >= 24) return true;
   const traits = [hasMixedCase(value), /\d/.test(value), /[^\w .-]/.test(value), value.length >= 12];

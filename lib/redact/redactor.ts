@@ -1,30 +1,46 @@
 import type { AgentTraceEvent, Guard, RedactedEvent } from '../model/event.ts';
 import { isObject } from '../support/json.ts';
+import { normalise } from '../text/paths.ts';
 import { type GuardFor, pathGuard } from './guards/paths.ts';
 import { guardOfCommand, mayNameSecret } from './guards/shell.ts';
 import { redactIdentity } from './identity.ts';
+import { certainSecrets } from './known-secrets.ts';
+import { holdsAny, spellingsToRemove } from './repeats.ts';
 import { valueRedactor } from './structure.ts';
 import { textRedactor, type TextRules } from './text.ts';
 
 export interface Redactor {
   text(text: string): string;
   /**
-   * Every string of the event, at any depth, unknown fields and object keys too.
-   * `paths` are the files that the tool call named, as the agent wrote them.
+   * Every string of the event, at any depth, unknown fields and object keys too. A secret that is found in one place
+   * goes from the whole event. `paths` are the files that the tool call named, as the agent wrote them.
    */
-  event(event: AgentTraceEvent, paths?: readonly string[]): RedactedEvent;
+  event(event: AgentTraceEvent, paths?: readonly string[], context?: EventContext): RedactedEvent;
   /** Whether a file is a credential file or a never-recorded path. */
   guardFor(path: string): Guard | undefined;
+  /** The same rules, which also remove these values from all but the fields that join records. */
+  knowing(values: readonly string[]): Redactor;
+}
+
+export interface EventContext {
+  /** The shell command that the tool call ran, as the agent's adapter reads it. */
+  readonly command?: string;
+  /** Where the call ran. */
+  readonly cwd?: string;
+  /** Collects the secrets that were taken out, and that are to be removed wherever they are repeated. */
+  readonly found?: Set<string>;
 }
 
 export interface RedactorOptions extends Partial<TextRules> {
   /** The folder that the patterns of `neverRecord` start from. */
   readonly workTree?: string;
+  /** What `~` stands for in a path. */
+  readonly home?: string;
 }
 
 /** Fields that join records to each other. They lose only what is a secret beyond doubt. */
 const IDENTITY = new Set(
-  'id session_id agent at kind source replaces turn_id subagent started_at ended_at origin head guard from_prompt after_prompt'.split(
+  'id session_id agent at kind source replaces turn_id subagent started_at ended_at origin head guard withheld from_prompt after_prompt'.split(
     ' ',
   ),
 );
@@ -37,11 +53,21 @@ const FIELDS = new Set([
   ),
 ]);
 
-export function createRedactor(options: RedactorOptions = {}): Redactor {
-  const { patterns = [], allow = [], neverRecord = [], known = [], workTree } = options;
-  const guardFor = pathGuard(neverRecord, workTree);
-  const redactText = textRedactor({ patterns, allow, neverRecord, known }, guardFor);
-  const redactValue = valueRedactor(redactText, allow);
+const STRICTEST_FIRST: readonly Guard[] = ['never-record', 'credential-file', 'credential-lines'];
+
+export function createRedactor(options: RedactorOptions = {}, repeated: readonly string[] = []): Redactor {
+  const { patterns = [], allow = [], neverRecord = [], known = [], workTree, home = '/~' } = options;
+  const guardOfPath = pathGuard(neverRecord, workTree);
+  const guardFor: GuardFor = (path) => guardOfPath(path.startsWith('~/') ? home + path.slice(1) : path);
+  /** The secrets of the event that is being redacted. */
+  let found: Set<string> | undefined;
+  const onSecret = (value: string): void => {
+    for (const spelling of spellingsToRemove(value)) found?.add(spelling);
+  };
+  const rules = { patterns, allow, neverRecord, known: [...known, ...certainSecrets(repeated)] };
+  const redactText = textRedactor(rules, guardFor, onSecret);
+  const redactValue = valueRedactor(redactText, allow, onSecret);
+  const knowing = (values: readonly string[]): Redactor => createRedactor(options, [...repeated, ...values]);
 
   const redactFields = (fields: object, depth: number, guard: Guard | undefined): Record<string, unknown> => {
     const redacted: Record<string, unknown> = { ...fields };
@@ -64,35 +90,44 @@ export function createRedactor(options: RedactorOptions = {}): Redactor {
     return redacted;
   };
 
+  /** The strictest guard that the event has, or that its paths, its folder or its shell command call for. */
+  const guardOf = (
+    { guard, tool }: AgentTraceEvent,
+    paths: readonly string[],
+    context: EventContext,
+  ): Guard | undefined => {
+    if (paths.length === 0 && tool?.input === undefined) return guard;
+    const { command = commandOf(tool?.input), cwd } = context;
+    const isListing = neverRecord.length > 0;
+    const place = { cwd: cwd ?? workTree ?? '/', home };
+    const guards = [
+      guard,
+      ...paths.map((path) => guardFor(cwd && !path.startsWith('~') ? normalise(path, cwd) : path)),
+      isListing && cwd && guardFor(cwd) === 'never-record' ? 'never-record' : undefined,
+      command && (isListing || mayNameSecret(command)) ? guardOfCommand(command, place, guardFor) : undefined,
+    ];
+    return STRICTEST_FIRST.find((one) => guards.includes(one)) ?? guard;
+  };
+
   return {
     text: (text) => redactText(text),
-    event(event, paths = []) {
-      const guard = guardOfCall(event, paths, guardFor, neverRecord.length > 0);
-      const redacted = redactFields(event, 0, guard);
-      if (guard) redacted.guard = guard;
-      return redacted as unknown as RedactedEvent;
+    event(event, paths = [], context = {}) {
+      const guard = guardOf(event, paths, context);
+      const secrets = (found = new Set());
+      const redacted = redactFields(event, 0, guard) as unknown as RedactedEvent;
+      found = undefined;
+      if (guard) Object.assign(redacted, { guard });
+      if (secrets.size === 0) return redacted;
+      for (const value of secrets) context.found?.add(value);
+      const fresh = [...secrets].filter((value) => !repeated.includes(value));
+      return holdsAny(redacted, fresh) ? knowing(fresh).event(redacted, [], context) : redacted;
     },
     guardFor,
+    knowing,
   };
 }
 
-/** The strictest guard that the event has, or that its paths or its shell command call for. */
-function guardOfCall(
-  { guard, tool }: AgentTraceEvent,
-  paths: readonly string[],
-  guardFor: GuardFor,
-  anyFile: boolean,
-): Guard | undefined {
-  if (paths.length === 0 && tool?.input === undefined) return guard;
-  const command = commandOf(tool?.input);
-  const guards = [
-    guard,
-    ...paths.map(guardFor),
-    command && (anyFile || mayNameSecret(command)) ? guardOfCommand(command, guardFor) : undefined,
-  ];
-  return guards.includes('never-record') ? 'never-record' : guards.find(Boolean);
-}
-
+/** The command of a tool that no adapter knows, such as an MCP server's shell. */
 function commandOf(input: unknown): string | undefined {
   const command = isObject(input) ? (input.command ?? input.cmd) : undefined;
   if (Array.isArray(command)) {

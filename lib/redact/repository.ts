@@ -2,6 +2,7 @@ import { findRepository } from '../git/repository.ts';
 import { rulesInForce } from '../settings/remembered.ts';
 import { noteSlowPattern } from '../settings/slow-patterns.ts';
 import type { Env } from '../support/environment.ts';
+import { userHome } from '../support/home.ts';
 import { knownSecrets } from './known-secrets.ts';
 import { patternLayer } from './patterns.ts';
 import { createRedactor, type Redactor, type RedactorOptions } from './redactor.ts';
@@ -28,5 +29,11 @@ export function redactorOptions(
     noteSlowPattern(repository, pattern);
     onSlow?.(pattern);
   };
-  return { ...rules, patterns: rules.patterns.map((pattern) => patternLayer(pattern, report)), workTree, known };
+  return {
+    ...rules,
+    patterns: rules.patterns.map((pattern) => patternLayer(pattern, report)),
+    workTree,
+    home: userHome(env),
+    known,
+  };
 }

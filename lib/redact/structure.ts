@@ -20,13 +20,17 @@ export type RedactValue = (value: unknown, position: Position) => unknown;
 const TOO_DEEP = '[omitted: nested too deeply]';
 
 /** Keys whose values say which file a tool used and how, and are no part of the file. */
-const ABOUT_THE_CALL = /(?:path|file_?name|^file|^cwd|dir|^glob|_mode)s?$/i;
+export const ABOUT_THE_CALL = /(?:path|file_?name|^file|^cwd|dir|^glob|_mode)s?$/i;
 
 /** Redacts every string of a JSON value, keys too. A key that names a secret makes its value one. */
-export function valueRedactor(redactText: RedactText, allow: readonly string[]): RedactValue {
-  const redactShort = remembered((text) => redactText(text));
+export function valueRedactor(
+  redactText: RedactText,
+  allow: readonly string[],
+  onSecret: (value: string) => void,
+): RedactValue {
+  const isHarmless = remembered((text) => redactText(text) === text);
   // Keys, and the names of models, tools and branches, come again in every record.
-  const redactPlain = (text: string): string => (text.length <= 40 ? redactShort(text) : redactText(text));
+  const redactPlain = (text: string): string => (text.length <= 40 && isHarmless(text) ? text : redactText(text));
 
   const redactString = (text: string, { name, guard }: Position): string => {
     const applies = guard && (text.includes('\n') || !ABOUT_THE_CALL.test(name));
@@ -34,6 +38,7 @@ export function valueRedactor(redactText: RedactText, allow: readonly string[]):
     const kind = text.length <= 8192 && secretKindOf(name);
     const isNamed =
       kind && !redacted.includes('[REDACTED:') && isSecretValue(redacted, kind, 'quoted') && !allow.includes(text);
+    if (isNamed) onSecret(text);
     return isNamed ? markerFor(ruleOf(kind)) : withinLimit(redacted);
   };
 

@@ -2,6 +2,7 @@ import type { Guard } from '../model/event.ts';
 import { findGuardedLines } from './guards/bodies.ts';
 import type { GuardFor } from './guards/paths.ts';
 import { findKnown, type KnownSecret } from './known-secrets.ts';
+import { secretsIn } from './repeats.ts';
 import { findSecrets } from './scanner.ts';
 import { type Layer, maskMarkers, replaceSpans, type Span } from './spans.ts';
 import { sweep } from './sweep.ts';
@@ -20,7 +21,8 @@ export type RedactText = (text: string, guard?: Guard) => string;
 /** A marker can bring a name and a value closer, so text is scanned until nothing changes. Two passes are usual. */
 const MAX_PASSES = 8;
 
-export function textRedactor(rules: TextRules, guardFor: GuardFor): RedactText {
+/** `onSecret` is given each value that is taken out as a secret. */
+export function textRedactor(rules: TextRules, guardFor: GuardFor, onSecret: (value: string) => void): RedactText {
   const extra = repositoryLayer(rules);
   const pass = (text: string, guard: Guard | undefined): string => {
     let clues = sweep(text);
@@ -31,6 +33,7 @@ export function textRedactor(rules: TextRules, guardFor: GuardFor): RedactText {
     const mayBeGuarded = guard || rules.neverRecord.length > 0 || clues.topics.includes('credential-file');
     if (mayBeGuarded) findGuardedLines(masked, guard, guardFor, guarded);
     if (found.length + guarded.length === 0) return text;
+    for (const value of secretsIn(text, found, guarded)) onSecret(value);
     const dropped = guarded.filter(({ rule }) => rule === 'never-record');
     return replaceSpans(text, masked, [...dropped, ...found, ...guarded]);
   };

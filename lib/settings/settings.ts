@@ -16,6 +16,8 @@ export interface RedactionSettings {
   readonly allow: readonly string[];
   /** Patterns, as in .gitignore, of files whose content is never stored. */
   readonly neverRecord: readonly string[];
+  /** Patterns of files whose content is stored although they are outside the repository, or git ignores them. */
+  readonly alwaysRecord: readonly string[];
 }
 
 export interface Settings {
@@ -26,7 +28,7 @@ export interface Settings {
   readonly ignored?: readonly string[];
 }
 
-const DEFAULTS: Settings = { redaction: { patterns: [], allow: [], neverRecord: [] } };
+const DEFAULTS: Settings = { redaction: { patterns: [], allow: [], neverRecord: [], alwaysRecord: [] } };
 
 /** What the file at the root of `workTree` says, or the defaults. For the redaction that is in force, see `rulesInForce`. */
 export function readSettings(workTree: string | undefined): Settings {
@@ -66,7 +68,12 @@ function settingsSchema() {
       }
     }),
   );
-  const redaction = objectWith({ patterns: listOf(pattern), allow: listOf(text), neverRecord: listOf(text) });
+  const redaction = objectWith({
+    patterns: listOf(pattern),
+    allow: listOf(text),
+    neverRecord: listOf(text),
+    alwaysRecord: listOf(text),
+  });
   return objectWith({ redaction: v.optional(redaction, {}), remote: v.optional(text) });
 }
 

@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { copyMarkers } from '../../lib/features/sharing/text/align.ts';
 import { redactLike } from '../../lib/features/sharing/text/redact-like.ts';
-import { lineOf } from '../../lib/features/sharing/text/segment-line.ts';
+import { lineOf } from '../../lib/store/segment-line.ts';
 
 const R = '[REDACTED:custom]';
 

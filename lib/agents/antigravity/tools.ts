@@ -7,6 +7,8 @@ import { fieldOf, subjectOf } from '../content.ts';
 /** Captions for the user interface, which the hook and the transcript do not both carry. */
 const CAPTIONS = new Set(['toolAction', 'toolSummary']);
 
+const PLAN = /[\\/]antigravity[\w-]*[\\/]brain[\\/][^\\/]+[\\/](?:implementation_plan|task|walkthrough)\.md$/;
+
 /** A call from a hook or a transcript, with arguments that arrive JSON-encoded twice decoded. */
 export function callOf(call: unknown): Pick<Draft, 'paths'> & { tool: ToolCall } {
   const args = Object.entries(isObject(call) && isObject(call.args) ? call.args : {}).filter(
@@ -21,7 +23,8 @@ export function callOf(call: unknown): Pick<Draft, 'paths'> & { tool: ToolCall }
 }
 
 export function viewTool({ name, input }: ToolCall): ToolView {
-  if (name === 'run_command') return { action: 'shell', subject: fieldOf(input, 'CommandLine') ?? '', edits: [] };
+  if (name === 'run_command')
+    return { action: 'shell', subject: fieldOf(input, 'CommandLine') ?? '', edits: [], folder: fieldOf(input, 'Cwd') };
   const path = pathOf(input);
   if (path === undefined) return { action: 'other', subject: subjectOf(input), edits: [] };
   if (name === 'view_file') return { action: 'read', subject: path, edits: [] };
@@ -32,7 +35,7 @@ export function viewTool({ name, input }: ToolCall): ToolView {
     before: fieldOf(chunk, 'TargetContent'),
     after: fieldOf(chunk, 'ReplacementContent', 'CodeContent'),
   }));
-  return { action: 'edit', subject: path, edits };
+  return { action: 'edit', subject: path, edits, isPlan: PLAN.test(path) };
 }
 
 function pathOf(input: unknown): string | undefined {

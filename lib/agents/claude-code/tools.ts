@@ -5,6 +5,7 @@ import { isObject } from '../../support/json.ts';
 import { fieldOf, subjectOf, textOf } from '../content.ts';
 
 const EDITORS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit']);
+const PLAN = /claude[^\\/]*[\\/]plans[\\/][^\\/]+\.md$/;
 
 export function pathsOf(name: string | undefined, input: unknown): string[] {
   const path = fieldOf(input, 'file_path', 'notebook_path') ?? (name === 'Grep' ? fieldOf(input, 'path') : undefined);
@@ -13,7 +14,7 @@ export function pathsOf(name: string | undefined, input: unknown): string[] {
 
 export function viewTool({ name = '', input }: ToolCall): ToolView {
   const [path = ''] = pathsOf(name, input);
-  if (EDITORS.has(name)) return { action: 'edit', subject: path, edits: editsOf(path, input) };
+  if (EDITORS.has(name)) return { action: 'edit', subject: path, edits: editsOf(path, input), isPlan: PLAN.test(path) };
   if (name === 'Read') return { action: 'read', subject: path, edits: [] };
   const subject = fieldOf(input, 'command', 'pattern', 'description', 'url', 'query') ?? subjectOf(input);
   return { action: name === 'Bash' || name === 'PowerShell' ? 'shell' : 'other', subject, edits: [] };

@@ -5,6 +5,7 @@ import { fieldOf, subjectOf } from '../content.ts';
 import { editsInPatch, pathsInPatch } from '../patch.ts';
 
 const EDITORS = new Set(['create', 'edit', 'str_replace_editor']);
+const PLAN = /^[^,]*[\\/]session-state[\\/][^\\/]+[\\/]plan\.md$/;
 const EXIT_LINE = /\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>\s*$/;
 
 /** Older versions send the arguments as JSON text. */
@@ -20,11 +21,12 @@ export function pathsOf(name: string | undefined, input: unknown): string[] {
 
 export function viewTool({ name = '', input }: ToolCall): ToolView {
   const subject = pathsOf(name, input).join(', ');
-  if (name === 'apply_patch') return { action: 'edit', subject, edits: editsInPatch(subjectOf(input)) };
+  const isPlan = PLAN.test(subject);
+  if (name === 'apply_patch') return { action: 'edit', subject, edits: editsInPatch(subjectOf(input)), isPlan };
   if (name === 'view' || fieldOf(input, 'command') === 'view') return { action: 'read', subject, edits: [] };
   if (EDITORS.has(name)) {
     const edit = { path: subject, before: fieldOf(input, 'old_str'), after: fieldOf(input, 'new_str', 'file_text') };
-    return { action: 'edit', subject, edits: [edit] };
+    return { action: 'edit', subject, edits: [edit], isPlan };
   }
   const action = name === 'bash' || name === 'powershell' ? 'shell' : 'other';
   return { action, subject: fieldOf(input, 'command', 'pattern', 'description') ?? subjectOf(input), edits: [] };

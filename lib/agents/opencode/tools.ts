@@ -4,6 +4,8 @@ import { isObject } from '../../support/json.ts';
 import { fieldOf, subjectOf } from '../content.ts';
 import { editsInPatch, pathsInPatch } from '../patch.ts';
 
+const PLAN = /^[^,]*opencode[\\/]plans?[\\/][^\\/]+\.md$/;
+
 export function pathsOf(input: unknown): string[] {
   const path = fieldOf(input, 'filePath');
   return path ? [path] : pathsInPatch(fieldOf(input, 'patchText') ?? '');
@@ -11,8 +13,9 @@ export function pathsOf(input: unknown): string[] {
 
 export function viewTool({ name, input }: ToolCall): ToolView {
   const subject = pathsOf(input).join(', ');
+  const isPlan = PLAN.test(subject);
   const patch = fieldOf(input, 'patchText');
-  if (patch !== undefined) return { action: 'edit', subject, edits: editsInPatch(patch) };
+  if (patch !== undefined) return { action: 'edit', subject, edits: editsInPatch(patch), isPlan };
   if (name === 'read') return { action: 'read', subject, edits: [] };
   if (name === 'write' || name === 'edit' || name === 'multiedit') {
     const changes: unknown[] = isObject(input) && Array.isArray(input.edits) ? input.edits : [input];
@@ -22,11 +25,12 @@ export function viewTool({ name, input }: ToolCall): ToolView {
       after: fieldOf(edit, 'newString', 'content'),
       ...(isObject(edit) && edit.replaceAll === true && { everywhere: true }),
     }));
-    return { action: 'edit', subject, edits };
+    return { action: 'edit', subject, edits, isPlan };
   }
   return {
     action: name === 'bash' ? 'shell' : 'other',
     subject: fieldOf(input, 'command', 'pattern') ?? subjectOf(input),
     edits: [],
+    folder: fieldOf(input, 'workdir'),
   };
 }

@@ -9,7 +9,7 @@ import { listCleaned } from '../../store/cleaned.ts';
 import { findCopies, type Copy } from './copies.ts';
 import { commitTombstone, dropForgotten } from './erase.ts';
 import { underLock, unlessDamaged } from './outcome.ts';
-import { nextGeneration } from './manifest.ts';
+import { nextGeneration } from '../../capture/planned-commit.ts';
 
 export interface SessionToForget extends SessionKey {
   readonly title: string;

@@ -1,11 +1,10 @@
 import type { Manifest, TraceStore } from '../../store/trace-store.ts';
-import { withChanges, type PlannedCommit } from './planned-commit.ts';
+import { nextGeneration, withChanges, type PlannedCommit } from '../../capture/planned-commit.ts';
 import { distinctiveValues } from './text/fingerprints.ts';
 import { redactLike } from './text/redact-like.ts';
-import { eventIdOf, keyOf, readLines, type SegmentLine } from './text/segment-line.ts';
+import { eventIdOf, keyOf, readLines, type SegmentLine } from '../../store/segment-line.ts';
 import type { RedactionRules } from './text/rules.ts';
 import { ancestryOf } from './ancestry.ts';
-import { nextGeneration } from './manifest.ts';
 
 export interface MergePlan {
   /** The version that already holds everything, or the commit that would. */

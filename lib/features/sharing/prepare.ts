@@ -1,5 +1,6 @@
 import type { Manifest, SessionRef, TraceStore } from '../../store/trace-store.ts';
-import { commitPlanned, noteRewritten } from './planned-commit.ts';
+import { commitPlanned } from '../../capture/planned-commit.ts';
+import { noteRewritten } from './rewritten.ts';
 import { planMerge } from './merge.ts';
 import { isSkipped, skip, skipFor, unlessDamaged, type Skipped } from './outcome.ts';
 import type { RefUpdate } from './remote/send.ts';

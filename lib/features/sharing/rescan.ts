@@ -2,12 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Commit, TreeEntry } from '../../git/tree.ts';
 import { isPlainFile, SUMMARY_FILE } from '../../store/layout.ts';
 import type { Manifest, TraceStore } from '../../store/trace-store.ts';
-import { withChanges, type PlannedCommit } from './planned-commit.ts';
+import { nextGeneration, withChanges, type PlannedCommit } from '../../capture/planned-commit.ts';
 import { distinctiveValues, findRemoved } from './text/fingerprints.ts';
 import { redactLike } from './text/redact-like.ts';
-import { parseLines, readLines, type SegmentLine } from './text/segment-line.ts';
+import { parseLines, readLines, type SegmentLine } from '../../store/segment-line.ts';
 import { isToolCall, recordOf, type RedactionRules } from './text/rules.ts';
-import { nextGeneration } from './manifest.ts';
 import { isObject, tryParseJson } from '../../support/json.ts';
 import type { AgentTraceEvent } from '../../model/event.ts';
 

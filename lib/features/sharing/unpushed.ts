@@ -1,7 +1,7 @@
 import type { Manifest, TraceStore } from '../../store/trace-store.ts';
 import { recordsBeyond } from './merge.ts';
 import { unlessDamaged } from './outcome.ts';
-import { eventIdOf } from './text/segment-line.ts';
+import { eventIdOf } from '../../store/segment-line.ts';
 
 /** How many of a session's events are not whole in any of the commits that remotes are known to have held. */
 export async function countUnpushed(store: TraceStore, manifest: Manifest, held: readonly string[]): Promise<number> {

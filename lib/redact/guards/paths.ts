@@ -7,7 +7,8 @@ import { lazy, remembered } from '../matching.ts';
 export type GuardFor = (path: string) => Guard | undefined;
 
 /** Files that show the form of a credential file, and hold nothing. */
-const TEMPLATE = /[._-](?:example|sample|template|tmpl|tpl|dist|defaults|schema)(?:\.|$)|^(?:example|sample|template)[._-]/;
+const TEMPLATE =
+  /[._-](?:example|sample|template|tmpl|tpl|dist|defaults|schema)(?:\.|$)|^(?:example|sample|template)[._-]/;
 /** Folders whose files are named for what they are about: workflows, a chart's templates and translations. */
 const ABOUT_SECRETS =
   /(?:^|\/)(?:\.github\/workflows|templates|locales?|i18n|l10n|translations|lang)\/(?:.*\/)?[^/]*(?:secrets?|credentials)[^/]*$/;

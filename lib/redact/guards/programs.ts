@@ -86,7 +86,8 @@ export function innerScript({ words, heredoc }: ShellCommand): string | undefine
   if (program === 'eval') return words.slice(1).join(' ');
   const shell = words.findIndex((word) => word.length < 100 && SHELLS.test(programOf([word])));
   const flag = shell < 0 ? -1 : words.findIndex((word, i) => i > shell && /^(?:-[a-z]*c|-command|\/c)$/i.test(word));
-  if (flag >= 0) return /^(?:p|cmd)/.test(programOf(words.slice(shell))) ? words.slice(flag + 1).join(' ') : words[flag + 1];
+  if (flag >= 0)
+    return /^(?:p|cmd)/.test(programOf(words.slice(shell))) ? words.slice(flag + 1).join(' ') : words[flag + 1];
   if (shell === 0) return heredoc;
   return program === 'ssh' || program === 'watch' ? (heredoc ?? words.at(-1)) : undefined;
 }
@@ -105,7 +106,8 @@ export function operandsOf(words: readonly string[], heredoc: string | undefined
 
   const { files, texts } = argumentsOf(program, words.slice(1));
   // PowerShell's writers take the file and then the text.
-  if (isWriter && program !== 'tee') return { ...operands, written: files.slice(0, 1), texts: [...texts, ...files.slice(1)] };
+  if (isWriter && program !== 'tee')
+    return { ...operands, written: files.slice(0, 1), texts: [...texts, ...files.slice(1)] };
   const editsInPlace = SCRIPTED.test(program) && words.some((word) => /^(?:-[a-zA-Z0]*i|--in-place)/.test(word));
   if (isWriter || editsInPlace) return { ...operands, written: files, texts };
   const searchesHere = files.length === 0 && /^(?:rg|ag|ack)$/.test(program);
@@ -128,5 +130,11 @@ function argumentsOf(program: string, args: readonly string[]): { files: string[
   if (kind !== 'other' && texts.length === 0) texts.push(...positional.splice(0, 1));
   // PowerShell joins several files with commas.
   const files = [...named, ...positional];
-  return { files: /-|^gc$|^type$/.test(program) && !WRITERS.test(program) ? files.flatMap((file) => file.split(',')).filter(Boolean) : files, texts };
+  return {
+    files:
+      /-|^gc$|^type$/.test(program) && !WRITERS.test(program)
+        ? files.flatMap((file) => file.split(',')).filter(Boolean)
+        : files,
+    texts,
+  };
 }

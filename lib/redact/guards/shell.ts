@@ -4,7 +4,7 @@ import { namesPrinter, showsSecret } from '../rules/printers.ts';
 import { sweep } from '../sweep.ts';
 import { fileUsesOf, type FileUse, type ShellPlace } from './file-uses.ts';
 import { holdsAssignments, type GuardFor } from './paths.ts';
-import { programOf } from './programs.ts';
+import { innerScript, programOf } from './programs.ts';
 
 /** Programs that print a file's lines as they are. */
 const KEEPS_LINES = /^(?:cat|head|tail|[ef]?grep|sort|type|gc|get-content)$/;
@@ -26,16 +26,22 @@ export function guardOfCommand(command: string, place: ShellPlace, guardFor: Gua
   const readers = new Set(guarded.map((use) => use.command));
   const hasOtherOutput =
     uses.some(({ path, access }) => access === 'shown' && !guardFor(path)) ||
-    commands.some((one) => !readers.has(one) && !one.pipedFrom && !PRINTS_NOTHING.test(programOf(one.words)));
+    commands.some((one) => !readers.has(one) && mayPrint(one));
   const isRecognisable = (use: FileUse): boolean =>
     use.access === 'shown' && holdsAssignments(use.path) && keepsLines(use.command, commands);
   return hasOtherOutput && guarded.every(isRecognisable) ? 'credential-lines' : 'credential-file';
 }
 
+function mayPrint(command: ShellCommand): boolean {
+  return !command.pipedFrom && !PRINTS_NOTHING.test(programOf(command.words)) && innerScript(command) === undefined;
+}
+
 /** Whether whole lines come out at the end of the pipe that starts with `first`. */
 function keepsLines(first: ShellCommand, commands: readonly ShellCommand[]): boolean {
   const pipe = new Set([first]);
-  for (const command of commands) if (command.pipedFrom && pipe.has(command.pipedFrom)) pipe.add(command);
+  const mayCarry = (source: ShellCommand): boolean =>
+    pipe.has(source) || source.subshell !== undefined || innerScript(source) !== undefined;
+  for (const command of commands) if (command.pipedFrom && mayCarry(command.pipedFrom)) pipe.add(command);
   return [...pipe].every(
     ({ words, subshell }) =>
       KEEPS_LINES.test(programOf(words)) && !subshell?.receiver && !words.some((word) => /^-\w*[oc]/.test(word)),

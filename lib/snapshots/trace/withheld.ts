@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import type { Repository } from '../../git/repository.ts';
+import type { Guard } from '../../model/event.ts';
 import type { Redactor } from '../../redact/redactor.ts';
 import { uniqueName } from '../../support/files.ts';
 import { pathBytes, folderOf, fsPath, decodePath } from '../byte-paths.ts';
@@ -9,7 +10,6 @@ import { snapshotsPath } from '../store/folders.ts';
 import type { SnapshotStore } from '../store/snapshot-store.ts';
 
 const ATTRIBUTES = /(?:^|\/)\.gitattributes$/;
-const GUARDS = { 'credential-file': 'a credential file', 'never-record': 'a never-recorded path' };
 
 /** Why the trace gets only the names of some of these files, by path. `before` is the tree at the turn's start. */
 export async function reasonsToWithhold(
@@ -27,7 +27,7 @@ export async function reasonsToWithhold(
   const byContent = new Map<string | undefined, string>();
   for (const { path, from, to } of changes) {
     const guard = redactor.guardFor(`${store.repository.workTree}/${decodePath(path)}`);
-    const reason = guard ? GUARDS[guard] : filtered.has(path) && 'a file with a git filter';
+    const reason = guard ? describe(guard) : filtered.has(path) && 'a file with a git filter';
     if (!reason) continue;
     reasons.set(path, reason);
     for (const entry of [from, to]) if (entry?.size) byContent.set(entry.oid, reason);
@@ -38,6 +38,10 @@ export async function reasonsToWithhold(
     if (reason && !reasons.has(path)) reasons.set(path, reason);
   }
   return reasons;
+}
+
+function describe(guard: Guard): string {
+  return guard === 'never-record' ? 'a never-recorded path' : 'a credential file';
 }
 
 async function filteredIn(repository: Repository, paths: readonly string[]): Promise<string[]> {

@@ -6,7 +6,7 @@ import { stemOf } from '../../../store/layout.ts';
 import { localPath, readLocal } from '../../../store/local.ts';
 import { writePrivate } from '../../../support/files.ts';
 import { fingerprintOf, latestPrints, recognise, type Fingerprint } from '../../../support/fingerprint.ts';
-import type { SegmentLine } from './segment-line.ts';
+import type { SegmentLine } from '../../../store/segment-line.ts';
 
 /*
  * A session goes on after a scrub, perhaps in a clone that lacks the rule, and the agent may repeat what was taken out.

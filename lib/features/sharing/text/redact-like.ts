@@ -4,7 +4,7 @@ import { markedRules } from '../../../model/marker.ts';
 import { groupBy } from '../../../support/collections.ts';
 import { isObject, nestsDeeperThan } from '../../../support/json.ts';
 import { copyMarkers, hasMarker, sharedStart } from './align.ts';
-import { eventIdOf, keyOf, lineOf, type SegmentLine } from './segment-line.ts';
+import { eventIdOf, keyOf, lineOf, type SegmentLine } from '../../../store/segment-line.ts';
 
 type RedactText = (text: string, model: string) => string;
 

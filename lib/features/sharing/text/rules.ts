@@ -1,14 +1,17 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { viewTool } from '../../../agents/registry.ts';
+import { shellOf } from '../../../capture/stamp.ts';
 import type { Repository } from '../../../git/repository.ts';
 import { LibraError } from '../../../model/errors.ts';
 import type { AgentTraceEvent, Guard, SessionKey } from '../../../model/event.ts';
 import { groupRecords } from '../../../model/fold.ts';
+import type { ToolView } from '../../../model/tool-view.ts';
+import { certainSecrets } from '../../../redact/known-secrets.ts';
 import { createRedactor, type Redactor, type RedactorOptions } from '../../../redact/redactor.ts';
 import { redactorOptions } from '../../../redact/repository.ts';
 import { isObject } from '../../../support/json.ts';
-import { eventIdOf, lineOf, type SegmentLine } from './segment-line.ts';
+import { eventIdOf, lineOf, type SegmentLine } from '../../../store/segment-line.ts';
 
 const STRUCTURAL_FIELD = /^(?:id|session_id|agent|at|ended_at|kind|source|replaces|turn_id)$/;
 
@@ -37,7 +40,7 @@ export class RedactionRules {
     return new RedactionRules(
       {
         ...this.#options,
-        known: [...known, ...values.map((value) => ({ value, isSecret: () => true }))],
+        known: [...known, ...certainSecrets(values)],
         allow: allowed,
       },
       this.#base ?? this.redactor,
@@ -79,20 +82,23 @@ export class RedactionRules {
     }
     const record = recordOf(line);
     const guard = known === 'never-record' ? known : (record.guard ?? known);
-    const paths = isToolCall(line) ? this.#pathsOf(session, record) : [];
-    const redacted = this.redactor.event(guard ? { ...record, guard } : record, paths);
+    const { tool } = record;
+    const hasInput = isToolCall(line) && tool?.input !== undefined && typeof tool.name === 'string';
+    const view = hasInput ? viewTool(session.agent, tool) : undefined;
+    const paths = isToolCall(line) ? this.#pathsOf(record, view) : [];
+    const { command } = shellOf(view, undefined);
+    const redacted = this.redactor.event(guard ? { ...record, guard } : record, paths, { command });
     if (this.#base) Object.assign(redacted, this.#base.event(structureOf(record)));
     // A guard that takes nothing out is no reason to rewrite a session.
     const isSame = isDeepStrictEqual({ ...redacted, guard }, { ...record, guard });
     return [isSame ? line : lineOf(redacted), redacted.guard];
   }
 
-  #pathsOf({ agent }: SessionKey, { files, tool }: AgentTraceEvent): string[] {
+  #pathsOf({ files }: AgentTraceEvent, view: ToolView | undefined): string[] {
     if (Array.isArray(files))
       return files.flatMap((file) => (typeof file === 'string' ? join(this.#options.workTree, file) : []));
-    if (tool?.input === undefined || typeof tool.name !== 'string') return [];
-    const { action, subject, edits } = viewTool(agent, tool);
-    return action === 'read' ? [subject] : edits.map(({ path }) => path);
+    if (!view) return [];
+    return view.action === 'read' ? [view.subject] : view.edits.map(({ path }) => path);
   }
 }
 

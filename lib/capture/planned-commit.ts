@@ -1,17 +1,14 @@
-import { loadProgress, readProgress, saveProgress } from '../../capture/progress.ts';
-import { outlineOf, type Outline } from '../../capture/deduplicate/outline.ts';
-import { putBlob } from '../../git/write.ts';
-import type { SessionKey } from '../../model/event.ts';
-import type { Summary } from '../../model/summary.ts';
-import { summaryOf, tallyOf } from '../../model/tally.ts';
-import type { Redactor } from '../../redact/redactor.ts';
-import { commitSession } from '../../store/commit.ts';
-import type { Manifest, TraceStore } from '../../store/trace-store.ts';
-import { mapConcurrently } from '../../support/collections.ts';
-import { rememberRemoved } from './text/fingerprints.ts';
-import type { SegmentLine } from './text/segment-line.ts';
+import { outlineOf, type Outline } from './deduplicate/outline.ts';
+import { putBlob } from '../git/write.ts';
+import type { Summary } from '../model/summary.ts';
+import { summaryOf, tallyOf } from '../model/tally.ts';
+import type { Redactor } from '../redact/redactor.ts';
+import { commitSession } from '../store/commit.ts';
+import type { Manifest, TraceStore } from '../store/trace-store.ts';
+import { mapConcurrently } from '../support/collections.ts';
+import type { SegmentLine } from '../store/segment-line.ts';
 
-/** A commit that a merge or a scrub means to write. */
+/** A commit that a merge, a scrub or a seal means to write. */
 export interface PlannedCommit {
   readonly generation: number;
   readonly parents: readonly string[];
@@ -51,18 +48,11 @@ export async function commitPlanned(
   return { agent: ours.agent, id: ours.id, summary, ...(await commitSession(store, change)) };
 }
 
-/**
- * To be called once a session is rewritten. It remembers what was taken out, and points the seal's progress at the new
- * commit while keeping its place in the transcripts, so that the old text is not read from them again.
- */
-export async function noteRewritten(store: TraceStore, session: SessionKey, removed: readonly string[]): Promise<void> {
-  rememberRemoved(store.repository, session, removed);
-  if (!readProgress(store.repository, session)) return;
-  const progress = await loadProgress(store, session);
-  if (progress !== 'forgotten') saveProgress(store.repository, session, progress);
-}
-
 /** A title joins a prompt's lines, so a rule may match it that did not match the prompt. */
 function withoutSecrets(summary: Summary, redactor: Redactor): Summary {
   return { ...summary, title: redactor.text(summary.title) };
 }
+
+/** Capped, because a remote may send the highest valid generation, and a higher one could not be read back. */
+export const nextGeneration = (...manifests: readonly Pick<Manifest, 'summary'>[]): number =>
+  Math.min(Number.MAX_SAFE_INTEGER, Math.max(1, ...manifests.map(({ summary }) => summary.generation)) + 1);

@@ -1,9 +1,9 @@
-import type { SessionKey } from '../../../model/event.ts';
-import { linesOf, MAX_SKIPPED_LINES } from '../../../model/record.ts';
-import { Damage } from '../../../store/damage.ts';
-import type { TraceStore } from '../../../store/trace-store.ts';
-import { mapConcurrently } from '../../../support/collections.ts';
-import { isObject, tryParseJson } from '../../../support/json.ts';
+import type { SessionKey } from '../model/event.ts';
+import { linesOf, MAX_SKIPPED_LINES } from '../model/record.ts';
+import { Damage } from './damage.ts';
+import type { TraceStore } from './trace-store.ts';
+import { mapConcurrently } from '../support/collections.ts';
+import { isObject, tryParseJson } from '../support/json.ts';
 
 /** One line of a segment. It need not be a record that this release can read, and stays as it is unless it is redacted. */
 export interface SegmentLine {
@@ -57,6 +57,6 @@ export function keyOf({ fields = {} }: SegmentLine): string {
     ...IDENTIFYING_FIELDS.map((name) => fields[name]),
     ...(isObject(tokens) ? Object.values(tokens) : []),
   ];
-  const size = Object.keys(fields).filter((name) => name !== 'guard').length;
+  const size = Object.keys(fields).filter((name) => name !== 'guard' && name !== 'withheld').length;
   return JSON.stringify([values.map((value) => (typeof value === 'object' ? '' : value)), bodies, size]);
 }
