@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { workTreesOf, type Repository } from '../git/repository.ts';
+import type { Repository } from '../git/repository.ts';
 import type { Shell } from '../hookfile/command.ts';
 import { openHookFile, type HookFile } from '../hookfile/entries.ts';
-import { isExcluded, isTracked, keepOutOfGit, stopExcluding } from '../hookfile/exclude.ts';
+import { isExcluded, setVisibility, stopExcludingIfUnused } from '../hookfile/exclude.ts';
 import type { JsonDocument } from '../hookfile/json-document.ts';
 import { installHooks, uninstallHooks } from '../hookfile/merge.ts';
 import type { Plan } from '../hookfile/plan.ts';
@@ -20,7 +20,7 @@ import { LibraError } from '../model/errors.ts';
 import { compareHooks, hooksFor, installedHooks, type Subscription } from './install-hooks.ts';
 import type { Finding, Inspection, InstalledHook, Installer } from './installer.ts';
 
-interface ProjectFile extends Pick<Installer, 'isPresent'> {
+interface ProjectFile extends Pick<Installer, 'isPresent' | 'mcp'> {
   readonly provider: string;
   /** Relative to the work tree, with `/`. */
   readonly path: string;
@@ -47,8 +47,9 @@ export function hookFileInstaller(agent: ProjectHooks): Installer {
   const fileIn = (repository: Repository): HookFile => ({ ...repositoryFile(repository, path), format, provider });
   return {
     isPresent: agent.isPresent,
+    mcp: agent.mcp,
     async enable(plan, repository, { local }) {
-      await setVisibility(plan, repository, agent, local);
+      await setVisibility(plan, repository, path, local);
       installHooks(plan, fileIn(repository), hooks);
     },
     disable(plan, repository) {
@@ -74,13 +75,14 @@ export function pluginInstaller(agent: ProjectPlugin): Installer {
   const { provider, path, source } = agent;
   return {
     isPresent: agent.isPresent,
+    mcp: agent.mcp,
     async enable(plan, repository, { local }) {
       const file = repositoryFile(repository, path);
       const text = plan.read(file.path);
       if (text?.trim() && !callsLibra(text, provider)) {
         throw new LibraError('file-in-the-way', `${file.path} is not libra's`, { hint: 'Rename it and try again.' });
       }
-      await setVisibility(plan, repository, agent, local);
+      await setVisibility(plan, repository, path, local);
       const receipt = (text?.trim() && readReceipt(plan, file)) || newReceipt(plan, file);
       if (!isSameText(text, source)) writeWithEntries(plan, file, source, receipt);
     },
@@ -113,21 +115,8 @@ export function withoutHooks(plan: Plan, files: readonly ManagedFile[], isLocal:
   return { enabled: lost.length > 0, local: lost.length > 0 && isLocal(), hooks: [], findings };
 }
 
-/** Work trees share the exclude file, so its rule stays while any of them has the hooks. */
 export function releaseExclusion(plan: Plan, repository: Repository, file: Omit<ProjectFile, 'isPresent'>): void {
-  const others = workTreesOf(repository).filter((root) => root !== repository.workTree);
-  const isNeeded = others.some((root) => callsLibra(plan.read(join(root, file.path)), file.provider));
-  if (!isNeeded) stopExcluding(plan, repository, file.path);
-}
-
-async function setVisibility(plan: Plan, repository: Repository, file: ProjectFile, local: boolean): Promise<void> {
-  if (!local) return stopExcluding(plan, repository, file.path);
-  if (await isTracked(repository, file.path)) {
-    throw new LibraError('tracked-file', `${file.path} is committed, so it cannot be kept to this clone`, {
-      hint: 'Run the command without --local.',
-    });
-  }
-  await keepOutOfGit(plan, repository, file.path);
+  stopExcludingIfUnused(plan, repository, file.path, `libra hooks ${file.provider}`);
 }
 
 function callsLibra(text: string | undefined, provider: string): boolean {

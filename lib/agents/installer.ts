@@ -23,9 +23,9 @@ export interface InstalledHook {
   readonly async: boolean;
 }
 
-/** A reason why sessions might not be recorded, or recorded twice. */
+/** A reason why sessions might not be recorded, or recorded twice; or, of kind `mcp`, not be recalled. */
 export interface Finding {
-  readonly kind: 'missing' | 'stale' | 'flat-form' | 'duplicate' | 'disabled' | 'untrusted' | 'unparseable';
+  readonly kind: 'missing' | 'stale' | 'flat-form' | 'duplicate' | 'disabled' | 'untrusted' | 'unparseable' | 'mcp';
   readonly file: string;
   readonly message: string;
   /** What the user has to do. Left out where enabling again mends it. */
@@ -36,13 +36,31 @@ export interface Inspection extends EnableOptions {
   /** Whether this work tree is meant to be recorded; the findings say what stands in the way. */
   readonly enabled: boolean;
   readonly hooks: readonly InstalledHook[];
+  /** Whether the agent has libra's MCP server. */
+  readonly mcp?: boolean;
   readonly findings: readonly Finding[];
 }
 
 /** Both methods read through the plan, change nothing on disk, and throw `UnparseableFile`. */
 export interface Uninstaller {
+  /** Left out for an agent that takes no MCP server. */
+  readonly mcp?: McpRegistrar;
   disable(plan: Plan, repository: Repository): void;
   inspect(plan: Plan, repository: Repository, options?: InspectOptions): Inspection | Promise<Inspection>;
+}
+
+/** Where libra's MCP server was registered. */
+export interface McpRegistration extends EnableOptions {
+  readonly file: string;
+  /** False if something else has removed it since. */
+  readonly isPresent: boolean;
+}
+
+/** Plans the edits that give an agent libra's MCP server. Agents that read the same file share one. */
+export interface McpRegistrar {
+  register(plan: Plan, repository: Repository, options: EnableOptions): void | Promise<void>;
+  unregister(plan: Plan, repository: Repository): void;
+  inspect(plan: Plan, repository: Repository): McpRegistration | undefined;
 }
 
 /** Plans the edits that connect one agent to libra. `lib/install` makes them, once every file has parsed. */

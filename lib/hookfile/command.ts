@@ -21,6 +21,16 @@ const FIND_COMMON_DIR =
   'until [ -e .git ] || [ "$GIT_DIR" ]; do [ . -ef .. ] && exit 1; cd -P .. || exit; done; ' +
   'git rev-parse --path-format=absolute --git-common-dir';
 
+/** libra knows the MCP entries that it wrote by this part of their command. */
+export const MCP_MARK = '>/dev/null && exec libra mcp;';
+
+/** Starts the MCP server from PATH or else through the launcher. */
+export const MCP_COMMAND = [
+  'sh',
+  '-c',
+  `command -v libra ${MCP_MARK} exec "$(${FIND_COMMON_DIR})/${LAUNCHER}" mcp`,
+] as const;
+
 export function launcherPath(repository: Repository): string {
   return localPath(repository, 'bin', 'libra');
 }

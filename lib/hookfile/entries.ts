@@ -6,10 +6,11 @@ import type { JsonPath } from './json-tree.ts';
 import type { Plan } from './plan.ts';
 import type { ManagedFile } from './receipts.ts';
 import { isGrouped, sectionOf, type Hook } from './render.ts';
+import type { JsonFile } from './reversible.ts';
 import type { HookFormat } from './target.ts';
 import { lineEnding } from './text-edit.ts';
 
-/** The name of libra's hooks in a named map. */
+/** The name of libra's hooks in a named map, and of its MCP server. */
 export const OWN_NAME = 'libra';
 
 /** A file of hooks that libra shares with the user. */
@@ -39,7 +40,7 @@ function openDocument(plan: Plan, path: string, allowsComments?: boolean): JsonD
   return new JsonDocument(path, text.trim() === '' ? `${text}{}${lineEnding(text)}` : text, allowsComments);
 }
 
-export function openHookFile(plan: Plan, { path, format }: HookFile): JsonDocument {
+export function openHookFile(plan: Plan, { path, format }: JsonFile): JsonDocument {
   return openDocument(plan, path, format.allowsComments);
 }
 

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import type { Repository } from '../git/repository.ts';
+import { workTreesOf, type Repository } from '../git/repository.ts';
 import { tryGit } from '../git/run.ts';
+import { LibraError } from '../model/errors.ts';
 import type { Plan } from './plan.ts';
 import {
   newReceipt,
@@ -37,7 +38,24 @@ export function isExcluded(plan: Plan, repository: Repository, path: string): bo
   return findRule(plan.read(excludeFile(repository).path) ?? '', path) !== undefined;
 }
 
-export function stopExcluding(plan: Plan, repository: Repository, path: string): void {
+/** Keeps `path` to this clone if `local`, and otherwise lets git see it. */
+export async function setVisibility(plan: Plan, repository: Repository, path: string, local: boolean): Promise<void> {
+  if (!local) return stopExcluding(plan, repository, path);
+  if (await isTracked(repository, path)) {
+    throw new LibraError('tracked-file', `${path} is committed, so it cannot be kept to this clone`, {
+      hint: 'Run the command without --local.',
+    });
+  }
+  await keepOutOfGit(plan, repository, path);
+}
+
+/** Work trees share the exclude file, so its rule stays while the file has `mark` in it in any other. */
+export function stopExcludingIfUnused(plan: Plan, repository: Repository, path: string, mark: string): void {
+  const others = workTreesOf(repository).filter((root) => root !== repository.workTree);
+  if (!others.some((root) => plan.read(join(root, path))?.includes(mark))) stopExcluding(plan, repository, path);
+}
+
+function stopExcluding(plan: Plan, repository: Repository, path: string): void {
   const file = excludeFile(repository);
   const text = plan.read(file.path) ?? '';
   const rule = findRule(text, path);

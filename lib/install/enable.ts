@@ -13,10 +13,17 @@ import { writeLauncher } from './launcher.ts';
 export interface EnableRequest extends EnableOptions, Pick<Invocation, 'self'> {
   /** With none, the agents that are installed on this machine. */
   readonly names: readonly string[];
+  /** Register the MCP server too. One that was registered before is kept and mended either way. */
+  readonly mcp?: boolean;
+}
+
+export interface EnableResult extends SetupResult {
+  /** The names of the agents that have the MCP server. */
+  readonly mcp: readonly string[];
 }
 
 /** Installs or mends the agents' hooks. If any file cannot be parsed, none is changed. */
-export async function enableAgents(repository: Repository, request: EnableRequest): Promise<SetupResult> {
+export async function enableAgents(repository: Repository, request: EnableRequest): Promise<EnableResult> {
   const { names, self, local } = request;
   if (repository.workTree === repository.gitDir) {
     throw new LibraError('bare-repository', `${repository.workTree} is a bare repository`, {
@@ -25,13 +32,17 @@ export async function enableAgents(repository: Repository, request: EnableReques
   }
   const chosen = names.length > 0 ? [...new Set(names.map(capturedAgent))] : await presentAgents(repository.env);
   const plan = new Plan();
-  const result = await planEach(plan, chosen, async (agent) =>
-    (await agent.installer()).enable(plan, repository, { local }),
-  );
+  const result = await planEach(plan, chosen, async (agent) => {
+    const installer = await agent.installer();
+    await installer.enable(plan, repository, { local });
+    const registration = request.mcp ? { local } : installer.mcp?.inspect(plan, repository);
+    if (registration) await installer.mcp?.register(plan, repository, registration);
+  });
   writeLauncher(plan, repository, self);
   applyPlan(plan);
   const inspections = await Promise.all(chosen.map((agent) => inspectAgent(agent, repository)));
-  return { ...result, warnings: inspections.flatMap(({ findings }) => findings) };
+  const mcp = chosen.filter((_, index) => inspections[index]?.mcp).map(({ name }) => name);
+  return { ...result, mcp, warnings: inspections.flatMap(({ findings }) => findings) };
 }
 
 function capturedAgent(name: string): Agent {

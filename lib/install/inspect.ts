@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import type { Agent, RetiredAgent } from '../agents/agent.ts';
-import type { Inspection, InspectOptions } from '../agents/installer.ts';
+import type { Finding, Inspection, InspectOptions, McpRegistrar } from '../agents/installer.ts';
 import type { Repository } from '../git/repository.ts';
 import { UnparseableFile } from '../hookfile/errors.ts';
 import { Plan } from '../hookfile/plan.ts';
@@ -22,21 +22,33 @@ export async function inspectAgent(
   }
   const plan = new Plan();
   try {
-    const inspection = await (await agent.installer()).inspect(plan, repository, options);
+    const installer = await agent.installer();
+    const inspection = await installer.inspect(plan, repository, options);
     if (!inspection.enabled) return inspection;
-    return { ...inspection, findings: [...inspection.findings, ...inspectLauncher(plan, repository)] };
+    const { mcp, findings } = inspectMcp(plan, repository, installer.mcp);
+    return { ...inspection, mcp, findings: [...inspection.findings, ...findings, ...inspectLauncher(plan, repository)] };
   } catch (error) {
     if (!(error instanceof UnparseableFile)) throw error;
-    const finding = {
-      kind: 'unparseable',
-      file: error.file,
-      message: error.reason,
-      remedy: 'Mend that file.',
-    } as const;
     // A user-wide agent's files are read only for a repository that opted in.
     const enabled = 'provider' in agent && (agent.userWide ?? mentionsHooks(error.file));
-    return { enabled, local: true, hooks: [], findings: [finding] };
+    return { enabled, local: true, hooks: [], findings: [unparseable(error)] };
   }
+}
+
+function inspectMcp(plan: Plan, repository: Repository, registrar: McpRegistrar | undefined): Pick<Inspection, 'mcp' | 'findings'> {
+  try {
+    const registration = registrar?.inspect(plan, repository);
+    if (!registration || registration.isPresent) return { mcp: registration !== undefined, findings: [] };
+    const message = "libra's MCP server is gone, though it was never disabled";
+    return { mcp: false, findings: [{ kind: 'mcp', file: registration.file, message }] };
+  } catch (error) {
+    if (!(error instanceof UnparseableFile)) throw error;
+    return { mcp: false, findings: [{ ...unparseable(error), kind: 'mcp' }] };
+  }
+}
+
+function unparseable({ file, reason }: UnparseableFile): Finding {
+  return { kind: 'unparseable', file, message: reason, remedy: 'Mend that file.' };
 }
 
 function mentionsHooks(file: string): boolean {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { OWN_NAME } from '../../hookfile/entries.ts';
 import { userHome } from '../../support/home.ts';
+import { mcpFileRegistrar, STDIO_ENTRY } from '../install-mcp.ts';
 import { isInstalled } from '../install-presence.ts';
 import { hookFileInstaller } from '../install-project.ts';
 import type { Installer } from '../installer.ts';
@@ -14,6 +15,7 @@ export const installer: Installer = hookFileInstaller({
   format: target,
   shell: { kind: 'posix' },
   isPresent: (env) => isInstalled('agy', join(userHome(env), '.gemini/antigravity-cli'), env),
+  mcp: mcpFileRegistrar({ path: '.agents/mcp_config.json', section: 'mcpServers', entry: STDIO_ENTRY }),
   // `PreToolUse` is a gate, where any answer denies or approves the tool, so libra stays off it.
   subscriptions: [
     { event: 'PreInvocation', verb: 'prompt' },

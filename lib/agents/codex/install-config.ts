@@ -8,8 +8,11 @@ import { isObject } from '../../support/json.ts';
 type Table = Record<string, unknown>;
 type Blocks = TomlDocument['cst'];
 
-/** The tables under `hooks.state` in config.toml, by key. */
-export type States = Readonly<Record<string, Table>>;
+/** The keys that lead to a table of tables in config.toml, such as `hooks.state`. */
+type Section = readonly string[];
+
+/** The tables of a section, by key. */
+export type Tables = Readonly<Record<string, Table>>;
 
 const TABLE_GAP = 2;
 
@@ -26,65 +29,70 @@ export function parseConfig(file: string, text: string): { config: Table; blocks
   }
 }
 
-export function statesOf(file: string, { hooks = {} }: Table): States {
-  const state = isObject(hooks) ? (hooks.state ?? {}) : undefined;
-  if (isObject(state) && Object.values(state).every(isObject)) return state as States;
-  throw new UnparseableFile(file, '"hooks.state" is not a table of tables');
+export function tablesAt(file: string, config: Table, section: Section): Tables {
+  const tables = section.reduce<unknown>((table, key) => (isObject(table) ? (table[key] ?? {}) : undefined), config);
+  if (isObject(tables) && Object.values(tables).every(isObject)) return tables as Tables;
+  throw new UnparseableFile(file, `"${section.join('.')}" is not a table of tables`);
 }
 
-/** Changes the config's states, and keeps every other byte. */
-export function changeStates(file: string, text: string, change: (states: States) => States): string {
+/** Changes the tables of one section, and keeps every other byte. */
+export function changeTables(file: string, text: string, section: Section, change: (tables: Tables) => Tables): string {
   const { config, blocks } = parseConfig(file, text);
-  const current = statesOf(file, config);
+  const current = tablesAt(file, config, section);
   const wanted = change(current);
   const keys = [...new Set([...Object.keys(current), ...Object.keys(wanted)])];
   const changed = keys.filter((key) => !isDeepStrictEqual(current[key], wanted[key]));
   if (changed.length === 0) return text;
-  const edited = editTables(text, blocks, new Map(changed.map((key) => [key, wanted[key]])));
-  if (holds(file, edited, wanted)) return edited;
-  // The states are written inline or with dotted keys, which a table of their own would clash with.
-  return patch(text, { ...config, hooks: { ...(config.hooks as Table), state: wanted } });
+  const edited = editTables(text, blocks, section, new Map(changed.map((key) => [key, wanted[key]])));
+  if (holds(file, edited, section, wanted)) return edited;
+  // The tables are written inline or with dotted keys, which a header of their own would clash with.
+  return patch(text, withSection(config, section, wanted));
 }
 
-/** Writes each state as a table of its own, as Codex does. */
-function editTables(text: string, blocks: Blocks, changes: ReadonlyMap<string, Table | undefined>): string {
-  const spans = tableSpans(text, blocks);
+function withSection(table: Table, [key, ...deeper]: Section, tables: Tables): Table {
+  return key === undefined ? tables : { ...table, [key]: withSection((table[key] ?? {}) as Table, deeper, tables) };
+}
+
+/** Writes each table under a header of its own, as Codex does. */
+function editTables(text: string, blocks: Blocks, section: Section, changes: ReadonlyMap<string, Table | undefined>): string {
+  const spans = tableSpans(text, blocks, section);
   let edited = text;
   for (const [key, [start, end]] of [...spans].toReversed().filter(([name]) => changes.has(name))) {
-    const state = changes.get(key);
-    if (state) edited = splice(edited, start, end, tableLines(key, state).join(lineEnding(text)));
+    const table = changes.get(key);
+    if (table) edited = splice(edited, start, end, tableLines(section, key, table).join(lineEnding(text)));
     else edited = removeLines(edited, start, end, TABLE_GAP);
   }
-  for (const [key, state] of changes) {
-    if (state && !spans.has(key)) edited = appendLines(edited, tableLines(key, state), TABLE_GAP);
+  for (const [key, table] of changes) {
+    if (table && !spans.has(key)) edited = appendLines(edited, tableLines(section, key, table), TABLE_GAP);
   }
   return edited;
 }
 
-/** From each state table's header to the end of its last value. */
-function tableSpans(text: string, blocks: Blocks): Map<string, [start: number, end: number]> {
+/** From each table's header to the end of its last value. */
+function tableSpans(text: string, blocks: Blocks, section: Section): Map<string, [start: number, end: number]> {
   const skipped = text.startsWith(BOM) ? BOM.length : 0;
   const lineStarts = [skipped, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
   const offsetOf = (at: { line: number; column: number }): number => (lineStarts[at.line - 1] ?? 0) + at.column;
   const spans = new Map<string, [number, number]>();
   for (const block of blocks) {
     if (!('items' in block)) continue;
-    const [hooks, state, key, ...deeper] = block.key.item.value;
+    const header = block.key.item.value;
+    const key = header.at(-1);
     const last = block.items.findLast((item) => 'value' in item) ?? block.key;
-    if (hooks !== 'hooks' || state !== 'state' || key === undefined || deeper.length > 0) continue;
+    if (key === undefined || !isDeepStrictEqual(header.slice(0, -1), section)) continue;
     spans.set(key, [offsetOf(block.key.loc.start), offsetOf(last.loc.end)]);
   }
   return spans;
 }
 
-function tableLines(key: string, state: Table): string[] {
-  const values = Object.entries(state).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
-  return [`[hooks.state.${JSON.stringify(key)}]`, ...values];
+function tableLines(section: Section, key: string, table: Table): string[] {
+  const values = Object.entries(table).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
+  return [`[${[...section, /^\w+$/.test(key) ? key : JSON.stringify(key)].join('.')}]`, ...values];
 }
 
-function holds(file: string, text: string, states: States): boolean {
+function holds(file: string, text: string, section: Section, tables: Tables): boolean {
   try {
-    return isDeepStrictEqual(statesOf(file, parseConfig(file, text).config), states);
+    return isDeepStrictEqual(tablesAt(file, parseConfig(file, text).config, section), tables);
   } catch (error) {
     if (error instanceof UnparseableFile) return false;
     throw error;

@@ -2,7 +2,10 @@ import { createHash } from 'node:crypto';
 import type { HookEntry } from '../../hookfile/entries.ts';
 import { aboutEvents } from '../install-hooks.ts';
 import type { Finding } from '../installer.ts';
-import type { States } from './install-config.ts';
+import type { Tables } from './install-config.ts';
+
+/** The tables under `hooks.state` in config.toml. */
+type States = Tables;
 
 /** The longest that Codex waits for a hook while it exits. */
 export const EXIT_SECONDS = 3;

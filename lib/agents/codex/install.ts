@@ -17,12 +17,14 @@ import { compareHooks, hooksFor, installedHooks } from '../install-hooks.ts';
 import { isInstalled } from '../install-presence.ts';
 import type { Finding, Installer } from '../installer.ts';
 import { codexHome } from './home.ts';
-import { changeStates, parseConfig, statesOf } from './install-config.ts';
+import { changeTables, parseConfig, tablesAt } from './install-config.ts';
+import { mcpRegistrar } from './install-mcp.ts';
 import { EXIT_SECONDS, statesAfter, trustFindings } from './install-trust.ts';
 import { knownOptIns, register, repositoryOf, unregister } from './install-users.ts';
 import { format } from './target.ts';
 
 const NAME = 'codex';
+const STATES = ['hooks', 'state'];
 const SHELL: Shell = { kind: 'account' };
 
 const hooks = hooksFor(NAME, SHELL, [
@@ -46,6 +48,7 @@ interface Files {
 
 export const installer: Installer = {
   isPresent: (env) => isInstalled('codex', codexHome(env), env),
+  mcp: mcpRegistrar((env) => filesOf(env).config.path),
 
   enable(plan, repository) {
     const files = filesOf(repository.env);
@@ -86,7 +89,7 @@ export const installer: Installer = {
     const { config: settings } = parseConfig(config.path, plan.read(config.path) ?? '');
     const findings = [
       ...compareHooks(document, hookFile, hooks),
-      ...trustFindings(statesOf(config.path, settings), hookFile.path, entriesOf(document, hookFile), config.path),
+      ...trustFindings(tablesAt(config.path, settings, STATES), hookFile.path, entriesOf(document, hookFile), config.path),
       ...obstacles(files, document.get([]) as object, settings),
       ...(knownOptIns(plan, home).includes(resolveLinks(optIn)) ? [] : [unregistered(optIn)]),
     ];
@@ -111,7 +114,7 @@ function configAfter(plan: Plan, { hookFile, config }: Files, edit: () => void):
   const before = entries();
   edit();
   const text = plan.read(config.path) ?? '';
-  return changeStates(config.path, text, (states) => statesAfter(states, hookFile.path, before, entries()));
+  return changeTables(config.path, text, STATES, (states) => statesAfter(states, hookFile.path, before, entries()));
 }
 
 function obstacles({ hookFile, config }: Files, root: object, { features }: Record<string, unknown>): Finding[] {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { commonMcpFile } from '../install-mcp.ts';
 import { isInstalled } from '../install-presence.ts';
 import { hookFileInstaller } from '../install-project.ts';
 import type { Installer } from '../installer.ts';
@@ -13,6 +14,7 @@ export const installer: Installer = hookFileInstaller({
   format: target,
   shell: { kind: 'posix' },
   isPresent: (env) => isInstalled('copilot', copilotHome(env), env),
+  mcp: commonMcpFile,
   // `preToolUse` is a gate that denies the tool when its hook fails, so libra stays off it.
   subscriptions: [
     { event: 'sessionStart', verb: 'session-start' },

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { hookCommand, type Shell } from '../../hookfile/command.ts';
+import { hookCommand, MCP_COMMAND, type Shell } from '../../hookfile/command.ts';
 import type { HookVerb } from '../../model/event.ts';
 import { userHome } from '../../support/home.ts';
+import { mcpFileRegistrar } from '../install-mcp.ts';
 import { isInstalled } from '../install-presence.ts';
 import { pluginInstaller } from '../install-project.ts';
 import type { Installer } from '../installer.ts';
@@ -30,6 +31,13 @@ export const installer: Installer = pluginInstaller({
     shell: SHELL,
     async: verb !== 'prompt',
   })),
+  mcp: mcpFileRegistrar({
+    path: '.opencode/opencode.json',
+    section: 'mcp',
+    entry: { type: 'local', command: MCP_COMMAND },
+    // OpenCode writes `$schema` into a file that lacks it.
+    format: { allowsComments: true, preamble: { $schema: 'https://opencode.ai/config.json' } },
+  }),
   isPresent: (env) =>
     isInstalled(PROVIDER, join(env.XDG_DATA_HOME || join(userHome(env), '.local/share'), PROVIDER), env),
 });

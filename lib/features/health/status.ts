@@ -20,6 +20,8 @@ export interface AgentStatus {
   /** `ready` until the first hook runs; `attention` if anything stands in the way, has failed or is being missed. */
   readonly state: 'off' | 'ready' | 'recording' | 'attention';
   readonly enabled: boolean;
+  /** Whether it has libra's MCP server. */
+  readonly mcp: boolean;
   readonly findings: readonly Finding[];
   /** When each kind of hook last ran on this machine. */
   readonly last_events: Readonly<Record<string, string>>;
@@ -94,7 +96,7 @@ function recordingSince({ activity, enabledAt }: Observed): number {
 }
 
 function statusOf(
-  { agent: { name, label }, inspection: { enabled, findings }, activity, enabledAt = 0 }: Observed,
+  { agent: { name, label }, inspection: { enabled, mcp = false, findings }, activity, enabledAt = 0 }: Observed,
   journal: readonly JournalFile[],
   allFailures: readonly OpenFailure[],
   unrecorded: Unrecorded,
@@ -111,6 +113,7 @@ function statusOf(
     label,
     state: needsAttention ? 'attention' : enabled ? working : 'off',
     enabled,
+    mcp,
     findings,
     last_events: Object.fromEntries(Object.entries(activity.latest).map(([verb, at]) => [verb, timeOf(at)])),
     unsealed: { events: unsealed.length, sessions: new Set(unsealed.map(({ session }) => session.id)).size },

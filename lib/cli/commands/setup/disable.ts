@@ -11,7 +11,7 @@ export class DisableCommand extends LibraCommand {
     category: 'Set up',
     description: 'Stop recording, and keep what was recorded',
     details: `
-      Takes libra's hooks out of the agent's settings and keeps all else in them as it is.
+      Takes libra's hooks and MCP server out of the agent's settings and keeps all else in them as it is.
       \`libra agent remove\` is the same command.
     `,
     examples: [
@@ -21,13 +21,14 @@ export class DisableCommand extends LibraCommand {
   });
 
   agents = listOption('--agent NAME', 'An agent to stop recording', AGENT_NAMES);
+  mcp = Option.Boolean('--mcp', false, { description: 'Remove only the MCP server, and go on recording' });
   names = Option.Rest({ name: 'AGENT...' });
 
   async execute(): Promise<void> {
     const { disableAgents } = await import('../../../install/disable.ts');
     const { renderDisabled } = await import('./setup-view.ts');
     const repository = this.repository();
-    const result = await disableAgents(repository, [...this.agents, ...this.names]);
-    await this.print(result, (data, screen) => renderDisabled(data, repository, screen));
+    const result = await disableAgents(repository, [...this.agents, ...this.names], { onlyMcp: this.mcp });
+    await this.print(result, (data, screen) => renderDisabled(data, this.mcp, repository, screen));
   }
 }

@@ -18,11 +18,13 @@ export class EnableCommand extends LibraCommand {
       ['Every agent on this machine', '$0 agent enable'],
       ['One agent', `$0 agent enable --agent ${AGENT_NAMES[0]}`],
       ['With nothing to commit', '$0 agent enable --local'],
+      ['Let agents recall past sessions too', '$0 agent enable --mcp'],
     ],
   });
 
   agents = listOption('--agent NAME', 'An agent to record', AGENT_NAMES);
   local = Option.Boolean('--local', false, { description: 'Write no file that would be committed' });
+  mcp = Option.Boolean('--mcp', false, { description: 'Let the agent search past sessions, through `libra mcp`' });
   names = Option.Rest({ name: 'AGENT...' });
 
   async execute(): Promise<void> {
@@ -31,7 +33,7 @@ export class EnableCommand extends LibraCommand {
     const { renderEnabled } = await import('./setup-view.ts');
     const repository = this.repository();
     const names = [...this.agents, ...this.names];
-    const result = await enableAgents(repository, { names, local: this.local, self: this.context.self });
+    const result = await enableAgents(repository, { names, local: this.local, mcp: this.mcp, self: this.context.self });
     const importable = (await findUnimported(repository)).length;
     await this.print({ ...result, importable }, (data, screen) => renderEnabled(data, repository, screen));
   }

@@ -1,12 +1,13 @@
 import type { Repository } from '../../../git/repository.ts';
 import type { SetupResult } from '../../../install/changes.ts';
+import type { EnableResult } from '../../../install/enable.ts';
 import { shortPath } from '../../../install/short-path.ts';
 import { plural } from '../../../text/wording.ts';
 import type { Screen } from '../../text/screen.ts';
 import { prose } from '../../text/wrap.ts';
 
 export function renderEnabled(
-  result: SetupResult & { importable: number },
+  result: EnableResult & { importable: number },
   repository: Repository,
   screen: Screen,
 ): string {
@@ -22,27 +23,31 @@ export function renderEnabled(
   const next = 'Start a new session as usual; `libra agent session list` will show it.';
   const earlier = `Found ${plural(result.importable, 'earlier session')} here. \`libra agent import\` brings in the history.`;
   const history = result.importable > 0 ? [prose(earlier, screen.width)] : [];
+  const recalling = result.agents.filter(({ name }) => result.mcp.includes(name)).map(({ label }) => label);
+  const recall = `${recalling.join(', ')} can search past sessions through the MCP server "libra". Approve it if asked.`;
   return paragraphs(
     agents,
+    recalling.length > 0 ? [prose(recall, screen.width)] : [],
     result.notes.map((note) => prose(note, screen.width)),
     history,
     warnings.length > 0 ? warnings : [next],
   );
 }
 
-export function renderDisabled(result: SetupResult, repository: Repository, screen: Screen): string {
+export function renderDisabled(result: SetupResult, onlyMcp: boolean, repository: Repository, screen: Screen): string {
+  const notes = result.notes.map((note) => prose(note, screen.width));
   const agents = result.agents
     .filter(({ changed }) => changed)
     .flatMap(({ name, label }) => [
-      screen.paint('bold', `Disabled ${label}`),
+      screen.paint('bold', onlyMcp ? `Removed the MCP server from ${label}` : `Disabled ${label}`),
       ...fileLines(result, name, repository, screen),
     ]);
-  if (agents.length === 0) return 'Nothing to disable here.';
+  if (agents.length === 0) return paragraphs(['Nothing to disable here.'], notes);
   const next = 'Recorded sessions are kept. `libra agent enable` starts recording again.';
   return paragraphs(
     agents,
-    result.notes.map((note) => prose(note, screen.width)),
-    [next],
+    notes,
+    onlyMcp ? [] : [next],
   );
 }
 
