@@ -1,14 +1,29 @@
 import { join } from 'node:path';
 import { readText } from '../support/files.ts';
-import { peekHead } from './head.ts';
+import { peekHead, peekRef } from './head.ts';
 import type { Repository } from './repository.ts';
+import { gitOutputSync, NO_FETCH } from './run.ts';
 
-/**
- * Whether the branch that `origin/HEAD` names is checked out, or else `main` or `master`. It does not start git, so it
- * says no in a reftable repository.
- */
+// These read refs from git's files, so they find no default branch in a reftable repository.
+
 export function isOnDefaultBranch(repository: Repository): boolean {
-  const link = readText(join(repository.commonDir, 'refs/remotes/origin/HEAD')) ?? '';
+  return defaultNames(repository).includes(peekHead(repository).branch ?? '');
+}
+
+/** A file as committed on the default branch: empty if that lacks it, and undefined if there is no such branch. */
+export function readOnDefaultBranch(repository: Repository, path: string): string | undefined {
+  const refs = defaultNames(repository).flatMap((name) => [`refs/remotes/origin/${name}`, `refs/heads/${name}`]);
+  const commits = new Set(refs.flatMap((ref) => peekRef(repository.commonDir, ref) ?? []));
+  for (const commit of commits) {
+    const text = gitOutputSync(repository, ['cat-file', 'blob', `${commit}:${path}`], NO_FETCH);
+    if (text !== undefined) return text;
+  }
+  return commits.size > 0 ? '' : undefined;
+}
+
+/** The branch that `origin/HEAD` names, or else the usual two. */
+function defaultNames({ commonDir }: Repository): string[] {
+  const link = readText(join(commonDir, 'refs/remotes/origin/HEAD')) ?? '';
   const named = /^ref: refs\/remotes\/origin\/(\S+)/.exec(link)?.[1];
-  return (named ? [named] : ['main', 'master']).includes(peekHead(repository).branch ?? '');
+  return named ? [named] : ['main', 'master'];
 }

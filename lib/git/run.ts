@@ -63,16 +63,27 @@ export function spawnGit(
   env?: Env,
   detached = false,
 ): ChildProcessWithoutNullStreams {
-  const inherited = Object.entries(repository.env).filter(([name]) => !UNWANTED_VARIABLE.test(name));
-  const child = builtin('node:child_process').spawn('git', [...NEUTRAL_CONFIG, ...args], {
-    cwd: repository.workTree,
-    env: { ...Object.fromEntries(inherited), ...NEUTRAL_ENV, ...env },
-    detached,
-    windowsHide: true,
-  });
+  const options = { ...spawnOptions(repository, env), detached };
+  const child = builtin('node:child_process').spawn('git', [...NEUTRAL_CONFIG, ...args], options);
   // A git that exits early closes its input; its status tells why.
   child.stdin.on('error', () => undefined);
   return child;
+}
+
+/** For the rare need of code that cannot wait, such as a hook. Undefined if git fails. */
+export function gitOutputSync(repository: Repository, args: readonly string[], env?: Env): string | undefined {
+  const options = { ...spawnOptions(repository, env), encoding: 'utf8' } as const;
+  const { status, stdout } = builtin('node:child_process').spawnSync('git', [...NEUTRAL_CONFIG, ...args], options);
+  return status === 0 ? stdout : undefined;
+}
+
+function spawnOptions(repository: Repository, env?: Env): { cwd: string; env: Env; windowsHide: boolean } {
+  const inherited = Object.entries(repository.env).filter(([name]) => !UNWANTED_VARIABLE.test(name));
+  return {
+    cwd: repository.workTree,
+    env: { ...Object.fromEntries(inherited), ...NEUTRAL_ENV, ...env },
+    windowsHide: true,
+  };
 }
 
 /** Runs git to its end, whatever its exit status. */

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import * as v from 'valibot';
-import { isOnDefaultBranch } from '../git/default-branch.ts';
+import { isOnDefaultBranch, readOnDefaultBranch } from '../git/default-branch.ts';
 import type { Repository } from '../git/repository.ts';
-import { unlessSystemError } from '../model/errors.ts';
+import { hasCode, unlessSystemError } from '../model/errors.ts';
 import { localPath, readLocal } from '../store/local.ts';
 import { writePrivate } from '../support/files.ts';
-import { readSettings, type RedactionSettings, type Settings } from './settings.ts';
+import { parseSettings, readSettings, SETTINGS_FILE, type RedactionSettings, type Settings } from './settings.ts';
 
 /*
  * Any checkout can change the settings file, so a clone remembers what it has seen there. An entry that protects holds
@@ -21,6 +21,8 @@ export interface Rule {
 interface Memory {
   /** In order, since the last match of `neverRecord` counts. */
   readonly rules: readonly Rule[];
+  /** Whether there have ever been any. */
+  readonly hadRules: boolean;
   /** The first trace remote that the settings named. */
   readonly remote?: string;
 }
@@ -60,29 +62,47 @@ export function firstNamedRemote(repository: Repository, settings: Settings): st
 
 /** Makes these settings all that the clone remembers. */
 export function acceptSettings(repository: Repository, settings: Settings): void {
-  save(repository, { rules: rulesOf(settings), remote: settings.remote });
+  save(repository, { ...memoryOf(settings), hadRules: true });
 }
 
 function remember(repository: Repository, settings: Settings): Memory {
-  const before = load(repository);
-  const written = rulesOf(settings);
-  const memory = {
-    rules: before ? updated(repository, before.rules, written) : written,
-    remote: before?.remote ?? settings.remote,
-  };
-  const isNews = before
-    ? JSON.stringify(memory) !== JSON.stringify(before)
-    : written.length > 0 || settings.remote !== undefined || existsSync(repository.libraDir);
+  const saved = load(repository);
+  const before = saved ?? memoryOf(startingSettings(repository) ?? settings);
+  const rules = updated(repository, before, rulesOf(settings));
+  const memory = { rules, hadRules: before.hadRules || rules.length > 0, remote: before.remote ?? settings.remote };
+  const isNews = saved
+    ? JSON.stringify(memory) !== JSON.stringify(saved)
+    : memory.hadRules || memory.remote !== undefined || existsSync(repository.libraDir);
   // A clone that cannot be written to can still be read.
   if (isNews) unlessSystemError(() => save(repository, memory));
   return memory;
 }
 
+/** A clone that is first used on another branch starts from the default branch's settings, and not from that one's. */
+function startingSettings(repository: Repository): Settings | undefined {
+  const text = isOnDefaultBranch(repository) ? undefined : readOnDefaultBranch(repository, SETTINGS_FILE);
+  try {
+    return text === undefined ? undefined : parseSettings(text, SETTINGS_FILE);
+  } catch (error) {
+    if (hasCode(error, 'bad-settings')) return undefined;
+    throw error;
+  }
+}
+
+function memoryOf(settings: Settings): Memory {
+  const rules = rulesOf(settings);
+  return { rules, hadRules: rules.length > 0, remote: settings.remote };
+}
+
 /** The default branch is trusted with a repository's first rules, and with withdrawing an exception for good. */
-function updated(repository: Repository, known: readonly Rule[], written: readonly Rule[]): readonly Rule[] {
+function updated(
+  repository: Repository,
+  { rules: known, hadRules }: Memory,
+  written: readonly Rule[],
+): readonly Rule[] {
   const [added, withdrawn] = [lacking(written, known), lacking(known, written).filter(isException)];
   const isTrusted = added.length + withdrawn.length > 0 && isOnDefaultBranch(repository);
-  if (isTrusted && known.length === 0) return written;
+  if (isTrusted && !hadRules) return written;
   return [...(isTrusted ? lacking(known, withdrawn) : known), ...added.filter((rule) => !isException(rule))];
 }
 
@@ -109,7 +129,8 @@ function lacking(rules: readonly Rule[], others: readonly Rule[]): Rule[] {
 
 function load(repository: Repository): Memory | undefined {
   const rules = v.array(v.object({ key: v.string(), value: v.string() }));
-  return readLocal(v.object({ rules, remote: v.optional(v.string()) }), localPath(repository, 'settings.json'));
+  const schema = v.object({ rules, hadRules: v.boolean(), remote: v.optional(v.string()) });
+  return readLocal(schema, localPath(repository, 'settings.json'));
 }
 
 function save(repository: Repository, memory: Memory): void {

@@ -30,12 +30,18 @@ export interface Settings {
 
 const DEFAULTS: Settings = { redaction: { patterns: [], allow: [], neverRecord: [], alwaysRecord: [] } };
 
-/** What the file at the root of `workTree` says, or the defaults. For the redaction that is in force, see `rulesInForce`. */
+/** What the file at the root of `workTree` says, or the defaults. To redact, use `rulesInForce`. */
 export function readSettings(workTree: string | undefined): Settings {
   if (workTree === undefined) return DEFAULTS;
   const path = join(workTree, SETTINGS_FILE);
-  // `existsSync` costs a hook less than a read that throws. `trim` also removes a byte order mark.
-  const text = existsSync(path) && readText(path)?.trim();
+  // `existsSync` costs a hook less than a read that throws.
+  return existsSync(path) ? parseSettings(readText(path) ?? '', path) : DEFAULTS;
+}
+
+/** `path` names the file in an error. */
+export function parseSettings(content: string, path: string): Settings {
+  // `trim` also removes a byte order mark.
+  const text = content.trim();
   if (!text) return DEFAULTS;
   const schema = settingsSchema();
   const written = tryParseJson(text) ?? parseWithComments(text, path);

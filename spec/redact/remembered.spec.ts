@@ -37,7 +37,6 @@ test('a rule holds in every checkout and work tree until its removal is accepted
 test('an exception that a branch brings is not in force until it is accepted', async () => {
   using project = sandbox();
   const token = fakeToken();
-  await project.json('agent', 'enable', '--agent', 'claude-code');
   project.git('checkout', '--quiet', '-b', 'pull-request');
   const rules = { allow: [token], neverRecord: ['*.sql', '!dump.sql'] };
 
@@ -48,6 +47,16 @@ test('an exception that a branch brings is not in force until it is accepted', a
   await project.json('agent', 'settings', '--accept', '--yes');
   const after = withRules(project, rules);
   assert.equal([after.text(token), after.guardFor('dump.sql')], [token, undefined]);
+});
+
+test("a clone that is first used on another branch starts from the default branch's settings", () => {
+  using project = sandbox();
+  const [kept, smuggled] = [fakeToken(), fakeToken()];
+  project.write('.libra.json', JSON.stringify({ redaction: { patterns: ['ACME-\\d+'], allow: [kept] } }));
+  project.commit();
+  project.git('checkout', '--quiet', '--detach');
+  const text = withRules(project, { allow: [kept, smuggled] }).text(`ACME-1 ${kept} ${smuggled}`);
+  assert.is(text, `${CUSTOM} ${kept} [REDACTED:github-token]`);
 });
 
 test('an exception outlasts a visit to an older branch, but not its removal from the default one', () => {
