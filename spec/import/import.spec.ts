@@ -37,6 +37,21 @@ test("finds this repository's sessions, with its worktrees and subdirectories, a
   }
 });
 
+test('a dry run lists the sessions that an import would read, and stores nothing', async () => {
+  using project = sandbox();
+  for (const id of ['stored', 'forgotten']) keepClaudeSession(project, id);
+  await project.json('agent', 'import');
+  await project.json('agent', 'session', 'forget', '--yes', 'forgotten');
+  keepClaudeSession(project, 'fresh');
+  const refs = project.git('for-each-ref');
+
+  const { stdout } = await project.libra(['agent', 'import', '--dry-run']);
+
+  assert.match(stdout, /^Would import 1 session:\n.*\nfresh +claude-code +new .*fresh\.jsonl\n$/);
+  assert.is(project.git('for-each-ref'), refs);
+  assert.is((await project.json('agent', 'import')).imported, 1);
+});
+
 test('enable points to the history, import redacts it, and a second import adds nothing', async () => {
   using project = sandbox();
   const token = `ghp_${'aB3dE6gH9'.repeat(4)}`;

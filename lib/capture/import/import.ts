@@ -5,6 +5,8 @@ import { IndexFiller } from '../../index/filler.ts';
 import { tuneV8 } from '../../support/v8-flags.ts';
 import { hasRead } from '../progress.ts';
 import type { Repository } from '../../git/repository.ts';
+import type { SessionKey } from '../../model/event.ts';
+import { isTombstone } from '../../model/summary.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { cleanedIn } from '../../store/cleaned.ts';
 import { stemOf } from '../../store/layout.ts';
@@ -24,6 +26,14 @@ export interface ImportResult {
   /** Records of the transcripts that were damaged or too large. */
   skipped_lines: number;
   readonly failed: BadFile[];
+}
+
+/** A session that an import would read. */
+export interface DueSession extends SessionKey {
+  /** `updated` if it is stored, and its transcripts may hold more. */
+  readonly change: 'new' | 'updated';
+  readonly modified_at: string;
+  readonly paths: readonly string[];
 }
 
 export interface ImportOptions {
@@ -76,6 +86,25 @@ export async function importSessions(
   await Promise.all(filling);
   if (result.imported > 0) await tidy(store);
   return result;
+}
+
+/** The sessions that `importSessions` would read, the latest first. It stores nothing. */
+export async function previewImport(
+  repository: Repository,
+  query: TranscriptQuery,
+): Promise<{ sessions: DueSession[]; failed: BadFile[] }> {
+  const { sessions, failed } = await findTranscripts(repository, query);
+  using store = new TraceStore(repository);
+  const { due } = await selectDue(store, sessions, query.path === undefined);
+  const heads = new Map((await store.refs()).map((ref) => [stemOf(ref), ref]));
+  const listed: DueSession[] = [];
+  for (const { agent, id, files, modifiedAt } of due) {
+    const head = heads.get(stemOf({ agent, id }));
+    if (head && isTombstone(await store.summary(head))) continue;
+    const [modified_at, paths] = [new Date(modifiedAt).toISOString(), files.map(({ path }) => path)];
+    listed.push({ id, agent, change: head ? 'updated' : 'new', modified_at, paths });
+  }
+  return { sessions: listed, failed };
 }
 
 /** The sessions that may have something new, and how many were left out because `clean` removed them. */

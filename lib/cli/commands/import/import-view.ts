@@ -1,7 +1,10 @@
 import type { TranscriptQuery } from '../../../capture/import/discover.ts';
-import type { ImportResult } from '../../../capture/import/import.ts';
+import type { DueSession, ImportResult } from '../../../capture/import/import.ts';
 import { plural } from '../../../text/wording.ts';
 import { printable } from '../../../text/printable.ts';
+import type { Screen } from '../../text/screen.ts';
+import { renderTable, type Column } from '../../text/table.ts';
+import { when } from '../../text/time.ts';
 
 const FILES_NAMED = 10;
 
@@ -22,7 +25,19 @@ export function renderImport(
   return `${parts.filter(Boolean).join('; ')}.${next}`;
 }
 
-export function warningsOf({ failed, skipped_lines }: ImportResult): string[] {
+export function renderPreview(sessions: readonly DueSession[], screen: Screen): string {
+  if (sessions.length === 0) return 'Nothing to import.';
+  const columns: Column<DueSession>[] = [
+    { heading: 'ID', cell: ({ id }) => id },
+    { heading: 'AGENT', cell: ({ agent }) => agent },
+    { heading: 'CHANGE', cell: ({ change }) => change },
+    { heading: 'ACTIVE', cell: ({ modified_at }) => when(modified_at, screen) },
+    { heading: 'TRANSCRIPT', cell: ({ paths }) => paths[0] ?? '', elastic: true, rank: 1 },
+  ];
+  return `Would import ${plural(sessions.length, 'session')}:\n${renderTable(sessions, columns, screen)}`;
+}
+
+export function warningsOf({ failed, skipped_lines }: Pick<ImportResult, 'failed' | 'skipped_lines'>): string[] {
   const unnamed = failed.length - FILES_NAMED;
   return [
     ...failed.slice(0, FILES_NAMED).map(({ path, message }) => `cannot import ${path}: ${message}`),

@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
-import { Command } from 'clipanion';
+import { Command, Option } from 'clipanion';
+import type { TranscriptQuery } from '../../../capture/import/discover.ts';
 import { EXIT } from '../../../model/errors.ts';
 import { LibraCommand } from '../../command.ts';
 import { agentOption, momentOption, valueOption } from '../../flags.ts';
@@ -20,11 +21,13 @@ export class ImportCommand extends LibraCommand {
   source = valueOption('--path PATH', 'Take every transcript in this file or folder');
   agent = agentOption();
   since = momentOption('--since WHEN', 'Only those active since an age (7d) or a date (2027-01-31)');
+  dryRun = Option.Boolean('--dry-run', false, { description: 'Say what would be imported, and store nothing' });
 
   async execute(): Promise<number> {
     const { cwd, output, self } = this.context;
     const path = this.source === undefined ? undefined : resolve(cwd, this.source);
     const query = { path, agent: this.agent, since: this.since };
+    if (this.dryRun) return this.#preview(query);
     const { importSessions } = await import('../../../capture/import/import.ts');
     const { renderImport, warningsOf } = await import('./import-view.ts');
     const result = await importSessions(this.repository(), query, {
@@ -35,5 +38,14 @@ export class ImportCommand extends LibraCommand {
     await this.print(result, (data, { width }) => prose(renderImport(data, query), width));
     const hasReadNothing = result.imported + result.unchanged + result.forgotten + result.cleaned === 0;
     return hasReadNothing && result.failed.length > 0 ? EXIT.problem : EXIT.ok;
+  }
+
+  async #preview(query: TranscriptQuery): Promise<number> {
+    const { previewImport } = await import('../../../capture/import/import.ts');
+    const { renderPreview, warningsOf } = await import('./import-view.ts');
+    const { sessions, failed } = await previewImport(this.repository(), query);
+    for (const warning of warningsOf({ failed, skipped_lines: 0 })) this.context.output.warn(warning);
+    await this.print({ dry_run: true, sessions, failed }, (_, screen) => renderPreview(sessions, screen));
+    return EXIT.ok;
   }
 }
