@@ -1,9 +1,13 @@
+import { join } from 'node:path';
 import { objectFormatOf, type Repository } from '../../../git/repository.ts';
-import { tryGit, type GitResult } from '../../../git/run.ts';
+import { configArgs, tryGit, type GitResult } from '../../../git/run.ts';
+import { tryGitUntilSilent } from '../../../git/watchdog.ts';
 import { LibraError } from '../../../model/errors.ts';
+import { localPath } from '../../../store/local.ts';
 import type { Env } from '../../../support/environment.ts';
 import { withoutCredentials } from './address.ts';
 import type { Remote } from './remote.ts';
+import { makePrivateFolder, uniqueName } from '../../../support/files.ts';
 
 /**
  * git is given a remote that exists for one command only. Through the user's own, a push or fetch would also obey its
@@ -11,15 +15,24 @@ import type { Remote } from './remote.ts';
  */
 export const ALIAS = 'libra-traces-transport';
 
-const NO_SIDE_EFFECTS: Remote['settings'] = [
-  ['core.hooksPath', '/dev/null'],
-  ['fetch.prune', 'false'],
-  ['fetch.pruneTags', 'false'],
-  ['fetch.writeCommitGraph', 'false'],
-  ['push.negotiate', 'false'],
+const NO_SIDE_EFFECTS = configArgs({
+  'color.push': false,
+  'color.remote': false,
+  'color.transport': false,
+  'fetch.bundleURI': '',
+  'fetch.prune': false,
+  'fetch.pruneTags': false,
+  'fetch.writeCommitGraph': false,
+  'push.negotiate': false,
   // An empty value clears the list. Push options are meant for branches: they open merge requests and start pipelines.
-  ['push.pushOption', ''],
-];
+  'push.pushOption': '',
+});
+
+/** With no terminal, nobody can interrupt a remote that never answers. */
+const SILENCE_SECONDS = 45;
+
+/** A line of git's progress, or the host's. */
+const PROGRESS = /^(?:remote: )?(?:[A-Z][a-z ]+: +\d+(?:% \(.*|, done\.|$)|Delta compression using|Total \d+ \(delta)/;
 
 /** What `git push` and `git fetch` say when only one side uses SHA-256. The last is an older git's, for an empty remote. */
 const OTHER_OBJECT_FORMAT =
@@ -30,14 +43,15 @@ export class Connection {
   readonly repository: Repository;
   readonly remote: Remote;
   readonly #env: Env;
+  readonly #canPrompt: boolean;
 
   constructor(repository: Repository, remote: Remote, canPrompt: boolean) {
     const { url } = remote;
     this.repository = repository;
     this.remote = remote;
+    this.#canPrompt = canPrompt;
     this.#env = {
       ...configEnv(repository.env, [
-        ...NO_SIDE_EFFECTS,
         ...[['url', url], ['pushurl', url], ...remote.settings].map(
           ([key, value]) => [`remote.${ALIAS}.${key}`, value] as const,
         ),
@@ -46,19 +60,28 @@ export class Connection {
       ]),
       ...(canPrompt ? {} : withoutPrompts(repository.env)),
       GIT_NO_LAZY_FETCH: '1',
-      GIT_NO_REPLACE_OBJECTS: '1',
-      LC_ALL: 'C',
     };
   }
 
-  run(args: readonly string[], input?: string): Promise<GitResult> {
-    return tryGit(this.repository, args, { env: this.#env, input });
+  async run(command: readonly string[], input?: string): Promise<GitResult> {
+    const [args, options] = [[...NO_SIDE_EFFECTS, ...command], { env: this.#env, input }];
+    if (this.#canPrompt) return tryGit(this.repository, args, options);
+    // `tidy` clears this folder of whatever a crash leaves in it.
+    const folder = localPath(this.repository, 'locks');
+    makePrivateFolder(folder);
+    const watch = { silenceMs: SILENCE_SECONDS * 1000, trafficLog: join(folder, `traffic-${uniqueName()}`) };
+    const result = await tryGitUntilSilent(this.repository, args, { ...options, ...watch });
+    if (result !== 'silent') return result;
+    throw this.failed(
+      'reach',
+      `it was silent for ${SILENCE_SECONDS} seconds. In a terminal, libra waits as long as it takes`,
+    );
   }
 
   failed(action: string, stderr: string): LibraError {
     if (OTHER_OBJECT_FORMAT.test(stderr)) return this.otherObjectFormat();
     const { name, url } = this.remote;
-    const reason = withoutCredentials(stderr.replaceAll(ALIAS, name)).trim() || 'git gave no reason';
+    const reason = withoutCredentials(messageIn(stderr).replaceAll(ALIAS, name)) || 'git gave no reason';
     return new LibraError('remote-failed', `cannot ${action} ${name} (${withoutCredentials(url)}): ${reason}`, {
       hint: `Nothing is lost. Check that \`git ls-remote ${name}\` works and that you may write there, then try again.`,
     });
@@ -72,6 +95,15 @@ export class Connection {
       hint: `Nothing is lost. Name another remote with --remote; \`git init --bare --object-format=${ours}\` makes one that fits.`,
     });
   }
+}
+
+/** All that git and the host said, but for their progress. */
+export function messageIn(stderr: string): string {
+  const lines = stderr.split(/\r\n?|\n/).map((line) => line.trimEnd());
+  return lines
+    .filter((line) => !PROGRESS.test(line))
+    .join('\n')
+    .trim();
 }
 
 function configEnv(env: Env, settings: Remote['settings']): Env {

@@ -1,11 +1,12 @@
+import { moveRefs } from '../../../git/refs.ts';
 import type { Repository } from '../../../git/repository.ts';
-import { git } from '../../../git/run.ts';
+import { git, NO_FETCH } from '../../../git/run.ts';
 import { refOf, TRACES } from '../../../store/layout.ts';
 import { localPath } from '../../../store/local.ts';
 import { withLock } from '../../../store/lock.ts';
 import type { SessionRef } from '../../../store/trace-store.ts';
-import { ALIAS, type Connection } from './connection.ts';
-import { moveRefs } from '../../../git/refs.ts';
+import { batches } from '../../../support/collections.ts';
+import { ALIAS, messageIn, type Connection } from './connection.ts';
 
 export interface RefUpdate {
   readonly session: SessionRef;
@@ -16,23 +17,61 @@ export interface RefUpdate {
 /** Why the remote did not take a ref, by the ref's name. */
 export type Refusals = Map<string, string>;
 
+interface Reply {
+  readonly refusals: Refusals;
+  /** Why the host took none of a push, if so. One session may be to blame. */
+  readonly declined?: string;
+}
+
 /** Holds the refs of one large push while it runs, so that one pattern names exactly those. */
 const OUTGOING = 'refs/libra/outgoing';
-const FLAGS = ['--porcelain', '--no-verify', '--no-follow-tags', '--recurse-submodules=no'];
-/** More refs than this go by a pattern, because git compares each named ref with every ref of both sides. */
-const MAX_NAMED = 32;
-/** Windows allows a command line 32,767 characters. */
-const MAX_ARGUMENT_BYTES = 28_000;
+/** `--progress` shows that a slow upload is alive, and whether a push failed before or after it began. */
+const FLAGS = [
+  '--porcelain',
+  '--progress',
+  '--no-verify',
+  '--no-signed',
+  '--no-follow-tags',
+  '--recurse-submodules=no',
+];
+/**
+ * More refs than this go by a pattern, because git compares each named ref with every ref of both sides.
+ * So many, each with a lease, also fit in the 32,767 characters of a command line on Windows.
+ */
+const MAX_NAMED = 50;
+const MAX_BATCH_REFS = 500;
+const MAX_BATCH_BYTES = 32 * 1024 * 1024;
+/** A host that declines so many sessions one by one, and takes none between them, is taken to decline all. */
+const MAX_DECLINED_IN_A_ROW = 20;
 const PATIENCE_MS = 10 * 60_000;
 
-/** Sends exactly these commits, however the local refs have moved since they were scanned. */
+/**
+ * Sends exactly these commits, however the local refs have moved since they were scanned. A host declines a whole push
+ * for one object that it dislikes, so such a push is halved until the sessions to blame stand alone.
+ */
 export async function send(connection: Connection, updates: readonly RefUpdate[]): Promise<Refusals> {
-  const plain = updates.filter(({ lease }) => lease === undefined);
-  const isBulk = plain.length > MAX_NAMED;
-  const refusals = isBulk ? await sendByPattern(connection, plain) : new Map<string, string>();
-  for (const batch of batches(isBulk ? updates.filter(({ lease }) => lease !== undefined) : updates)) {
-    const args = [...batch.flatMap(leaseOf), ALIAS, ...batch.map(refspecOf)];
-    for (const [ref, reason] of await push(connection, args, batch)) refusals.set(ref, reason);
+  const ordered = await newestFirst(connection.repository, updates);
+  const [leased, plain] = [ordered.filter(({ lease }) => lease), ordered.filter(({ lease }) => !lease)];
+  const queue =
+    ordered.length <= MAX_NAMED
+      ? batches(ordered, MAX_NAMED)
+      : [...batches(leased, MAX_NAMED), ...batches(plain, MAX_BATCH_REFS)];
+  const refusals: Refusals = new Map();
+  let declinedInARow = 0;
+  for (let batch = queue.shift(); batch; batch = queue.shift()) {
+    const canSplit = batch.length > 1;
+    const isTooLarge = canSplit && (await bytesOf(connection.repository, batch)) > MAX_BATCH_BYTES;
+    const reply = isTooLarge ? undefined : await push(connection, batch);
+    if (!reply || (reply.declined && canSplit)) {
+      queue.unshift(...batches(batch, Math.ceil(batch.length / 2)));
+      continue;
+    }
+    for (const [ref, reason] of reply.refusals) refusals.set(ref, reason);
+    declinedInARow = reply.declined ? declinedInARow + 1 : 0;
+    if (declinedInARow === MAX_DECLINED_IN_A_ROW) {
+      const reason = `not tried alone, after ${MAX_DECLINED_IN_A_ROW} refusals in a row; the last was ${reply.declined}`;
+      for (const { session } of queue.splice(0).flat()) refusals.set(refOf(session), reason);
+    }
   }
   return refusals;
 }
@@ -44,22 +83,46 @@ export async function dropOutgoing(repository: Repository): Promise<void> {
   await moveRefs(repository, moves);
 }
 
-const refspecOf = ({ session }: RefUpdate): string => `${session.commit}:${refOf(session)}`;
-const leaseOf = ({ session, lease }: RefUpdate): string[] =>
-  lease ? [`--force-with-lease=${refOf(session)}:${lease}`] : [];
+/** In this order, sessions that the host has refused before cannot keep new ones from being tried. */
+async function newestFirst(repository: Repository, updates: readonly RefUpdate[]): Promise<readonly RefUpdate[]> {
+  if (updates.length <= MAX_DECLINED_IN_A_ROW) return updates;
+  const commits = (await revList(repository, updates, '--no-walk=sorted')).split('\n');
+  const ranks = new Map(commits.map((commit, rank) => [commit, rank]));
+  const rankOf = ({ session }: RefUpdate): number => ranks.get(session.commit) ?? 0;
+  return updates.toSorted((a, b) => rankOf(a) - rankOf(b));
+}
 
-function sendByPattern(connection: Connection, updates: readonly RefUpdate[]): Promise<Refusals> {
+/** As stored here, which is about what a push sends if the remote has none of it. */
+async function bytesOf(repository: Repository, updates: readonly RefUpdate[]): Promise<number> {
+  return Number(await revList(repository, updates, '--objects', '--disk-usage'));
+}
+
+function revList(repository: Repository, updates: readonly RefUpdate[], ...flags: string[]): Promise<string> {
+  const input = updates.map(({ session }) => `${session.commit}\n`).join('');
+  return git(repository, ['rev-list', ...flags, '--stdin'], { input, env: NO_FETCH });
+}
+
+function push(connection: Connection, updates: readonly RefUpdate[]): Promise<Reply> {
+  if (updates.length > MAX_NAMED) return pushByPattern(connection, updates);
+  const leases = updates.flatMap(({ session, lease }) =>
+    lease ? `--force-with-lease=${refOf(session)}:${lease}` : [],
+  );
+  const refspecs = updates.map(({ session }) => `${session.commit}:${refOf(session)}`);
+  return runPush(connection, [...leases, ALIAS, ...refspecs], updates);
+}
+
+function pushByPattern(connection: Connection, updates: readonly RefUpdate[]): Promise<Reply> {
   const { repository } = connection;
   const staged = updates.map(({ session }) => ({
     ref: refOf(session).replace(TRACES, OUTGOING),
     from: undefined,
     to: session.commit,
   }));
-  const work = async (): Promise<Refusals> => {
+  const work = async (): Promise<Reply> => {
     await dropOutgoing(repository);
     try {
       await moveRefs(repository, staged);
-      return await push(connection, [ALIAS, `${OUTGOING}/*:${TRACES}/*`], updates);
+      return await runPush(connection, [ALIAS, `${OUTGOING}/*:${TRACES}/*`], updates);
     } finally {
       await dropOutgoing(repository);
     }
@@ -67,27 +130,24 @@ function sendByPattern(connection: Connection, updates: readonly RefUpdate[]): P
   return withLock(localPath(repository, 'locks', 'outgoing'), work, PATIENCE_MS);
 }
 
-function batches(updates: readonly RefUpdate[]): RefUpdate[][] {
-  const all: RefUpdate[][] = [];
-  let room = 0;
-  for (const update of updates) {
-    const bytes = [refspecOf(update), ...leaseOf(update)].join(' ').length + 1;
-    if (bytes > room) room = all.push([]) && MAX_ARGUMENT_BYTES;
-    all.at(-1)?.push(update);
-    room -= bytes;
-  }
-  return all;
-}
-
-async function push(connection: Connection, args: readonly string[], updates: readonly RefUpdate[]): Promise<Refusals> {
+async function runPush(connection: Connection, args: readonly string[], updates: readonly RefUpdate[]): Promise<Reply> {
   const { stdout, stderr } = await connection.run(['push', ...FLAGS, ...args]);
   const lines = [...stdout.toString().matchAll(/^(.)\t[^\t]*:([^\t]+)\t(.*)$/gm)];
-  if (lines.length === 0 && stderr.trim() !== '') throw connection.failed('push to', stderr);
-  const said = /^remote: (.*\S)/m.exec(stderr)?.[1];
-  const refusals = new Map(updates.map(({ session }) => [refOf(session), 'git did not send it']));
-  for (const [, flag, ref = '', reason] of lines) {
-    if (flag === '!') refusals.set(ref, said ? `${reason}: ${said}` : `${reason}`);
+  const said = messageIn(stderr)
+    .replaceAll(/^(?:error: failed to push some refs|hint: ).*\n?|^remote: ?/gm, '')
+    .trim();
+  // A host may also hang up on a pack that is too large, and then says nothing of any ref.
+  const isCutOff = lines.length === 0 && said !== '';
+  if (isCutOff && !/^(?:Enumerating|Counting|Writing) objects/m.test(stderr))
+    throw connection.failed('push to', stderr);
+  const refusals = new Map(updates.map(({ session }) => [refOf(session), isCutOff ? said : 'git did not send it']));
+  let declined = isCutOff ? said : undefined;
+  for (const [, flag, ref = '', summary = ''] of lines) {
+    const reason = said ? `${summary}: ${said}` : summary;
+    if (flag === '!') refusals.set(ref, reason);
     else refusals.delete(ref);
+    if (summary.startsWith('[remote ')) declined = reason;
   }
-  return refusals;
+  const tookAny = lines.some(([, flag]) => flag !== '!' && flag !== '=');
+  return { refusals, declined: tookAny ? undefined : declined };
 }
