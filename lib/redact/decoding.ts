@@ -1,4 +1,4 @@
-import { endOf, lineEnd, matchAt } from './matching.ts';
+import { endOf, GUTTER, lazy, lineEnd, matchAt } from './matching.ts';
 import type { Span } from './spans.ts';
 
 /** A text with one layer of escapes taken off, and the way back to places in the original. */
@@ -7,7 +7,10 @@ export interface Decoded {
   locate(span: Span): Span;
 }
 
-const ENCODED = /\\["nu/]|%(?:3[AD]|2[02])|&(?:quot|amp|#3[49]);/g;
+/** A part of a decoded text, and its place in the original. */
+type Piece = readonly [text: string, place: number];
+
+const ENCODED = /\\["nu/]|%(?:3[AD]|2[02]|5D)|&(?:quot|amp|#3[49]);/g;
 const ESCAPE =
   // oxlint-disable-next-line no-control-regex
   /(?:\x1b|\\u001[bB]|\\x1b|\\033)\[[\d;?]{0,30}[A-Za-z]|\\(?:u[\da-fA-F]{4}|["'\\/nrt])|%[2-7][\dA-F]|&(?:quot|amp|#3[49]);/g;
@@ -30,18 +33,9 @@ export function decodeEscapes(text: string, hasEncodings: boolean): Decoded | un
     ? [[0, text.length] as const]
     : linesWith(text, hasEncodings ? nextEncoded : nextEscaped);
   if (ranges.length === 0) return undefined;
-  // From each index in `starts` on, a place in the original lies the matching `shifts` further.
-  const starts: number[] = [];
-  const shifts: number[] = [];
-  const pieces: string[] = [];
-  let length = 0;
+  const pieces: Piece[] = [];
   let escapes = 0;
-  const add = (piece: string, place: number): void => {
-    starts.push(length);
-    shifts.push(place - length);
-    pieces.push(piece);
-    length += piece.length;
-  };
+  const add = (piece: string, place: number): number => pieces.push([piece, place]);
   for (const [from, to] of ranges) {
     const part = text.slice(from, to);
     let done = 0;
@@ -54,7 +48,53 @@ export function decodeEscapes(text: string, hasEncodings: boolean): Decoded | un
     // Keeps lines that were apart in the original from being scanned as neighbours.
     add('\0\n', from + part.length);
   }
-  if (escapes === 0) return undefined;
+  return escapes === 0 ? undefined : joined(pieces, text);
+}
+
+const argumentLists = lazy(() => {
+  const lineBreak = String.raw`\r?\n${GUTTER}[ \t]{0,40}`;
+  const quoted = String.raw`"([^"\n]{0,300})"|'([^'\n]{0,300})'`;
+  return {
+    first: new RegExp(String.raw`[[({,] ?(?:${lineBreak})?(?=["'])|:(?=${lineBreak}- )`, 'g'),
+    item: new RegExp(
+      String.raw`,? ?(?:${lineBreak})?(?:${quoted}|(?<=, ?)[\w.]{1,40}(?=,))|${lineBreak}- (?:${quoted}|(\S{1,300})(?=\s*?(?:\n|$)))`,
+      'dy',
+    ),
+  };
+});
+
+/** The lists of arguments in `text`, as in JSON, YAML or a call that starts a program, written as command lines. */
+export function decodeArguments(text: string): Decoded | undefined {
+  const { first, item } = argumentLists();
+  const pieces: Piece[] = [];
+  for (let list = matchAt(first, text, 0), at = 0; list; list = matchAt(first, text, at)) {
+    const words: Piece[] = [];
+    at = endOf(list);
+    for (let word = matchAt(item, text, at); word; word = matchAt(item, text, at)) {
+      const [start, end] = word.indices?.slice(1).find(Boolean) ?? [at, at];
+      const value = text.slice(start, end);
+      const quote = /[\s;|&]/.test(value) ? '"' : '';
+      words.push([quote, start], [value || '$_', start], [`${quote} `, end]);
+      at = endOf(word);
+    }
+    if (words.length > 3 && words.some(([word]) => word.startsWith('-'))) {
+      for (const word of words) pieces.push(word);
+      pieces.push(['\n\0\n', at]);
+    }
+  }
+  return pieces.length === 0 ? undefined : joined(pieces, text);
+}
+
+function joined(pieces: readonly Piece[], text: string): Decoded {
+  // From each index in `starts` on, a place in the original lies the matching `shifts` further.
+  const starts: number[] = [];
+  const shifts: number[] = [];
+  let length = 0;
+  for (const [piece, place] of pieces) {
+    starts.push(length);
+    shifts.push(place - length);
+    length += piece.length;
+  }
   const locate = ({ start, end, rule }: Span): Span => {
     const last = lastAtMost(starts, end - 1);
     const endShift = shifts[starts[last + 1] === end ? last + 1 : last] ?? 0;
@@ -64,7 +104,7 @@ export function decodeEscapes(text: string, hasEncodings: boolean): Decoded | un
       rule,
     };
   };
-  return { text: pieces.join(''), locate };
+  return { text: pieces.map(([piece]) => piece).join(''), locate };
 }
 
 function nextEncoded(text: string, from: number): number {

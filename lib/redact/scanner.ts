@@ -1,11 +1,14 @@
-import { decodeEscapes, outsideEscapes } from './decoding.ts';
+import { decodeArguments, decodeEscapes, outsideEscapes } from './decoding.ts';
 import { findCookies } from './layers/cookies.ts';
 import { findInManifests } from './layers/manifests.ts';
 import { findNamedValues } from './layers/named-values.ts';
 import { findByPosition } from './layers/positions.ts';
 import { findPrivateKeys } from './layers/private-keys.ts';
 import { findInRuns } from './layers/random-runs.ts';
+import { findInRecords } from './layers/records.ts';
+import { findInForeignSentences, findLonePassword } from './layers/sentences.ts';
 import { findInInserts } from './layers/tables.ts';
+import { findInTerminalText } from './layers/terminals.ts';
 import type { Layer, Span } from './spans.ts';
 import { type Clues, sweep } from './sweep.ts';
 
@@ -25,6 +28,12 @@ export function findSecrets(text: string, extra: Layer, clues: Clues = sweep(tex
   if (topics.includes('cookie')) findCookies(text, found);
   if (topics.includes('insert')) findInInserts(text, found);
   if (topics.includes('manifest')) findInManifests(text, found);
+  if (topics.includes('record')) findInRecords(text, found);
+  if (topics.includes('foreign')) findInForeignSentences(text, found);
+  if (text.includes('$ ')) findInTerminalText(text, found);
+  if (depth === 0) findLonePassword(text, found);
+  const commands = topics.includes('arguments') && decodeArguments(text);
+  if (commands) for (const span of deeper(commands.text)) found.push(commands.locate(span));
   const decoded = decodeEscapes(text, topics.includes('encoding'));
   const spans = decoded ? found.map((span) => outsideEscapes(text, span)) : found;
   extra(text, spans);

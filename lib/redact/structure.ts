@@ -3,6 +3,7 @@ import { MAX_NESTING } from '../model/limits.ts';
 import { markerFor } from '../model/marker.ts';
 import { withinLimit, withoutImages } from './content.ts';
 import { remembered } from './matching.ts';
+import { isPlainField, kindOfSiblings } from './rules/labels.ts';
 import { ruleOf, secretKindOf } from './rules/names.ts';
 import { isSecretValue } from './rules/values.ts';
 import type { RedactText } from './text.ts';
@@ -17,6 +18,7 @@ export interface Position {
 
 export type RedactValue = (value: unknown, position: Position) => unknown;
 
+const MAX_ARGUMENTS = 200;
 const TOO_DEEP = '[omitted: nested too deeply]';
 
 /** Keys whose values say which file a tool used and how, and are no part of the file. */
@@ -42,23 +44,30 @@ export function valueRedactor(
     return isNamed ? markerFor(ruleOf(kind)) : withinLimit(redacted);
   };
 
+  /** A list of arguments is also read as a command line, where a flag or a position may give a secret away. */
+  const redactArguments = (list: readonly unknown[]): readonly unknown[] => {
+    if (list.length > MAX_ARGUMENTS || !list.every(isWord) || !list.some((word) => word.startsWith('-'))) return list;
+    const words = redactText(list.join(' ')).split(' ');
+    return words.length === list.length ? words : list;
+  };
+
   const redactList = (list: readonly unknown[], { name, guard, depth }: Position): unknown[] =>
-    list.map((item, i) => {
+    redactArguments(list).map((item, i) => {
       // As in ["--password", "…"] and ["X-Api-Key", "…"].
       const before = list[i - 1];
       const isLabel =
         typeof before === 'string' && /^[\w-]{1,60}$/.test(before) && (before.startsWith('-') || list.length === 2);
-      return redactValue(item, { name: isLabel && secretKindOf(before) ? before : name, guard, depth: depth + 1 });
+      const isNamed = isLabel && secretKindOf(before) && !(typeof item === 'string' && item.startsWith('--'));
+      return redactValue(item, { name: isNamed ? before : name, guard, depth: depth + 1 });
     });
 
   const redactObject = (object: Record<string, unknown>, { name, guard, depth }: Position): object => {
-    const label = object.name ?? object.key ?? object.Name ?? object.Key ?? object.element ?? name;
     const redacted: Record<string, unknown> = {};
     let clashes = 0;
     for (const key of Object.keys(object)) {
-      const isLabelled = typeof label === 'string' && (key === 'value' || key === 'Value');
       const shown = withinLimit(redactPlain(key));
-      const value = redactValue(object[key], { name: isLabelled ? label : shown, guard, depth: depth + 1 });
+      const label = isPlainField(key) ? labelOf(key, object, name) : undefined;
+      const value = redactValue(object[key], { name: label ?? shown, guard, depth: depth + 1 });
       // Two keys can be redacted to the same marker, and neither value may overwrite the other.
       if (Object.hasOwn(redacted, shown)) redacted[`${shown} ${++clashes}`] = value;
       else if (shown === '__proto__') Object.defineProperty(redacted, shown, { value, enumerable: true });
@@ -78,4 +87,18 @@ export function valueRedactor(
       : redactObject(value as Record<string, unknown>, position);
   };
   return redactValue;
+}
+
+function isWord(item: unknown): item is string {
+  return typeof item === 'string' && item.length <= 1000 && !/\s/.test(item);
+}
+
+/** A name of each kind, for a value whose kind comes from other fields. */
+const NAME_OF_KIND = { password: 'password', secret: 'secret', token: 'token', key: 'some_key', hint: 'key' };
+
+/** What names a field such as `value`: the other fields of its object, or else the name of the object. */
+function labelOf(key: string, object: Record<string, unknown>, name: string): string | undefined {
+  const kind = kindOfSiblings(key, Object.entries(object));
+  if (kind) return NAME_OF_KIND[kind];
+  return /^[vV]alue$/.test(key) ? name : undefined;
 }

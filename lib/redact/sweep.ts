@@ -1,11 +1,22 @@
 import { CREDENTIAL_FILE_PARTS } from './guards/paths.ts';
 import { lazy } from './matching.ts';
 import { RANDOM_PART, scoreAfter } from './randomness.ts';
+import { OTHER_SCRIPT, WORDS_IN_LATIN } from './rules/languages.ts';
 import { SECRET_NAME_PARTS } from './rules/names.ts';
 import { type PositionRule, places } from './rules/places.ts';
 
 /** What a keyword gives reason to look for in the whole text. */
-export type Topic = 'private-key' | 'cookie' | 'insert' | 'manifest' | 'encoding' | 'credential-file' | 'marker';
+export type Topic =
+  | 'foreign'
+  | 'record'
+  | 'arguments'
+  | 'private-key'
+  | 'cookie'
+  | 'insert'
+  | 'manifest'
+  | 'encoding'
+  | 'credential-file'
+  | 'marker';
 
 /** Where in a text a secret could be. The layers look nowhere else, so most text is read only once. */
 export interface Clues {
@@ -28,9 +39,12 @@ const TOPICS: Readonly<Record<Topic, string>> = {
   'private-key': 'private key|secret key|openvpn|private-lines',
   marker: '[redacted:|[omitted: |[image: ',
   cookie: 'cookie|-b ',
-  insert: 'insert ',
+  insert: 'insert |from stdin',
+  foreign: WORDS_IN_LATIN,
+  record: `value"|value'|value:|value=|value =|value  |value :|"text"`,
+  arguments: `"--|'--|- --|"-p"|'-p'|"-a"|'-a'|"-u"|'-u'|"-w"|- -p|- -a`,
   manifest: 'kind: secret|"secret"',
-  encoding: '%3a|%3d|%20|%22|&quot;|&amp;|&#3',
+  encoding: '%3a|%3d|%5d|%20|%22|&quot;|&amp;|&#3',
   'credential-file': CREDENTIAL_FILE_PARTS,
 };
 
@@ -77,6 +91,7 @@ export function sweep(text: string): Clues {
         clues,
       );
   }
+  if (OTHER_SCRIPT.test(text)) note({ meaning: 'foreign' }, 0, clues);
   return clues;
 }
 
@@ -131,7 +146,7 @@ function standsAt({ word, meaning }: Keyword, codes: Uint16Array, start: number)
   return true;
 }
 
-function note({ meaning }: Keyword, index: number, clues: Clues): void {
+function note({ meaning }: Pick<Keyword, 'meaning'>, index: number, clues: Clues): void {
   if (meaning === 'name') clues.names.push(index);
   else if (typeof meaning !== 'string') clues.places.push([index, meaning]);
   else if (!clues.topics.includes(meaning)) clues.topics.push(meaning);

@@ -8,7 +8,9 @@ const SUPPORT =
   /(?<![a-z])(?:secrets?|token|passw(?:or)?d|passphrase|credentials?|creds|(?:api|access|private|secret|this|my|new|the|encryption|signing|license)[ _-]?keys?|bearer|username|authenticat\w+|auth|log ?in)(?![a-z])/gi;
 const SUPPORT_AFTER = /^["'`]?,? (?:is|as|for|#|\/\/|<-|\() ?(?:[\w-]+ ){0,4}(?:secret|token|password|key)\b/i;
 const AGAINST =
-  /\b(?:sha\d*|md5|hash\w*|commit|digest|checksum|fingerprint|integrity|public|ssh-\w+|ecdsa-\S+|nonce|etag|uuid|ids?|revision|cursor|h1|merge|branch|version)\b/i;
+  /\b(?:sha\d*|md5|hash\w*|commit|digest|checksum|fingerprint|integrity|public|ssh-\w+|ecdsa-\S+|nonce|etag|uuid|ids?|revision|cursor|h1|merge|branch|version|cache|p[uú]bli\w+|primar\w+)\b|コミット|提交|коммит|커밋|哈希|ハッシュ|х[еэ]ш/i;
+const HARMLESS_SORT =
+  /(?:public|page|next|continuation|idempotency|checksum|cache|primary|foreign|partition|object|host|öffentliche[nr]?|(?:публичн|открыт)\S+|公開|공개|缓存|キャッシュ|캐시)[ _/-]?$/i;
 /** An argument of a call that sets up a client or signs something. */
 const CONSTRUCTOR =
   /(?:[cC]lient|Api|API|[aA]uth|Credential|Fernet|Cipher|[hH]mac|\.sign|\.verify|jwt\.)(?:\w{0,12}|\.new| = (?:new )?[\w.]{1,30})\((?:[^()]{0,60}, ?)?b?["']$/;
@@ -39,6 +41,11 @@ export function hasHarmlessLabel(text: string, index: number): boolean {
   return label !== undefined && !secretKindOf(label) && namesHarmless(label);
 }
 
+/** Whether the words `before` a word such as "key", or `between` it and a value, say that the value is no secret. */
+export function isSaidToBeHarmless(before: string, between: string): boolean {
+  return AGAINST.test(between) || HARMLESS_SORT.test(before.slice(-20));
+}
+
 const standsAlone = lazy(() => new RegExp(`^${GUTTER}[\\s"'\`]*$`));
 
 /** The line that ends in a colon, just above the line that starts at `lineStart`. */
@@ -67,11 +74,7 @@ function isSupported(text: string, start: number, end: number, isKeyLike: boolea
   const support = Array.from(before.matchAll(SUPPORT)).at(-1);
   if (!support) return false;
   const between = before.slice(support.index + support[0].length);
-  if (
-    AGAINST.test(between) ||
-    /(?:public|page|next|continuation|idempotency|checksum)[ _/-]?$/i.test(before.slice(0, support.index))
-  )
-    return false;
+  if (isSaidToBeHarmless(before.slice(0, support.index), between)) return false;
   // Hashes are common, so a value shaped like one counts only directly after the words.
   return (
     isKeyLike ||

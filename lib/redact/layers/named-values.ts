@@ -4,8 +4,8 @@ import { links } from '../rules/links.ts';
 import { ruleOf, type SecretKind, secretKindOf } from '../rules/names.ts';
 import { type Form, isSecretValue } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
-import { findPasswordNear } from './nearby.ts';
 import { endOfSecret, readValue, type Value } from './read-value.ts';
+import { findInSentence } from './sentences.ts';
 import { contextOf, formOfAssigned, formOfLinked, isVerb, type Name } from './syntax.ts';
 import { findInColumns } from './tables.ts';
 
@@ -14,6 +14,7 @@ const ASSIGNMENT =
 /** The first characters of the syntax that can link a name to its value; see rules/links.ts. */
 const MAY_LINK = /[\s"'`,:?([<>*\])=]/y;
 const CELL_END = /["*`]{0,2}(?: ?[,;|│\t\r\n]| {2})/y;
+const ARROW = /["'`]? {0,4}(?:-{1,2}>|=>|→|⇒| to ) {0,4}/y;
 const LONGEST_PART = 80;
 
 const allLinks = lazy(links);
@@ -37,15 +38,16 @@ export function findNamedValues(text: string, hits: readonly number[], found: Sp
     while (done - hit < LONGEST_PART && isNameCharacter(text.charCodeAt(done))) done++;
     const name = nameAround(text, hit, done);
     const mayHaveValue = name && couldHaveValue(text, name);
-    const secret = mayHaveValue && (assignedSecret(text, name) ?? linkedSecret(text, name));
+    const secret =
+      mayHaveValue && (assignedSecret(text, name) ?? linkedSecret(text, name) ?? changedSecret(text, name));
     if (secret) {
       done = endOfSecret(text, secret);
       found.push({ start: secret.start, end: done, rule: ruleOf(name.kind) });
+      done = findReplacement(text, done, name, found);
       if (name.text.endsWith('s') || name.text.endsWith('S')) done = findRestOfList(text, done, name.kind, found);
     } else if (name && mayHaveValue) {
       if (done > tableEnd && matchAt(CELL_END, text, done)) tableEnd = findInColumns(text, done - 1, found);
-      if (done > nearEnd && name.kind === 'password' && name.text.length > 5)
-        nearEnd = findPasswordNear(text, name.start, done, found);
+      if (done > nearEnd && mayBeTold(text, name)) nearEnd = findInSentence(text, name, found);
     }
   }
 }
@@ -58,6 +60,42 @@ function couldHaveValue(text: string, { kind, end }: Name): boolean {
   if (kind === 'password' || kind === 'secret' || text[end] === '=') return true;
   const following = text.slice(end, end + 200);
   return /[A-Za-z]\d|\d[A-Za-z]/.test(following) || hasRandomPart(following);
+}
+
+/** Whether a sentence may go on from this name to a secret. */
+function mayBeTold(text: string, { text: name, kind, end }: Name): boolean {
+  if (kind === 'password') return name.length > 5 || (name.toLowerCase() === 'pw' && text[end] === ' ');
+  return (
+    /^(?:[A-Za-z]+-)*[A-Za-z][a-z]+$/.test(name) &&
+    /^(?:,? [^=: ]|[^\0-~])/.test(text.slice(end, end + 3)) &&
+    hasRandomPart(text.slice(end, end + 120))
+  );
+}
+
+/** The new side of `old -> new`, where the old side ends at `from`. */
+function newSide(text: string, from: number, name: Name): Value | undefined {
+  const arrow = matchAt(ARROW, text, from);
+  const value = arrow && readValue(text, endOf(arrow), 'variable');
+  const form = value?.quoted ? 'quoted' : arrow?.[0].includes(' to ') ? 'loose' : 'line';
+  return value && isSecret(value, name, form) ? value : undefined;
+}
+
+function findReplacement(text: string, from: number, name: Name, found: Span[]): number {
+  const value = newSide(text, from, name);
+  if (!value) return from;
+  const end = endOfSecret(text, value);
+  found.push({ start: value.start, end, rule: ruleOf(name.kind) });
+  return end;
+}
+
+/** A secret that replaces what was none, as in `password = null -> "…"`. */
+function changedSecret(text: string, name: Name): Value | undefined {
+  const old = matchAt(
+    /["']? {0,40}[:=] {1,40}(?:"[^"\n]{0,100}"|\([\w ]{1,30}\)|\S{1,40})(?= (?:[-=]>|→))/y,
+    text,
+    name.end,
+  );
+  return old ? newSide(text, endOf(old), name) : undefined;
 }
 
 /** Takes the items of a list after its first, which ends at `from`, and gives the place where they end. */
@@ -102,7 +140,7 @@ function assignedSecret(text: string, name: Name): Value | undefined {
     return undefined;
   const value = readValue(text, name.end + joint.length, contextOf(text, name));
   const counts = value && isSecret(value, name, formOfAssigned(text, name, joint, value));
-  return counts && !isChecksum(text, name, value) ? value : undefined;
+  return counts && !isChecksum(text, name, value) && !hasOtherSense(text, name, value) ? value : undefined;
 }
 
 function linkedSecret(text: string, name: Name): Value | undefined {
@@ -117,7 +155,8 @@ function linkedSecret(text: string, name: Name): Value | undefined {
     const form = value && formOfLinked(text, name, unquoted, value);
     // A sentence such as "the key is …" is stronger evidence than a field named "key".
     const isTold = unquoted === 'told' && name.kind === 'hint';
-    if (form && isSecret(value, isTold ? { ...name, kind: 'key' } : name, form)) return value;
+    if (form && isSecret(value, isTold ? { ...name, kind: 'key' } : name, form) && !hasOtherSense(text, name, value))
+      return value;
   }
   return undefined;
 }
@@ -129,6 +168,19 @@ function isChecksum(text: string, name: Name, value: Value): boolean {
   if (text.endsWith('checksum/', name.start)) return true;
   const around = text.slice(Math.max(0, name.start - 100), value.end + 100);
   return /^[A-Z]\w*[a-z]|^JWT$/.test(name.text) && (around.match(/ [A-Za-z][\w+-]*: [\da-f]{40}\b/g)?.length ?? 0) > 1;
+}
+
+/** Whether the name is a folder, a round of work, or the key of a cache here, and no secret. */
+function hasOtherSense(text: string, name: Name, value: Value): boolean {
+  const around = text.slice(Math.max(0, name.start - 150), value.end + 100);
+  if (name.kind === 'hint' || name.kind === 'key')
+    return (
+      /^(?:restore-)?keys?$/i.test(name.text) && /cache|\bETag\b/i.test(around) && !/api|secret|auth/i.test(around)
+    );
+  if (!/^(?:pwd|pass|pw|PWD)$/i.test(name.text) || name.text === 'PASS') return false;
+  if (text[name.start - 1] === '$' && name.text === 'PWD') return true;
+  const isChosen = value.text.length >= 7 && /[^A-Za-z_ -]/.test(value.text);
+  return !isChosen && !hasRandomPart(value.text) && !/user|uid|login|auth|host|mail|account|admin/i.test(around);
 }
 
 function isSecret(value: Value, name: Name, form: Form): boolean {

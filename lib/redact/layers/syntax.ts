@@ -23,12 +23,14 @@ export function contextOf(text: string, name: Name): Context {
   const before = text[name.start - 1];
   if (before === '?' || before === '&') return 'query';
   if (before === ';') return 'connection';
-  return name.text === name.text.toUpperCase() || text[name.end] !== '=' ? 'variable' : 'other';
+  return name.text === name.text.toUpperCase() || !/^\]?=/.test(text.slice(name.end, name.end + 2))
+    ? 'variable'
+    : 'other';
 }
 
 export function formOfAssigned(text: string, name: Name, joint: string, value: Value): Form {
   const isUpperCase = name.text === name.text.toUpperCase();
-  const isTight = joint === '=';
+  const isTight = joint === '=' || joint === ']=';
   const before = lineBefore(text, name.start, 80);
   // As in "all tests pass: `make test`".
   if (joint.startsWith(':') && isVerb(name) && /[a-z`] $/.test(before)) return 'loose';

@@ -1,15 +1,16 @@
-import { lineEnd } from '../matching.ts';
+import { endOf, lineEnd } from '../matching.ts';
 import { ruleOf, type SecretKind, secretKindOf } from '../rules/names.ts';
-import { isSecretValue } from '../rules/values.ts';
+import { isPasswordShaped, isSecretValue } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
 
 const LONGEST_HEADER = 500;
+const TAB_CELL = /(?<=^|\t)[^\t]*/g;
 const CELLS: readonly (readonly [string, RegExp])[] = [
   ['|', /(?<=^|\|)[^|]*/g],
   ['│', /(?<=^|│)[^│]*/g],
   [',', /(?<=^|,)(?:"[^"]*"|[^,]*)/g],
   [';', /(?<=^|;)[^;]*/g],
-  ['\t', /(?<=^|\t)[^\t]*/g],
+  ['\t', TAB_CELL],
   ['  ', /\S+(?: \S+)*/g],
 ];
 
@@ -19,7 +20,7 @@ const CELLS: readonly (readonly [string, RegExp])[] = [
  */
 export function findInColumns(text: string, index: number, found: Span[]): number {
   const start = text.lastIndexOf('\n', index) + 1;
-  let end = lineEnd(text, index);
+  const end = lineEnd(text, index);
   if (end - start > LONGEST_HEADER || end === text.length) return end;
   const header = text.slice(start, end);
   const isCode = ['=', '(', '{', '}', ': '].some((sign) => header.includes(sign, 12));
@@ -28,7 +29,18 @@ export function findInColumns(text: string, index: number, found: Span[]): numbe
   const titles = Array.from(header.matchAll(cell), ([title]) => title.trim());
   if (titles.filter(Boolean).length < 2 || !titles.slice(1).every((title) => /^[\w "*`.-]{0,40}$/.test(title)))
     return end;
-  const columns = titles.map((title) => secretKindOf(title));
+  return findInRows(text, end, cell, titles.map(secretKindOf), found);
+}
+
+/** Reads the rows below the line that ends at `headerEnd`, and gives the place where they end. */
+function findInRows(
+  text: string,
+  headerEnd: number,
+  cell: RegExp,
+  columns: readonly (SecretKind | undefined)[],
+  found: Span[],
+): number {
+  let end = headerEnd;
   while (end < text.length) {
     const rowStart = end + 1;
     const row = text.slice(rowStart, lineEnd(text, rowStart));
@@ -41,19 +53,27 @@ export function findInColumns(text: string, index: number, found: Span[]): numbe
   return end;
 }
 
-/** Finds the secrets in an SQL `INSERT` by the names of their columns. */
+/** Finds the secrets in the rows of an SQL `INSERT` or `COPY`, by the names of their columns or else by their shape. */
 export function findInInserts(text: string, found: Span[]): void {
   for (const insert of text.matchAll(
-    /\(([\w\s,"`]{1,500})\)\s{0,20}values\s{0,20}((?:\((?:'[^']{0,500}'|\(\)|[^'()]){1,2000}\),?\s{0,20})+)/dgi,
+    /(?:\(([\w\s,"`[\]]{1,500})\)|into [\w"`.]{1,80})\s{0,20}values\s{0,20}((?:\((?:'[^']{0,500}'|\(\)|[^'()]){1,2000}\),?\s{0,20})+)/dgi,
   )) {
-    const columns = (insert[1] ?? '').split(',').map((title) => secretKindOf(title.trim()));
+    const columns = columnsOf(insert[1] ?? '');
     const start = insert.indices?.[2]?.[0] ?? 0;
     let column = 0;
-    for (const cell of (insert[2] ?? '').matchAll(/(?:'[^']*')+|(?:\(\)|[^\s,()'])+/g)) {
-      if (cell[0].startsWith("'")) takeCell(cell[0], start + cell.index, columns[column], found);
+    for (const { 0: cell, index } of (insert[2] ?? '').matchAll(/(?:'[^']*')+|(?:\(\)|[^\s,()'])+/g)) {
+      const isShaped = insert[1] === undefined && /[!@#$%&*]/.test(cell) && isPasswordShaped(cell.slice(1, -1));
+      if (cell.startsWith("'")) takeCell(cell, start + index, isShaped ? 'password' : columns[column], found);
       column = (column + 1) % columns.length;
     }
   }
+  for (const copy of text.matchAll(/\(([\w\s,"]{1,500})\) FROM stdin;\r?/g)) {
+    findInRows(text, endOf(copy), TAB_CELL, columnsOf(copy[1] ?? ''), found);
+  }
+}
+
+function columnsOf(list: string): (SecretKind | undefined)[] {
+  return list.split(',').map((title) => secretKindOf(title.trim()));
 }
 
 function takeCell(cell: string, cellStart: number, kind: SecretKind | undefined, found: Span[]): void {

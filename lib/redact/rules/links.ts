@@ -29,9 +29,12 @@ export function links(): readonly Link[] {
     ],
     // define('PASSWORD', '…'), env.PASSWORD || '…'
     [',', 'never', raw`(?:"?\])?["'](?<=\(\s?["'][^\s'/]{1,80}["']), {0,20}(?:default=)?`],
-    // getByLabel('Password').fill('…'), set "Smtp:Password" "…"
-    [').', 'never', raw`[\]"')]{1,5}\.(?:fill|type|send_?[kK]eys|setValue)\(`],
-    ['" ', 'setting', raw`" (?<=\bset "[\w:.-]{1,80}" )`],
+    // set "Smtp:Password" "…", config set auth.password …
+    [
+      ' ',
+      'setting',
+      raw`["']? (?<=(?:\b(?:set|SET|setx|setenv|[cC]onfig) (?:--?\w{1,10} ){0,2}|\b(?:HSET|hset|write) \S{1,80} )["']?[\w:/.-]{0,80}[_:.A-Z-][\w-]{2,30}["']? )(?=["']|\S{1,200}(?:\r?$| -| &&| [|;>]))(?!-)`,
+    ],
     ['||', 'never', raw`["'\])]{0,2} \|\| `],
     ['?', 'never', raw`["'\])]{0,2} \?[?:] `],
     [' or ', 'never', raw`["'\])]{1,2} or `],
@@ -63,8 +66,25 @@ export function links(): readonly Link[] {
       'loose',
       raw`["']?(?::| =)(?: [|>][-+]?| [([\\])?${NEXT_LINE}(?:- )?(?=["'][^\n]{1,500}["'][,;]?\r?$|[^\s:=]{1,2000}={0,2}\r?$)(?!\w{1,30}=\r?$)`,
     ],
+    // Dumps: PHP's var_dump and serialize, Erlang, DynamoDB, Redis, LDAP, the Windows registry
+    ['string(', 'never', raw`"(?::[\w":]{1,60})?\] ?=>(?:${NEXT_LINE}| ?)string\(\d{1,4}\) `],
+    ['";s:', 'never', raw`";s:\d{1,4}:`],
+    ['<<', 'never', raw`(?:">>)?(?:,| =>) ?<<`],
+    ['"S"', 'never', raw`": ?\{(?:${NEXT_LINE}| ?)"S": ?`],
+    [') "', 'never', raw`"${NEXT_LINE}\d{0,4}\) `],
+    [':: ', 'setting', raw`:: (?=[\w+/]{8,200}={0,2}\r?$)`],
+    ['REG_', 'setting', raw` {1,20}REG_SZ {1,20}`],
+    // A part of a multipart form
+    ['"', 'setting', raw`\]?"(?<=; name="[\w.[\]-]{1,80}")${NEXT_LINE}${NEXT_LINE}`],
+    // The one column of a query's result
+    ['---', 'loose', raw`[ |]{0,80}${NEXT_LINE}[-+]{4,200}${NEXT_LINE}(?:\| )?(?=\S{1,200}[ |]{0,80}\r?$)`],
+    // A row of settings: smtp_password,… and (7, 'smtp_password', '…')
+    ['', 'loose', raw`"?[,|;](?<=[_.]\w{3,20}"?.)(?=[^\s,|;]{6,200}(?:[,|;]|\r?$))`],
+    [',', 'never', raw`'(?<=\(\d{1,9}, ?'[\w.-]{1,80}'), ?`],
+    // A field of a page as a browser tool lists it: textbox "Password" [ref=e7]: …
+    [': ', 'setting', raw`[ *:]{0,3}"(?<=textbox "[^"\n]{1,80}")(?: \[[\w=]{1,20}\]){0,4}: `],
     // | Password | … |
-    [' |', 'loose', raw`[*\x60]{0,2} {1,40}\| {1,40}(?=[^|\n]{1,300}\|)`],
+    [' |', 'loose', raw`[*\x60]{0,2} {1,40}\| {1,40}(?=[^|\n]{1,300}\||\S{1,200}\r?$)`],
     [' │', 'loose', raw` {1,40}│ {1,40}`],
     // the password for the database is …
     [

@@ -12,7 +12,7 @@ export type SecretKind = 'password' | 'secret' | 'token' | 'key' | 'hint';
 
 /** Every name of a secret holds one of these. */
 export const SECRET_NAME_PARTS =
-  'pass|pwd|_pw|-pw|pw=|pw:|pw |pw"|psk|_pin|-pin|secret|token|key|auth|cred|bearer|jwt|sessid|jsession|salt|pepper|seed|mnemonic|license|hmac|cookie|encrypt|_pat|_code|codes|api_hash|apihash|sonar.|honeycomb|senha|contrasena|kennwort';
+  'pass|pwd|_pw|-pw|pw=|pw:|pw |pw"|psk|_pin|-pin|secret|token|key|auth|cred|bearer|jwt|sessid|jsession|salt|pepper|seed|mnemonic|license|hmac|cookie|encrypt|_pat|_code|codes|api_hash|apihash|sonar.|honeycomb|senha|contrasena|kennwort|wachtwoord|haslo|heslo|sifre|salasana|losenord|clave|chave';
 
 const secretNameParts = lazy(() => SECRET_NAME_PARTS.split('|'));
 
@@ -42,7 +42,7 @@ const words = lazy(() => ({
   lookupKeys: wordSet(
     `public pub publishable site cache partition sort range row foreign idempotency idempotent object map lookup index
     dedup dedupe group host issue project translation message query lock verifying page next prev start end last
-    websocket socket known unique shard blob file`,
+    websocket socket known unique shard blob file cached restore memo etag`,
   ),
   /** Words before "token" that say it marks a place, or is a unit of something. */
   markerTokens: wordSet(
@@ -50,7 +50,16 @@ const words = lazy(() => ({
     idempotency request design color contract lock`,
   ),
   /** Words before "pass" that show it is the verb, or a round of work. */
-  rounds: wordSet('first second third last next single one two multi render build compiler test tests should must all'),
+  rounds: wordSet(
+    `first second third last next single one two multi render build compiler test tests should must all proxy fastcgi
+      uwsgi scgi grpc memcached shadow depth forward backward lighting geometry final current optimization opt llvm low
+      high band boarding season day battle did`,
+  ),
+  /** Words before "password" that make the name a message, a route or a switch. */
+  actions: wordSet(
+    `forgot forgotten show hide toggle enter invalid wrong incorrect weak missing require requires required has use
+      allow remember validate verify check`,
+  ),
 }));
 
 /** Words that name a secret by themselves. */
@@ -66,14 +75,14 @@ const alone = lazy(() => {
     'token',
     'auth oauth authorization authentication bearer cred creds credential credentials jwt pepper apikey apikeys accesskey privatekey privkey authkey appkey masterkey licensekey accountkey encryptionkey signingkey sharedkey',
   );
-  add('key', 'secrets tokens pat sessid phpsessid jsessionid license hmac cookie encrypt');
+  add('key', 'clave chave secrets tokens pat sessid phpsessid jsessionid license hmac cookie encrypt');
   return kinds;
 });
 
 const LOOK_ALIKES = ['OLDPWD', 'Pw', 'pW', 'PublicKeyToken', 'publicKeyToken'];
 
 const PASSWORD_ENDINGS =
-  'password passwords passwd pwd passphrase passcode passwort senha contrasena kennwort mnemonic';
+  'password passwords passwd pwd passphrase passcode passwort senha contrasena kennwort wachtwoord haslo heslo sifre salasana losenord passord motdepasse mnemonic';
 
 /** Words that name a secret only after certain others. */
 const PAIRS: Readonly<Record<string, readonly [SecretKind, string]>> = {
@@ -128,11 +137,12 @@ export const secretKindOf = remembered((name: string): SecretKind | undefined =>
 });
 
 function secretKindOfWord(word: string, before: string): SecretKind | undefined {
-  const { secretKeys, lookupKeys, markerTokens, rounds } = words();
+  const { secretKeys, lookupKeys, markerTokens, rounds, actions } = words();
   const pair = Object.hasOwn(PAIRS, word) ? PAIRS[word] : undefined;
   if (pair?.[1].includes(` ${before} `)) return pair[0];
   if (alone().has(word)) return word === 'pass' && rounds.has(before) ? undefined : alone().get(word);
-  if (PASSWORD_ENDINGS.split(' ').some((ending) => word.endsWith(ending))) return 'password';
+  if (PASSWORD_ENDINGS.split(' ').some((ending) => word.endsWith(ending)))
+    return actions.has(before) ? 'token' : 'password';
   if (word.endsWith('secret')) return 'secret';
   if (word.endsWith('token')) return markerTokens.has(before) ? undefined : 'token';
   if (lookupKeys.has(before)) return undefined;

@@ -4,11 +4,12 @@ import type { SecretKind } from './names.ts';
 /**
  * A place where a secret stands by position, not by name. `pattern` is tried wherever one of `triggers` stands, from
  * the trigger's first character, and the last group that it matches is the value. Triggers are separated by `|` and
- * have three characters or more. Every repetition in a pattern is bounded, which keeps the time linear.
+ * have three characters or more. Every repetition in a pattern is bounded, which keeps the time linear. With a
+ * kind that starts with `by-`, the words of the command or the selector of the field must name a secret.
  */
 export type PositionRule = readonly [
   rule: string,
-  kind: SecretKind | 'maybe-password' | 'password-shaped' | 'certain',
+  kind: SecretKind | 'maybe-password' | 'password-shaped' | 'certain' | 'by-command' | 'by-field',
   triggers: string,
   pattern: string,
 ];
@@ -27,6 +28,8 @@ const PARTS: Readonly<Record<string, string>> = {
   login: `(?:"[^"\\s:]{0,100}:([^"\\n]{1,200})"|'[^'\\s:]{0,100}:([^'\\n]{1,200})'|[^\\s"':]{0,100}:<word>)`,
   /** An argument of a call, with its comma. */
   argument: `(?:(?:"[^"\\n]{0,200}"|'[^'\\n]{0,200}'|[$\\w]{1,30}), ?)`,
+  /** A word of a command that stores or uses what it reads. */
+  stores: `(?<![\\w/.])(?:add|put|set|create|insert|store|update|login|encrypt\\w{0,7}|\\w{0,3}passwd|unlock|kinit|passphrase-fd)\\b`,
   gutter: GUTTER,
 };
 
@@ -36,6 +39,13 @@ export function sourceOf(pattern: string): string {
 
 const password = (triggers: string, pattern: string): PositionRule => ['password', 'password', triggers, pattern];
 const flag = (commands: string, flags: string): PositionRule => password(commands, `<command>${flags}<word>`);
+
+/** A secret that is the argument after `skipped` others, flags aside. */
+const argument = (commands: string, skipped: number): PositionRule =>
+  password(
+    commands,
+    `(?:${commands})(?: --?[\\w-]{1,30}){0,4}(?: (?:<quoted>|[^\\s"'-]\\S{0,100})){${skipped}} <word>(?= {0,4}(?:$|["'\\x60|>;&)#-]))`,
+  );
 
 export function places(): readonly PositionRule[] {
   return [
@@ -114,7 +124,48 @@ export function places(): readonly PositionRule[] {
     flag('ldap|add-generic-password|add-internet-password', '-w ?'),
     flag('ssh-keygen', '-[NP] '),
     flag('snmpwalk|snmpget|snmpset', '-[cAX] (?!public)'),
-    ['secret', 'secret', 'secret set|secrets set', `secrets? set<arguments>(?:-b |--body[ =]|--value[ =])<word>`],
+    [
+      'secret',
+      'by-command',
+      '--value|--body |--body=|--secret-string|--plaintext|--string-value|--data-value',
+      `(?<!gh (?:pr|issue|release) [^\\n]{0,300})--[a-z-]{4,14}[ =]<word>`,
+    ],
+    ['secret', 'secret', 'secret set|secrets set', `secrets? set<arguments>-b <word>`],
+    ['secret', 'secret', '--secret |--secret=', `(?<=pulumi config set (?:\\S{1,100} )?)--secret \\S{1,100} <word>`],
+    ['secret', 'secret', ' --secret', `(?<=pulumi config set \\S{1,100} <word>) `],
+    [
+      'secret',
+      'by-command',
+      'echo |printf ',
+      `\\w{4,6} (?:-\\w{1,2} |["']?%s(?:\\\\n)?["']? )?<word> ?\\|(?= ?(?:\\\\\\r?\\n)?[^\\n|]{0,100}?<stores>)`,
+    ],
+    ['secret', 'by-command', '<<<', `(?<=<stores>[^\\n|]{0,200})<<< ?<word>`],
+    [
+      'secret',
+      'by-command',
+      "<<E|<< E|<<'|<< '|<<\"",
+      `(?<=<stores>[^\\n|]{0,200})<< ?["']?\\w{1,10}["']?\\r?\\n<gutter>(\\S{1,200})\\r?\\n<gutter>[A-Z]{3}`,
+    ],
+    [
+      'password',
+      'maybe-password',
+      '--from-literal',
+      `(?<=create secret [^]{0,400})--from-literal[ =]["']?(?!\\w{0,20}(?:user|USER|host|HOST|name|NAME))[\\w.-]{1,60}=["']?<bare>`,
+    ],
+    ['password', 'maybe-password', ' value=', `(?<=vault (?:kv put|write) [^\\n]{1,200}) value=<word>`],
+    password('base64', `(?<=echo -n ["']?((?=\\S{0,40}\\d)(?=\\S{0,40}[!@#%&*])[^\\s"':]{8,60})["']? ?\\| ?)base64`),
+    argument(
+      'vault login|operator unseal|cargo login|bw unlock|reset-admin-password|encrypt_string|add-authtoken|ngrok authtoken|mkpasswd|caddy hash-password',
+      0,
+    ),
+    argument(
+      'wpa_passphrase|bw login|user-secrets set|credstash put|samba-tool user create|samba-tool user add|dscl . -passwd|authenticate_user',
+      1,
+    ),
+    argument('mosquitto_passwd|admin user add|-setairportnetwork|prosodyctl register|ejabberdctl register', 2),
+    flag('mysqladmin|nmcli', '(?:password|wifi-sec.psk) '),
+    flag('xfreerdp|cmdkey|schtasks|signtool', '/(?:p|pass|[rR][pP])[: ]'),
+    flag('security import|security create-keychain|psexec|PsExec|evil-winrm|smbpasswd|useradd|clickhouse', '-[pP] '),
     password('pass:', `(?<=-pass(?:in|out|word)? ["']?)pass:<bare>`),
     password(
       'htpasswd',
@@ -149,6 +200,20 @@ export function places(): readonly PositionRule[] {
       '-k |-t ',
       `(?<=\\s)-\\w ["']?(?![\\da-f]{40}\\b|[\\da-f]{64}\\b)([A-Za-z\\d]{24,200}|[\\da-f]{8}-[\\da-f-]{27})(?=["'\\s]|$)`,
     ],
+    // What a browser tool or a test types into a field
+    [
+      'password',
+      'by-field',
+      '.fill(|.type(|send_keys(|sendKeys(|SendKeys(|setValue(|Sequentially(|typeText(|.value = ',
+      `[\\w.]{5,13}(?:\\(| = )(?:<quoted>, ?|[^\\n"']{1,40}\\([^\\n()]{1,80}\\), ?)?<quoted>(?=\\)|, ?[{a-z]|;|$)`,
+    ],
+    ['password', 'by-field', ', with: ', `(?<=fill_in [^\\n]{1,80}), with: <quoted>`],
+    [
+      'password',
+      'by-field',
+      ' fill | type ',
+      `(?<=(?:browser|playwright)[\\w-]{0,10}) \\w{4} (?:<quoted>|\\S{1,80}) <word>`,
+    ],
     // Statements and calls
     [
       'key',
@@ -178,6 +243,7 @@ export function places(): readonly PositionRule[] {
     ],
     password('Credentials(', `Credentials\\(<argument>{3}<quoted>`),
     // After the name of an account
+    ['password', 'password-shaped', ' / ', `(?<=@[\\w.-]{3,60}\\x60?|admin\\w{0,10}\\x60?) / \\x60?<bare>(?<![.,])`],
     [
       'password',
       'maybe-password',

@@ -1,6 +1,6 @@
 import type { ShellCommand } from '../../text/shell-parser.ts';
 import { lazy, remembered } from '../matching.ts';
-import { secretKindOf } from './names.ts';
+import { hasSecretNamePart, secretKindOf } from './names.ts';
 
 /**
  * Commands that are run to print a secret. A row has the names of a program, a colon, and its uses between commas.
@@ -117,5 +117,6 @@ function namesSecret(word: string | undefined): boolean {
 
 /** False for most commands, which then need no parsing. */
 export function namesPrinter(command: string): boolean {
-  return command.split(/[\s;|&(/'"]+/, 40).some((word) => usesOf(word.toLowerCase()).length > 0);
+  const words = command.split(/[\s;|&(/'"]+/, 40);
+  return words.some((word) => usesOf(word.toLowerCase()).length > 0 || hasSecretNamePart(word));
 }

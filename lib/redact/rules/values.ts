@@ -1,5 +1,6 @@
 import { lazy, wordSet } from '../matching.ts';
 import { hasMixedCase, hasRandomPart, isFiller, looksRandom } from '../randomness.ts';
+import { grammar, hasForeignPasswordWord } from './languages.ts';
 import { type SecretKind, wordsOf } from './names.ts';
 
 /**
@@ -25,10 +26,8 @@ const plainWords = lazy(() =>
   ),
 );
 
-const SENTENCE =
-  /\b(?:the|an?|is|are|be|to|of|or|and|not|must|your|you|for|with|in|at|no|please|enter)\b|^[A-Z][a-z]+ \D*$/;
 const TEMPLATE =
-  /^\$(?:\{|\(\(|\([a-z]+[ )]|\(\w+\)$|\d$)|\$\{[\w.:-]+(?:[}[(]|$)|\{\{|^#\{|^%[({]\w+[)}]|^%\w+%$|^(?:%[-#+]?[a-z]\W?)+$|^\{[\w.[\]'"!:]*\}$|^<[\w .:/|@-]+>?$|^\$[a-z_]+\W\$[a-z_]+$|^<%|^\[[\w :-]+\]$|^@\w+@$|^__\w+__$/;
+  /^\$(?:\{|\(\(|\([a-z]+(?:[ )]|$)|\(\w+\)$|\d$)|\$\{[\w.:-]+(?:[}[(]|$)|\{\{|^#\{|^%[({]\w+[)}]|^%\w+%$|^(?:%[-#+]?[a-z]\W?)+$|^\{[\w.[\]'"!:]*\}$|^<[\w .:/|@-]+>?$|^\$[a-z_]+\W\$[a-z_]+$|^<%|^\[[\w :-]+\]$|^@\w+@$|^__\w+__$/;
 const STAND_IN_WORDS =
   /(?:^|[^a-z])(?:your|placeholder|redacted|example|sample|dummy|fake|mock|insert|replace|paste|todo|here|xxx|change[-_ ]?(?:me|it|this))/;
 
@@ -52,12 +51,33 @@ function isLongAndRandom(value: string): boolean {
 
 /** Whether `value` says where a secret is kept: a path, an address, the name of a variable. */
 function isReference(value: string): boolean {
-  if (/^(?:[a-z][a-z\d+]{1,20}:\/\/|(?:arn|env|file|vault|ssm|secret|ref|sha\d+|urn):|projects\/|ENC[[(])/.test(value))
+  if (
+    /^(?:[a-z][a-z\d+]{1,20}:\/\/|(?:arn|env|file|vault|ssm|secrets?|secretref|ref|sha\d+|urn|unix|keyring|keychain|alias):|ref\+|alias\/|projects\/|ENC[[(]|@Microsoft\.KeyVault|![A-Za-z]{3,12}$|\$ANSIBLE_VAULT)/.test(
+      value,
+    )
+  )
     return true;
   if (/^(?:[~.]{1,2}\/|[A-Z]:\\)|\.(?:pem|key|json|ya?ml|txt|env|[jt]sx?|py|go|md|p12|crt|html)$/.test(value))
     return true;
   if (/^\/(?:[a-z]{3,12}\d?|Users|Volumes)(?:\/|$)/.test(value)) return true;
   return /^\/[\w.-]+\/|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/.test(value) && !looksRandom(value);
+}
+
+/** Whether `value` is what a secret is called in a store, such as `prod/db-password` or `api-keys-v2:latest`. */
+function isNameOfSecret(value: string): boolean {
+  if (!/^[a-z][a-z\d]*(?:[-_/.:][A-Za-z\d]+)+$/.test(value) || hasRandomPart(value)) return false;
+  const parts = value.toLowerCase().split(/[-_/.:]/);
+  const isChosen = parts.some((part) => /^(?:super|very|top|not|\w*\d{3}\w*|\w+\d[a-z]+)$/.test(part));
+  return (
+    !isChosen &&
+    parts.some((part) => /^(?:secrets?|passwords?|credentials?|creds|keys?|tokens?|tls|certs?|auth)$/.test(part))
+  );
+}
+
+/** Whether `value` is what a form calls the field, in any language. */
+function isLabel(value: string): boolean {
+  if (/^[\x20-\x7e]*$/.test(value) && value.length < 5) return false;
+  return !/\d|[!@#$%&*]./.test(value) && (/[^\0-\u024f]/.test(value) || hasForeignPasswordWord(value));
 }
 
 /** Whether an unquoted `value` reads as an expression: a call, an index, a member, a pointer, a type. */
@@ -71,7 +91,7 @@ function isCode(value: string): boolean {
     /^[&*!@:([{]{0,3}\$?([A-Za-z_][\w$]*)(\??\.[A-Za-z_$#(]|::|->|[([<{]|)/.exec(value) ?? [];
   if (!head) return /^[([{]/.test(value) && !looksRandom(value);
   if (next)
-    return /^[\w$.:>?!#-]+(?:[([<{](?:[\w$.,:&*()[\]<>{}|-]*[)\]>},])?)?$/.test(value)
+    return /^[&*]?[\w$.:>?!#-]+(?:[([<{](?:[\w$.,:&*()[\]<>{}|-]*[)\]>},])?)?$/.test(value)
       ? !isLongAndRandom(value)
       : !/\d/.test(name) && name.length > 5 && !looksRandom(name);
   return head === value && head !== name && !/\d/.test(name) && !looksRandom(name);
@@ -87,6 +107,8 @@ export function isSecretValue(value: string, kind: SecretKind, form: Form): bool
     !HARMLESS_SHAPE.test(value) &&
     !isStandIn(value) &&
     !isReference(value) &&
+    !isNameOfSecret(value) &&
+    !isLabel(value) &&
     (form === 'quoted' || !isCode(value))
   );
 }
@@ -102,6 +124,26 @@ export function isPasswordShaped(value: string): boolean {
   const isName =
     /^(?:Base|Uint|Float|Bigint|Version|Option|Python|Windows|Argon|Table|Figure|Field|Value|Param|Test)/.test(value);
   return (isChosen || hasRandomBody) && !isName && !isStandIn(value);
+}
+
+/** Names of things that are spoken of along with passwords, and have a digit all the same. */
+const TECHNICAL =
+  /^(?:[A-Z]{2,10}-\d+|[A-Z\d_-]{1,7}|[\da-f]{7,12}|[\da-f]{40}|\d+[A-Za-z]+|[#v]?\d[\d.x]*\D\d*|[a-z]\d{2,3}[a-z]\w*)$|^(?:postgres|pg|mysql|node|python|php|java|ubuntu|win|windows|ipv|tls|ssl|http|ec|es|wpa|rsa|bcrypt|ed|iso|pkcs|auth|log|line|step|user|ntlm|sqlite|x)v?-?\d{1,5}[a-z]{0,2}$|(?:^|[_-])(?:db|prod|staging|stage|dev|web|api|app|srv|server|node|host|east|west|sha\d*|password|hash)(?:[_-]|\d*$)/;
+
+/** Whether `value` mixes letters with digits or signs as a password does, and is not the name of something else. */
+export function couldBePassword(value: string): boolean {
+  const isTechnical = (TECHNICAL.test(value) && !/^\d+$/.test(value)) || /\.[a-z]{2,}|^[-@#]\D|[:,]/.test(value);
+  return !isTechnical && isSecretValue(value, 'password', 'loose');
+}
+
+/** Whether `value` is three or more words that are joined into a passphrase, and make no sentence or name. */
+export function isMadeOfWords(value: string): boolean {
+  if (!/^[A-Za-z][a-z\xdf-\u024f]{2,}(?:(?:[-_.+][A-Za-z]|[A-Z])[a-z\xdf-\u024f]+){2,}$/.test(value)) return false;
+  if (/^[a-z]+[A-Z_.]/.test(value) || isStandIn(value) || TECHNICAL.test(value)) return false;
+  const words = wordsOf(value);
+  const isPlain = (word: string): boolean =>
+    plainWords().has(word) || grammar().fillers.has(word) || /^pass|^secret/.test(word);
+  return !words.some(isPlain) && !/(?:ed|ly)$/.test(words[0] ?? '');
 }
 
 function isMachineMade(value: string, kind: SecretKind, form: Form): boolean {
@@ -131,7 +173,8 @@ function isHumanMade(value: string, kind: SecretKind, form: Form): boolean {
   if (/^\d+$/.test(value)) return !isUnsure || value.length >= 6;
   if (/^[\d.,:%-]+[a-z]{0,2}$/.test(value)) return false;
   if (value.length >= (isUnsure ? 12 : 8) && looksRandom(value) && !/^[a-z_]{4,}=/.test(value)) return true;
-  if (/^[A-Za-z\xc0-\uffff_.:/'?-]+$/.test(value)) return form !== 'loose' && isWordPassword(value, kind, form);
+  if (/^[A-Za-z\xc0-\uffff_.:/'?-]+$/.test(value))
+    return form === 'loose' ? /-.*-/.test(value) && isMadeOfWords(value) : isWordPassword(value, kind, form);
   return !isUnsure || (value.length >= 6 && /\d|.[!@#$%^&]/.test(value) && !NOT_A_PASSWORD.test(value.toLowerCase()));
 }
 
@@ -142,8 +185,21 @@ const NOT_A_PASSWORD =
 function isPassphrase(value: string, kind: SecretKind): boolean {
   if (/^\s|pass(?:word|phrase)|secret/i.test(value) || value.length > 300) return false;
   if (/^(?:[a-z]{3,8} ){11,23}[a-z]{3,8}$/.test(value)) return true;
-  if (SENTENCE.test(value) || /[=(){}[\]|;]|[:.] |[^ -~]/.test(value)) return false;
-  return /\d/.test(value) || (kind === 'password' && value.split(' ').length > 2);
+  if (isSentence(value) || /[=(){}[\]|;]|[:.] |[^ -~]/.test(value)) return false;
+  return /\d/.test(value) || value.split(' ').length > (kind === 'password' ? 2 : 3);
+}
+
+/** A passphrase may have one small word, as in "purple otters in winter". A message starts with a capital or has more. */
+function isSentence(value: string): boolean {
+  const words = value.split(' ');
+  const fillers = words.filter((word) => grammar().fillers.has(word)).length;
+  const isMessage =
+    /^[A-Z][a-z]+ (?![A-Z][a-z]+ [A-Z])\D*$|\b(?:must|not|is|are|your?|please|enter|least|characters?)\b/.test(value);
+  return (
+    isMessage ||
+    (fillers > 0 && words.length - fillers < Math.max(3, fillers * 2)) ||
+    words.every((word) => plainWords().has(word))
+  );
 }
 
 const ADJECTIVE =
@@ -158,12 +214,12 @@ function isWordPassword(value: string, kind: SecretKind, form: Form): boolean {
   if (/^(?:password|secret)s?$/i.test(value) || /[:?]$/.test(value)) return false;
   if (form === 'setting') return !value.includes('/');
   if (form === 'told')
-    return (
-      kind === 'password' &&
-      (/^[a-z]+(?:-[a-z]+){2,}$/.test(value) || (/^[a-z]{8,}$/.test(value) && !ADJECTIVE.test(value)))
-    );
+    return kind === 'password' && (isMadeOfWords(value) || (/^[a-z]{8,}$/.test(value) && !ADJECTIVE.test(value)));
   if (parts.length > 1 && parts.some((word) => /^(?:password|passwd|pwd|credentials?|token|key|tls|name)$/.test(word)))
     return false;
-  if (form === 'quoted') return kind === 'password' ? !/[./]/.test(value) : value.length >= 8 && !/[-./]/.test(value);
+  if (form === 'quoted')
+    return kind === 'password'
+      ? !/[./]/.test(value)
+      : value.length >= 8 && (!/[-./]/.test(value) || (parts.length > 3 && isMadeOfWords(value)));
   return kind === 'password' ? /^[a-z]{5,}$|^[A-Za-z]+(?:-[A-Za-z]+)+$/.test(value) : /^[a-z]{8,}$/.test(value);
 }

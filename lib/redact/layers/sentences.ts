@@ -1,0 +1,188 @@
+import { endOf, GUTTER, lazy, lineBefore, matchAt } from '../matching.ts';
+import { foreignWords, grammar, OTHER_SCRIPT } from '../rules/languages.ts';
+import { ruleOf, type SecretKind } from '../rules/names.ts';
+import { couldBePassword, isMadeOfWords, isPasswordShaped, isSecretValue } from '../rules/values.ts';
+import type { Span } from '../spans.ts';
+import { isSaidToBeHarmless } from './entropy.ts';
+
+/** A word for a secret, where it stands in a text. */
+interface Mention {
+  readonly start: number;
+  readonly end: number;
+  readonly kind: SecretKind;
+}
+
+/** A word of a sentence without the punctuation around it, and the text on its two sides. */
+interface Candidate {
+  readonly value: string;
+  /** From the mention to the value. */
+  readonly lead: string;
+  readonly rest: string;
+}
+
+const REACH_BEFORE = 60;
+const REACH_AFTER = 140;
+
+/** It ends where the script changes, because Chinese, Japanese and Thai put no spaces around a word. */
+const WORD = /[!#-&(-[\]-_a-~\xc0-\u024f\u0370-\u04ff\u1e00-\u1eff]{4,}/g;
+/** What a language adds to the stem of a word. */
+const ENDING = /[a-z\xdf-\u024f\u0370-\u04ff]{0,8}(?![\w@!#/])/y;
+const PUNCTUATED = /^((?:\*\*|[(:=])*)(.*?)(?:\*\*|[.,;:)?])*$/;
+const NOT_PROSE = /[{}[\]<;|$\\]|\w\(|=(?!>?\s*["'`]?$)|(?<![-=])>/;
+const CLAUSE_END =
+  /^["'`*”’»」』)]{0,2}(?:\s*$|[.,;!?](?:\s|$)|[。，、；！]| [-–—(]| ?(?:です|だ|で|に|입니다|이|예요|야|으?로|है))/;
+const nextLine = lazy(
+  () =>
+    new RegExp(
+      String.raw`(?:\n${GUTTER}(?:\x60{3}\w{0,10})?\r?){0,2}\n${GUTTER}(?:[ \t]{0,12}\x60?|send ")([^\s"'\x60\\:=]{6,200}={0,2})(?=\x60?\r?$|\\r)`,
+      'my',
+    ),
+);
+
+/** Finds the secrets that are told in a language other than English. */
+export function findInForeignSentences(text: string, found: Span[]): void {
+  const done = { password: 0, key: 0 };
+  for (const word of text.matchAll(foreignWords())) {
+    const kind = word[1] ? 'password' : 'key';
+    if (word.index < done[kind]) continue;
+    const ending = /[\u0500-\uffff]$/.test(word[0]) ? '' : matchAt(ENDING, text, endOf(word))?.[0];
+    if (ending === undefined || /\d[A-Za-z]*[A-Za-z]{2}$/.test(lineBefore(text, word.index + 1, 12))) continue;
+    done[kind] = findInSentence(text, { start: word.index, end: endOf(word) + ending.length, kind }, found);
+  }
+}
+
+/**
+ * Finds a secret in the sentence that mentions one, or alone on the line below. The less a value looks like a secret,
+ * the more plainly the sentence must point at it. Gives the place up to which there is no need to look again.
+ */
+export function findInSentence(text: string, mention: Mention, found: Span[]): number {
+  const { start, end, kind } = mention;
+  const take = (at: number, value: string): void => {
+    found.push({ start: at, end: at + value.length, rule: ruleOf(kind) });
+  };
+  const before = lineBefore(text, start, REACH_BEFORE);
+  const after = /^[^\r\n]*/.exec(text.slice(end, end + 2 * REACH_AFTER))?.[0] ?? '';
+  const isWord = !/(?:[_./$@]|^-|\s-)-?$/.test(before) && !/[_.]|[a-z][A-Z]/.test(text.slice(start, end - 1));
+  const isProse = isWord && !isSaidToBeHarmless(before, '');
+  for (const { value, lead, rest } of candidatesIn(before)) {
+    const isCut = lead === '' && before.length === REACH_BEFORE;
+    const isPointedAt = isProse && pointsBack(rest) && isLikely(value, kind);
+    if (!isCut && rest !== '' && (isPointedAt || (kind === 'password' && isShaped(value, lead))))
+      take(start - before.length + lead.length, value);
+  }
+  for (const candidate of candidatesIn(after)) {
+    const { value, lead } = candidate;
+    if (lead.length > REACH_AFTER) break;
+    if ((kind === 'password' && isShaped(value, lead)) || (isProse && isTold(candidate, kind)))
+      take(end + lead.length, value);
+  }
+  const phrase = isProse && kind === 'password' && passphraseIn(after, text.slice(start, end));
+  if (phrase) take(end + phrase.lead.length, phrase.value);
+  const introduces =
+    /[:?：]["']?\s*$/.test(after) && (kind === 'password' || (isProse && !isSaidToBeHarmless('', after)));
+  const below = introduces
+    ? matchAt(nextLine(), text, end + after.length + (text[end + after.length] === '\r' ? 1 : 0))
+    : null;
+  if (below?.[1] && isLikely(below[1], kind)) take(endOf(below) - below[1].length, below[1]);
+  return end + Math.min(after.length, REACH_AFTER) / 4;
+}
+
+function* candidatesIn(part: string): Generator<Candidate> {
+  for (const word of part.matchAll(WORD)) {
+    const [, opening = '', value = ''] = PUNCTUATED.exec(word[0]) ?? [];
+    const at = word.index + opening.length;
+    yield { value, lead: part.slice(0, at), rest: part.slice(at + value.length) };
+  }
+}
+
+function isShaped(value: string, lead: string): boolean {
+  return value.length <= 64 && isPasswordShaped(value) && !(namesOwner(lead) && /^[\w-]+$/.test(value));
+}
+
+function isLikely(value: string, kind: SecretKind): boolean {
+  if (kind === 'password') return couldBePassword(value);
+  return (/^[\w+/=.~-]+$/.test(value) && isSecretValue(value, 'key', 'loose')) || isPasswordShaped(value);
+}
+
+function isTold({ value, lead, rest }: Candidate, kind: SecretKind): boolean {
+  if (NOT_PROSE.test(lead) || /^["'`]?(?: ?[=:(] ?\S|[の的의])/.test(rest)) return false;
+  const isLinked = endsInLink(lead);
+  const endsClause = CLAUSE_END.test(rest);
+  if (kind !== 'password') {
+    // Commits, digests and ids are common, so what is shaped like one must be pointed at.
+    const isCommonShape = /^(?:[\da-f]{40}|[\da-f]{64}|[\da-f-]{36}|[a-z]+[_-].*|\w{1,19})$/.test(value);
+    const isNear = isLinked ? lead.length <= 60 : !isCommonShape && !namesOwner(lead);
+    return isNear && !isSaidToBeHarmless('', lead) && !/[.!?] |。/.test(lead) && isLikely(value, kind);
+  }
+  if (!isLinked)
+    return (
+      !namesOwner(lead) &&
+      (endsClause || lead.length < 3) &&
+      value.length >= 7 &&
+      /\D/.test(value) &&
+      couldBePassword(value)
+    );
+  if (couldBePassword(value)) return true;
+  // Among another script's words, a word in Latin letters is seldom part of the sentence.
+  const standsOut = OTHER_SCRIPT.test(lead.slice(-4)) && /^[a-z]{8,}$/.test(value);
+  return endsClause && /[^\s"']/.test(lead) && (standsOut ? isSecretValue(value, kind, 'told') : isMadeOfWords(value));
+}
+
+function lastWord(lead: string): string {
+  return (
+    /[^\s"'`“„«*(]*(?=[\s"'`“„«*(]*$)/
+      .exec(lead.replaceAll(/(?<=\w)'(?=\w)/g, '’').slice(-30))?.[0]
+      .toLowerCase()
+      .replace('’', "'") ?? ''
+  );
+}
+
+/** Whether `lead` ends in a sign or a word that introduces a value. */
+function endsInLink(lead: string): boolean {
+  const word = lastWord(lead);
+  if (namesOwner(lead.replace(/[:：]\s*$/, '')) && /^\s*[,;，/]|[,;，] ?\S+ ?$/.test(lead)) return false;
+  return /(?:[:=：＝>→—–]|^-|[是为為成はをが는은을를]|คือ)[「『]?$/.test(word) || grammar().links.has(word);
+}
+
+function namesOwner(lead: string): boolean {
+  const word = lastWord(lead);
+  return grammar().owners.has(word) || /(?:用户名?|账号|帳號|ユーザー?名?|아이디|사용자)[是为は는:：]?$/.test(word);
+}
+
+/** As in "use … as the password", where `rest` runs from the value to the mention. */
+function pointsBack(rest: string): boolean {
+  const [first = '', ...others] = rest.replace(/^["'`”»」]? ?/, '').split(' ');
+  return (
+    others.length <= 3 && !NOT_PROSE.test(rest) && (grammar().pointers.has(first) || /^(?:作为|是|が|を)/.test(first))
+  );
+}
+
+/** Plain words that a link introduces. Without quotes they are more often the rest of the sentence. */
+function passphraseIn(after: string, mention: string): Omit<Candidate, 'rest'> | undefined {
+  for (const phrase of after.matchAll(
+    /(?<=[:：=]\s?|["'`“„«「『] ?| is |[^\0-\u036f] ?)[a-z\xdf-\xff]{3,12}(?: [a-z\xdf-\xff\d]{2,12}){2,}/g,
+  )) {
+    const lead = after.slice(0, phrase.index);
+    const words = phrase[0].split(' ');
+    const rest = after.slice(endOf(phrase));
+    const isQuoted = /["'`“„«「『] ?$/.test(lead) && /^ ?["'`”“»」』]/.test(rest);
+    const isSetOff = isQuoted || (words.length >= 4 && CLAUSE_END.test(rest)) || OTHER_SCRIPT.test(mention);
+    const isSentence = isQuoted ? !isSecretValue(phrase[0], 'password', 'quoted') : !isMadeOfWords(words.join('-'));
+    const isLinked = endsInLink(lead) || (isQuoted && lead.length <= 3);
+    if (isSetOff && !isSentence && isLinked && lead.length <= 60 && !NOT_PROSE.test(lead))
+      return { value: phrase[0], lead };
+  }
+  return undefined;
+}
+
+/** A message as short as this may be nothing but the answer to a question, or what is typed into a field. */
+const SHORT_MESSAGE = 300;
+
+/** Finds, in a short message that names no secret, a word that can hardly be anything but a password. */
+export function findLonePassword(text: string, found: Span[]): void {
+  if (text.length > SHORT_MESSAGE || !/[A-Za-z\d][!@#$%&*]/.test(text)) return;
+  for (const { 0: value, index } of text.matchAll(/(?<![!-~])[\w!@#$%&*^+-]{9,40}(?=[.,]?(?![!-~]))/g)) {
+    const isChosen = /[A-Z]/.test(value) && /\d/.test(value) && /[!@#$%&*]/.test(value) && !/[@#][v\d]\d*$/.test(value);
+    if (isChosen && isPasswordShaped(value)) found.push({ start: index, end: index + value.length, rule: 'password' });
+  }
+}
