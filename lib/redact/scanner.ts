@@ -31,12 +31,12 @@ export function findSecrets(text: string, extra: Layer, clues: Clues = sweep(tex
   if (topics.includes('record')) findInRecords(text, found);
   if (topics.includes('foreign')) findInForeignSentences(text, found);
   if (text.includes('$ ')) findInTerminalText(text, found);
-  if (depth === 0) findLonePassword(text, found);
   const commands = topics.includes('arguments') && decodeArguments(text);
   if (commands) for (const span of deeper(commands.text)) found.push(commands.locate(span));
   const decoded = decodeEscapes(text, topics.includes('encoding'));
   const spans = decoded ? found.map((span) => outsideEscapes(text, span)) : found;
   extra(text, spans);
+  if (depth === 0) findLonePassword(text, spans);
   if (decoded) for (const span of deeper(decoded.text)) spans.push(decoded.locate(span));
   return spans;
 }
