@@ -2,7 +2,7 @@ import { endOf, GUTTER, lazy, lineBefore, matchAt, remembered } from '../matchin
 import { hasRandomPart } from '../randomness.ts';
 import { links } from '../rules/links.ts';
 import { ruleOf, type SecretKind, secretKindOf } from '../rules/names.ts';
-import { type Form, isSecretValue } from '../rules/values.ts';
+import { type Form, isMadeOfWords, isSecretValue } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
 import { endOfSecret, readValue, type Value } from './read-value.ts';
 import { findInSentence } from './sentences.ts';
@@ -15,6 +15,7 @@ const ASSIGNMENT =
 const MAY_LINK = /[\s"'`,:?([<>*\])=]/y;
 const CELL_END = /["*`]{0,2}(?: ?[,;|│\t\r\n]| {2})/y;
 const ARROW = /["'`]? {0,4}(?:-{1,2}>|=>|→|⇒| to ) {0,4}/y;
+const WORDS_TO_LINE_END = /[a-z]{3,12}(?: [a-z]{3,12}){3,24}(?=\r?$)/my;
 const LONGEST_PART = 80;
 
 const allLinks = lazy(links);
@@ -138,7 +139,11 @@ function assignedSecret(text: string, name: Name): Value | undefined {
     (joint === ':' && text[name.start - 1] === ':' && /^[a-z]+$/.test(name.text))
   )
     return undefined;
-  const value = readValue(text, name.end + joint.length, contextOf(text, name));
+  const start = name.end + joint.length;
+  const phrase = name.text.length > 4 && matchAt(WORDS_TO_LINE_END, text, start)?.[0];
+  if (phrase && isMadeOfWords(phrase.replaceAll(' ', '-')) && isSecretValue(phrase, name.kind, 'quoted'))
+    return { text: phrase, start, end: start + phrase.length, quoted: false };
+  const value = readValue(text, start, contextOf(text, name));
   const counts = value && isSecret(value, name, formOfAssigned(text, name, joint, value));
   return counts && !isChecksum(text, name, value) && !hasOtherSense(text, name, value) ? value : undefined;
 }

@@ -34,7 +34,7 @@ const CLAUSE_END =
 const nextLine = lazy(
   () =>
     new RegExp(
-      String.raw`(?:\n${GUTTER}(?:\x60{3}\w{0,10})?\r?){0,2}\n${GUTTER}(?:[ \t]{0,12}\x60?|send ")([^\s"'\x60\\:=]{6,200}={0,2})(?=\x60?\r?$|\\r)`,
+      String.raw`\r?(?:\n${GUTTER}(?:\x60{3}\w{0,10})?\r?){0,2}\n${GUTTER}(?:[ \t]{0,12}\x60?|send ")([^\s"'\x60\\:=]{6,200}={0,2})(?=\x60?\r?$|\\r)`,
       'my',
     ),
 );
@@ -78,12 +78,14 @@ export function findInSentence(text: string, mention: Mention, found: Span[]): n
   }
   const phrase = isProse && kind === 'password' && passphraseIn(after, text.slice(start, end));
   if (phrase) take(end + phrase.lead.length, phrase.value);
-  const introduces =
-    /[:?：]["']?\s*$/.test(after) && (kind === 'password' || (isProse && !isSaidToBeHarmless('', after)));
-  const below = introduces
-    ? matchAt(nextLine(), text, end + after.length + (text[end + after.length] === '\r' ? 1 : 0))
-    : null;
-  if (below?.[1] && isLikely(below[1], kind)) take(endOf(below) - below[1].length, below[1]);
+  const mayIntroduce =
+    after.length < REACH_AFTER && (kind === 'password' || (isProse && !isSaidToBeHarmless('', after)));
+  const below = mayIntroduce ? matchAt(nextLine(), text, end + after.length) : null;
+  const alone = below?.[1] ?? '';
+  const isAnswer = /[:?：]["']?\s*$/.test(after)
+    ? isLikely(alone, kind)
+    : isProse && !NOT_PROSE.test(after) && isPasswordShaped(alone);
+  if (below && isAnswer) take(endOf(below) - alone.length, alone);
   return end + Math.min(after.length, REACH_AFTER) / 4;
 }
 
@@ -106,7 +108,7 @@ function isLikely(value: string, kind: SecretKind): boolean {
 
 function isTold({ value, lead, rest }: Candidate, kind: SecretKind): boolean {
   if (NOT_PROSE.test(lead) || /^["'`]?(?: ?[=:(] ?\S|[の的의])/.test(rest)) return false;
-  const isLinked = endsInLink(lead);
+  const isLinked = endsInLink(lead) || isReplaced(rest, kind);
   const endsClause = CLAUSE_END.test(rest);
   if (kind !== 'password') {
     // Commits, digests and ids are common, so what is shaped like one must be pointed at.
@@ -144,6 +146,13 @@ function endsInLink(lead: string): boolean {
   return /(?:[:=：＝>→—–]|^-|[是为為成はをが는은을를]|คือ)[「『]?$/.test(word) || grammar().links.has(word);
 }
 
+/** Whether `rest` goes on to a new value, as after the first value in "from … to …". */
+function isReplaced(rest: string, kind: SecretKind): boolean {
+  const [, link = '', next = ''] =
+    /^["'`]? (to|auf|in|à|a|en|para|naar|till|na|на|->|=>|→) ["'`]?([^\s"'`]+?)["'`.,)]*(?: |$)/.exec(rest) ?? [];
+  return link !== '' && isLikely(next, kind);
+}
+
 function namesOwner(lead: string): boolean {
   const word = lastWord(lead);
   return grammar().owners.has(word) || /(?:用户名?|账号|帳號|ユーザー?名?|아이디|사용자)[是为は는:：]?$/.test(word);
@@ -167,7 +176,10 @@ function passphraseIn(after: string, mention: string): Omit<Candidate, 'rest'> |
     const rest = after.slice(endOf(phrase));
     const isQuoted = /["'`“„«「『] ?$/.test(lead) && /^ ?["'`”“»」』]/.test(rest);
     const isSetOff = isQuoted || (words.length >= 4 && CLAUSE_END.test(rest)) || OTHER_SCRIPT.test(mention);
-    const isSentence = isQuoted ? !isSecretValue(phrase[0], 'password', 'quoted') : !isMadeOfWords(words.join('-'));
+    const isSentence =
+      isQuoted || /phrase|frase/i.test(mention)
+        ? !isSecretValue(phrase[0], 'password', 'quoted')
+        : !isMadeOfWords(words.join('-'));
     const isLinked = endsInLink(lead) || (isQuoted && lead.length <= 3);
     if (isSetOff && !isSentence && isLinked && lead.length <= 60 && !NOT_PROSE.test(lead))
       return { value: phrase[0], lead };
@@ -178,9 +190,9 @@ function passphraseIn(after: string, mention: string): Omit<Candidate, 'rest'> |
 /** A message as short as this may be nothing but the answer to a question, or what is typed into a field. */
 const SHORT_MESSAGE = 300;
 
-/** Finds, in a short message that names no secret, a word that can hardly be anything but a password. */
+/** Finds, in a short message where no other rule found anything, a word that can hardly be anything but a password. */
 export function findLonePassword(text: string, found: Span[]): void {
-  if (text.length > SHORT_MESSAGE || !/[A-Za-z\d][!@#$%&*]/.test(text)) return;
+  if (found.length > 0 || text.length > SHORT_MESSAGE || !/[A-Za-z\d][!@#$%&*]/.test(text)) return;
   for (const { 0: value, index } of text.matchAll(/(?<![!-~])[\w!@#$%&*^+-]{9,40}(?=[.,]?(?![!-~]))/g)) {
     const isChosen = /[A-Z]/.test(value) && /\d/.test(value) && /[!@#$%&*]/.test(value) && !/[@#][v\d]\d*$/.test(value);
     if (isChosen && isPasswordShaped(value)) found.push({ start: index, end: index + value.length, rule: 'password' });

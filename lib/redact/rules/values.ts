@@ -64,13 +64,15 @@ function isReference(value: string): boolean {
 }
 
 /** Whether `value` is what a secret is called in a store, such as `prod/db-password` or `api-keys-v2:latest`. */
-function isNameOfSecret(value: string): boolean {
+function isNameOfSecret(value: string, kind: SecretKind): boolean {
   if (!/^[a-z][a-z\d]*(?:[-_/.:][A-Za-z\d]+)+$/.test(value) || hasRandomPart(value)) return false;
   const parts = value.toLowerCase().split(/[-_/.:]/);
+  const isDeployed = kind === 'secret' && parts.some((part) => /^(?:prod|production|staging|db|v\d+)$/.test(part));
   const isChosen = parts.some((part) => /^(?:super|very|top|not|\w*\d{3}\w*|\w+\d[a-z]+)$/.test(part));
   return (
     !isChosen &&
-    parts.some((part) => /^(?:secrets?|passwords?|credentials?|creds|keys?|tokens?|tls|certs?|auth)$/.test(part))
+    (isDeployed ||
+      parts.some((part) => /^(?:secrets?|passwords?|credentials?|creds|keys?|tokens?|tls|certs?|auth)$/.test(part)))
   );
 }
 
@@ -107,7 +109,7 @@ export function isSecretValue(value: string, kind: SecretKind, form: Form): bool
     !HARMLESS_SHAPE.test(value) &&
     !isStandIn(value) &&
     !isReference(value) &&
-    !isNameOfSecret(value) &&
+    !isNameOfSecret(value, kind) &&
     !isLabel(value) &&
     (form === 'quoted' || !isCode(value))
   );
@@ -130,9 +132,13 @@ export function isPasswordShaped(value: string): boolean {
 const TECHNICAL =
   /^(?:[A-Z]{2,10}-\d+|[A-Z\d_-]{1,7}|[\da-f]{7,12}|[\da-f]{40}|\d+[A-Za-z]+|[#v]?\d[\d.x]*\D\d*|[a-z]\d{2,3}[a-z]\w*)$|^(?:postgres|pg|mysql|node|python|php|java|ubuntu|win|windows|ipv|tls|ssl|http|ec|es|wpa|rsa|bcrypt|ed|iso|pkcs|auth|log|line|step|user|ntlm|sqlite|x)v?-?\d{1,5}[a-z]{0,2}$|(?:^|[_-])(?:db|prod|staging|stage|dev|web|api|app|srv|server|node|host|east|west|sha\d*|password|hash)(?:[_-]|\d*$)/;
 
+const ALGORITHM =
+  /(?:^|[^a-z])(?:pbkdf|sha-?\d|argon2|aes-?\d|[bs]crypt|hmac|md5|utf-?\d|base64|oauth|[hre]s256|chacha20)/i;
+
 /** Whether `value` mixes letters with digits or signs as a password does, and is not the name of something else. */
 export function couldBePassword(value: string): boolean {
-  const isTechnical = (TECHNICAL.test(value) && !/^\d+$/.test(value)) || /\.[a-z]{2,}|^[-@#]\D|[:,]/.test(value);
+  const isTechnical =
+    ALGORITHM.test(value) || (TECHNICAL.test(value) && !/^\d+$/.test(value)) || /\.[a-z]{2,}|^[-@#]\D|[:,]/.test(value);
   return !isTechnical && isSecretValue(value, 'password', 'loose');
 }
 
@@ -197,7 +203,7 @@ function isSentence(value: string): boolean {
     /^[A-Z][a-z]+ (?![A-Z][a-z]+ [A-Z])\D*$|\b(?:must|not|is|are|your?|please|enter|least|characters?)\b/.test(value);
   return (
     isMessage ||
-    (fillers > 0 && words.length - fillers < Math.max(3, fillers * 2)) ||
+    (fillers > 0 && words.length - fillers < Math.max(3, fillers + 1)) ||
     words.every((word) => plainWords().has(word))
   );
 }
