@@ -5,6 +5,7 @@ import { CompletionCommand } from './completion/completion.ts';
 import { extensionCommands } from './extension/index.ts';
 import { healthCommands } from './health/index.ts';
 import { ImportCommand } from './import/import.ts';
+import { McpCommand } from './mcp/mcp.ts';
 import { SearchCommand } from './search/search.ts';
 import { RedactCommand } from './redact.ts';
 import { reportCommands } from './reports/index.ts';
@@ -19,6 +20,7 @@ export const commands: Commands = [
   ...healthCommands,
   ...sessionCommands,
   SearchCommand,
+  McpCommand,
   ImportCommand,
   ...reportCommands,
   ...checkpointCommands,
