@@ -64,6 +64,10 @@ export function agentOption(description = "Only this agent's sessions", shown = 
   return validatedOption('--agent NAME', description, validator, shown);
 }
 
+export function authorOption(): string | undefined {
+  return valueOption('--author NAME', "Only this person's sessions, by a part of their name or address");
+}
+
 function validatedOption<Value extends string | number>(
   flag: string,
   description: string,

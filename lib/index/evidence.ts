@@ -1,6 +1,8 @@
 import * as v from 'valibot';
 import { CommitCall, Write, type Act } from '../evidence/evidence.ts';
-import { Summary } from '../model/summary.ts';
+import type { Summary } from '../model/summary.ts';
+import { Reason } from '../reasons/reason.ts';
+import { findSummary } from './sessions.ts';
 import { IS_OWN } from './usage.ts';
 import { json, type Database, type Value } from './database.ts';
 
@@ -23,12 +25,9 @@ const WrittenLines = v.object({
 });
 export type WrittenLines = v.InferOutput<typeof WrittenLines>;
 
-const Prompt = v.object({ number: v.number(), at: v.string(), text: json(v.string()) });
-const SessionName = v.pick(Summary, ['agent', 'id', 'title']);
-
-/** A session that wrote or committed, with its prompts by the turn's number. */
-export interface Author extends v.InferOutput<typeof SessionName> {
-  readonly prompts: ReadonlyMap<number, v.InferOutput<typeof Prompt>>;
+/** A session that wrote or committed, with each turn's reason by its number. */
+export interface Author extends Pick<Summary, 'agent' | 'id' | 'title'> {
+  readonly reasons: ReadonlyMap<number, Reason>;
 }
 
 export function findWrittenLines(database: Database): WrittenLines[] {
@@ -50,10 +49,10 @@ export function findCommitCalls(database: Database, from: number, to: number): S
 }
 
 export function findAuthor(database: Database, stem: string): Author {
-  const [summary] = database.column(v.unknown(), 'SELECT summary FROM sessions WHERE stem = ?', [stem]);
-  const sql = 'SELECT number, at, prompt AS text FROM turns JOIN sessions ON id = session WHERE stem = ?';
-  const prompts = new Map(database.all(Prompt, sql, [stem]).map((prompt) => [prompt.number, prompt]));
-  return { ...v.parse(json(SessionName), summary), prompts };
+  const { agent, id, title } = findSummary(database, stem);
+  const sql = 'SELECT reason FROM reasons JOIN sessions ON id = session WHERE stem = ?';
+  const reasons = new Map(database.column(json(Reason), sql, [stem]).map((reason) => [reason.turn, reason]));
+  return { agent, id, title, reasons };
 }
 
 function findActs<Kind extends Act>(

@@ -5,11 +5,17 @@ import { hashOfKey, isDistinctive } from '../evidence/keys.ts';
 import { checkpointOf } from '../model/checkpoint.ts';
 import type { Session } from '../model/session.ts';
 import type { Summary } from '../model/summary.ts';
+import { reasonsOf } from '../reasons/reasons.ts';
 import { usageItemsOf, type SourcedItem } from '../usage/items.ts';
 import { subtotalsOf } from '../usage/subtotals.ts';
 import type { Value } from './database.ts';
+import { textsOf, type TurnText } from './full-text.ts';
+import { rankedPassagesOf } from './passages.ts';
 
 type Rows = Record<string, Value>[];
+
+/** By the event's id. */
+type ItemKeys = ReadonlyMap<string, number>;
 
 /** All that the index holds of one session, as plain data that a thread can pass on. */
 export interface SessionRows {
@@ -23,11 +29,13 @@ export interface SessionRows {
   readonly lacksSegment: boolean;
   /** By table. Each row lacks its `session`. */
   readonly tables: Readonly<Record<string, Rows>>;
+  readonly texts: readonly TurnText[];
 }
 
 export function indexRowsOf(session: Session, version: string): SessionRows {
   const { summary, turns, problems } = session;
   const items = usageItemsOf(session);
+  const itemKeys = new Map(items.map(({ event, key }) => [event, key]));
   const fork = turns
     .flatMap(({ steps }) => steps)
     .find(({ event }) => event.kind === 'session-start' && (event.origin || event.reason === 'fork'));
@@ -37,15 +45,21 @@ export function indexRowsOf(session: Session, version: string): SessionRows {
     bornAt: fork?.event.at ?? summary.started_at,
     skipped: problems.length,
     lacksSegment: session.lacksSegment ?? false,
-    tables: { ...turnTables(session), ...usageTables(items), ...evidenceTables(session, items) },
+    tables: { ...turnTables(session, itemKeys), ...usageTables(items), ...evidenceTables(session, itemKeys) },
+    texts: turns.flatMap((turn) => textsOf(turn.number, rankedPassagesOf(turn))),
   };
 }
 
-function turnTables({ turns }: Session): Record<string, Rows> {
+function turnTables({ turns }: Session, itemKeys: ItemKeys): Record<string, Rows> {
   return {
-    turns: turns.flatMap(({ number, prompt }) =>
-      prompt ? { number, at: prompt.at, prompt: JSON.stringify(prompt.text ?? '') } : [],
-    ),
+    turns: turns.map(({ number, prompt, steps, calls }) => ({
+      number,
+      key: itemKeys.get(prompt?.id ?? '') ?? null,
+      at: steps[0]?.event.at ?? null,
+      ended_at: steps.at(-1)?.event.at ?? null,
+      is_editing: calls.some(({ view }) => view.edits.length > 0),
+    })),
+    reasons: reasonsOf(turns).map((reason) => ({ number: reason.turn, reason: JSON.stringify(reason) })),
     files: Array.from(new Set(turns.flatMap(({ files }) => files)), (path) => ({ path })),
     checkpoints: turns
       .flatMap((turn) => turn.checkpoints.map((event) => checkpointOf(turn, event)))
@@ -74,9 +88,8 @@ function usageTables(items: readonly SourcedItem[]): Record<string, Rows> {
   };
 }
 
-function evidenceTables({ turns }: Session, items: readonly SourcedItem[]): Record<string, Rows> {
+function evidenceTables({ turns }: Session, itemKeys: ItemKeys): Record<string, Rows> {
   const { writes, commits } = collectEvidence(turns);
-  const itemKeys = new Map(items.map(({ event, key }) => [event, key]));
   const rowOf = (act: Act): Rows[number] => ({ key: itemKeys.get(act.call) ?? null, act: JSON.stringify(act) });
   const lines = writes.flatMap(({ keys, marks }) =>
     keys.filter((key, index) => marks[index] !== MARK.kept && isDistinctive(key)),

@@ -15,6 +15,10 @@ export function findSummaries(database: Database, filter: SessionFilter, limit?:
   return database.column(json(Summary), sql, { ...values, ':limit': limit ?? -1 });
 }
 
+export function findSummary(database: Database, stem: string): Summary {
+  return v.parse(json(Summary), database.column(v.unknown(), 'SELECT summary FROM sessions WHERE stem = ?', [stem])[0]);
+}
+
 /** The latest first. It is much quicker than their summaries. */
 export function findStems(database: Database, filter: SessionFilter): string[] {
   const { where, values } = matching(filter);

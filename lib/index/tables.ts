@@ -1,7 +1,11 @@
 /** Raise this whenever the tables, or what is worked out for them, change. An index of another layout is built again. */
-export const LAYOUT = 3;
+export const LAYOUT = 4;
+
+/** A turn's row in the full-text tables is its session's id times this, plus its number. */
+export const TURNS_PER_SESSION = 2 ** 24;
 
 const SESSION = 'session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE';
+const WORDS = `content = '', tokenize = 'porter unicode61 remove_diacritics 2'`;
 const TOKENS = 'input NUMERIC, output NUMERIC, cache_read NUMERIC, cache_write NUMERIC';
 
 export const TABLES = `
@@ -25,7 +29,16 @@ export const TABLES = `
   CREATE INDEX sessions_by_time ON sessions (last_event_at, version, is_listed);
   CREATE INDEX unread_sessions ON sessions (is_read);
 
-  CREATE TABLE turns (${SESSION}, number INTEGER, at TEXT, prompt TEXT, UNIQUE (session, number));
+  CREATE TABLE turns (
+    ${SESSION}, number INTEGER, key INTEGER, at TEXT, ended_at TEXT, is_editing INTEGER,
+    PRIMARY KEY (session, number)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE reasons (${SESSION}, number INTEGER, reason TEXT, UNIQUE (session, number));
+
+  CREATE TABLE passages (${SESSION}, number INTEGER, part TEXT, passages TEXT, UNIQUE (session, number, part));
+  CREATE VIRTUAL TABLE said USING fts5 (prompt, reply, ${WORDS});
+  CREATE VIRTUAL TABLE done USING fts5 (command, output, notice, ${WORDS});
 
   CREATE TABLE files (${SESSION}, path TEXT, PRIMARY KEY (session, path)) WITHOUT ROWID;
   CREATE INDEX files_by_path ON files (path);

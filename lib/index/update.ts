@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { stemOf } from '../store/layout.ts';
 import type { Database } from './database.ts';
 import { sessionsSharingWith, settleCopies } from './forks.ts';
+import { addTexts, deleteTexts } from './full-text.ts';
 import type { SessionRows } from './rows.ts';
 
 // Which sessions the index holds, and every change to them. Make changes inside `Database.write`.
@@ -33,7 +34,7 @@ export function markRead(database: Database, stem: string): void {
 
 /** Adds whole sessions, each in place of any older version. */
 export function putSessions(database: Database, sessions: readonly SessionRows[]): void {
-  const touched = sessions.flatMap(({ version, summary, bornAt, skipped, lacksSegment, tables }) => {
+  const touched = sessions.flatMap(({ version, summary, bornAt, skipped, lacksSegment, tables, texts }) => {
     const stem = stemOf(summary);
     const isListed = database.column(v.string(), 'SELECT version FROM sessions WHERE stem = ?', [stem])[0] === version;
     if (!isListed) forgetListing(database);
@@ -51,6 +52,7 @@ export function putSessions(database: Database, sessions: readonly SessionRows[]
         rows.map((row) => Object.assign(row, { session: id })),
       );
     }
+    addTexts(database, id, texts);
     return [id, ...sharers];
   });
   settleCopies(database, touched);
@@ -69,6 +71,7 @@ function deleteSession(database: Database, stem: string): number[] {
   const [id] = database.column(v.number(), 'SELECT id FROM sessions WHERE stem = ?', [stem]);
   if (id === undefined) return [];
   const sharers = sessionsSharingWith(database, id);
+  deleteTexts(database, id);
   database.run('DELETE FROM sessions WHERE id = ?', [id]);
   return sharers;
 }

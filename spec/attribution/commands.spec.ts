@@ -25,10 +25,11 @@ test('blame shows the turn behind each line, and its prompt below', async () => 
       `${short}  Dev          1  // mine`,
       `${short}  11111111 #1  2  export function parse(input) {`,
       '',
-      'TURN         LINES  AGENT        MODEL            PROMPT',
-      '11111111 #1      1  claude-code  claude-opus-4-5  Add ]0;a parser with care',
+      '11111111 #1  claude-code, claude-opus-4-5: 1 line',
+      '    Intent   Add ␛]0;a parser with care',
+      '    Outcome  Done.',
       '',
-      'Agents wrote 1 of 2 lines.',
+      'Agents wrote 1 of 2 lines (50%); 1 unattributed.',
     ),
   );
 
@@ -49,9 +50,9 @@ test('why explains commits, ranges and lines', async () => {
   const { stdout } = await project.libra(['agent', 'why']);
   assert.match(
     stdout,
-    'Agents wrote 4 of 5 new lines (80%).\n\n11111111  claude-code, claude-opus-4-5: wrote 4 lines\n',
+    'Agents wrote 4 of 5 new lines (80%); 1 unattributed.\n\n11111111  claude-code, claude-opus-4-5: wrote 4 lines\n',
   );
-  assert.match(stdout, ': wrote 4 lines\n    Add ␛]0;a parser\n    with care\n');
+  assert.match(stdout, ': wrote 4 lines\n    Intent   Add ␛]0;a parser\n             with care\n');
 
   const { commits } = await project.json('agent', 'why', 'HEAD~', 'HEAD~..', 'src/app.js:1', 'src/app.js:2-3');
   assert.equal(

@@ -1,4 +1,5 @@
 import { titleOf } from '../../model/gist.ts';
+import type { Reason } from '../../reasons/reason.ts';
 import { compareText, groupBy } from '../../support/collections.ts';
 import type { BlamedLine } from './blame.ts';
 import type { Act, Write } from '../../evidence/evidence.ts';
@@ -7,7 +8,7 @@ import type { Explanation } from './why.ts';
 
 // What `blame` and `why` print, as docs/blame.md describes it.
 
-export interface LineReport {
+export interface LineReport extends Pick<Reason, 'intent' | 'outcome'> {
   readonly line: number;
   readonly commit: string;
   readonly author: string;
@@ -31,10 +32,7 @@ export interface Share {
   readonly committed: boolean;
 }
 
-export interface TurnShare extends Share {
-  readonly turn: number;
-  readonly at: string | null;
-  readonly prompt: string | null;
+export interface TurnShare extends Share, Reason {
   readonly model: string | null;
 }
 
@@ -67,7 +65,7 @@ interface Credit {
 }
 
 export function reportLine({ line, text, version, writer }: BlamedLine): LineReport {
-  const prompt = writer?.session.prompts.get(writer.turn);
+  const { prompt, intent = null, outcome = null } = writer?.session.reasons.get(writer.turn) ?? {};
   return {
     line,
     commit: version.oid,
@@ -78,7 +76,9 @@ export function reportLine({ line, text, version, writer }: BlamedLine): LineRep
     agent: writer?.session.agent ?? null,
     model: writer?.model ?? null,
     turn: writer?.turn ?? null,
-    prompt: prompt ? titleOf(prompt.text) : null,
+    prompt: prompt ? titleOf(prompt) : null,
+    intent,
+    outcome,
     evidence: writer?.via ?? null,
   };
 }
@@ -123,9 +123,7 @@ function sessionShare(credits: readonly Credit[]): SessionShare[] {
   const turns = Array.from(
     groupBy(credits, ({ act }) => act.turn),
     ([turn, own]) => ({
-      turn,
-      at: session.prompts.get(turn)?.at ?? null,
-      prompt: session.prompts.get(turn)?.text ?? null,
+      ...(session.reasons.get(turn) ?? { turn, at: null, prompt: null, intent: null, outcome: null }),
       model: own[0]?.act.model ?? null,
       ...shareOf(own),
     }),

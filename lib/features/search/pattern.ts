@@ -8,16 +8,9 @@ export interface Pattern {
   readonly needles: readonly string[];
 }
 
-/** Far above any phrase, and below what the engine compiles. */
-const MAX_LENGTH = 2000;
-
 const escaped = (text: string): string => text.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 
 export function patternOf(text: string, isRegex: boolean): Pattern {
-  if (text === '') throw usageError('there is nothing to search for', 'Give a word, or a phrase in quotes.');
-  if (text.length > MAX_LENGTH) {
-    throw usageError(`the text is longer than ${MAX_LENGTH} characters`, 'Search for a part of it.');
-  }
   const exact = isRegex ? compile(text) : new RegExp(escaped(text), 'i');
   return { exact, needles: (isRegex ? requiredLiterals(text) : [[text]]).map(needleOf) };
 }

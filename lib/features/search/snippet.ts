@@ -5,14 +5,20 @@ export interface Snippet {
   readonly highlight: readonly [start: number, end: number];
 }
 
+/** A stretch of a text. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
 const BEFORE = 60;
-const AFTER = 120;
+const AFTER = 180;
 const LONGEST_MATCH = 200;
 
 const flat = (text: string): string => text.replaceAll(/\s{2,}|[^\S ]/g, ' ');
 
-export function snippetOf({ input, index, 0: whole }: RegExpExecArray): Snippet {
-  const [head, tail] = [input.slice(0, index), input.slice(index + whole.length)];
+export function snippetOf(text: string, { start, end }: Span): Snippet {
+  const [head, whole, tail] = [text.slice(0, start), text.slice(start, end), text.slice(end)];
   const rest = whole.slice(LONGEST_MATCH) + tail;
   // A cut falls between words where there is a gap near it, and never inside a character.
   const lead = flat(head.slice(-BEFORE));

@@ -1,13 +1,11 @@
 import type { CommitReport, SessionShare, Share, TurnShare } from '../../../features/attribution/report.ts';
+import { shareOfAgents } from '../../../features/attribution/share.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import { dateTime } from '../../../text/dates.ts';
 import { plural } from '../../../text/wording.ts';
 import { oneLine } from '../../../text/printable.ts';
 import type { Screen } from '../../text/screen.ts';
-import { wrap } from '../../text/wrap.ts';
-
-const INDENT = '    ';
-const PROMPT_LINES = 6;
+import { quoteLines, quotesOf } from './reason-view.ts';
 
 export function renderWhy(commits: readonly CommitReport[], all: Sessions, screen: Screen): string {
   const idLength = all.idLength(commits.flatMap(({ sessions }) => sessions.map(({ id }) => id)));
@@ -31,12 +29,11 @@ function heading(report: CommitReport, screen: Screen): string {
   ].join('\n');
 }
 
-function verdict({ sessions, excerpt, added_lines, agent_lines, agent_share, moved_lines }: CommitReport): string {
-  if (sessions.length === 0) return `No recorded session is behind ${excerpt ? 'this' : 'this commit'}.`;
-  if (excerpt) return `Agents wrote ${agent_lines} of ${plural(added_lines, 'line')}.`;
+function verdict({ sessions, excerpt, added_lines, agent_lines, moved_lines }: CommitReport): string {
+  if (sessions.length === 0) return `Unattributed: no recorded session is behind ${excerpt ? 'this' : 'this commit'}.`;
+  if (excerpt) return `${shareOfAgents(agent_lines, added_lines, 'line')}.`;
   const moved = moved_lines > 0 ? `; ${plural(moved_lines, 'line')} only moved or reformatted` : '';
-  if (added_lines === 0) return `No new lines${moved}.`;
-  return `Agents wrote ${agent_lines} of ${plural(added_lines, 'new line')} (${Math.floor(agent_share * 100 + 1e-9)}%)${moved}.`;
+  return `${added_lines === 0 ? 'No new lines' : shareOfAgents(agent_lines, added_lines, 'new line')}${moved}.`;
 }
 
 function sessionBlock(session: SessionShare, idLength: number, screen: Screen): string {
@@ -47,12 +44,9 @@ function sessionBlock(session: SessionShare, idLength: number, screen: Screen): 
 }
 
 function turnBlock(share: TurnShare, screen: Screen): string[] {
-  const { turn, at, prompt } = share;
-  const lines = wrap(prompt ?? '', screen.width - INDENT.length).filter((line) => line.trim() !== '');
-  const shown = screen.isTerminal && lines.length > PROMPT_LINES ? lines.slice(0, PROMPT_LINES - 1) : lines;
-  const rest = shown.length < lines.length ? [screen.paint('dim', `… ${lines.length - shown.length} more lines`)] : [];
+  const { turn, at } = share;
   const label = `  turn ${turn}${at ? `, ${dateTime(at)}` : ''}: ${deeds(share)}`;
-  return [screen.paint('dim', label), ...[...shown, ...rest].map((line) => INDENT + line)];
+  return [screen.paint('dim', label), ...quotesOf(share).flatMap(([name, text]) => quoteLines(name, text, screen))];
 }
 
 function deeds({ lines, removed, moved, committed }: Share): string {

@@ -1,4 +1,5 @@
-import type { Match, MatchedSession, SearchResult } from '../../../features/search/search.ts';
+import type { Match, MatchedSession, SearchResult } from '../../../features/search/result.ts';
+import type { SearchMode } from '../../../features/search/search.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import { groupBy } from '../../../support/collections.ts';
 import { oneLine, printable } from '../../../text/printable.ts';
@@ -6,30 +7,40 @@ import { NO_SESSIONS } from '../../text/nothing.ts';
 import type { Screen } from '../../text/screen.ts';
 import { when } from '../../text/time.ts';
 import { truncate, widthOf } from '../../text/width.ts';
+import { wrap } from '../../text/wrap.ts';
 
 const LABEL_WIDTH = 12;
 
 /** On a terminal, matches stand under their session. Through a pipe each is a line that names it. */
-export function renderMatches({ matches, sessions }: SearchResult, all: Sessions, screen: Screen): string {
+export function renderMatches(
+  { matches, sessions }: SearchResult,
+  all: Sessions,
+  mode: SearchMode,
+  screen: Screen,
+): string {
   if (matches.length === 0) return all.listing.isEmpty ? NO_SESSIONS : 'No matches.';
-  if (!screen.isTerminal) return matches.map(plainLine).join('\n');
   const idLength = all.idLength(sessions.map(({ id }) => id));
   const groups = groupBy(matches, ({ agent, session_id }) => `${agent}/${session_id}`);
   const blocks = sessions.map((session) => {
     const shown = groups.get(`${session.agent}/${session.id}`) ?? [];
+    if (!screen.isTerminal) return shown.map((match) => plainLine(match, mode === 'ranked' ? [session.title] : []));
+    if (mode === 'ranked')
+      return [heading(session, idLength, screen), ...shown.flatMap((match) => passage(match, screen))];
     const rest =
       session.total > shown.length ? [screen.paint('dim', `  and ${session.total - shown.length} more`)] : [];
-    return [heading(session, idLength, screen), ...shown.map((match) => matchLine(match, screen)), ...rest].join('\n');
+    return [heading(session, idLength, screen), ...shown.map((match) => matchLine(match, screen)), ...rest];
   });
-  return blocks.join('\n\n');
+  return blocks.map((lines) => lines.join('\n')).join(screen.isTerminal ? '\n\n' : '\n');
 }
 
-export function whatNext({ matches: [first], truncated }: SearchResult, all: Sessions): string[] {
+export function whatNext({ matches: [first], truncated }: SearchResult, all: Sessions, mode: SearchMode): string[] {
   if (!first) return [];
   const id = first.session_id.slice(0, all.idLength([first.session_id]));
   const turn = first.turn > 0 ? ` --turn ${first.turn}` : '';
   return [
-    ...(truncated ? ['There are more: --all shows them, and --session ID those of one session.'] : []),
+    ...(truncated && mode !== 'ranked'
+      ? ['There are more: --all shows them, and --session ID those of one session.']
+      : []),
     `Read one with \`libra agent session show ${id}${turn}\`.`,
   ];
 }
@@ -39,8 +50,14 @@ function labelOf({ kind, field, tool }: Match): string {
   return field === 'output' ? 'output' : oneLine(tool ?? 'command');
 }
 
-function plainLine(match: Match): string {
-  return [oneLine(match.session_id), `turn ${match.turn}`, labelOf(match), printable(match.snippet)].join('\t');
+function plainLine(match: Match, more: readonly string[]): string {
+  return [
+    oneLine(match.session_id),
+    `turn ${match.turn}`,
+    labelOf(match),
+    printable(match.snippet),
+    ...more.map(oneLine),
+  ].join('\t');
 }
 
 function heading({ id, agent, title, last_event_at }: MatchedSession, idLength: number, screen: Screen): string {
@@ -49,6 +66,15 @@ function heading({ id, agent, title, last_event_at }: MatchedSession, idLength: 
   const room = screen.width - widthOf(name) - facts.length - 4;
   const words = room > 1 ? screen.paint('bold', truncate(oneLine(title), room)) : '';
   return `${screen.paint('yellow', name)}  ${screen.paint('dim', facts)}  ${words}`;
+}
+
+function passage(match: Match, { width, paint }: Screen): string[] {
+  const label = `turn ${match.turn}, ${truncate(labelOf(match), LABEL_WIDTH)}:`;
+  const found = oneLine(match.snippet.slice(...match.highlight));
+  return wrap(`${label} ${match.snippet}`, width - 2).map((line, index) => {
+    const text = (index === 0 ? line.slice(label.length) : line).replace(found, () => paint('bold', found));
+    return `  ${index === 0 ? paint('cyan', label) : ''}${text}`;
+  });
 }
 
 function matchLine(match: Match, { width, paint }: Screen): string {

@@ -1,60 +1,74 @@
 import { Command, Option } from 'clipanion';
 import { KINDS } from '../../../features/search/kinds.ts';
+import { stemOf } from '../../../store/layout.ts';
 import { LibraCommand } from '../../command.ts';
 import { fileFlag } from '../../file-flag.ts';
-import { agentOption, LIMIT_OR_ALL, limitOption, listOption, momentOption, valueOption } from '../../flags.ts';
+import {
+  agentOption,
+  authorOption,
+  LIMIT_OR_ALL,
+  limitOption,
+  listOption,
+  momentOption,
+  valueOption,
+} from '../../flags.ts';
 
-const USUAL_LIMIT = 50;
-const USUAL_PER_SESSION = 5;
+const RANKED = { limit: 8, perSession: 1 };
+const EXACT = { limit: 50, perSession: 5 };
 
 export class SearchCommand extends LibraCommand {
   static override paths = [['agent', 'search']];
   static override usage = Command.Usage({
     category: 'Read',
-    description: 'Search prompts, replies, commands and output',
-    details: 'Case is ignored. The latest sessions come first.',
+    description: 'Find the sessions that answer a question',
+    details: 'The best sessions come first. Words in double quotes must stand together.',
     examples: [
-      ['Where did we discuss this?', '$0 agent search "rate limit"'],
+      ['Ask in plain words', '$0 agent search why did we drop the retry queue'],
       ['What was asked about one file', '$0 agent search retry --kind prompt --file src/api.ts'],
+      ['Every place that has this text, the latest first', '$0 agent search --exact "rate limit" --all'],
       ['Every forced push', '$0 agent search --regex "push.*(-f|--force)" --kind command --all'],
     ],
   });
   static override schema = LIMIT_OR_ALL;
 
-  words = Option.Rest({ name: 'TEXT', required: 1 });
-  regex = Option.Boolean('--regex', false, { description: 'The text is a JavaScript regular expression' });
+  words = Option.Rest({ name: 'WORDS', required: 1 });
+  exact = Option.Boolean('--exact', false, { description: 'Find this very text, in any case, the latest first' });
+  regex = Option.Boolean('--regex', false, { description: 'The same, for a JavaScript regular expression' });
   agent = agentOption();
+  author = authorOption();
   kinds = listOption('--kind KIND', 'Only this kind of text', KINDS);
   file = valueOption('--file PATH', 'Only sessions that touched this file or folder');
   session = valueOption('--session ID', 'Only this session');
   since = momentOption('--since WHEN', 'Only since an age (7d) or a date (2027-01-31)');
   until = momentOption('--until WHEN', 'Only before an age or a date');
-  limit = limitOption(`At most this many (default: ${USUAL_LIMIT}, and ${USUAL_PER_SESSION} from each session)`);
+  limit = limitOption(`At most this many (default: ${RANKED.limit}, or ${EXACT.limit} exact matches)`);
   all = Option.Boolean('--all', false, { description: 'No limit' });
 
   async execute(): Promise<void> {
     const { cwd, output } = this.context;
     const { search } = await import('../../../features/search/search.ts');
     const { renderMatches, whatNext } = await import('./search-view.ts');
-    const isOverview = !this.all && this.limit === undefined && this.session === undefined;
+    const mode = this.regex ? 'regex' : this.exact ? 'exact' : 'ranked';
+    const usual = mode === 'ranked' ? RANKED : EXACT;
+    const isOverview = !this.all && this.session === undefined && (mode === 'ranked' || this.limit === undefined);
+    using sessions = await this.sessions();
     const query = {
       text: this.words.join(' '),
-      regex: this.regex,
       agent: this.agent,
+      author: this.author,
       kinds: this.kinds.flatMap((kinds) => kinds.split(',')),
-      file: fileFlag(this.file, this.repository(), cwd),
-      session: this.session,
+      file: fileFlag(this.file, sessions.store.repository, cwd),
+      stem: this.session === undefined ? undefined : stemOf(sessions.resolve(this.session)),
       since: this.since,
       until: this.until,
-      limit: this.all ? undefined : (this.limit ?? USUAL_LIMIT),
-      perSession: isOverview ? USUAL_PER_SESSION : undefined,
+      limit: this.all ? Infinity : (this.limit ?? usual.limit),
+      perSession: isOverview ? usual.perSession : Infinity,
     };
-    using sessions = await this.sessions();
-    const result = await search(sessions, query);
+    const result = await search(sessions, query, mode);
     await this.print({ ...result, problems: sessions.problems }, (data, screen) =>
-      renderMatches(data, sessions, screen),
+      renderMatches(data, sessions, mode, screen),
     );
     for (const problem of sessions.problems) output.warn(problem);
-    for (const remark of whatNext(result, sessions)) output.note(remark);
+    for (const remark of whatNext(result, sessions, mode)) output.note(remark);
   }
 }

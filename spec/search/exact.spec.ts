@@ -30,9 +30,13 @@ async function history() {
   return project;
 }
 
-async function find(project, query) {
+async function find(project, { regex, ...query }) {
   using sessions = await Sessions.open(project.repository);
-  return await search(sessions, query);
+  return await search(
+    sessions,
+    { kinds: [], limit: Infinity, perSession: Infinity, ...query },
+    regex ? 'regex' : 'exact',
+  );
 }
 
 const places = ({ matches }) =>
@@ -48,8 +52,8 @@ const RETRIES = [
 test('finds prompts, replies, commands and output in any case, and leads to the turn', async () => {
   using project = await history();
 
-  assert.equal(places(await project.json('agent', 'search', 'retry')), RETRIES);
-  const { stdout, stderr } = await project.libra(['agent', 'search', 'retry', 'loop']);
+  assert.equal(places(await project.json('agent', 'search', '--exact', 'retry')), RETRIES);
+  const { stdout, stderr } = await project.libra(['agent', 'search', '--exact', 'retry', 'loop']);
   assert.is(stdout, 'march\tturn 2\tprompt\tWhy does the Retry loop spin?\n');
   assert.match(stderr, 'libra agent session show march --turn 2');
   const { events } = await project.json('agent', 'session', 'show', 'march', '--turn', '2');
@@ -64,7 +68,7 @@ test('filters, limits and patterns narrow the matches', async () => {
     [{ agent: 'codex' }, []],
     [{ file: 'src' }, [1, 2, 3, 4]],
     [{ file: 'src/api' }, []],
-    [{ session: 'ap' }, [0]],
+    [{ stem: 'claude-code~april' }, [0]],
     [{ since: '2026-03-01T00:00:05.000Z' }, [0, 4]],
     [{ until: '2026-03-01T00:00:02.000Z' }, [1]],
     [{ perSession: 2 }, [0, 1, 4]],
@@ -114,7 +118,7 @@ test('on a terminal a match is highlighted, fits the width, and escapes stay tex
   using project = await history();
   const result = await find(project, { text: 'größe' });
   const render = (columns, paint) =>
-    renderMatches(result, { idLength: () => 8 }, { ...screenOf({ isTTY: true, columns }, {}), paint });
+    renderMatches(result, { idLength: () => 8 }, 'exact', { ...screenOf({ isTTY: true, columns }, {}), paint });
 
   const wide = render(120, (style, text) => (style === 'red' ? `[${text}]` : text));
   assert.match(wide, 'no delay. [Größe] ПРИВЕТ 日本語 ␛]0;title␇');

@@ -1,0 +1,60 @@
+import type { Database } from '../../index/database.ts';
+import { isNarrowing } from '../../index/filter.ts';
+import { columnOf, findPassages, type Column } from '../../index/full-text.ts';
+import { describeTurns, findTurns } from '../../index/postings.ts';
+import { findSummary } from '../../index/sessions.ts';
+import { groupBy } from '../../support/collections.ts';
+import { PassageFinder } from './best-passage.ts';
+import { addSession, type Hit, type SearchQuery, type SearchResult } from './result.ts';
+import { scoreTurns } from './scores.ts';
+import { termsOf } from './terms.ts';
+
+const COLUMNS: readonly Column[] = ['prompt', 'reply', 'command', 'output', 'notice'];
+
+/** A turn that changed files is likelier to be the answer than one that only talked of it. */
+const EDITING_BONUS = 1.15;
+
+/** How many of the best turns are looked at for each match that is wanted. */
+const TURNS_PER_MATCH = 25;
+
+/** The sessions whose best turn matches best, each with the best passage of its best turns. */
+export function searchRanked(database: Database, query: SearchQuery): SearchResult {
+  const { limit, perSession } = query;
+  const terms = termsOf(query.text);
+  const columns = columnsOf(query);
+  const turns = isNarrowing(query) ? new Set(findTurns(database, query)) : undefined;
+  const all = scoreTurns(database, terms, { columns, turns, isWhole: limit === Infinity });
+  const scores = new Map(all.slice(0, limit * TURNS_PER_MATCH));
+  const best = describeTurns(database, [...scores.keys()])
+    .filter(({ is_own }) => is_own || query.stem)
+    .map(({ turn, stem, is_editing }) => ({
+      turn,
+      stem,
+      score: (scores.get(turn) ?? 0) * (is_editing ? EDITING_BONUS : 1),
+    }))
+    .sort((a, b) => b.score - a.score);
+
+  const finder = new PassageFinder(terms);
+  const hitIn = (turn: number): Hit | [] =>
+    finder.best((part) =>
+      findPassages(database, turn, part).filter((passage) => columns.includes(columnOf(passage))),
+    ) ?? [];
+  const result: SearchResult = { matches: [], sessions: [], truncated: false };
+  for (const [stem, own] of groupBy(best, (found) => found.stem)) {
+    const shown = own.slice(0, Math.min(perSession, limit - result.matches.length));
+    if (shown.length === 0) break;
+    addSession(
+      result,
+      findSummary(database, stem),
+      shown.flatMap(({ turn }) => hitIn(turn)),
+      own.length,
+    );
+  }
+  result.truncated = result.matches.length < best.length;
+  return result;
+}
+
+function columnsOf({ kinds }: SearchQuery): readonly Column[] {
+  const wanted = kinds.flatMap((kind) => (kind === 'tool-use' ? ['command', 'output'] : kind));
+  return COLUMNS.filter((column) => wanted.length === 0 || wanted.includes(column));
+}

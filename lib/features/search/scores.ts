@@ -1,0 +1,84 @@
+import type { Database } from '../../index/database.ts';
+import { PARTS, type Column, type Part } from '../../index/full-text.ts';
+import { countMatches, countRows, findScores, type Lookup } from '../../index/postings.ts';
+import { isPair, type Term } from './terms.ts';
+
+/** What commands and output weigh beside what was said. */
+const PART_WEIGHTS: Readonly<Record<Part, number>> = { said: 1, done: 0.15 };
+
+/** Once the rarer terms have found this many turns, the commoner ones only add to the best of those. */
+const ENOUGH_TURNS = 1000;
+
+/** One term in one table. */
+interface Source extends Lookup {
+  readonly term: Term;
+  /** How many turns hold it there. */
+  readonly count: number;
+  /** What turns a score of FTS5's into ours. */
+  readonly factor: number;
+  /** About the most that it adds to a turn's score. */
+  readonly worth: number;
+}
+
+export interface Scope {
+  readonly columns: readonly Column[];
+  /** Undefined for all. */
+  readonly turns?: ReadonlySet<number>;
+  /** No turn is left out for speed. */
+  readonly isWhole: boolean;
+}
+
+/** The BM25 score of the turns that match, the best first. */
+export function scoreTurns(database: Database, terms: readonly Term[], scope: Scope): [turn: number, score: number][] {
+  const rows = { said: countRows(database, 'said'), done: countRows(database, 'done') };
+  const sourcesOfTerms = terms.map((term) => sourcesOf(database, term, scope.columns, rows));
+  const scores = new Map<number, number>();
+  const ranked = (): [number, number][] => [...scores].sort((a, b) => b[1] - a[1] || b[0] - a[0]);
+  let allowed = scope.turns;
+  const add = ({ factor }: Source, found: ReadonlyMap<number, number>): void => {
+    for (const [turn, score] of found) {
+      if (allowed?.has(turn) !== false) scores.set(turn, (scores.get(turn) ?? 0) + factor * score);
+    }
+  };
+
+  for (const sources of sourcesOfTerms.filter((_, index) => terms[index]?.isRequired)) {
+    const found = sources.map((source) => findScores(database, source));
+    allowed = new Set(found.flatMap((turns) => [...turns.keys()]).filter((turn) => allowed?.has(turn) !== false));
+    sources.forEach((source, index) => add(source, found[index] ?? new Map()));
+  }
+  let among: number[] | undefined;
+  const optional = sourcesOfTerms.flat().filter(({ term }) => !term.isRequired);
+  for (const source of optional.sort((a, b) => b.worth - a.worth)) {
+    if (!scope.isWhole && scores.size >= ENOUGH_TURNS)
+      among ??= ranked()
+        .slice(0, ENOUGH_TURNS)
+        .map(([turn]) => turn);
+    add(source, findScores(database, source, source.count > ENOUGH_TURNS ? among : undefined));
+  }
+  return ranked().filter(([turn]) => allowed?.has(turn) !== false);
+}
+
+/**
+ * FTS5 gives next to nothing for a term in half of the rows or more, which in a young repository is most terms. So each
+ * term is looked up alone, and its weight is exchanged for one that stays above zero.
+ */
+function sourcesOf(database: Database, term: Term, columns: readonly Column[], rows: Record<Part, number>): Source[] {
+  const parts = isPair(term) ? (['said'] as const) : (['said', 'done'] as const);
+  let commonest = 0;
+  return parts.flatMap((part) => {
+    const wanted = columns.filter((column) => column in PARTS[part]);
+    if (wanted.length === 0) return [];
+    const isAll = wanted.length === Object.keys(PARTS[part]).length;
+    const lookup = { part, match: `${isAll ? '' : `{${wanted.join(' ')}}: `}"${term.words.join(' ')}"` };
+    const count = countMatches(database, lookup);
+    commonest = Math.max(commonest, count);
+    const theirs = Math.max(1e-6, Math.log(oddsAgainst(count, rows[part])));
+    const ours = Math.log(1 + oddsAgainst(commonest, Math.max(rows.said, rows.done)));
+    const worth = ours * term.weight * PART_WEIGHTS[part];
+    return count > 0 ? { ...lookup, term, count, worth, factor: worth / theirs } : [];
+  });
+}
+
+function oddsAgainst(count: number, rows: number): number {
+  return (rows - count + 0.5) / (count + 0.5);
+}
