@@ -9,6 +9,7 @@ import { parseRecords, type ParsedRecords } from '../model/record.ts';
 import type { SessionRecords } from '../model/session.ts';
 import { isTombstone, parseSummary, type Summary, type Tombstone } from '../model/summary.ts';
 import { mapConcurrently } from '../support/collections.ts';
+import { isObject, tryParseJson } from '../support/json.ts';
 import { asDamage, Damage } from './damage.ts';
 import { isPlainFile, refOf, segmentsIn, sessionOfRef, SUMMARY_FILE, TRACES } from './layout.ts';
 
@@ -106,8 +107,14 @@ export class TraceStore implements Disposable {
 
   /** One request to git, since a listing reads thousands. */
   async summary(ref: SessionRef): Promise<Summary | Tombstone> {
-    const blob = await this.objects.read(`${ref.commit}:${SUMMARY_FILE}`, MAX_SUMMARY_BYTES).catch(unlessCorrupt);
-    return parseSummary(blob?.content.toString(), ref);
+    return parseSummary(await this.#summaryText(ref.commit), ref);
+  }
+
+  /** The session that a commit's summary names, whichever ref leads to it. */
+  async sessionAt(commit: string): Promise<SessionKey | undefined> {
+    const summary = tryParseJson(await this.#summaryText(commit));
+    const { agent, id } = isObject(summary) ? summary : {};
+    return typeof agent === 'string' && typeof id === 'string' ? sessionOfRef(refOf({ agent, id })) : undefined;
   }
 
   /** The object ids of the session's segments. */
@@ -154,6 +161,11 @@ export class TraceStore implements Disposable {
   [Symbol.dispose](): void {
     this.objects.close();
     this.checker.close();
+  }
+
+  async #summaryText(commit: string): Promise<string | undefined> {
+    const blob = await this.objects.read(`${commit}:${SUMMARY_FILE}`, MAX_SUMMARY_BYTES).catch(unlessCorrupt);
+    return blob?.content.toString();
   }
 
   async #files(ref: SessionRef): Promise<TreeEntry[]> {

@@ -60,7 +60,7 @@ export function checkMissed(repository: Repository, { name, missed, missed_in_a_
   return [repairable(`${name} sessions`, message, 'imports what was missed', recover)];
 }
 
-async function seal(repository: Repository, session: SessionKey): Promise<void> {
+export async function seal(repository: Repository, session: SessionKey): Promise<void> {
   using store = new TraceStore(repository);
   await trySeal(store, session);
 }

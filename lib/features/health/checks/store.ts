@@ -1,23 +1,32 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { listVanished } from '../../../capture/vanished.ts';
 import { stage } from '../../../git/durable.ts';
 import { clearOurPackedRefsLock, hasOurPackedRefsLock } from '../../../git/packed-refs.ts';
 import { looseRefs } from '../../../git/peek-refs.ts';
 import { usesReftable, type Repository } from '../../../git/repository.ts';
 import { objectIdLength } from '../../../git/tree.ts';
-import { sessionOfRef, TRACES } from '../../../store/layout.ts';
+import { refOf, sessionOfRef, stemOf, TRACES } from '../../../store/layout.ts';
 import type { TraceStore } from '../../../store/trace-store.ts';
 import { mapConcurrently } from '../../../support/collections.ts';
 import { plural } from '../../../text/wording.ts';
 import { isTorn, salvage, type DamagedRef } from '../salvage.ts';
 import { SessionAudit } from '../audit.ts';
+import { listConflictCopies } from '../conflict-copies.ts';
 import { attempt, failed, orPassed, repairable, type Check } from './check.ts';
+import { checkConflictCopy } from './conflict-copy.ts';
+import { checkVanished } from './vanished.ts';
 
 const NAME = 'store';
 
 export async function checkStore(store: TraceStore): Promise<Check[]> {
   const { repository } = store;
-  const refs = await store.refs();
+  const copies = await listConflictCopies(store);
+  const copyNames = new Set(copies.map(({ name }) => name));
+  const refs = (await store.refs()).filter((ref) => !copyNames.has(refOf(ref)));
+  const torn = tornRefs(repository);
+  const tornStems = new Set(torn.map(stemOf));
+  const vanished = (await listVanished(store)).filter((session) => !tornStems.has(stemOf(session)));
   const audited = await mapConcurrently(refs, 64, (ref) =>
     attempt(NAME, async () => {
       const { problems, isNewer } = await new SessionAudit(store, ref).walk(ref.commit);
@@ -28,8 +37,10 @@ export async function checkStore(store: TraceStore): Promise<Check[]> {
   const problems = [
     ...(await attempt(NAME, () => checkWritable(repository))),
     ...checkLock(repository),
-    ...tornRefs(repository).map((session) => damage(repository, session, ['its ref is torn'])),
+    ...torn.map((session) => damage(repository, session, ['its ref is torn'])),
     ...audited.flat(),
+    ...(await mapConcurrently(vanished, 64, (session) => checkVanished(store, session))),
+    ...(await mapConcurrently(copies, 64, (copy) => checkConflictCopy(store, copy))).flat(),
   ];
   return orPassed(problems, NAME, `${plural(refs.length, 'session')}, no damage`);
 }
