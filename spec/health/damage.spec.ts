@@ -20,6 +20,18 @@ function plant(project, path, text) {
   project.git('update-ref', REF, project.git('commit-tree', '-p', REF, '-m', 'Planted', scratch.git('write-tree')));
 }
 
+/** As `git filter-repo --path-glob '*.json'` does. */
+function keepOnlySummary(project) {
+  const scratch = project.at('.', { GIT_INDEX_FILE: project.path('../index') });
+  scratch.git(
+    'update-index',
+    '--add',
+    '--cacheinfo',
+    `100644,${project.git('rev-parse', `${REF}:summary.json`)},summary.json`,
+  );
+  project.git('update-ref', REF, project.git('commit-tree', '-m', 'Filtered', scratch.git('write-tree')));
+}
+
 const segmentWith = (project, text) => project.git('grep', '-l', text, REF, '--', '*.jsonl').split('\n')[0];
 
 /** With no transcript to fall back on, each of these still loses no event. */
@@ -27,6 +39,8 @@ const DAMAGE = {
   'a torn ref': [/its ref is torn/, (project) => project.write(`.git/${REF}`, '')],
   'a ref to a missing commit': [/commit 1+ is missing/, (project) => project.write(`.git/${REF}`, NO_OBJECT)],
   "a ref to one of the user's commits": [/is not a session's/, (project) => project.git('update-ref', REF, 'HEAD')],
+  'a ref that was set back': [/lacks part of what was sealed/, (project) => project.git('update-ref', REF, `${REF}~`)],
+  'a tree left with only its summary': [/its segments are gone/, keepOnlySummary],
   'a corrupt commit': [/commit \w+ is missing or corrupt/, (project) => corrupt(project, REF)],
   'a missing tree': [/tree \w+ is missing/, (project) => rmSync(objectPath(project, `${REF}^{tree}`))],
   'a hole in the history': [/blob \w+ is missing/, (project) => rmSync(objectPath(project, `${REF}~:summary.json`))],

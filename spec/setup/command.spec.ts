@@ -68,6 +68,14 @@ for (const agent of ['claude', 'codex']) {
       assert.equal(await fire(project, agent, cwd, { STATUS: '1' }), once(agent));
   });
 
+  test(`${agent}: a launcher that the checkout ships in a folder like a repository is never run`, async () => {
+    using project = await enabled();
+    project.git('init', '--quiet', '--bare', 'shipped');
+    writeScript(project, 'shipped/libra/bin/libra', 'echo shipped >> "$HOME/calls"');
+    for (const env of [{}, { CLAUDE_PROJECT_DIR: project.path('shipped') }])
+      assert.equal(await fire(project, agent, 'shipped', env), once(agent));
+  });
+
   test(`${agent}: a teammate without libra sees nothing, even outside a repository or without git`, async () => {
     using project = await enabled();
     rmSync(project.path('.git/libra/bin'), { recursive: true });

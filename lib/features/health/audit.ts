@@ -1,7 +1,8 @@
+import type { Progress } from '../../capture/progress.ts';
 import type { TreeEntry } from '../../git/tree.ts';
 import { hasCode } from '../../model/errors.ts';
 import type { SessionKey } from '../../model/event.ts';
-import { parseSummary, type Summary, type Tombstone } from '../../model/summary.ts';
+import { isTombstone, parseSummary, type Summary, type Tombstone } from '../../model/summary.ts';
 import { asDamage, type Damage } from '../../store/damage.ts';
 import { walkHistory } from '../../store/history.ts';
 import { isPlainFile, isRegularFile, segmentsIn, SUMMARY_FILE } from '../../store/layout.ts';
@@ -27,6 +28,20 @@ export class SessionAudit {
   constructor(store: TraceStore, session: SessionKey) {
     this.#store = store;
     this.#session = session;
+  }
+
+  /** A tree with no segments is a tombstone's, unless its summary says otherwise. */
+  get isForgotten(): boolean {
+    return this.segments?.length === 0 && (!this.summary || isTombstone(this.summary));
+  }
+
+  /**
+   * Whether it has fewer segments than the last seal here left, as when its ref was set back or a history rewrite
+   * stripped large files. They are counted, since a rewrite that only replaces text changes their ids.
+   */
+  lacksSealed(sealed: Pick<Progress, 'generation' | 'segments'> | undefined): boolean {
+    if (!sealed || this.isForgotten || sealed.generation !== this.summary?.generation) return false;
+    return sealed.segments.length > (this.segments?.length ?? 0);
   }
 
   /** libra reads only the latest tree, but `git gc` and `git push` fail on a fault anywhere in the history. */
@@ -66,6 +81,7 @@ export class SessionAudit {
     this.segments ??= segmentsIn(files);
     if (isTip && !entries.every(isPlainFile)) this.problems.push('its tree holds more than plain files');
     if (!this.summary) await this.#readSummary(files.find(({ path }) => path === SUMMARY_FILE)?.oid, isTip);
+    if (isTip && this.segments.length === 0 && !this.isForgotten) this.problems.push('its segments are gone');
     if (isTip) for (const oid of this.segments) await this.readSegment(oid);
     for (const { oid } of files) if (!this.#seen.has(oid)) await this.#readFile(oid);
   }

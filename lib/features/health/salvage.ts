@@ -36,7 +36,8 @@ async function rebuild(store: TraceStore, damaged: DamagedRef): Promise<void> {
   const progress = readProgress(repository, damaged);
   const { tip, audit } = await bestTip(store, damaged, [damaged.commit, progress?.commit, expected]);
   // The last seal on this machine knows the segments, even if the commit or its tree is lost.
-  const remembered = tip === undefined || tip === progress?.commit ? progress : undefined;
+  const remembered =
+    tip === undefined || tip === progress?.commit || audit.lacksSealed(progress) ? progress : undefined;
   const segments = [...new Set([...(audit.segments ?? []), ...(remembered?.segments ?? [])])];
   const read = await Promise.all(
     segments.map(async (oid) => {
@@ -45,7 +46,7 @@ async function rebuild(store: TraceStore, damaged: DamagedRef): Promise<void> {
     }),
   );
   const records = read.flatMap((segment) => segment.records);
-  const isForgotten = audit.segments?.length === 0;
+  const { isForgotten } = audit;
   removeCorrupt(repository, audit);
   if (records.length === 0 && !isForgotten)
     return moveRefs(repository, expected ? [{ ref: refOf(damaged), from: expected, to: undefined }] : []);

@@ -1,3 +1,4 @@
+import { listVanished } from '../../capture/vanished.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { isTombstone } from '../../model/summary.ts';
 import type { SessionHandle } from '../../sessions/listing.ts';
@@ -21,12 +22,13 @@ export interface Forgetting {
   readonly copies: readonly Copy[];
 }
 
-/** Says what forgetting these sessions means. A damaged or cleaned session can be forgotten too. */
+/** Says what forgetting these sessions means. A damaged, cleaned or vanished session can be forgotten too. */
 export async function planForget(sessions: Sessions, ids: readonly string[]): Promise<Forgetting> {
   const present = sessions.listing.all;
   const cleaned = listCleaned(sessions.store.repository).filter((session) => !present.has(stemOf(session)));
+  const vanished = (await listVanished(sessions.store)).filter((session) => !present.has(stemOf(session)));
   const hint = 'Run `libra agent session list` to see the ids; pull a session first that is only on the remote.';
-  const chosen = choose<SessionHandle>([...sessions.handles, ...cleaned], ids, hint);
+  const chosen = choose<SessionHandle>([...sessions.handles, ...cleaned, ...vanished], ids, hint);
   const describe = async (handle: SessionHandle): Promise<SessionToForget> => {
     const summary = (await sessions.tryRead(handle).catch(unlessDamaged))?.summary;
     return { id: handle.id, agent: handle.agent, title: summary?.title ?? '' };

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { readProgress } from '../../../capture/progress.ts';
 import { listVanished } from '../../../capture/vanished.ts';
 import { stage } from '../../../git/durable.ts';
 import { clearOurPackedRefsLock, hasOurPackedRefsLock } from '../../../git/packed-refs.ts';
@@ -29,7 +30,11 @@ export async function checkStore(store: TraceStore): Promise<Check[]> {
   const vanished = (await listVanished(store)).filter((session) => !tornStems.has(stemOf(session)));
   const audited = await mapConcurrently(refs, 64, (ref) =>
     attempt(NAME, async () => {
-      const { problems, isNewer } = await new SessionAudit(store, ref).walk(ref.commit);
+      const audit = await new SessionAudit(store, ref).walk(ref.commit);
+      const { problems, isNewer } = audit;
+      // A seal may have added a segment since the refs were listed.
+      if (audit.lacksSealed(readProgress(repository, ref)) && (await store.head(ref))?.commit === ref.commit)
+        problems.push('it lacks part of what was sealed here');
       if (isNewer) return [failed(NAME, `session ${ref.id} was written by a newer libra`, 'Upgrade libra.')];
       return problems.length > 0 ? [damage(repository, ref, problems)] : [];
     }),

@@ -5,9 +5,9 @@ import { tryGitUntilSilent } from '../../../git/watchdog.ts';
 import { LibraError } from '../../../model/errors.ts';
 import { localPath } from '../../../store/local.ts';
 import type { Env } from '../../../support/environment.ts';
+import { makePrivateFolder, uniqueName } from '../../../support/files.ts';
 import { withoutCredentials } from './address.ts';
 import type { Remote } from './remote.ts';
-import { makePrivateFolder, uniqueName } from '../../../support/files.ts';
 
 /**
  * git is given a remote that exists for one command only. Through the user's own, a push or fetch would also obey its

@@ -1,20 +1,19 @@
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Repository } from '../../../git/repository.ts';
 import type { SessionKey } from '../../../model/event.ts';
 import { stemOf } from '../../../store/layout.ts';
 import { localPath } from '../../../store/local.ts';
+import { sharedListings } from '../../../store/shared.ts';
 import type { SessionRef } from '../../../store/trace-store.ts';
-import { listFolder, readText, writePrivate } from '../../../support/files.ts';
+import { readText, writePrivate } from '../../../support/files.ts';
 import { compareLines, lineFor, linesIn, sessionsIn } from './listing.ts';
 import { withoutCredentials } from './address.ts';
 import type { RefComparison } from './comparison.ts';
 import type { Connection } from './connection.ts';
 
-const folderOf = (repository: Repository): string => localPath(repository, 'shared');
 const pathOf = (repository: Repository, url: string): string =>
-  join(folderOf(repository), hash('sha1', withoutCredentials(url)));
+  localPath(repository, 'shared', hash('sha1', withoutCredentials(url)));
 
 /** Whether this clone has pushed sessions to the address, or pulled some from it. */
 export const hasTips = (repository: Repository, url: string): boolean => existsSync(pathOf(repository, url));
@@ -67,8 +66,7 @@ export class RemoteTips {
 
 /** Looks up the commits of a session that any remote is known to have held, as of now. */
 export function heldAnywhere(repository: Repository): (session: SessionKey) => readonly string[] {
-  const folder = folderOf(repository);
-  return heldIn(listFolder(folder).map((name) => readText(join(folder, name)) ?? ''));
+  return heldIn(sharedListings(repository));
 }
 
 function heldIn(texts: readonly string[]): (session: SessionKey) => readonly string[] {
