@@ -48,7 +48,8 @@ function itemOf(step) {
   }
   if (typeof step.input === 'string') return { type: 'custom_tool_call', call_id, name: step.tool, input: step.input };
   const input = step.input ?? { cmd: step.shell, login: false, yield_time_ms: 30_000 };
-  return { type: 'function_call', call_id, name: step.tool ?? 'exec_command', arguments: JSON.stringify(input) };
+  const { tool: name = 'exec_command', namespace } = step;
+  return { type: 'function_call', call_id, name, namespace, arguments: JSON.stringify(input) };
 }
 
 export async function respond({ route, response, nextStep }) {
