@@ -175,16 +175,20 @@ function isChecksum(text: string, name: Name, value: Value): boolean {
   return /^[A-Z]\w*[a-z]|^JWT$/.test(name.text) && (around.match(/ [A-Za-z][\w+-]*: [\da-f]{40}\b/g)?.length ?? 0) > 1;
 }
 
-/** Whether the name is a folder, a round of work, or the key of a cache here, and no secret. */
+/** Whether the value is a folder, a round of work, the key of a cache or a secret's digest here. */
 function hasOtherSense(text: string, name: Name, value: Value): boolean {
   const around = text.slice(Math.max(0, name.start - 150), value.end + 100);
   if (name.kind === 'hint' || name.kind === 'key')
     return (
       /^(?:restore-)?keys?$/i.test(name.text) && /cache|\bETag\b/i.test(around) && !/api|secret|auth/i.test(around)
     );
-  if (!/^(?:pwd|pass|pw|PWD)$/i.test(name.text) || name.text === 'PASS') return false;
+  if (/^[\da-f]+$/.test(value.text) && /\bNAME\s+DIGEST\b/.test(text.slice(Math.max(0, name.start - 1000), name.start)))
+    return true;
+  if (!/^(?:pwd|pass|pw)$/i.test(name.text) || name.text === 'PASS') return false;
   if (text[name.start - 1] === '$' && name.text === 'PWD') return true;
-  const isChosen = value.text.length >= 7 && /[^A-Za-z_ -]/.test(value.text);
+  const isChosen =
+    isMadeOfWords(value.text) ||
+    (value.text.length >= 7 && !/^[A-Za-z -]+$|^[a-z]+(?:_[a-z]+)+_?\d?$/.test(value.text));
   return !isChosen && !hasRandomPart(value.text) && !/user|uid|login|auth|host|mail|account|admin/i.test(around);
 }
 

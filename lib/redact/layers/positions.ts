@@ -33,7 +33,9 @@ function kindOfCommand(text: string, start: number, end: number): SecretKind | u
   const after = text.slice(end, end + 200).split(boundary, 1)[0];
   const command = `${before} ${after}`;
   const kind = kindOfWords(command);
-  return kind !== 'password' && /\b(?:secrets?|SecureString|login)\b/.test(command) ? 'secret' : kind;
+  return kind !== 'password' && /\b(?:secrets?|SecureString|login|gopass|keyring|keyvault)\b/.test(command)
+    ? 'secret'
+    : kind;
 }
 
 /** What the selector before a value, in the same statement, calls the field. */

@@ -29,7 +29,8 @@ export function findInRecords(text: string, found: Span[]): void {
       record.matchAll(FIELD),
       (each) => [each[1] ?? '', each[2] ?? each[3] ?? each[4]] as const,
     );
-    const kind = kindOfSiblings(key, siblings);
+    // Stores of secrets answer with a record that has no other field.
+    const kind = record.trim() === '{' ? 'hint' : kindOfSiblings(key, siblings);
     if (kind && isSecretValue(value.text, kind, value.quoted ? 'quoted' : 'line'))
       found.push({ start: value.start, end, rule: ruleOf(kind) });
   }

@@ -34,7 +34,7 @@ const CLAUSE_END =
 const nextLine = lazy(
   () =>
     new RegExp(
-      String.raw`\r?(?:\n${GUTTER}(?:\x60{3}\w{0,10})?\r?){0,2}\n${GUTTER}(?:[ \t]{0,12}\x60?|send ")([^\s"'\x60\\:=]{6,200}={0,2})(?=\x60?\r?$|\\r)`,
+      String.raw`\r?(?:\n${GUTTER}(?:\x60{3}\w{0,10})?\r?){0,2}\n${GUTTER}(?:[ \t]{0,12}(?:(?:New v|V)alue: )?\x60?|send ")([^\s"'\x60\\:=]{6,200}={0,2})(?=\x60?\r?$|\\r)`,
       'my',
     ),
 );
@@ -84,7 +84,7 @@ export function findInSentence(text: string, mention: Mention, found: Span[]): n
   const alone = below?.[1] ?? '';
   const isAnswer = /[:?：]["']?\s*$/.test(after)
     ? isLikely(alone, kind)
-    : isProse && !NOT_PROSE.test(after) && isPasswordShaped(alone);
+    : isProse && (kind === 'password' || !NOT_PROSE.test(after)) && isPasswordShaped(alone);
   if (below && isAnswer) take(endOf(below) - alone.length, alone);
   return end + Math.min(after.length, REACH_AFTER) / 4;
 }
@@ -116,14 +116,10 @@ function isTold({ value, lead, rest }: Candidate, kind: SecretKind): boolean {
     const isNear = isLinked ? lead.length <= 60 : !isCommonShape && !namesOwner(lead);
     return isNear && !isSaidToBeHarmless('', lead) && !/[.!?] |。/.test(lead) && isLikely(value, kind);
   }
-  if (!isLinked)
-    return (
-      !namesOwner(lead) &&
-      (endsClause || lead.length < 3) &&
-      value.length >= 7 &&
-      /\D/.test(value) &&
-      couldBePassword(value)
-    );
+  if (!isLinked) {
+    const isSetOff = endsClause || lead.length < 3 || (lead.length <= 60 && /^[^\d_-]{5,}\d{2,4}\W?$/.test(value));
+    return isSetOff && !namesOwner(lead) && value.length >= 7 && /\D/.test(value) && couldBePassword(value);
+  }
   if (couldBePassword(value)) return true;
   // Among another script's words, a word in Latin letters is seldom part of the sentence.
   const standsOut = OTHER_SCRIPT.test(lead.slice(-4)) && /^[a-z]{8,}$/.test(value);
@@ -168,8 +164,9 @@ function pointsBack(rest: string): boolean {
 
 /** Plain words that a link introduces. Without quotes they are more often the rest of the sentence. */
 function passphraseIn(after: string, mention: string): Omit<Candidate, 'rest'> | undefined {
+  const isPhrase = /phrase|fras|lause/i.test(mention);
   for (const phrase of after.matchAll(
-    /(?<=[:：=]\s?|["'`“„«「『] ?| is |[^\0-\u036f] ?)[a-z\xdf-\xff]{3,12}(?: [a-z\xdf-\xff\d]{2,12}){2,}/g,
+    /(?<=^ |[:：=]\s?|["'`“„«「『] ?| is |[^\0-\u036f] ?)[a-z\xdf-\xff]{3,12}(?: [a-z\xdf-\xff\d]{2,12}){2,}/g,
   )) {
     const lead = after.slice(0, phrase.index);
     const words = phrase[0].split(' ');
@@ -177,10 +174,9 @@ function passphraseIn(after: string, mention: string): Omit<Candidate, 'rest'> |
     const isQuoted = /["'`“„«「『] ?$/.test(lead) && /^ ?["'`”“»」』]/.test(rest);
     const isSetOff = isQuoted || (words.length >= 4 && CLAUSE_END.test(rest)) || OTHER_SCRIPT.test(mention);
     const isSentence =
-      isQuoted || /phrase|frase/i.test(mention)
-        ? !isSecretValue(phrase[0], 'password', 'quoted')
-        : !isMadeOfWords(words.join('-'));
-    const isLinked = endsInLink(lead) || (isQuoted && lead.length <= 3);
+      isQuoted || isPhrase ? !isSecretValue(phrase[0], 'password', 'quoted') : !isMadeOfWords(words.join('-'));
+    const isLinked =
+      endsInLink(lead) || (lead.length <= 3 && (isQuoted || (isPhrase && isMadeOfWords(words.join('-')))));
     if (isSetOff && !isSentence && isLinked && lead.length <= 60 && !NOT_PROSE.test(lead))
       return { value: phrase[0], lead };
   }
@@ -192,7 +188,8 @@ const SHORT_MESSAGE = 300;
 
 /** Finds, in a short message where no other rule found anything, a word that can hardly be anything but a password. */
 export function findLonePassword(text: string, found: Span[]): void {
-  if (found.length > 0 || text.length > SHORT_MESSAGE || !/[A-Za-z\d][!@#$%&*]/.test(text)) return;
+  if (found.length > 0 || text.length > SHORT_MESSAGE || /%[\dA-F]{2}/.test(text) || !/[A-Za-z\d][!@#$%&*]/.test(text))
+    return;
   for (const { 0: value, index } of text.matchAll(/(?<![!-~])[\w!@#$%&*^+-]{9,40}(?=[.,]?(?![!-~]))/g)) {
     const isChosen = /[A-Z]/.test(value) && /\d/.test(value) && /[!@#$%&*]/.test(value) && !/[@#][v\d]\d*$/.test(value);
     if (isChosen && isPasswordShaped(value)) found.push({ start: index, end: index + value.length, rule: 'password' });

@@ -3,9 +3,9 @@ import { lazy, wordSet } from '../matching.ts';
 // The words are in lower case, and are stems where a language inflects them. English is in names.ts.
 
 const PASSWORD_IN_LATIN =
-  'passwort|passwört|kennwort|kennwört|contraseña|contrasena|contrasenya|senha|palavra-passe|mot de passe|mots de passe|mdp|phrase secrète|phrase de passe|frase secreta|frase de paso|wachtwoord|lösenord|passord|adgangskode|kodeord|salasan|hasło|hasła|hasłem|haslo|heslo|hesla|heslem|geslo|lozink|jelszó|jelszav|parol|şifre|Şifre|sifre|kata sandi|sandinya|kata laluan|mật khẩu|mat khau|slaptažod|nenosiri';
+  'passwort|passwört|kennwort|kennwört|contraseña|contrasena|contrasenya|senha|palavra-passe|mot de passe|mots de passe|mdp|phrase secrète|phrase de passe|frase secreta|frase de paso|wachtwoord|lösenord|passord|adgangskode|kodeord|salasan|salalause|lösenfras|passwordnya|passwordet|hasło|hasła|hasłem|haslo|heslo|hesla|heslem|geslo|lozink|jelszó|jelszav|parol|şifre|Şifre|sifre|kata sandi|sandinya|kata laluan|mật khẩu|mat khau|slaptažod|nenosiri';
 const PASSWORD_IN_OTHER_SCRIPTS =
-  'парол|лозинк|κωδικ|συνθηματικ|סיסמ|كلمة المرور|كلمة مرور|كلمة السر|كلمة سر|رمز عبور|گذرواژه|پسورد|پاس ورڈ|पासवर्ड|পাসওয়ার্ড|கடவுச்சொல்|รหัสผ่าน|密码|密碼|口令|パスワード|パスフレーズ|暗証番号|合言葉|비밀번호|비번|암호(?!화)|패스워드';
+  'парол|кодовая фраза|лозинк|κωδικ|συνθηματικ|סיסמ|كلمة المرور|كلمة مرور|كلمة السر|كلمة سر|رمز عبور|گذرواژه|پسورد|پاس ورڈ|पासवर्ड|পাসওয়ার্ড|கடவுச்சொல்|รหัสผ่าน|密码|密碼|口令|助记词|パスワード|パスフレーズ|暗証番号|合言葉|비밀번호|비번|암호(?!화)|패스워드';
 const KEY_IN_LATIN =
   'schlüssel|schluessel|geheimnis|zugangsdaten|clave|llave|chave|chiave|clé|clef|jeton|segredo|segreto|credencia|credenzial|identifiants|sleutel|nyckel|nøkkel|nøgle|avain|klucz|klíč|kľúč|kulcs|cheia|anahtar|kunci|khóa|khoá';
 const KEY_IN_OTHER_SCRIPTS =

@@ -125,7 +125,8 @@ export const secretKindOf = remembered((name: string): SecretKind | undefined =>
   while (parts.length > 1 && words().qualifiers.has(parts.at(-1) ?? '')) parts.pop();
   const last = parts.at(-1) ?? '';
   // Two or three letters turn up by chance in any encoded data.
-  if (last.length <= 3 && hasMixedCase(name) && last !== 'key' && looksRandom(name)) return undefined;
+  const isWord = last === 'key' || (last === 'pwd' && parts.length <= 3 && !/\d/.test(name));
+  if (last.length <= 3 && hasMixedCase(name) && !isWord && looksRandom(name)) return undefined;
   const kind = secretKindOfWord(last, parts.at(-2) ?? '');
   if (kind === 'hint' && last === 'key' && parts.length > 1 && parts.at(-2) !== 'primary')
     return namesHarmless(name) ? undefined : 'key';

@@ -200,6 +200,7 @@ export function places(): readonly PositionRule[] {
       '-k |-t ',
       `(?<=\\s)-\\w ["']?(?![\\da-f]{40}\\b|[\\da-f]{64}\\b)([A-Za-z\\d]{24,200}|[\\da-f]{8}-[\\da-f-]{27})(?=["'\\s]|$)`,
     ],
+    ['token', 'key', '-t |-k ', `(?<= (?:auth|login) [^\\n|;&]{0,100})-\\w <word>`],
     // What a browser tool or a test types into a field
     [
       'password',

@@ -67,7 +67,7 @@ function isReference(value: string): boolean {
 function isNameOfSecret(value: string, kind: SecretKind): boolean {
   if (!/^[a-z][a-z\d]*(?:[-_/.:][A-Za-z\d]+)+$/.test(value) || hasRandomPart(value)) return false;
   const parts = value.toLowerCase().split(/[-_/.:]/);
-  const isDeployed = kind === 'secret' && parts.some((part) => /^(?:prod|production|staging|db|v\d+)$/.test(part));
+  const isDeployed = kind === 'secret' && parts.some((part) => /^(?:prod|production|staging|db|v\d+|\d)$/.test(part));
   const isChosen = parts.some((part) => /^(?:super|very|top|not|\w*\d{3}\w*|\w+\d[a-z]+)$/.test(part));
   return (
     !isChosen &&
