@@ -8,9 +8,13 @@ export function rebuiltMark(origin: string, at: string): { libra: { origin: stri
   return { libra: { origin, at } };
 }
 
+export function isRebuilt(record: unknown): record is { libra: object } {
+  return isObject(record) && isObject(record.libra);
+}
+
 /** A rebuilt record is already stored under its origin. The first thing to happen after them names that origin. */
 export function exceptRebuilt(record: unknown, drafts: Draft[], memory: ReaderMemory): Draft[] {
-  if (isObject(record) && isObject(record.libra)) {
+  if (isRebuilt(record)) {
     memory.rebuilt = { origin: fieldOf(record.libra, 'origin'), at: fieldOf(record.libra, 'at') };
     return [];
   }

@@ -13,6 +13,7 @@ import { dropFromJournal, listJournal, readJournalFile, type JournalEntry } from
 import { withSessionLock } from '../store/lock.ts';
 import type { TraceStore } from '../store/trace-store.ts';
 import { withEarlierSecrets } from './agent-secrets.ts';
+import { authorRecords } from './author.ts';
 import { newJournalRecords } from './journal-records.ts';
 import { HistoryNeeded, Deduplicator } from './deduplicate/deduplicator.ts';
 import { dropProgress, forSource, loadProgress, saveProgress, type Progress } from './progress.ts';
@@ -26,6 +27,10 @@ export interface SealOptions {
   readonly transcripts?: readonly string[];
   /** Take the transcripts' turns wherever they ran. */
   readonly anyProject?: boolean;
+  /** The transcripts are not this user's own. */
+  readonly isForeign?: boolean;
+  /** Whose the session is, as `Name <email>`, whatever it was taken for before. */
+  readonly author?: string;
   /** Leave the transcripts for a later seal. */
   readonly journalOnly?: boolean;
   /** Saves making one for each of many sessions. One that ran in another work tree still gets that tree's. */
@@ -100,7 +105,8 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
     progress.roots.length > 0
       ? withEarlierSecrets(base, repository, session, progress.secrets)
       : { redactor: base, secrets: undefined };
-  const author = identity && `${identity.name} <${identity.email}>`;
+  const isOwn = !options.isForeign || progress.roots.length > 0;
+  const author = identity && isOwn ? `${identity.name} <${identity.email}>` : undefined;
   const deduplicator = new Deduplicator(progress.deduplicator);
   const git = { ...(entries.length > 0 && (await reftableHead(repository))), ...(author && { author }) };
   const fromHooks = newJournalRecords(entries, deduplicator, redactor, git);
@@ -110,7 +116,8 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   const read = await readTranscripts(source, progress.cursors, job);
   const { cursors, records, skipped, hasMore } = read;
 
-  const added = [...fromHooks, ...records];
+  const named = options.author ? authorRecords(options.author, deduplicator, { ...job, source: 'transcript' }) : [];
+  const added = [...fromHooks, ...records, ...named];
   const isOpen = hasMore || (progress.roots.length > 0 && files.at(-1)?.verb !== 'session-end');
   const commit = options.commit ?? ((change) => commitSession(store, change));
   const sealed = await commitProgress(commit, session, { ...progress, cursors, secrets }, deduplicator, added, isOpen);

@@ -35,7 +35,12 @@ export function addEntries(
 }
 
 /** Runs `edit`, which takes libra's entries out of the document, and writes what is left or removes the file. */
-export function removeEntries(plan: Plan, file: JsonFile, document: JsonDocument, edit: (blanks: Blanks) => void): void {
+export function removeEntries(
+  plan: Plan,
+  file: JsonFile,
+  document: JsonDocument,
+  edit: (blanks: Blanks) => void,
+): void {
   const blanks = readReceipt(plan, file)?.blanks ?? {};
   edit(blanks);
   if (holdsOnlyPreamble(document, file) && blanks.preamble === undefined) {

@@ -8,7 +8,11 @@ import { inspectAgent } from './inspect.ts';
 import { removeLauncher } from './launcher.ts';
 
 /** Removes the hooks and the MCP server of the named agents, or of all. Recorded sessions stay. */
-export async function disableAgents(repository: Repository, names: readonly string[], { onlyMcp = false } = {}): Promise<SetupResult> {
+export async function disableAgents(
+  repository: Repository,
+  names: readonly string[],
+  { onlyMcp = false } = {},
+): Promise<SetupResult> {
   const named = names.map((name) => uninstallOnly.find((agent) => agent.name === name) ?? agentNamed(name));
   const chosen = named.length > 0 ? [...new Set(named)] : [...agents, ...uninstallOnly];
   const plan = new Plan();
@@ -27,10 +31,16 @@ export async function disableAgents(repository: Repository, names: readonly stri
 }
 
 /** A file of servers that several agents read keeps libra's while one of them stays enabled. */
-async function unregisterMcp(plan: Plan, repository: Repository, agent: Agent | RetiredAgent, staying: readonly Agent[]): Promise<void> {
+async function unregisterMcp(
+  plan: Plan,
+  repository: Repository,
+  agent: Agent | RetiredAgent,
+  staying: readonly Agent[],
+): Promise<void> {
   const { mcp } = await agent.installer();
   for (const other of staying) {
-    if ((await other.installer()).mcp !== mcp || !(await inspectAgent(other, repository, { quick: true })).mcp) continue;
+    if ((await other.installer()).mcp !== mcp || !(await inspectAgent(other, repository, { quick: true })).mcp)
+      continue;
     plan.notes.push(`The MCP server stays for ${other.label}, which reads the same file as ${agent.label}.`);
     return;
   }

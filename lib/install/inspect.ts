@@ -26,7 +26,11 @@ export async function inspectAgent(
     const inspection = await installer.inspect(plan, repository, options);
     if (!inspection.enabled) return inspection;
     const { mcp, findings } = inspectMcp(plan, repository, installer.mcp);
-    return { ...inspection, mcp, findings: [...inspection.findings, ...findings, ...inspectLauncher(plan, repository)] };
+    return {
+      ...inspection,
+      mcp,
+      findings: [...inspection.findings, ...findings, ...inspectLauncher(plan, repository)],
+    };
   } catch (error) {
     if (!(error instanceof UnparseableFile)) throw error;
     // A user-wide agent's files are read only for a repository that opted in.
@@ -35,7 +39,11 @@ export async function inspectAgent(
   }
 }
 
-function inspectMcp(plan: Plan, repository: Repository, registrar: McpRegistrar | undefined): Pick<Inspection, 'mcp' | 'findings'> {
+function inspectMcp(
+  plan: Plan,
+  repository: Repository,
+  registrar: McpRegistrar | undefined,
+): Pick<Inspection, 'mcp' | 'findings'> {
   try {
     const registration = registrar?.inspect(plan, repository);
     if (!registration || registration.isPresent) return { mcp: registration !== undefined, findings: [] };

@@ -38,6 +38,8 @@ export type EventKind =
   | 'pull-request'
   /** The agent did this for its own sake; `reason` says what. A session with no prompt or task is then not listed. */
   | 'housekeeping'
+  /** `git.author` is whose the session is, as `import --as` was told. It wins over the prompts' author. */
+  | 'author'
   /** The event with this `id`, which an older reader stored, never happened. */
   | 'retracted'
   | (string & {});

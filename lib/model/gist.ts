@@ -1,10 +1,15 @@
 import { splitAtMarkers } from './marker.ts';
 
 const TITLE_LENGTH = 100;
+const READ_LENGTH = 10 * TITLE_LENGTH;
+
+const IMAGE = /\[image(?: #|: )[^\]\n]{1,200}\]/gi;
 
 /** What stands before a person's words, or before a plan that the person approved: a set phrase, an image, a `#`. */
-const OPENING =
-  /^(?:\s+|(?:please )?implement (?:the following|this) plan:|\[image(?: #|: )[^\]\n]{1,200}\]|#{1,6} +(?:plan: +)?)/i;
+const OPENING = new RegExp(
+  `^(?:\\s+|(?:please )?implement (?:the following|this) plan:|${IMAGE.source}|#{1,6} +(?:plan: +)?)`,
+  'i',
+);
 
 /** Words with which people greet, agree, choose an option, or ask for the routine next step. */
 const FILLER = new Set(
@@ -34,14 +39,14 @@ export function saysSomething(prompt: string): boolean {
 export function gistOf(prompt: string): string {
   const rest = withoutBoilerplate(prompt);
   const isHeading = /# +(?:plan: +)?$/i.test(prompt.slice(0, prompt.length - rest.length).slice(-20));
-  return titleOf(isHeading ? (rest.split('\n', 1)[0] ?? '') : rest);
+  return titleOf((isHeading ? (rest.split('\n', 1)[0] ?? '') : rest).slice(0, READ_LENGTH).replaceAll(IMAGE, ''));
 }
 
 /** The start of a text, on one line. */
 export function titleOf(text: string): string {
   const words = text
     .trimStart()
-    .slice(0, 10 * TITLE_LENGTH)
+    .slice(0, READ_LENGTH)
     .replaceAll(/[\s\p{Cc}]+/gu, ' ');
   return Array.from(words.trim()).slice(0, TITLE_LENGTH).join('').trimEnd();
 }

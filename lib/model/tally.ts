@@ -13,6 +13,8 @@ export const Tally = v.object({
   last_event_at: v.optional(Time),
   ...Heading.entries,
   author: seen(v.string()),
+  /** The latest author that a person named. */
+  named_author: seen(v.string()),
   origin: seen(v.string()),
   model: seen(v.string()),
   state: seen(v.picklist(['active', 'ended'])),
@@ -51,14 +53,23 @@ export function summaryOf({ agent, id }: SessionKey, generation: number, tally: 
     tool_calls: tally.tool_calls,
     tokens: tally.tokens,
     branches: tally.branches,
-    author: tally.author?.[1] ?? null,
+    author: authorOf(tally),
     origin: tally.origin?.[1] ?? null,
   };
+}
+
+export function authorOf({ named_author, author }: Tally): string | null {
+  return (named_author ?? author)?.[1] ?? null;
 }
 
 function count(event: AgentTraceEvent, tally: Tally): void {
   const { at, kind, git } = event;
   const moment = momentOf(event);
+  if (kind === 'author') {
+    // Its time is that of the import, and not of anything in the session.
+    if (git?.author) tally.named_author = last(tally.named_author, [moment, git.author]);
+    return;
+  }
   const end = event.ended_at !== undefined && event.ended_at > at ? event.ended_at : at;
   if (tally.started_at === undefined || at < tally.started_at) tally.started_at = at;
   if (tally.last_event_at === undefined || end > tally.last_event_at) tally.last_event_at = end;

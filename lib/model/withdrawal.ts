@@ -13,12 +13,17 @@ export function withdrawnIn(events: readonly AgentTraceEvent[]): Set<AgentTraceE
   let head: Branch | undefined;
   for (const event of events) {
     if (event.kind === 'withdrawal') head = headAfter(event, head, byPrompt);
-    if (event.kind === 'prompt') byPrompt.set(event.id, (head = { parent: head, events: [] }));
+    if (event.kind === 'prompt') byPrompt.set(placeOf(event.id), (head = { parent: head, events: [] }));
     head?.events.push(event);
   }
   const abandoned = new Set(byPrompt.values());
   for (; head; head = head.parent) abandoned.delete(head);
   return new Set([...abandoned].flatMap((branch) => branch.events));
+}
+
+/** A prompt that an older reader took for a notice keeps that kind in its id. */
+function placeOf(id: string): string {
+  return id.replace(/^(?:prompt|notice):/, '');
 }
 
 /** A withdrawal that names a prompt which the session lacks changes nothing. */
@@ -27,8 +32,8 @@ function headAfter(
   head: Branch | undefined,
   byPrompt: ReadonlyMap<string, Branch>,
 ): Branch | undefined {
-  if (after_prompt !== undefined) return byPrompt.get(after_prompt) ?? head;
-  const first = from_prompt === undefined ? undefined : byPrompt.get(from_prompt);
+  if (after_prompt !== undefined) return byPrompt.get(placeOf(after_prompt)) ?? head;
+  const first = from_prompt === undefined ? undefined : byPrompt.get(placeOf(from_prompt));
   if (first) return first.parent;
   let branch = head;
   for (let left = turns; left > 0 && branch; left--) branch = branch.parent;

@@ -5,8 +5,9 @@ import type { Draft, HookReading } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
 import { inContext, lifecycleDrafts, lifecycleFields, type Dialect } from '../lifecycle-hook.ts';
 import { parsePayload, someText } from '../payload.ts';
-import { isNotice } from './messages.ts';
-import { pathsOf, resultText } from './tools.ts';
+import { noticeOf, withoutAdditions } from './messages.ts';
+import { outputOf } from './results.ts';
+import { pathsOf } from './tools.ts';
 
 const Payload = v.object({ ...lifecycleFields, prompt_id: someText, to_model: someText });
 type Payload = v.InferOutput<typeof Payload>;
@@ -15,9 +16,9 @@ type Payload = v.InferOutput<typeof Payload>;
 const REDUNDANT = new Set(['MessageDisplay', 'PermissionRequest', 'PostToolBatch', 'PreModelSwitch']);
 
 const dialect: Dialect = {
-  isNotice,
+  isNotice: (prompt) => noticeOf(unwrapped(prompt)) !== undefined,
   readTool({ tool_name: name, tool_input: input, tool_response: response, error }) {
-    const output = error ?? (response === undefined ? undefined : (resultText(response) ?? textOf(response)));
+    const output = error ?? (response === undefined ? undefined : (outputOf(response) ?? textOf(response)));
     const failed = error === undefined ? undefined : true;
     const tool = { name, input, output, failed, subagent: fieldOf(response, 'agentId') };
     return { tool, paths: pathsOf(name, input) };
@@ -52,5 +53,16 @@ function draftsOf(verb: HookVerb, hook: Payload, raw: unknown): Draft[] {
   if (verb === 'stop' && hook.hook_event_name === 'StopFailure') {
     return [{ kind: verb, provisional: true, reason: 'error', text: hook.last_assistant_message }];
   }
-  return lifecycleDrafts(verb, hook, raw, dialect);
+  const drafts = lifecycleDrafts(verb, hook, raw, dialect);
+  return verb === 'prompt' ? drafts.map(asTranscribed) : drafts;
+}
+
+/** A submitted message with the text that the transcript's reader gives it, by which the two are matched. */
+function asTranscribed(draft: Draft): Draft {
+  const text = unwrapped(draft.text ?? '');
+  return { ...draft, text: noticeOf(text) ?? text };
+}
+
+function unwrapped(prompt: string): string {
+  return withoutAdditions(prompt) || prompt;
 }

@@ -1,43 +1,78 @@
-const NOTICE = /^<(?:task-notification|teammate-message|agent-message|system-reminder)[\s>]/;
+import type { Draft } from '../agent.ts';
 
-/** Whether a message in the user's role was sent by Claude Code itself, such as a background subagent's result. */
-export function isNotice(text: string): boolean {
-  return NOTICE.test(text);
+type Message = Pick<Draft, 'kind' | 'text' | 'reason'>;
+
+const NOTIFICATION = /^<(?:task|bash|agent)-notification>/;
+const RELAYED = /^<((?:teammate|agent|cross-session)-message|user-prompt-submit-hook|system-reminder)(?:\s[^>]*)?>/;
+
+/** What Claude Code adds for the model's eyes: reminders, what is open in the editor, and where an image is from. */
+const ADDITIONS = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics', 'local-command-caveat'];
+const IMAGE_NOTE = /^\[Image(?::| source:) [^\n]*\]$/;
+
+/** Commands that Claude Code carries out itself. Most of them also follow a caveat that says so. */
+const OWN_COMMANDS = new Set(
+  `add-dir agents clear color compact config context cost doctor effort exit export fast help hooks ide login logout mcp
+  memory model permissions plugin quit release-notes rename resume rewind status theme usage`.split(/\s+/),
+);
+
+const ENTITIES = new Map([
+  ['&lt;', '<'],
+  ['&gt;', '>'],
+  ['&amp;', '&'],
+]);
+
+/** A message without the additions before and after it. */
+export function withoutAdditions(message: string): string {
+  if (IMAGE_NOTE.test(message)) return '';
+  let text = message.trim();
+  const { length } = text;
+  for (let name; (name = ADDITIONS.find((one) => text.startsWith(`<${one}>`) && text.includes(`</${one}>`)));) {
+    text = text.slice(text.indexOf(`</${name}>`) + name.length + 3).trimStart();
+  }
+  for (let name; (name = ADDITIONS.find((one) => text.endsWith(`</${one}>`) && text.includes(`\n<${one}>`)));) {
+    text = text.slice(0, text.lastIndexOf(`\n<${name}>`)).trimEnd();
+  }
+  return text.length === length ? message : text;
 }
 
-/** What Claude Code adds for the model's eyes: reminders, and what is open in the editor. */
-const ADDITION = /^<(system-reminder|ide_opened_file|ide_selection)>/;
-
-/** The record of a command that Claude Code ran itself, such as `/model`, and its output. */
-const LOCAL_COMMAND = /^<(?:command-name|local-command-\w+)>/;
-
-export function isAddition(text: string): boolean {
-  const name = ADDITION.exec(text)?.[1];
-  return name !== undefined && text.trimEnd().endsWith(`</${name}>`);
-}
-
-/** What a message in the user's role is; undefined for bookkeeping. */
-export function classify(text: string): { kind: string; text?: string; reason?: string } | undefined {
-  if (text === '' || LOCAL_COMMAND.test(text)) return undefined;
+/** What a message in the user's role is; undefined for bookkeeping. `isLocal` says that no model call follows it. */
+export function classify(text: string, isLocal = false): Message | undefined {
+  if (text === '' || text.startsWith('<local-command-')) return undefined;
   if (text.startsWith('[Request interrupted by user')) return { kind: 'stop', reason: 'interrupted' };
-  if (text.startsWith('<command-message>')) {
-    return { kind: 'prompt', text: `${tagged(text, 'command-name')} ${tagged(text, 'command-args')}`.trim() };
-  }
-  if (text.startsWith('<bash-input>')) return { kind: 'notice', text: `! ${tagged(text, 'bash-input')}` };
-  if (text.startsWith('<bash-stdout>')) {
-    return { kind: 'notice', text: `${tagged(text, 'bash-stdout')}\n${tagged(text, 'bash-stderr')}`.trim() };
-  }
-  return { kind: isNotice(text) ? 'notice' : 'prompt', text };
+  if (/^<command-(?:name|message)>/.test(text)) return commandOf(text, isLocal);
+  const notice = noticeOf(text);
+  return notice === undefined ? { kind: 'prompt', text } : { kind: 'notice', text: notice };
 }
 
-/** A tool's result as the model saw it, less the reminders after it and the line numbers of a file that it read. */
-export function withoutFraming(result: string): string {
-  const end = result.trimEnd().endsWith('</system-reminder>') ? result.lastIndexOf('<system-reminder>') : -1;
-  const text = end < 0 ? result : result.slice(0, end).trimEnd();
-  return /^ *\d+→|^ *1\t.*\n *2\t/.test(text) ? text.replaceAll(/^ *\d+[→\t]/gm, '') : text;
+/** A command that starts work is a prompt. Of any other, only the arguments are worth keeping. */
+function commandOf(record: string, isLocal: boolean): Message | undefined {
+  const [name, args] = [tagged(record, 'command-name'), tagged(record, 'command-args')];
+  const text = `${name} ${args}`.trim();
+  const isOwn = record.startsWith('<command-name>') && (isLocal || OWN_COMMANDS.has(name.replace('/', '')));
+  const startsWork = name === '/goal' ? !/^(?:clear)?$/.test(args.trim()) : !isOwn;
+  if (startsWork) return { kind: 'prompt', text };
+  return args.trim() === '' ? undefined : { kind: 'notice', text };
+}
+
+/** The readable text of a message that does not start a person's turn; undefined for one that does. */
+export function noticeOf(text: string): string | undefined {
+  if (text.startsWith('<bash-input>')) return `! ${tagged(text, 'bash-input')}`;
+  if (text.startsWith('<bash-stdout>')) return `${tagged(text, 'bash-stdout')}\n${tagged(text, 'bash-stderr')}`.trim();
+  if (text.startsWith('<user-memory-input>')) return `# ${tagged(text, 'user-memory-input')}`;
+  if (NOTIFICATION.test(text)) {
+    const [head = ''] = text.split('<result>', 1);
+    const parts = [tagged(head, 'summary'), tagged(head, 'event'), tagged(text, 'result')].filter(Boolean);
+    return parts.join('\n\n').replaceAll(/&(?:lt|gt|amp);/g, (entity) => ENTITIES.get(entity) ?? entity) || text;
+  }
+  const [opening, name] = RELAYED.exec(text) ?? [];
+  if (opening === undefined) return undefined;
+  const sender = /\b(?:teammate_id|from)="([^"]+)"/.exec(opening)?.[1];
+  const body = text.slice(opening.length).replace(`</${name}>`, '').trim();
+  return sender === undefined ? body : `${sender}: ${body}`;
 }
 
 function tagged(text: string, name: string): string {
   const start = text.indexOf(`<${name}>`);
-  return start < 0 ? '' : text.slice(start + name.length + 2, text.lastIndexOf(`</${name}>`));
+  const end = text.lastIndexOf(`</${name}>`);
+  return start < 0 ? '' : text.slice(start + name.length + 2, end < 0 ? undefined : end);
 }

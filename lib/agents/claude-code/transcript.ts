@@ -1,10 +1,11 @@
-import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import * as v from 'valibot';
-import { listFolder, listTree } from '../../support/files.ts';
+import { listFolder } from '../../support/files.ts';
+import { fieldOf } from '../content.ts';
 import { jsonlSource } from '../jsonl/source.ts';
 import { claudeHome, projectSlug } from './home.ts';
 import { readRecord } from './records.ts';
+import { subagentsOf } from './session-folder.ts';
 
 const place = { sessionId: v.pipe(v.string(), v.nonEmpty()), cwd: v.optional(v.string()) };
 
@@ -30,16 +31,14 @@ function transcriptsIn(folder: string): string[] {
     .map((name) => folder + sep + name);
 }
 
-/** A workflow's subagents are in folders of their own. */
-function subagentsIn(folder: string): string[] {
-  return existsSync(folder) ? listTree(folder).filter((path) => path.endsWith('.jsonl')) : [];
-}
-
 export const source = jsonlSource({
+  reader: 1,
+
   // A fork or a resume may begin with another session's records, so the last one names the file.
   identify({ head, tail }) {
     const last = tail.findLast(isConversation);
-    return last && { sessionId: last.sessionId, cwd: (head.find(isConversation) ?? last).cwd };
+    const first = head.find(isConversation) ?? last;
+    return last && { sessionId: last.sessionId, cwd: first?.cwd, at: fieldOf(first, 'timestamp') };
   },
 
   isBookkeeping: (record) => v.is(Bookkeeping, record),
@@ -52,7 +51,7 @@ export const source = jsonlSource({
       .flatMap((name) => transcriptsIn(join(projects, name)));
   },
 
-  companions: (path) => subagentsIn(join(path.replace(/\.jsonl$/, ''), 'subagents')),
+  companions: subagentsOf,
 
   // An edit's result repeats the whole file, which is a third of a transcript. Inside a string, quotes would be escaped.
   skippableRange(line) {

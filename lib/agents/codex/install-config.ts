@@ -54,7 +54,12 @@ function withSection(table: Table, [key, ...deeper]: Section, tables: Tables): T
 }
 
 /** Writes each table under a header of its own, as Codex does. */
-function editTables(text: string, blocks: Blocks, section: Section, changes: ReadonlyMap<string, Table | undefined>): string {
+function editTables(
+  text: string,
+  blocks: Blocks,
+  section: Section,
+  changes: ReadonlyMap<string, Table | undefined>,
+): string {
   const spans = tableSpans(text, blocks, section);
   let edited = text;
   for (const [key, [start, end]] of [...spans].toReversed().filter(([name]) => changes.has(name))) {

@@ -89,7 +89,12 @@ export const installer: Installer = {
     const { config: settings } = parseConfig(config.path, plan.read(config.path) ?? '');
     const findings = [
       ...compareHooks(document, hookFile, hooks),
-      ...trustFindings(tablesAt(config.path, settings, STATES), hookFile.path, entriesOf(document, hookFile), config.path),
+      ...trustFindings(
+        tablesAt(config.path, settings, STATES),
+        hookFile.path,
+        entriesOf(document, hookFile),
+        config.path,
+      ),
       ...obstacles(files, document.get([]) as object, settings),
       ...(knownOptIns(plan, home).includes(resolveLinks(optIn)) ? [] : [unregistered(optIn)]),
     ];

@@ -53,7 +53,18 @@ export function openCursor(content: Content, format: JsonlFormat, request: ReadR
   if (resumed && isNamed) return resumed;
   const identity = identifyFile(content, format);
   if (!isNamed && identity?.sessionId !== sessionId) return undefined;
-  return resumed ?? { offset: 0, check: '', seq: 0, understood: 0, unknown: 0, memory: {}, cwd: identity?.cwd };
+  return (
+    resumed ?? {
+      offset: 0,
+      check: '',
+      seq: 0,
+      understood: 0,
+      unknown: 0,
+      memory: {},
+      cwd: identity?.cwd,
+      at: timeOf(identity?.at),
+    }
+  );
 }
 
 /** Hands each new draft to `take` and moves the cursor on, through about `budget` bytes at most. */
@@ -70,7 +81,7 @@ export function advance(
   for (const { record, end } of readLines(content, start, format)) {
     const seq = ++cursor.seq;
     cursor.offset = end;
-    const drafts = record === undefined ? undefined : draftsOf(format, record, seq, cursor.memory);
+    const drafts = record === undefined ? undefined : draftsOf(format, record, seq, cursor.memory, content.path);
     if (!drafts) skipped += 1;
     else if (drafts.some(({ kind }) => kind !== 'usage')) cursor.understood += 1;
     else if (drafts.length === 0 && format.isKnown?.(record) === false) cursor.unknown += 1;
@@ -92,6 +103,12 @@ function notUnderstood({ understood, unknown }: LineCursor): number | undefined 
   return unknown >= (understood === 0 ? 1 : Math.max(FEWEST_UNKNOWN, understood / 2)) ? unknown : undefined;
 }
 
-function draftsOf(format: JsonlFormat, record: unknown, seq: number, memory: ReaderMemory): Draft[] | undefined {
-  return unlessTooDeep(() => exceptRebuilt(record, format.read(record, seq, memory), memory));
+function draftsOf(
+  format: JsonlFormat,
+  record: unknown,
+  seq: number,
+  memory: ReaderMemory,
+  path: string,
+): Draft[] | undefined {
+  return unlessTooDeep(() => exceptRebuilt(record, format.read(record, seq, memory, path), memory));
 }

@@ -14,6 +14,8 @@ export interface FileIdentity {
   readonly sessionId: string;
   /** Where the session was started. */
   readonly cwd?: string;
+  /** The first time in the file, for the records before it that have none. */
+  readonly at?: string;
 }
 
 /** What a reader must remember between two seals of one file. It is part of the cursor, so it holds no captured text. */
@@ -32,5 +34,5 @@ export interface JsonlFormat extends Pick<TranscriptSource, 'reader' | 'lagMs' |
   /** The bytes of a line that `read` has no use for, and without which it is still JSON. They are never parsed. */
   skippableRange?(line: Buffer): readonly [start: number, end: number] | undefined;
   /** The events in one record, which is the file's `seq`th. It may update `memory`, and must not throw for any JSON. */
-  read(record: unknown, seq: number, memory: ReaderMemory): Draft[];
+  read(record: unknown, seq: number, memory: ReaderMemory, path: string): Draft[];
 }

@@ -16,6 +16,7 @@ import {
 } from './outline.ts';
 import { HashSet } from './hash-set.ts';
 import { isProvisional, matchKeys, ProvisionalMatcher, type KnownEvent } from './provisional-matcher.ts';
+import { RepeatedHooks } from './repeated-hooks.ts';
 
 /** A deduplicator between seals. Older events are retired: only counted and hashed, so that a seal costs what is new. */
 export const DeduplicatorState = v.object({
@@ -39,6 +40,7 @@ export class Deduplicator {
   /** By the event's id, and by the id of each provisional record that it replaced. */
   readonly #byId = new Map<string, KnownEvent>();
   readonly #matcher = new ProvisionalMatcher();
+  readonly #hooks = new RepeatedHooks();
   readonly #retiredTally: Tally;
   readonly #retired: HashSet;
 
@@ -61,8 +63,8 @@ export class Deduplicator {
   add(record: RedactedEvent): RedactedEvent | undefined {
     const outline = outlineOf(record);
     const known = this.#find(record.id) ?? this.#findMisread(outline);
-    if (known) return this.#extend(known, record, outline, { id: known.id });
-    if (record.kind === 'retracted') return undefined;
+    if (known) return isReplay(outline, known) ? undefined : this.#extend(known, record, outline, { id: known.id });
+    if (record.kind === 'retracted' || this.#hooks.isRepeat(outline)) return undefined;
 
     const match = this.#matcher.find(outline);
     if (!match) {
@@ -79,7 +81,8 @@ export class Deduplicator {
   /** Counts the whole session, and saves all but the latest `keep` events in their retired form. */
   close(keep: number): { tally: Tally; saved: DeduplicatorState } {
     const events = [...this.#events];
-    const isKept = (event: KnownEvent, index: number): boolean => index >= events.length - keep || isProvisional(event);
+    const isKept = (event: KnownEvent, index: number): boolean =>
+      index >= events.length - keep || isProvisional(event) || this.#hooks.isRecent(event);
     const outlines = events.filter(isKept).flatMap(({ parts }) => parts);
     const retiring = events.filter((event, index) => !isKept(event, index));
     const tally = tallyOf(
@@ -110,6 +113,7 @@ export class Deduplicator {
     this.#events.add(event);
     for (const id of idsOf(event)) this.#byId.set(id, event);
     this.#matcher.add(event);
+    for (const part of event.parts) this.#hooks.add(part, event);
   }
 
   #extend(
@@ -124,8 +128,20 @@ export class Deduplicator {
     const addsNothing = repeated.length === carried.length && !link.replaces && sameEvent(event, part);
     if (addsNothing) return undefined;
     event.parts.push(part);
+    this.#hooks.add(part, event);
     return Object.assign(without(record, repeated), link);
   }
+}
+
+/** A subagent's transcript may begin with a copy of its parent's conversation, which stays the parent's. */
+function isReplay({ source, subagent }: Outline, { parts }: KnownEvent): boolean {
+  const isParents = (part: Outline): boolean => part.source === 'transcript' && part.subagent === undefined;
+  return (
+    source === 'transcript' &&
+    subagent !== undefined &&
+    parts.every((part) => part.source === 'hook' || isParents(part)) &&
+    parts.some(isParents)
+  );
 }
 
 function withoutBodies(outline: Outline, names: readonly BodyName[]): Outline {

@@ -58,7 +58,7 @@ function addToIndex(index: Map<string, KnownEvent[]>, event: KnownEvent): void {
 }
 
 /** An event has at most one record of each role; hooks report a tool call's start and its end apart. */
-function roleOf({ source, ended_at }: Outline): string | undefined {
+export function roleOf({ source, ended_at }: Outline): string | undefined {
   return source === 'hook' && ended_at !== undefined ? 'hook-end' : source;
 }
 

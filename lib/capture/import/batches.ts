@@ -2,7 +2,7 @@ import { rowsAt } from '../../index/filler.ts';
 import type { SessionRows } from '../../index/rows.ts';
 import { isTombstone } from '../../model/summary.ts';
 import type { Committed, SessionChange } from '../../store/commit.ts';
-import { sealSession } from '../seal.ts';
+import { sealSession, type SealOptions } from '../seal.ts';
 import { messageOf } from '../../model/errors.ts';
 import { redactorFor } from '../../redact/repository.ts';
 import type { TraceStore } from '../../store/trace-store.ts';
@@ -15,7 +15,7 @@ export interface Job {
   readonly batches: readonly (readonly FoundSession[])[];
   /** In shared memory: the number of the first batch that no thread has taken. */
   readonly next: Int32Array;
-  readonly anyProject: boolean;
+  readonly options: Pick<SealOptions, 'anyProject' | 'author'>;
 }
 
 export type Outcome =
@@ -39,7 +39,7 @@ const SMALL_JOB_BYTES = 8 * 1024 * 1024;
 const bytesOf = ({ files }: FoundSession): number => files.reduce((sum, { size }) => sum + size, 0);
 const totalBytes = (sessions: readonly FoundSession[]): number => sessions.reduce((sum, one) => sum + bytesOf(one), 0);
 
-export function jobFor(sessions: readonly FoundSession[], anyProject: boolean): Job {
+export function jobFor(sessions: readonly FoundSession[], options: Job['options']): Job {
   const batches: FoundSession[][] = [];
   let left = totalBytes(sessions);
   let room = 0;
@@ -52,7 +52,7 @@ export function jobFor(sessions: readonly FoundSession[], anyProject: boolean): 
     room -= bytesOf(session);
     left -= bytesOf(session);
   }
-  return { batches, next: new Int32Array(new SharedArrayBuffer(4)), anyProject };
+  return { batches, next: new Int32Array(new SharedArrayBuffer(4)), options };
 }
 
 export function isSmall({ batches }: Job): boolean {
@@ -63,7 +63,7 @@ export function isSmall({ batches }: Job): boolean {
 /** Seals batch after batch until none is left. */
 export async function workOn(store: TraceStore, job: Job, report: (outcomes: Outcome[]) => void): Promise<void> {
   const redactor = redactorFor(store.repository.workTree, store.repository.env);
-  const seal = async ({ agent, id, files }: FoundSession, group: GroupCommit): Promise<Outcome> => {
+  const seal = async ({ agent, id, files, isForeign }: FoundSession, group: GroupCommit): Promise<Outcome> => {
     const transcripts = files.map(({ path }) => path);
     try {
       let last: (SessionChange & Committed) | undefined;
@@ -72,7 +72,7 @@ export async function workOn(store: TraceStore, job: Job, report: (outcomes: Out
         last = { ...change, ...committed };
         return committed;
       };
-      const options = { transcripts, redactor, anyProject: job.anyProject, commit };
+      const options = { ...job.options, transcripts, isForeign, redactor, commit };
       const { records, skipped, forgotten } = await sealSession(store, { agent, id }, options);
       const rows = last ? await rowsAfter(store, last) : [];
       return { status: forgotten ? 'forgotten' : records > 0 ? 'imported' : 'unchanged', skipped, rows };

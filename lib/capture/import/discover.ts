@@ -25,6 +25,8 @@ export interface FoundSession extends SessionKey {
   readonly files: readonly Transcript[];
   /** When the latest of its transcripts was written, in milliseconds. */
   readonly modifiedAt: number;
+  /** It was not found among this user's own sessions of this repository, so it may be anyone's. */
+  readonly isForeign?: boolean;
 }
 
 export interface BadFile {
@@ -74,7 +76,12 @@ export async function discover(
   const bySession = groupBy(wanted, ({ agent, sessionId }) => stemOf({ agent, id: sessionId }));
   const since = query.since === undefined ? -Infinity : Date.parse(query.since);
   const sessions = [...bySession.values()].flatMap(sessionOf).filter(({ modifiedAt }) => modifiedAt >= since);
-  return { sessions: sessions.sort((a, b) => b.modifiedAt - a.modifiedAt), failed: search.failed, elsewhere };
+  sessions.sort((a, b) => b.modifiedAt - a.modifiedAt);
+  return {
+    sessions: query.path === undefined ? sessions : withForeignMarked(sessions, repository, sources),
+    failed: search.failed,
+    elsewhere,
+  };
 }
 
 /** This repository's sessions that the agents have kept and libra has not. A forgotten one is not among them. */
@@ -135,6 +142,17 @@ async function transcriptsAt(
     }
   }
   return found;
+}
+
+function withForeignMarked(
+  sessions: readonly FoundSession[],
+  repository: Repository,
+  sources: Sources,
+): FoundSession[] {
+  const roots = workTreesOf(repository);
+  const found = new Set(sessions.map(({ agent }) => agent));
+  const own = new Set([...found].flatMap((agent) => sources.get(agent)?.locate(repository.env, roots) ?? []));
+  return sessions.map((session) => ({ ...session, isForeign: !session.files.some(({ path }) => own.has(path)) }));
 }
 
 function sessionOf(transcripts: readonly FoundTranscript[]): FoundSession[] {

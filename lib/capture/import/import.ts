@@ -39,6 +39,8 @@ export interface DueSession extends SessionKey {
 export interface ImportOptions {
   /** The built `bin/import-thread.ts`. Without it, this thread does all the work. */
   readonly threadScript?: string;
+  /** Whose the sessions are, as `Name <email>`. */
+  readonly author?: string;
   onProgress?(done: number, total: number): void;
 }
 
@@ -61,7 +63,7 @@ export async function importSessions(
   readSettings(repository.workTree);
   const { sessions, failed } = await findTranscripts(repository, query);
   using store = new TraceStore(repository);
-  const { due, cleaned } = await selectDue(store, sessions, query.path === undefined);
+  const { due, cleaned } = await selectDue(store, sessions, query.path === undefined, options.author);
   const result = {
     imported: 0,
     unchanged: sessions.length - due.length - cleaned,
@@ -79,7 +81,7 @@ export async function importSessions(
     options.onProgress?.((done += outcomes.length), due.length);
   };
   report([]);
-  const job = jobFor(due, query.path !== undefined);
+  const job = jobFor(due, { anyProject: query.path !== undefined, author: options.author });
   const { threadScript } = options;
   if (threadScript === undefined || isSmall(job)) await workOn(store, job, report);
   else await workInThreads(threadScript, { repository, job }, report);
@@ -112,6 +114,7 @@ async function selectDue(
   store: TraceStore,
   sessions: readonly FoundSession[],
   skipsCleaned: boolean,
+  author?: string,
 ): Promise<{ due: FoundSession[]; cleaned: number }> {
   const commits = new Map((await store.refs()).map((ref) => [stemOf(ref), ref.commit]));
   const sources = await loadSources();
@@ -120,6 +123,7 @@ async function selectDue(
   const due = wanted.filter((session) => {
     const commit = commits.get(stemOf(session));
     const source = sources.get(session.agent);
+    if (author !== undefined) return true;
     return !commit || !source || !hasRead(store.repository, { ...session, commit }, source, session.files);
   });
   return { due, cleaned: sessions.length - wanted.length };

@@ -3,11 +3,11 @@ import type { Call, Step } from '../../model/turn.ts';
 import { isObject } from '../../support/json.ts';
 import { mapStrings } from './map-strings.ts';
 
-/** What the main agent was told and said, with the paths of the machine that recorded it moved to `workTree`. */
+/** What the main agent was told and said in the turns that stand, with the paths of the machine that recorded it moved to `workTree`. */
 export function conversationOf(steps: readonly Step[], workTree: string): PastMessage[] {
   const messages = steps.flatMap((step): PastMessage[] => {
-    const { kind, text, subagent } = step.event;
-    if (subagent !== undefined) return [];
+    const { kind, text, subagent, withdrawn } = step.event;
+    if (subagent !== undefined || withdrawn) return [];
     if (step.tool) return [pastCall(step)];
     if (!text?.trim()) return [];
     if (kind === 'reply') return [{ role: 'assistant', text }];

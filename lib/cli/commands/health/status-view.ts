@@ -45,7 +45,10 @@ export function renderStatus({ agents, failures, settings }: Status, repository:
 
 function rowsOf(agent: AgentStatus, repository: Repository, screen: Screen): Row[] {
   const { findings, last_events, unsealed, failures, missed, history } = agent;
-  const rows: Row[] = findings.map(({ kind, file, message }) => [kind === 'mcp' ? 'mcp' : 'hooks', `${shortPath(file, repository)}: ${message}`]);
+  const rows: Row[] = findings.map(({ kind, file, message }) => [
+    kind === 'mcp' ? 'mcp' : 'hooks',
+    `${shortPath(file, repository)}: ${message}`,
+  ]);
   if (agent.enabled && findings.every(({ kind }) => kind === 'mcp')) rows.unshift(['hooks', 'in place']);
   if (agent.mcp) rows.push(['mcp', 'registered']);
   rows.push(...Object.entries(last_events).map(([verb, at]): Row => [verb, when(at, screen)]));

@@ -44,11 +44,7 @@ export function renderDisabled(result: SetupResult, onlyMcp: boolean, repository
     ]);
   if (agents.length === 0) return paragraphs(['Nothing to disable here.'], notes);
   const next = 'Recorded sessions are kept. `libra agent enable` starts recording again.';
-  return paragraphs(
-    agents,
-    notes,
-    onlyMcp ? [] : [next],
-  );
+  return paragraphs(agents, notes, onlyMcp ? [] : [next]);
 }
 
 function fileLines({ files }: SetupResult, name: string, repository: Repository, { paint }: Screen): string[] {

@@ -16,9 +16,16 @@ export function checkHooks(repository: Repository, self: Invocation['self'], one
   const problems = inspection.findings.map((finding) =>
     finding.remedy
       ? failed(name, describe(finding, repository), finding.remedy)
-      : repairable(name, describe(finding, repository), finding.kind === 'mcp' ? 'registers it again' : 'installs the hooks again', enable),
+      : repairable(
+          name,
+          describe(finding, repository),
+          finding.kind === 'mcp' ? 'registers it again' : 'installs the hooks again',
+          enable,
+        ),
   );
-  return inspection.enabled ? orPassed(problems, name, inspection.mcp ? 'in place, with the MCP server' : 'in place') : problems;
+  return inspection.enabled
+    ? orPassed(problems, name, inspection.mcp ? 'in place, with the MCP server' : 'in place')
+    : problems;
 }
 
 export function checkAnyEnabled(installations: readonly Installation[]): Check[] {
