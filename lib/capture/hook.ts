@@ -107,10 +107,10 @@ function journal(call: HookCall, reading: HookReading, repository: Repository, s
     };
     records = reading.drafts.map((draft) => stamp(withHead(draft, repository), context, at));
   } finally {
-    // Even with no records, the run leads a later seal to the transcript.
+    // Even with no records, the run leads a later seal to the transcript, and the turn gets its snapshot.
     appendToJournal(repository, session, run, records);
+    if (verb !== 'tool-use') startSealer(call, repository, session, momentOf(reading.drafts));
   }
-  if (verb !== 'tool-use') startSealer(call, repository, session, momentOf(reading.drafts));
   return records.length;
 }
 

@@ -10,15 +10,13 @@ export function isOnDefaultBranch(repository: Repository): boolean {
   return defaultNames(repository).includes(peekHead(repository).branch ?? '');
 }
 
-/** A file as committed on the default branch: empty if that lacks it, and undefined if there is no such branch. */
-export function readOnDefaultBranch(repository: Repository, path: string): string | undefined {
+/** A file as committed on the default branch, at `origin` and then here. It is empty in a commit that lacks it. */
+export function readOnDefaultBranch(repository: Repository, path: string): string[] {
   const refs = defaultNames(repository).flatMap((name) => [`refs/remotes/origin/${name}`, `refs/heads/${name}`]);
   const commits = new Set(refs.flatMap((ref) => peekRef(repository.commonDir, ref) ?? []));
-  for (const commit of commits) {
-    const text = gitOutputSync(repository, ['cat-file', 'blob', `${commit}:${path}`], NO_FETCH);
-    if (text !== undefined) return text;
-  }
-  return commits.size > 0 ? '' : undefined;
+  return [...commits].map(
+    (commit) => gitOutputSync(repository, ['cat-file', 'blob', `${commit}:${path}`], NO_FETCH) ?? '',
+  );
 }
 
 /** The branch that `origin/HEAD` names, or else the usual two. */

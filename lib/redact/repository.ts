@@ -1,5 +1,6 @@
 import { findRepository } from '../git/repository.ts';
-import { rulesInForce } from '../settings/remembered.ts';
+import { rulesInForce, standInRules } from '../settings/remembered.ts';
+import { unlessBroken } from '../settings/settings.ts';
 import { noteSlowPattern } from '../settings/slow-patterns.ts';
 import type { Env } from '../support/environment.ts';
 import { userHome } from '../support/home.ts';
@@ -15,16 +16,24 @@ export function redactorFor(workTree: string | undefined, env: Env): Redactor {
   return createRedactor(redactorOptions(workTree, env));
 }
 
+/** As `redactorFor`, but while the settings are broken it has the stand-in rules. */
+export function redactorOrStandIn(workTree: string, env: Env): Redactor {
+  return (
+    unlessBroken(() => redactorFor(workTree, env)) ??
+    createRedactor(redactorOptions(workTree, env, { rulesOf: standInRules }))
+  );
+}
+
 /** A pattern that runs out of time is noted for `status`, and then given to `onSlow`. */
 export function redactorOptions(
   workTree: string | undefined,
   env: Env,
-  onSlow?: (pattern: string) => void,
+  { onSlow, rulesOf = rulesInForce }: { onSlow?: (pattern: string) => void; rulesOf?: typeof rulesInForce } = {},
 ): RedactorOptions {
   const known = knownSecrets(workTree, env);
   const repository = workTree === undefined ? undefined : findRepository(workTree, env);
   if (!repository) return { workTree, known };
-  const rules = rulesInForce(repository);
+  const rules = rulesOf(repository);
   const report = (pattern: string): void => {
     noteSlowPattern(repository, pattern);
     onSlow?.(pattern);

@@ -2,10 +2,18 @@ import { existsSync } from 'node:fs';
 import * as v from 'valibot';
 import { isOnDefaultBranch, readOnDefaultBranch } from '../git/default-branch.ts';
 import type { Repository } from '../git/repository.ts';
-import { hasCode, unlessSystemError } from '../model/errors.ts';
+import { unlessSystemError } from '../model/errors.ts';
 import { localPath, readLocal } from '../store/local.ts';
 import { writePrivate } from '../support/files.ts';
-import { parseSettings, readSettings, SETTINGS_FILE, type RedactionSettings, type Settings } from './settings.ts';
+import {
+  DEFAULTS,
+  parseSettings,
+  readSettings,
+  SETTINGS_FILE,
+  unlessBroken,
+  type RedactionSettings,
+  type Settings,
+} from './settings.ts';
 
 /*
  * Any checkout can change the settings file, so a clone remembers what it has seen there. An entry that protects holds
@@ -23,6 +31,8 @@ interface Memory {
   readonly rules: readonly Rule[];
   /** Whether there have ever been any. */
   readonly hadRules: boolean;
+  /** The default branch's rules that have been taken into account, so that one which was dropped does not return. */
+  readonly committed?: readonly Rule[];
   /** The first trace remote that the settings named. */
   readonly remote?: string;
 }
@@ -40,11 +50,25 @@ export function rulesInForce(repository: Repository): RedactionSettings {
   const settings = readSettings(repository.workTree);
   const isWritten = isAmong(rulesOf(settings));
   const inForce = remember(repository, settings).rules.filter((rule) => !isException(rule) || isWritten(rule));
-  const valuesOf = (key: string): string[] => inForce.filter((rule) => rule.key === key).map(({ value }) => value);
-  return {
-    ...settings.redaction,
-    ...Object.fromEntries(Object.keys(settings.redaction).map((key) => [key, valuesOf(key)])),
-  };
+  return listsOf(inForce);
+}
+
+/** For a record that cannot wait until broken settings are mended: the remembered rules, and no file's content. */
+export function standInRules(repository: Repository): RedactionSettings {
+  return { ...listsOf(load(repository)?.rules.filter((rule) => !isException(rule)) ?? []), neverRecord: ['*'] };
+}
+
+/** Remembers the checkout's settings, before libra itself changes the work tree. */
+export function noteSettings(repository: Repository): void {
+  unlessBroken(() => remember(repository, readSettings(repository.workTree)));
+}
+
+/** Remembers the rules that have reached the default branch while libra did not run there. It starts git. */
+export function noteDefaultBranch(repository: Repository): void {
+  const [memory, committed] = [remember(repository, readSettings(repository.workTree)), committedRules(repository)];
+  const unseen = lacking(committed, memory.committed ?? []);
+  if (unseen.length > 0)
+    save(repository, { ...memory, rules: [...memory.rules, ...lacking(unseen, memory.rules)], committed });
 }
 
 export function ruleDifferences(repository: Repository, settings: Settings): RuleDifferences {
@@ -62,14 +86,19 @@ export function firstNamedRemote(repository: Repository, settings: Settings): st
 
 /** Makes these settings all that the clone remembers. */
 export function acceptSettings(repository: Repository, settings: Settings): void {
-  save(repository, { ...memoryOf(settings), hadRules: true });
+  save(repository, { ...memoryOf(settings), hadRules: true, committed: committedRules(repository) });
 }
 
 function remember(repository: Repository, settings: Settings): Memory {
   const saved = load(repository);
-  const before = saved ?? memoryOf(startingSettings(repository) ?? settings);
+  const before = saved ?? startingMemory(repository, settings);
   const rules = updated(repository, before, rulesOf(settings));
-  const memory = { rules, hadRules: before.hadRules || rules.length > 0, remote: before.remote ?? settings.remote };
+  const memory = {
+    ...before,
+    rules,
+    hadRules: before.hadRules || rules.length > 0,
+    remote: before.remote ?? settings.remote,
+  };
   const isNews = saved
     ? JSON.stringify(memory) !== JSON.stringify(saved)
     : memory.hadRules || memory.remote !== undefined || existsSync(repository.libraDir);
@@ -79,14 +108,22 @@ function remember(repository: Repository, settings: Settings): Memory {
 }
 
 /** A clone that is first used on another branch starts from the default branch's settings, and not from that one's. */
-function startingSettings(repository: Repository): Settings | undefined {
-  const text = isOnDefaultBranch(repository) ? undefined : readOnDefaultBranch(repository, SETTINGS_FILE);
-  try {
-    return text === undefined ? undefined : parseSettings(text, SETTINGS_FILE);
-  } catch (error) {
-    if (hasCode(error, 'bad-settings')) return undefined;
-    throw error;
-  }
+function startingMemory(repository: Repository, settings: Settings): Memory {
+  const memories = (isOnDefaultBranch(repository) ? [] : committedSettings(repository)).map(memoryOf);
+  return memories.find(({ hadRules, remote }) => hadRules || remote) ?? memories[0] ?? memoryOf(settings);
+}
+
+function committedSettings(repository: Repository): Settings[] {
+  return readOnDefaultBranch(repository, SETTINGS_FILE).flatMap(
+    (text) => unlessBroken(() => parseSettings(text, SETTINGS_FILE)) ?? [],
+  );
+}
+
+function committedRules(repository: Repository): Rule[] {
+  const versions = committedSettings(repository).map((settings) =>
+    rulesOf(settings).filter((rule) => !isException(rule)),
+  );
+  return versions.reduce((all, rules) => [...all, ...lacking(rules, all)], []);
 }
 
 function memoryOf(settings: Settings): Memory {
@@ -117,6 +154,12 @@ function rulesOf({ redaction }: Settings): Rule[] {
   );
 }
 
+function listsOf(rules: readonly Rule[]): RedactionSettings {
+  const valuesOf = (key: string): string[] => rules.filter((rule) => rule.key === key).map(({ value }) => value);
+  const { redaction } = DEFAULTS;
+  return { ...redaction, ...Object.fromEntries(Object.keys(redaction).map((key) => [key, valuesOf(key)])) };
+}
+
 function isAmong(rules: readonly Rule[]): (rule: Rule) => boolean {
   const names = new Set(rules.map(({ key, value }) => `${key} ${value}`));
   return ({ key, value }) => names.has(`${key} ${value}`);
@@ -129,7 +172,12 @@ function lacking(rules: readonly Rule[], others: readonly Rule[]): Rule[] {
 
 function load(repository: Repository): Memory | undefined {
   const rules = v.array(v.object({ key: v.string(), value: v.string() }));
-  const schema = v.object({ rules, hadRules: v.boolean(), remote: v.optional(v.string()) });
+  const schema = v.object({
+    rules,
+    hadRules: v.boolean(),
+    committed: v.optional(rules),
+    remote: v.optional(v.string()),
+  });
   return readLocal(schema, localPath(repository, 'settings.json'));
 }
 

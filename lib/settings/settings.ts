@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, type ParseError } from 'jsonc-parser';
 import * as v from 'valibot';
-import { LibraError, messageOf } from '../model/errors.ts';
+import { hasCode, LibraError, messageOf } from '../model/errors.ts';
 import { readText } from '../support/files.ts';
 import { isObject, tryParseJson } from '../support/json.ts';
 import { isMistakeFor } from './mistakes.ts';
@@ -28,7 +28,7 @@ export interface Settings {
   readonly ignored?: readonly string[];
 }
 
-const DEFAULTS: Settings = { redaction: { patterns: [], allow: [], neverRecord: [], alwaysRecord: [] } };
+export const DEFAULTS: Settings = { redaction: { patterns: [], allow: [], neverRecord: [], alwaysRecord: [] } };
 
 /** What the file at the root of `workTree` says, or the defaults. To redact, use `rulesInForce`. */
 export function readSettings(workTree: string | undefined): Settings {
@@ -50,6 +50,16 @@ export function parseSettings(content: string, path: string): Settings {
   if (result.success) return { ...result.output, ignored };
   const [issue] = result.issues;
   throw brokenSettings(path, `${v.getDotPath(issue) ?? 'the file'} ${issue.message}`);
+}
+
+/** Undefined if `read` meets broken settings. */
+export function unlessBroken<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, 'bad-settings')) return undefined;
+    throw error;
+  }
 }
 
 /** Built on demand, since most repositories have no settings. A misspelt key is refused: it would protect nothing. */

@@ -1,9 +1,11 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { redactorFor } from '../../lib/redact/repository.ts';
 import { readSettings } from '../../lib/settings/settings.ts';
+import { team } from '../sharing/team.ts';
+import { ClaudeSession } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { fakeToken } from './fakes.ts';
 
@@ -68,6 +70,56 @@ test('an exception outlasts a visit to an older branch, but not its removal from
   assert.equal([isAllowed(), isAllowed({ allow: [token] })], [false, true]);
   project.git('checkout', '--quiet', 'main');
   assert.equal([isAllowed(), isAllowed({ allow: [token] })], [false, false]);
+});
+
+test('a push obeys a rule that reached the default branch unseen, until dropping it is accepted', async () => {
+  using crew = team();
+  const { a, remote } = crew;
+  a.commit();
+  await a.say('first', 'badge ACME-1');
+  a.rules('ACME-\\d+');
+  a.commit();
+  a.git('checkout', '--quiet', '-b', 'older', 'HEAD~');
+
+  await a.push();
+  assert.not.match(remote.everythingStored(), 'ACME-1');
+
+  await a.json('agent', 'settings', '--accept', '--yes');
+  await a.say('second', 'badge ACME-2');
+  await a.push();
+  assert.match(remote.reachable(), 'ACME-2');
+});
+
+test('a rewind that takes the file away leaves its rules in force', async () => {
+  using project = sandbox();
+  const session = new ClaudeSession(project);
+  await session.play('write', () => session.write('a.txt', 'one\n'));
+  const [{ id }] = (await project.json('agent', 'checkpoint', 'list')).checkpoints;
+  project.write('.libra.json', '{"redaction": {"patterns": ["ACME"]}}');
+
+  await project.json('agent', 'checkpoint', 'rewind', id, '--apply');
+
+  assert.not.ok(existsSync(project.path('.libra.json')));
+  assert.is(redactorFor(project.dir, {}).text('ACME'), CUSTOM);
+});
+
+test('while the file is broken, a turn can be rewound and none of its content is recorded', async () => {
+  using project = sandbox();
+  project.write('.libra.json', '{"redaction": {"neverRecord": ["pay.txt"');
+  const hook = (verb, fields) =>
+    project.libra(['hooks', 'claude', verb], {
+      input: JSON.stringify({ session_id: 's', cwd: project.dir, ...fields }),
+    });
+  const checkpoints = async () => (await project.json('agent', 'checkpoint', 'list')).checkpoints;
+  await hook('prompt', { hook_event_name: 'UserPromptSubmit', prompt: 'private words' });
+  await checkpoints();
+  project.write('pay.txt', 'earns plenty\n');
+  await hook('stop', { hook_event_name: 'Stop' });
+
+  const [{ id }] = await checkpoints();
+  assert.not.match(JSON.stringify(await project.json('agent', 'session', 'show', 's')), /private words|earns/);
+  await project.json('agent', 'checkpoint', 'rewind', '--before', id, '--apply');
+  assert.not.ok(existsSync(project.path('pay.txt')));
 });
 
 test('no run of later settings uncovers a path that the first ones covered', () => {

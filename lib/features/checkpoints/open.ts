@@ -2,6 +2,7 @@ import type { Repository } from '../../git/repository.ts';
 import { isSystemError } from '../../model/errors.ts';
 import type { OnProgress } from '../../sessions/indexer.ts';
 import { Sessions } from '../../sessions/sessions.ts';
+import { noteSettings } from '../../settings/remembered.ts';
 import { TraceStore } from '../../store/trace-store.ts';
 import { awaitSnapshots, listPending } from '../../snapshots/pending.ts';
 
@@ -10,6 +11,8 @@ const PATIENCE_MS = 30_000;
 
 /** The sessions, once the turns that have just ended have their checkpoints. */
 export async function openCheckpoints(repository: Repository, onProgress?: OnProgress): Promise<Sessions> {
+  // A rewind may take away rules that no hook has seen yet.
+  noteSettings(repository);
   if (onProgress && listPending(repository).length > 0) onProgress('Waiting for a snapshot');
   await awaitSnapshots(repository, PATIENCE_MS);
   if (listPending(repository).length > 0) await finishOrphans(repository);

@@ -1,6 +1,6 @@
 import { FORMAT_VERSION, type RedactedEvent } from '../../model/event.ts';
 import type { SessionEvent } from '../../model/timeline.ts';
-import { redactorFor } from '../../redact/repository.ts';
+import { redactorOrStandIn } from '../../redact/repository.ts';
 import { MAX_DIFFED_FILE_BYTES, MAX_LISTED_FILES, MAX_PATCH_BYTES } from '../limits.ts';
 import { decodePath } from '../byte-paths.ts';
 import type { Snapshot } from '../scan/snapshot.ts';
@@ -40,7 +40,7 @@ export async function checkpointEventOf(
   if (isRepeat) return undefined;
   if (unprompted && before && after) await correctStartSnapshot(store, checkpoint, turn, before, after);
 
-  const redactor = redactorFor(workTree, env);
+  const redactor = redactorOrStandIn(workTree, env);
   const listed = turn.changes.slice(0, MAX_LISTED_FILES);
   const withheld = before
     ? await reasonsToWithhold(store, redactor, turn.changes, before.tree)

@@ -10,6 +10,7 @@ import type { ToolView } from '../../../model/tool-view.ts';
 import { certainSecrets } from '../../../redact/known-secrets.ts';
 import { createRedactor, type Redactor, type RedactorOptions } from '../../../redact/redactor.ts';
 import { redactorOptions } from '../../../redact/repository.ts';
+import { noteDefaultBranch } from '../../../settings/remembered.ts';
 import { isObject } from '../../../support/json.ts';
 import { eventIdOf, lineOf, type SegmentLine } from '../../../store/segment-line.ts';
 
@@ -28,8 +29,10 @@ export class RedactionRules {
     this.redactor = createRedactor(options);
   }
 
-  static of({ workTree, env }: Repository): RedactionRules {
-    return new RedactionRules({ ...redactorOptions(workTree, env, refuseSlowPattern), workTree });
+  static of(repository: Repository): RedactionRules {
+    const { workTree, env } = repository;
+    noteDefaultBranch(repository);
+    return new RedactionRules({ ...redactorOptions(workTree, env, { onSlow: refuseSlowPattern }), workTree });
   }
 
   /** The same rules, which also remove these values, even where the settings allow one. */
