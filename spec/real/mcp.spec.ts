@@ -12,14 +12,20 @@ const input = { query: 'why is the job queue not on Redis? zeppelin' };
 const AGENTS = [
   { driver: 'claude', name: 'claude-code', call: { tool: 'mcp__libra__search', input } },
   { driver: 'codex', name: 'codex', call: { namespace: 'mcp__libra', tool: 'search', input } },
+  {
+    driver: 'codex',
+    name: 'codex',
+    model: 'gpt-6.3-astra',
+    call: { tool: 'exec', input: `text(JSON.stringify(await tools.mcp__libra__search(${JSON.stringify(input)})));` },
+  },
   { driver: 'copilot', name: 'copilot', call: { tool: 'libra-search', input } },
   { driver: 'opencode', name: 'opencode', call: { tool: 'libra_search', input } },
 ];
 
 const search = async (project, ...args) => (await project.json('search', ...args)).sessions;
 
-for (const { driver, name, call } of AGENTS) {
-  test(`the real ${name} recalls an earlier decision through the server that enable --mcp registered`, async () => {
+for (const { driver, name, model, call } of AGENTS) {
+  test(`the real ${name}${model ? ' in code mode' : ''} recalls an earlier decision through the server that enable --mcp registered`, async () => {
     using project = sandbox();
     await project.json('enable', '--mcp', name);
     await drive(driver, project, { prompt: 'Choose a store for background work', steps: [{ say: DECISION }] });
@@ -28,7 +34,7 @@ for (const { driver, name, call } of AGENTS) {
     // As for a desktop app: libra is not on PATH, and the session starts in a subdirectory.
     rmSync(join(project.root, 'bin/libra'));
     mkdirSync(project.path('src'));
-    const { request } = await drive(driver, project.at('src'), { prompt: 'Remind me', steps: [call] });
+    const { request } = await drive(driver, project.at('src'), { model, prompt: 'Remind me', steps: [call] });
 
     const seen = JSON.stringify(request);
     assert.match(seen, 'one more server to run');

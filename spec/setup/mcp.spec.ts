@@ -71,6 +71,18 @@ test('an entry for libra that the user wrote stays theirs', async () => {
   assert.equal(snapshot(project), before);
 });
 
+test("Codex's own settings for the server go with it, and the user's comments stay", async () => {
+  using project = machine();
+  await project.json('enable', '--mcp', 'codex');
+  const theirs = '# mine\n[tui]\ntheme = "dark"\n';
+  project.write(
+    CONFIG,
+    `${project.read(CONFIG)}\n[mcp_servers.libra.tools.why]\napproval_mode = "approve"\n\n${theirs}`,
+  );
+  await project.json('disable');
+  assert.is(project.read(CONFIG), theirs);
+});
+
 test('--local leaves nothing to commit, and disable --mcp leaves the hooks', async () => {
   using project = machine();
   await project.json('enable', '--local', ...ALL);

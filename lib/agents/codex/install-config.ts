@@ -14,6 +14,16 @@ type Section = readonly string[];
 /** The tables of a section, by key. */
 export type Tables = Readonly<Record<string, Table>>;
 
+/** The text from a header to the end of the last value under it. */
+interface Span {
+  /** Which of the section's tables it belongs to. */
+  readonly key: string;
+  /** The header is of a table inside that one. */
+  readonly isInner: boolean;
+  readonly start: number;
+  readonly end: number;
+}
+
 const TABLE_GAP = 2;
 
 export function parseConfig(file: string, text: string): { config: Table; blocks: Blocks } {
@@ -62,32 +72,30 @@ function editTables(
 ): string {
   const spans = tableSpans(text, blocks, section);
   let edited = text;
-  for (const [key, [start, end]] of [...spans].toReversed().filter(([name]) => changes.has(name))) {
+  for (const { key, isInner, start, end } of spans.toReversed().filter((span) => changes.has(span.key))) {
     const table = changes.get(key);
-    if (table) edited = splice(edited, start, end, tableLines(section, key, table).join(lineEnding(text)));
-    else edited = removeLines(edited, start, end, TABLE_GAP);
+    if (!table) edited = removeLines(edited, start, end, TABLE_GAP);
+    else if (!isInner) edited = splice(edited, start, end, tableLines(section, key, table).join(lineEnding(text)));
   }
   for (const [key, table] of changes) {
-    if (table && !spans.has(key)) edited = appendLines(edited, tableLines(section, key, table), TABLE_GAP);
+    if (!table || spans.some((span) => span.key === key)) continue;
+    edited = appendLines(edited, tableLines(section, key, table), TABLE_GAP);
   }
   return edited;
 }
 
-/** From each table's header to the end of its last value. */
-function tableSpans(text: string, blocks: Blocks, section: Section): Map<string, [start: number, end: number]> {
+function tableSpans(text: string, blocks: Blocks, section: Section): Span[] {
   const skipped = text.startsWith(BOM) ? BOM.length : 0;
   const lineStarts = [skipped, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
   const offsetOf = (at: { line: number; column: number }): number => (lineStarts[at.line - 1] ?? 0) + at.column;
-  const spans = new Map<string, [number, number]>();
-  for (const block of blocks) {
-    if (!('items' in block)) continue;
+  return blocks.flatMap((block) => {
+    if (!('items' in block)) return [];
     const header = block.key.item.value;
-    const key = header.at(-1);
+    const [key, ...deeper] = header.slice(section.length);
+    if (key === undefined || !isDeepStrictEqual(header.slice(0, section.length), section)) return [];
     const last = block.items.findLast((item) => 'value' in item) ?? block.key;
-    if (key === undefined || !isDeepStrictEqual(header.slice(0, -1), section)) continue;
-    spans.set(key, [offsetOf(block.key.loc.start), offsetOf(last.loc.end)]);
-  }
-  return spans;
+    return { key, isInner: deeper.length > 0, start: offsetOf(block.key.loc.start), end: offsetOf(last.loc.end) };
+  });
 }
 
 function tableLines(section: Section, key: string, table: Table): string[] {

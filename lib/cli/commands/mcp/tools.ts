@@ -80,7 +80,9 @@ export const TOOLS: readonly Tool[] = [
     input: v.pipe(
       v.strictObject({
         session: name('The start of a session id, or "last" for the latest, which may be your own'),
-        turn: v.optional(v.union([v.number(), text('A turn (3) or a range of turns (3-5)')])),
+        turn: v.optional(
+          v.pipe(v.union([v.number(), anyText]), v.description('A turn (3) or a range of turns ("3-5")')),
+        ),
       }),
       v.transform(({ session, turn }) =>
         commandLine('session show', { outline: turn === undefined, turn, 'max-chars': SHOWN_CHARS }, session),

@@ -24,7 +24,7 @@ export function renderEnabled(
   const earlier = `Found ${plural(result.importable, 'earlier session')} here. \`libra agent import\` brings in the history.`;
   const history = result.importable > 0 ? [prose(earlier, screen.width)] : [];
   const recalling = result.agents.filter(({ name }) => result.mcp.includes(name)).map(({ label }) => label);
-  const recall = `${recalling.join(', ')} can search past sessions through the MCP server "libra". Approve it if asked.`;
+  const recall = `The MCP server "libra" is registered with ${recalling.join(', ')}. Approve it if the agent asks.`;
   return paragraphs(
     agents,
     recalling.length > 0 ? [prose(recall, screen.width)] : [],
