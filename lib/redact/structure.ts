@@ -46,9 +46,10 @@ export function valueRedactor(
 
   /** A list of arguments is also read as a command line, where a flag or a position may give a secret away. */
   const redactArguments = (list: readonly unknown[]): readonly unknown[] => {
-    if (list.length > MAX_ARGUMENTS || !list.every(isWord) || !list.some((word) => word.startsWith('-'))) return list;
-    const words = redactText(list.join(' ')).split(' ');
-    return words.length === list.length ? words : list;
+    const isCommand = list.length <= MAX_ARGUMENTS && list.some((item) => isWord(item) && item.startsWith('-'));
+    if (!isCommand) return list;
+    const words = redactText(list.map((item) => (isWord(item) ? item : '_')).join(' ')).split(' ');
+    return words.length === list.length ? list.map((item, i) => (isWord(item) ? words[i] : item)) : list;
   };
 
   const redactList = (list: readonly unknown[], { name, guard, depth }: Position): unknown[] =>
@@ -78,7 +79,12 @@ export function valueRedactor(
 
   const redactValue: RedactValue = (value, position) => {
     if (typeof value === 'string') return redactString(value, position);
-    if (typeof value === 'number' && value > 999 && secretKindOf(position.name) === 'password')
+    if (
+      typeof value === 'number' &&
+      value > 999 &&
+      position.name !== 'pass' &&
+      secretKindOf(position.name) === 'password'
+    )
       return markerFor('password');
     if (typeof value !== 'object' || value === null) return value;
     if (position.depth >= MAX_NESTING) return TOO_DEEP;

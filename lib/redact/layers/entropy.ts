@@ -8,7 +8,7 @@ const SUPPORT =
   /(?<![a-z])(?:secrets?|token|passw(?:or)?d|passphrase|credentials?|creds|(?:api|access|private|secret|this|my|new|the|encryption|signing|license)[ _-]?keys?|bearer|username|authenticat\w+|auth|log ?in)(?![a-z])/gi;
 const SUPPORT_AFTER = /^["'`]?,? (?:is|as|for|#|\/\/|<-|\() ?(?:[\w-]+ ){0,4}(?:secret|token|password|key)\b/i;
 const AGAINST =
-  /\b(?:sha\d*|md5|hash\w*|commit|digest|checksum|fingerprint|integrity|public|ssh-\w+|ecdsa-\S+|nonce|etag|uuid|ids?|revision|cursor|h1|merge|branch|version|cache|p[uú]bli\w+|primar\w+)\b|コミット|提交|коммит|커밋|哈希|ハッシュ|х[еэ]ш/i;
+  /\b(?:sha\d*|md5|hash\w*|commit|digest|checksum|fingerprint|integrity|public|ssh-\w+|ecdsa-\S+|nonce|etag|uuid|ids?|revision|cursor|h1|merge|branch|version|run|job|trace|cach[eé]|p[uú]bli\w+|primar\w+)\b|コミット|提交|коммит|커밋|哈希|ハッシュ|х[еэ]ш/i;
 const HARMLESS_SORT =
   /(?:public|page|next|continuation|idempotency|checksum|cache|primary|foreign|partition|object|host|öffentliche[nr]?|(?:публичн|открыт)\S+|公開|공개|缓存|キャッシュ|캐시)[ _/-]?$/i;
 /** An argument of a call that sets up a client or signs something. */
@@ -62,8 +62,8 @@ function isSupported(text: string, start: number, end: number, isKeyLike: boolea
   let before = lineBefore(text, start, 100);
   if (/(?:[/@#]|\/\/\S+)$/.test(before)) return false;
   if (hasHarmlessLabel(text, start)) return false;
-  const variable = /\b([A-Z][A-Z\d]*_[A-Z\d_]+)["']? ?[:=] ?["']?$/.exec(before)?.[1];
-  if (variable && (isKeyLike ? end - start >= 32 : end - start === 32))
+  const variable = /\b([A-Z][A-Z\d_]{4,})["']? ?[:=] ?["']?$/.exec(before)?.[1];
+  if (variable && (isKeyLike ? end - start >= 32 : end - start === 32 && variable.includes('_')))
     return !/CERT|SIG|CLIENT|MD|SUM|SHA|HASH|_ID|ACCOUNT|ZONE|64$/.test(variable);
   if (followsId && isKeyLike) return true;
   // With 40 hex digits it is more likely a commit.

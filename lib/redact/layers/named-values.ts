@@ -4,7 +4,7 @@ import { links } from '../rules/links.ts';
 import { ruleOf, type SecretKind, secretKindOf } from '../rules/names.ts';
 import { type Form, isMadeOfWords, isSecretValue } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
-import { endOfSecret, readValue, type Value } from './read-value.ts';
+import { endOfSecret, readReplacement, readValue, type Value } from './read-value.ts';
 import { findInSentence } from './sentences.ts';
 import { contextOf, formOfAssigned, formOfLinked, isVerb, type Name } from './syntax.ts';
 import { findInColumns } from './tables.ts';
@@ -14,7 +14,6 @@ const ASSIGNMENT =
 /** The first characters of the syntax that can link a name to its value; see rules/links.ts. */
 const MAY_LINK = /[\s"'`,:?([<>*\])=]/y;
 const CELL_END = /["*`]{0,2}(?: ?[,;|│\t\r\n]| {2})/y;
-const ARROW = /["'`]? {0,4}(?:-{1,2}>|=>|→|⇒| to ) {0,4}/y;
 const WORDS_TO_LINE_END = /[a-z]{3,12}(?: [a-z]{3,12}){3,24}(?=\r?$)/my;
 const LONGEST_PART = 80;
 
@@ -65,7 +64,7 @@ function couldHaveValue(text: string, { kind, end }: Name): boolean {
 
 /** Whether a sentence may go on from this name to a secret. */
 function mayBeTold(text: string, { text: name, kind, end }: Name): boolean {
-  if (kind === 'password') return name.length > 5 || (name.toLowerCase() === 'pw' && text[end] === ' ');
+  if (kind === 'password') return name.length > 5 || /^(?:pw |pass is )/i.test(text.slice(end - name.length, end + 4));
   return (
     /^(?:[A-Za-z]+-)*[A-Za-z][a-z]+$/.test(name) &&
     /^(?:,? [^=: ]|[^\0-~])/.test(text.slice(end, end + 3)) &&
@@ -75,10 +74,9 @@ function mayBeTold(text: string, { text: name, kind, end }: Name): boolean {
 
 /** The new side of `old -> new`, where the old side ends at `from`. */
 function newSide(text: string, from: number, name: Name): Value | undefined {
-  const arrow = matchAt(ARROW, text, from);
-  const value = arrow && readValue(text, endOf(arrow), 'variable');
-  const form = value?.quoted ? 'quoted' : arrow?.[0].includes(' to ') ? 'loose' : 'line';
-  return value && isSecret(value, name, form) ? value : undefined;
+  const value = readReplacement(text, from);
+  const isSentence = value && text.slice(from, value.start).includes(' to ');
+  return value && isSecret(value, name, value.quoted ? 'quoted' : isSentence ? 'loose' : 'line') ? value : undefined;
 }
 
 function findReplacement(text: string, from: number, name: Name, found: Span[]): number {
@@ -175,8 +173,9 @@ function isChecksum(text: string, name: Name, value: Value): boolean {
   return /^[A-Z]\w*[a-z]|^JWT$/.test(name.text) && (around.match(/ [A-Za-z][\w+-]*: [\da-f]{40}\b/g)?.length ?? 0) > 1;
 }
 
-/** Whether the value is a folder, a round of work, the key of a cache or a secret's digest here. */
+/** Whether the value is a folder, a round of work, the key of a cache, or a secret's name or digest here. */
 function hasOtherSense(text: string, name: Name, value: Value): boolean {
+  if (name.text === '--secret') return /^[a-z-]+$|^(?:id|type)=/.test(value.text) && !isMadeOfWords(value.text);
   const around = text.slice(Math.max(0, name.start - 150), value.end + 100);
   if (name.kind === 'hint' || name.kind === 'key')
     return (
@@ -184,11 +183,11 @@ function hasOtherSense(text: string, name: Name, value: Value): boolean {
     );
   if (/^[\da-f]+$/.test(value.text) && /\bNAME\s+DIGEST\b/.test(text.slice(Math.max(0, name.start - 1000), name.start)))
     return true;
-  if (!/^(?:pwd|pass|pw)$/i.test(name.text) || name.text === 'PASS') return false;
+  if (!/^(?:pwd|pass)$/i.test(name.text) || name.text === 'PASS') return false;
   if (text[name.start - 1] === '$' && name.text === 'PWD') return true;
   const isChosen =
     isMadeOfWords(value.text) ||
-    (value.text.length >= 7 && !/^[A-Za-z -]+$|^[a-z]+(?:_[a-z]+)+_?\d?$/.test(value.text));
+    (value.text.length >= 7 && !/^[A-Za-z -]+$|^[\w.-]+\/[\w./-]+$|^[a-z]+(?:_[a-z]+)+_?\d?$/.test(value.text));
   return !isChosen && !hasRandomPart(value.text) && !/user|uid|login|auth|host|mail|account|admin/i.test(around);
 }
 

@@ -2,7 +2,7 @@ import { matchAt, remembered } from '../matching.ts';
 import { kindOfLabel, kindOfWords } from '../rules/labels.ts';
 import { ruleOf, type SecretKind } from '../rules/names.ts';
 import { type PositionRule, sourceOf } from '../rules/places.ts';
-import { isPasswordShaped, isSecretValue, isStandIn } from '../rules/values.ts';
+import { couldBePassword, isPasswordShaped, isSecretValue, isStandIn } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
 import type { Clues } from '../sweep.ts';
 
@@ -32,7 +32,7 @@ function kindOfCommand(text: string, start: number, end: number): SecretKind | u
     .at(-1);
   const after = text.slice(end, end + 200).split(boundary, 1)[0];
   const command = `${before} ${after}`;
-  const kind = kindOfWords(command);
+  const kind = /passphrase|cryptsetup|kinit/.test(command) ? 'password' : kindOfWords(command);
   return kind !== 'password' && /\b(?:secrets?|SecureString|login|gopass|keyring|keyvault)\b/.test(command)
     ? 'secret'
     : kind;
@@ -51,6 +51,7 @@ function kindOfField(text: string, start: number): SecretKind | undefined {
 function isSecret(value: string, rule: string, kind: Exclude<PositionRule[1], `by-${string}`>): boolean {
   if (kind === 'maybe-password') return isSecretValue(value, 'password', 'loose');
   if (kind === 'password-shaped') return isPasswordShaped(value);
+  if (kind === 'chosen') return couldBePassword(value);
   if (kind === 'certain') return !isStandIn(value);
   if (rule !== 'url-password') return isSecretValue(value, kind, 'quoted');
   return !isStandIn(value) && !/^(?:\w{0,10}_)?(?:pass(?:word|wd)?|pwd?|secret|token|x-oauth-basic|x)$/i.test(value);

@@ -44,6 +44,14 @@ export function readValue(text: string, index: number, context: Context): Value 
   return readUnquoted(text, start, context);
 }
 
+const ARROW = /["'`]? {0,4}(?:-{1,2}>|=>|→|⇒| to ) {0,4}/y;
+
+/** Reads the new side of `old -> new`, where the old side ends at `index`. */
+export function readReplacement(text: string, index: number): Value | undefined {
+  const arrow = matchAt(ARROW, text, index);
+  return arrow ? readValue(text, endOf(arrow), 'variable') : undefined;
+}
+
 function closingQuote(text: string, start: number, quote: string): number {
   const limit = Math.min(text.length, start + (quote > '~' ? 200 : 8192));
   for (let i = start; i < limit && text[i] !== '\n'; i++) {

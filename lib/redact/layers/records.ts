@@ -3,7 +3,7 @@ import { isPlainField, kindOfSiblings } from '../rules/labels.ts';
 import { ruleOf } from '../rules/names.ts';
 import { isSecretValue } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
-import { endOfSecret, readValue } from './read-value.ts';
+import { endOfSecret, readReplacement, readValue } from './read-value.ts';
 
 const REACH = 400;
 const PLAIN_FIELD = /(?<![\w.-])(\w{0,12}[vV]alue|text)["']? {0,20}(?:=>|[:=]) {0,4}/g;
@@ -30,9 +30,12 @@ export function findInRecords(text: string, found: Span[]): void {
       (each) => [each[1] ?? '', each[2] ?? each[3] ?? each[4]] as const,
     );
     // Stores of secrets answer with a record that has no other field.
-    const kind = record.trim() === '{' ? 'hint' : kindOfSiblings(key, siblings);
-    if (kind && isSecretValue(value.text, kind, value.quoted ? 'quoted' : 'line'))
-      found.push({ start: value.start, end, rule: ruleOf(kind) });
+    const kind = /^\{\W*$/.test(record) ? 'hint' : kindOfSiblings(key, siblings);
+    if (!kind) continue;
+    for (const side of [value, readReplacement(text, end)]) {
+      if (side && isSecretValue(side.text, kind, side.quoted ? 'quoted' : 'line'))
+        found.push({ start: side.start, end: endOfSecret(text, side), rule: ruleOf(kind) });
+    }
   }
 }
 

@@ -57,12 +57,13 @@ export function findInForeignSentences(text: string, found: Span[]): void {
  */
 export function findInSentence(text: string, mention: Mention, found: Span[]): number {
   const { start, end, kind } = mention;
+  const word = text.slice(start, end);
   const take = (at: number, value: string): void => {
     found.push({ start: at, end: at + value.length, rule: ruleOf(kind) });
   };
   const before = lineBefore(text, start, REACH_BEFORE);
   const after = /^[^\r\n]*/.exec(text.slice(end, end + 2 * REACH_AFTER))?.[0] ?? '';
-  const isWord = !/(?:[_./$@]|^-|\s-)-?$/.test(before) && !/[_.]|[a-z][A-Z]/.test(text.slice(start, end - 1));
+  const isWord = !/(?:[_./$@]|^-|\s-)-?$/.test(before) && !/[_.]|[a-z][A-Z]/.test(word.slice(0, -1));
   const isProse = isWord && !isSaidToBeHarmless(before, '');
   for (const { value, lead, rest } of candidatesIn(before)) {
     const isCut = lead === '' && before.length === REACH_BEFORE;
@@ -71,12 +72,17 @@ export function findInSentence(text: string, mention: Mention, found: Span[]): n
       take(start - before.length + lead.length, value);
   }
   for (const candidate of candidatesIn(after)) {
-    const { value, lead } = candidate;
+    const { value, lead, rest } = candidate;
     if (lead.length > REACH_AFTER) break;
-    if ((kind === 'password' && isShaped(value, lead)) || (isProse && isTold(candidate, kind)))
-      take(end + lead.length, value);
+    // A word before a sign of assignment or of possession is a name.
+    const mayBeTold = isProse && !NOT_PROSE.test(lead) && !/^["'`]?(?: ?[=:(] ?\S|[の的의])/.test(rest);
+    const isSecret =
+      kind === 'password'
+        ? isShaped(value, lead) || (mayBeTold && isToldPassword(candidate, word))
+        : mayBeTold && isToldKey(candidate);
+    if (isSecret) take(end + lead.length, value);
   }
-  const phrase = isProse && kind === 'password' && passphraseIn(after, text.slice(start, end));
+  const phrase = isProse && kind === 'password' && passphraseIn(after, word);
   if (phrase) take(end + phrase.lead.length, phrase.value);
   const mayIntroduce =
     after.length < REACH_AFTER && (kind === 'password' || (isProse && !isSaidToBeHarmless('', after)));
@@ -106,39 +112,50 @@ function isLikely(value: string, kind: SecretKind): boolean {
   return (/^[\w+/=.~-]+$/.test(value) && isSecretValue(value, 'key', 'loose')) || isPasswordShaped(value);
 }
 
-function isTold({ value, lead, rest }: Candidate, kind: SecretKind): boolean {
-  if (NOT_PROSE.test(lead) || /^["'`]?(?: ?[=:(] ?\S|[の的의])/.test(rest)) return false;
-  const isLinked = endsInLink(lead) || isReplaced(rest, kind);
+function isToldKey({ value, lead, rest }: Candidate): boolean {
+  if (lead.length > 80 || isSaidToBeHarmless('', lead) || /[.!?] |。/.test(lead)) return false;
+  if (endsInLink(lead) || isReplaced(rest, 'key'))
+    return isLikely(value, 'key') || (isWordAndNumber(value) && CLAUSE_END.test(rest) && couldBePassword(value));
+  // Commits, digests and ids are common, so what is shaped like one must end the sentence.
+  const isCommonShape = /^(?:[\da-f]{40}|[\da-f]{64}|[\da-f-]{36})$/.test(value);
+  const isNear = isCommonShape ? lead.length <= 40 && CLAUSE_END.test(rest) : !/^(?:[a-z]+[_-].*|.{1,19})$/.test(value);
+  return isNear && !namesOwner(lead) && isLikely(value, 'key');
+}
+
+function isToldPassword({ value, lead, rest }: Candidate, mention: string): boolean {
   const endsClause = CLAUSE_END.test(rest);
-  if (kind !== 'password') {
-    // Commits, digests and ids are common, so what is shaped like one must be pointed at.
-    const isCommonShape = /^(?:[\da-f]{40}|[\da-f]{64}|[\da-f-]{36}|[a-z]+[_-].*|\w{1,19})$/.test(value);
-    const isNear = isLinked ? lead.length <= 60 : !isCommonShape && !namesOwner(lead);
-    return isNear && !isSaidToBeHarmless('', lead) && !/[.!?] |。/.test(lead) && isLikely(value, kind);
-  }
-  if (!isLinked) {
-    const isSetOff = endsClause || lead.length < 3 || (lead.length <= 60 && /^[^\d_-]{5,}\d{2,4}\W?$/.test(value));
+  if (!endsInLink(lead) && !isReplaced(rest, 'password')) {
+    const isSetOff = endsClause || lead.length < 3 || (lead.length <= 60 && isWordAndNumber(value));
     return isSetOff && !namesOwner(lead) && value.length >= 7 && /\D/.test(value) && couldBePassword(value);
   }
   if (couldBePassword(value)) return true;
-  // Among another script's words, a word in Latin letters is seldom part of the sentence.
-  const standsOut = OTHER_SCRIPT.test(lead.slice(-4)) && /^[a-z]{8,}$/.test(value);
-  return endsClause && /[^\s"']/.test(lead) && (standsOut ? isSecretValue(value, kind, 'told') : isMadeOfWords(value));
+  if (!endsClause) return false;
+  // One plain word is most often the end of the sentence, but not after a colon or among another script's words.
+  const standsOut = OTHER_SCRIPT.test(mention + lead) || (/^ ?: $/.test(lead) && rest === '');
+  return isMadeOfWords(value) || (standsOut && /^[a-z]+$/.test(value) && isSecretValue(value, 'password', 'told'));
 }
 
+function isWordAndNumber(value: string): boolean {
+  return /^[^\d_-]{5,}\d{2,4}\W?$/.test(value);
+}
+
+/** In lower case, and without the quote that opens the next word. */
 function lastWord(lead: string): string {
   return (
-    /[^\s"'`“„«*(]*(?=[\s"'`“„«*(]*$)/
-      .exec(lead.replaceAll(/(?<=\w)'(?=\w)/g, '’').slice(-30))?.[0]
-      .toLowerCase()
-      .replace('’', "'") ?? ''
+    lead
+      .slice(-30)
+      .replace(/[\s"'`“„«*(]+$/, '')
+      .split(/[\s"`“„«*(]/)
+      .at(-1)
+      ?.toLowerCase() ?? ''
   );
 }
 
 /** Whether `lead` ends in a sign or a word that introduces a value. */
 function endsInLink(lead: string): boolean {
   const word = lastWord(lead);
-  if (namesOwner(lead.replace(/[:：]\s*$/, '')) && /^\s*[,;，/]|[,;，] ?\S+ ?$/.test(lead)) return false;
+  // "On" is "is" in Finnish, where it directly follows the word for a password.
+  if (namesOwner(lead) && lead.length > word.length + 3) return false;
   return /(?:[:=：＝>→—–]|^-|[是为為成はをが는은을를]|คือ)[「『]?$/.test(word) || grammar().links.has(word);
 }
 
@@ -166,17 +183,16 @@ function pointsBack(rest: string): boolean {
 function passphraseIn(after: string, mention: string): Omit<Candidate, 'rest'> | undefined {
   const isPhrase = /phrase|fras|lause/i.test(mention);
   for (const phrase of after.matchAll(
-    /(?<=^ |[:：=]\s?|["'`“„«「『] ?| is |[^\0-\u036f] ?)[a-z\xdf-\xff]{3,12}(?: [a-z\xdf-\xff\d]{2,12}){2,}/g,
+    /(?<=^ |[:：=]\s?|["'`“„«「『] ?| is | be |[^\0-\u036f] ?)(?:[a-z\xdf-\xff]{3,12}(?: [a-z\xdf-\xff\d]{2,12}){2,}|[A-Z][a-z]{2,12}(?: [A-Z][a-z]{2,12}){2,}(?: \d{1,4})?)/g,
   )) {
     const lead = after.slice(0, phrase.index);
     const words = phrase[0].split(' ');
+    const joined = words.filter((word) => /\D/.test(word)).join('-');
     const rest = after.slice(endOf(phrase));
     const isQuoted = /["'`“„«「『] ?$/.test(lead) && /^ ?["'`”“»」』]/.test(rest);
     const isSetOff = isQuoted || (words.length >= 4 && CLAUSE_END.test(rest)) || OTHER_SCRIPT.test(mention);
-    const isSentence =
-      isQuoted || isPhrase ? !isSecretValue(phrase[0], 'password', 'quoted') : !isMadeOfWords(words.join('-'));
-    const isLinked =
-      endsInLink(lead) || (lead.length <= 3 && (isQuoted || (isPhrase && isMadeOfWords(words.join('-')))));
+    const isSentence = isQuoted || isPhrase ? !isSecretValue(phrase[0], 'password', 'quoted') : !isMadeOfWords(joined);
+    const isLinked = endsInLink(lead) || (lead.length <= 3 && (isQuoted || (isPhrase && isMadeOfWords(joined))));
     if (isSetOff && !isSentence && isLinked && lead.length <= 60 && !NOT_PROSE.test(lead))
       return { value: phrase[0], lead };
   }
@@ -190,7 +206,7 @@ const SHORT_MESSAGE = 300;
 export function findLonePassword(text: string, found: Span[]): void {
   if (found.length > 0 || text.length > SHORT_MESSAGE || /%[\dA-F]{2}/.test(text) || !/[A-Za-z\d][!@#$%&*]/.test(text))
     return;
-  for (const { 0: value, index } of text.matchAll(/(?<![!-~])[\w!@#$%&*^+-]{9,40}(?=[.,]?(?![!-~]))/g)) {
+  for (const { 0: value, index } of text.matchAll(/(?<![^\s"'`=])[\w!@#$%&*^+-]{9,40}(?=[.,]?(?![!#-&(-_a-~]))/g)) {
     const isChosen = /[A-Z]/.test(value) && /\d/.test(value) && /[!@#$%&*]/.test(value) && !/[@#][v\d]\d*$/.test(value);
     if (isChosen && isPasswordShaped(value)) found.push({ start: index, end: index + value.length, rule: 'password' });
   }

@@ -11,7 +11,7 @@ function surest(kinds: readonly (SecretKind | undefined)[]): SecretKind | undefi
 export function kindOfWords(text: string): SecretKind | undefined {
   const words = text.split(/[^\w.-]+/).map((word) => word.replace(/[_.-]?(?:input|field|box|txt)$/i, ''));
   const pairs = words.map((word, i) => (/^keys?$/i.test(word) ? `${words[i - 1] ?? ''} ${word}` : word));
-  return hasForeignPasswordWord(text) ? 'password' : surest(pairs.map(secretKindOf));
+  return hasForeignPasswordWord(text) || /\bPIN\b/.test(text) ? 'password' : surest(pairs.map(secretKindOf));
 }
 
 /** What is typed into the field of a form, or kept in the setting, that `label` describes or selects. */
@@ -19,7 +19,7 @@ export function kindOfLabel(label: string): SecretKind | undefined {
   const isOtherField = /e-?mail(?![\W_]*(?:pass|api|token))|user ?name|hint|search|policy|length|strength|label/i.test(
     label,
   );
-  return isOtherField ? undefined : kindOfWords(label);
+  return isOtherField && !/^password (?:field|input|text)/i.test(label) ? undefined : kindOfWords(label);
 }
 
 /** Fields whose own names say nothing of what they hold. */

@@ -9,7 +9,7 @@ const PASSWORD_IN_OTHER_SCRIPTS =
 const KEY_IN_LATIN =
   'schlüssel|schluessel|geheimnis|zugangsdaten|clave|llave|chave|chiave|clé|clef|jeton|segredo|segreto|credencia|credenzial|identifiants|sleutel|nyckel|nøkkel|nøgle|avain|klucz|klíč|kľúč|kulcs|cheia|anahtar|kunci|khóa|khoá';
 const KEY_IN_OTHER_SCRIPTS =
-  'ключ|токен|секрет|κλειδί|מפתח|טוקן|مفتاح|رمز|توكن|کلید|توکن|कुंजी|टोकन|টোকেন|คีย์|โทเค็น|密钥|秘钥|密鑰|金鑰|令牌|權杖|凭证|憑證|キー|トークン|シークレット|鍵|認証情報|키|토큰|시크릿';
+  '(?<![а-я])ключ|токен|секрет|κλειδί|מפתח|טוקן|مفتاح|رمز|توكن|کلید|توکن|कुंजी|टोकन|টোকেন|คีย์|โทเค็น|密钥|秘钥|密鑰|金鑰|令牌|權杖|凭证|憑證|キー(?!ボード|ワード)|トークン|シークレット|鍵|認証情報|(?<!쿠)키(?!보드|워드)|토큰|시크릿';
 
 /** For the sweep, which finds other scripts by their characters. */
 export const WORDS_IN_LATIN = `${PASSWORD_IN_LATIN}|${KEY_IN_LATIN}`;
@@ -37,7 +37,7 @@ export const grammar = lazy(() => ({
   pointers: wordSet('is as for als ist como es é comme est come è som jako как это olarak sebagai làm là'),
   /** Words before the name of an account, a machine or another thing that a password belongs to. */
   owners: wordSet(
-    `for of in at on by user username account login role host server database db branch commit ticket issue version für
+    `for of in at on by user username account login role host server database db branch commit ticket issue version since seit depuis desde für
     von im bei benutzer nutzer de del du des pour dans sur usuario usuário utilisateur utente di do da voor van gebruiker
     för dla użytkownika untuk cho của для от в пользователя пользователь логин`,
   ),

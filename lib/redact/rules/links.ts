@@ -33,7 +33,7 @@ export function links(): readonly Link[] {
     [
       ' ',
       'setting',
-      raw`["']? (?<=(?:\b(?:set|SET|setx|setenv|[cC]onfig) (?:--?\w{1,10} ){0,2}|\b(?:HSET|hset|write) \S{1,80} )["']?[\w:/.-]{0,80}[_:.A-Z-][\w-]{2,30}["']? )(?=["']|\S{1,200}(?:\r?$| -| &&| [|;>]))(?!-)`,
+      raw`["']? (?<=(?:\b(?:set|SET|put|setx|setenv|[cC]onfig) (?:--?\w{1,10} ){0,2}|\b(?:HSET|hset|write) \S{1,80} )["']?[\w:/.-]{0,80}(?:[_:./A-Z-][\w-]{2,30}|requirepass)["']? )(?=["']|\S{1,200}(?:\r?$| -| &&| [|;>]))(?!-)`,
     ],
     ['||', 'never', raw`["'\])]{0,2} \|\| `],
     ['?', 'never', raw`["'\])]{0,2} \?[?:] `],
@@ -76,6 +76,8 @@ export function links(): readonly Link[] {
     ['REG_', 'setting', raw` {1,20}REG_SZ {1,20}`],
     // A part of a multipart form
     ['"', 'setting', raw`\]?"(?<=; name="[\w.[\]-]{1,80}")${NEXT_LINE}${NEXT_LINE}`],
+    // A name and its value on lines of their own
+    ['\n', 'loose', raw`(?<=^${GUTTER}[\w/.:-]{4,80})${NEXT_LINE}(?=\S{8,200}\r?$)`],
     // The one column of a query's result
     ['---', 'loose', raw`[ |]{0,80}${NEXT_LINE}[-+]{4,200}${NEXT_LINE}(?:\| )?(?=\S{1,200}[ |]{0,80}\r?$)`],
     // A row of settings: smtp_password,… and (7, 'smtp_password', '…')

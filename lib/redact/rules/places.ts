@@ -9,7 +9,7 @@ import type { SecretKind } from './names.ts';
  */
 export type PositionRule = readonly [
   rule: string,
-  kind: SecretKind | 'maybe-password' | 'password-shaped' | 'certain' | 'by-command' | 'by-field',
+  kind: SecretKind | 'maybe-password' | 'chosen' | 'password-shaped' | 'certain' | 'by-command' | 'by-field',
   triggers: string,
   pattern: string,
 ];
@@ -29,7 +29,7 @@ const PARTS: Readonly<Record<string, string>> = {
   /** An argument of a call, with its comma. */
   argument: `(?:(?:"[^"\\n]{0,200}"|'[^'\\n]{0,200}'|[$\\w]{1,30}), ?)`,
   /** A word of a command that stores or uses what it reads. */
-  stores: `(?<![\\w/.])(?:add|put|set|create|insert|store|update|login|encrypt\\w{0,7}|\\w{0,3}passwd|unlock|kinit|passphrase-fd)\\b`,
+  stores: `(?<![\\w/.])(?:add|put|set|create|insert|store|update|login|encrypt\\w{0,7}|\\w{0,3}passwd|unlock|kinit|passphrase-fd|cryptsetup|base64)\\b`,
   gutter: GUTTER,
 };
 
@@ -137,7 +137,7 @@ export function places(): readonly PositionRule[] {
       'secret',
       'by-command',
       'echo |printf ',
-      `\\w{4,6} (?:-\\w{1,2} |["']?%s(?:\\\\n)?["']? )?<word> ?\\|(?= ?(?:\\\\\\r?\\n)?[^\\n|]{0,100}?<stores>)`,
+      `\\w{4,6} (?:-\\w{1,2} |["']?%s(?:\\\\n)?["']? (?:<quoted> )?)?<word> ?\\|(?= ?(?:\\\\\\r?\\n)?[^\\n|]{0,100}?<stores>)`,
     ],
     ['secret', 'by-command', '<<<', `(?<=<stores>[^\\n|]{0,200})<<< ?<word>`],
     [
@@ -155,7 +155,7 @@ export function places(): readonly PositionRule[] {
     ['password', 'maybe-password', ' value=', `(?<=vault (?:kv put|write) [^\\n]{1,200}) value=<word>`],
     password('base64', `(?<=echo -n ["']?((?=\\S{0,40}\\d)(?=\\S{0,40}[!@#%&*])[^\\s"':]{8,60})["']? ?\\| ?)base64`),
     argument(
-      'vault login|operator unseal|cargo login|bw unlock|reset-admin-password|encrypt_string|add-authtoken|ngrok authtoken|mkpasswd|caddy hash-password',
+      'vault login|operator unseal|cargo login|bw unlock|reset-admin-password|encrypt_string|add-authtoken|ngrok authtoken|mkpasswd|cli AUTH|cli auth',
       0,
     ),
     argument(
@@ -165,7 +165,10 @@ export function places(): readonly PositionRule[] {
     argument('mosquitto_passwd|admin user add|-setairportnetwork|prosodyctl register|ejabberdctl register', 2),
     flag('mysqladmin|nmcli', '(?:password|wifi-sec.psk) '),
     flag('xfreerdp|cmdkey|schtasks|signtool', '/(?:p|pass|[rR][pP])[: ]'),
-    flag('security import|security create-keychain|psexec|PsExec|evil-winrm|smbpasswd|useradd|clickhouse', '-[pP] '),
+    flag(
+      'security import|security create-keychain|psexec|PsExec|evil-winrm|smbpasswd|useradd|clickhouse|supabase ',
+      '-[pP] ',
+    ),
     password('pass:', `(?<=-pass(?:in|out|word)? ["']?)pass:<bare>`),
     password(
       'htpasswd',
@@ -175,6 +178,7 @@ export function places(): readonly PositionRule[] {
     password('net user ', `net user \\S{1,60} (?![/*])<word>`),
     password('SETUSER|setuser', `\\w{7}(?<=(?:ACL|acl) \\w{7})[^\\n]{1,200}? ["']?><bare>`),
     password('SHA |MD5 |AES |DES ', `(?<=createUser [^\\n]{1,200})\\w{3} <word>`),
+    ['password', 'chosen', '-u |-U ', `(?<=\\s)(?<!mysql[^\\n]{0,200})-\\w [\\w.@-]{1,60} -[pP] ?<word>`],
     // Any other program that is given an account and then what can only be its password
     [
       'password',
@@ -244,7 +248,7 @@ export function places(): readonly PositionRule[] {
     ],
     password('Credentials(', `Credentials\\(<argument>{3}<quoted>`),
     // After the name of an account
-    ['password', 'password-shaped', ' / ', `(?<=@[\\w.-]{3,60}\\x60?|admin\\w{0,10}\\x60?) / \\x60?<bare>(?<![.,])`],
+    ['password', 'chosen', ' / ', `(?<=@[\\w.-]{3,60}\\x60?|(?:admin\\w{0,10}|root)\\x60?) / \\x60?<bare>(?<![.,])`],
     [
       'password',
       'maybe-password',
@@ -296,7 +300,14 @@ export function places(): readonly PositionRule[] {
       'pp password|pp Password|APP_PASS',
       `[\\w ]{8,16}(?::| is|=) ?["']?((?:[a-z]{4} ){3}[a-z]{4})(?=["'.]|$)`,
     ],
-    password('PIN', `\\bPIN(?: is |: ?|=| code is )(\\d{4,12})\\b`),
+    password('PIN', `\\bPIN(?:[ -][^\\s\\d]{1,12}){0,4}?(?:[:=：は是] ?| )(\\d{4,12})\\b`),
+    [
+      'password',
+      'chosen',
+      'log in|Log in|login|Login|sign in|Sign in',
+      `[\\w ]{5,7} (?:[^\\n]{1,40} )?(?:as|with|using) \\x60?[\\w.@+-]{2,60}\\x60? (?:and|with|using) \\x60?<bare>(?<![.,])`,
+    ],
+    ['password', 'chosen', 'admin and |root and ', `\\w{4,5} and <bare>(?= to (?:log|sign|connect))`],
     [
       'recovery-phrase',
       'password',

@@ -14,7 +14,7 @@ const PRINTERS = `
   gcloud: versions access, print-access-token|print-identity-token|print-refresh-token|get-key-string, kms decrypt
   doctl: auth token, registry docker-config
   oci: secret-bundle get
-  kubectl oc k microk8s: get secret|secrets -o|--output|--template, create token, view-secret, whoami -t|--show-token
+  kubectl oc k microk8s: get secret|secrets yaml|json|jsonpath|go-template|--template, create token, view-secret, whoami -t|--show-token
   kubectl oc k microk8s: extract secret, config view --raw
   kubeadm: token create|generate
   argocd: initial-password|generate-token
@@ -89,6 +89,8 @@ function printsSecret(words: readonly string[]): boolean {
     return namesSecret(/^\$\{?(?:env:)?(\w+)\}?$/.exec(rest.at(-1) ?? '')?.[1]) && !rest.at(-2)?.includes(' ');
   if (/^(?:python|node|ruby)/.test(program))
     return /secrets\.token_\w+\(|generate_key\(|get_random_secret_key\(|log\(.{0,30}randomBytes\(/.test(rest[1] ?? '');
+  if (/^(?:psql|mysql|mariadb|sqlite3|sqlcmd)$/.test(program))
+    return rest.some((word) => namesSecret(/^select (\w+) from /i.exec(word)?.[1]));
   const args = rest.flatMap((word) => (word.startsWith('-') ? word.split(/=|(?<=^-o)(?=\w)/, 2) : word));
   if (usesOf(program).some((use) => isUse(use, args))) return true;
   const asking = args.findIndex((word) => ASKS_FOR_VALUE.test(word));
@@ -105,8 +107,8 @@ function isUse(use: Use, args: readonly string[]): boolean {
 function fits(choice: string, word: string, args: readonly string[]): boolean {
   if (choice === 'NAME') return namesSecret(word);
   if (choice === 'PATH') return args.length === 1 && word.includes('/');
-  // As in secret/db, which names a kind and one of that kind.
-  return word === choice || word.startsWith(`${choice}/`);
+  // As in secret/db and jsonpath={.data}.
+  return word.split(/[/=]/, 1)[0] === choice;
 }
 
 function namesSecret(word: string | undefined): boolean {

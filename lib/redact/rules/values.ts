@@ -72,13 +72,14 @@ function isNameOfSecret(value: string, kind: SecretKind): boolean {
   return (
     !isChosen &&
     (isDeployed ||
-      parts.some((part) => /^(?:secrets?|passwords?|credentials?|creds|keys?|tokens?|tls|certs?|auth)$/.test(part)))
+      parts.some((part) =>
+        /^(?:secrets?|pass(?:words?)?|latest|credentials?|creds|keys?|tokens?|tls|certs?|auth)$/.test(part),
+      ))
   );
 }
 
 /** Whether `value` is what a form calls the field, in any language. */
 function isLabel(value: string): boolean {
-  if (/^[\x20-\x7e]*$/.test(value) && value.length < 5) return false;
   return !/\d|[!@#$%&*]./.test(value) && (/[^\0-\u024f]/.test(value) || hasForeignPasswordWord(value));
 }
 
@@ -130,7 +131,7 @@ export function isPasswordShaped(value: string): boolean {
 
 /** Names of things that are spoken of along with passwords, and have a digit all the same. */
 const TECHNICAL =
-  /^(?:[A-Z]{2,10}-\d+|[A-Z\d_-]{1,7}|[\da-f]{7,12}|[\da-f]{40}|\d+[A-Za-z]+|[#v]?\d[\d.x]*\D\d*|[a-z]\d{2,3}[a-z]\w*)$|^(?:postgres|pg|mysql|node|python|php|java|ubuntu|win|windows|ipv|tls|ssl|http|ec|es|wpa|rsa|bcrypt|ed|iso|pkcs|auth|log|line|step|user|ntlm|sqlite|x)v?-?\d{1,5}[a-z]{0,2}$|(?:^|[_-])(?:db|prod|staging|stage|dev|web|api|app|srv|server|node|host|east|west|sha\d*|password|hash)(?:[_-]|\d*$)/;
+  /^(?:[A-Z]{2,10}-\d+|[A-Z\d_-]{1,7}|[\da-f]{7,12}|[\da-f]{40}|\d+[A-Za-z]+|[#v]?\d[\d.x]*\D\d*|[a-z]\d{2,3}[a-z]\w*)$|^(?:postgres|pg|mysql|node|python|php|java|ubuntu|win|windows|ipv|tls|ssl|http|ec|es|wpa|rsa|bcrypt|ed|iso|pkcs|auth|log|line|step|user|ntlm|sqlite|n?varchar|iphone|release|sprint|x)v?-?\d{1,5}[a-z]{0,2}$|(?:^|[_-])(?:db|prod|staging|stage|dev|web|api|app|srv|server|node|host|east|west|sha\d*|password|hash)(?:[_-]|\d*$)/;
 
 const ALGORITHM =
   /(?:^|[^a-z])(?:pbkdf|sha-?\d|argon2|aes-?\d|[bs]crypt|hmac|md5|utf-?\d|base64|oauth|[hre]s256|chacha20)/i;
@@ -142,13 +143,16 @@ export function couldBePassword(value: string): boolean {
   return !isTechnical && isSecretValue(value, 'password', 'loose');
 }
 
+const SOFTWARE =
+  /^(?:pass|secret|auth|crypt|(?:react|vue|hook|form|core|[jt]s|code|plugin|lib|utils?|service|manager|client|store|side)$)/;
+
 /** Whether `value` is three or more words that are joined into a passphrase, and make no sentence or name. */
 export function isMadeOfWords(value: string): boolean {
   if (!/^[A-Za-z][a-z\xdf-\u024f]{2,}(?:(?:[-_.+][A-Za-z]|[A-Z])[a-z\xdf-\u024f]+){2,}$/.test(value)) return false;
-  if (/^[a-z]+[A-Z_.]/.test(value) || isStandIn(value) || TECHNICAL.test(value)) return false;
+  if (/^[a-z]+[A-Z_]|^\w+\.\w+\.\w+$/.test(value) || isStandIn(value) || TECHNICAL.test(value)) return false;
   const words = wordsOf(value);
   const isPlain = (word: string): boolean =>
-    plainWords().has(word) || grammar().fillers.has(word) || /^pass|^secret/.test(word);
+    plainWords().has(word) || grammar().fillers.has(word) || SOFTWARE.test(word);
   return !words.some(isPlain) && !/(?:ed|ly)$/.test(words[0] ?? '');
 }
 
@@ -209,7 +213,7 @@ function isSentence(value: string): boolean {
 }
 
 const ADJECTIVE =
-  /(?:ed|ing|ly|ble|ive|[oa]ry|[ea]nt|al|ous|ful|less|ic|ure|[ae]te|ect|en|own|ere|ext|ion|ase|ar|ique|ble)$/;
+  /(?:ed|ing|ly|ble|ive|[oa]ry|[ea]nt|al|ous|ful|less|ic|ure|[ae]te|ect|en|own|ere|ext|ion|ase|ar|ique|oire|ori[ao]|[ai]d[ao]|ect[ao]|lich|ig|chain|storage)$/;
 
 /** A password with no digit or symbol, which has to be told from a variable, a type, a label or a resource's name. */
 function isWordPassword(value: string, kind: SecretKind, form: Form): boolean {
@@ -219,6 +223,8 @@ function isWordPassword(value: string, kind: SecretKind, form: Form): boolean {
   if (value.length >= 20 && form !== 'told' && parts.length > value.length / 3.5) return true;
   if (/^(?:password|secret)s?$/i.test(value) || /[:?]$/.test(value)) return false;
   if (form === 'setting') return !value.includes('/');
+  // One word with a capital is a label, in whatever language.
+  if (/^[A-Z\xc0-\xde][a-z\xdf-\u024f]+$/.test(value)) return false;
   if (form === 'told')
     return kind === 'password' && (isMadeOfWords(value) || (/^[a-z]{8,}$/.test(value) && !ADJECTIVE.test(value)));
   if (parts.length > 1 && parts.some((word) => /^(?:password|passwd|pwd|credentials?|token|key|tls|name)$/.test(word)))
