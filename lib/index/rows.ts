@@ -5,6 +5,7 @@ import { hashOfKey, isDistinctive } from '../evidence/keys.ts';
 import { checkpointOf } from '../model/checkpoint.ts';
 import type { Session } from '../model/session.ts';
 import type { Summary } from '../model/summary.ts';
+import { isEdit } from '../model/turn.ts';
 import { reasonsOf } from '../reasons/reasons.ts';
 import { usageItemsOf, type SourcedItem } from '../usage/items.ts';
 import { subtotalsOf } from '../usage/subtotals.ts';
@@ -57,7 +58,7 @@ function turnTables({ turns }: Session, itemKeys: ItemKeys): Record<string, Rows
       key: itemKeys.get(prompt?.id ?? '') ?? null,
       at: steps[0]?.event.at ?? null,
       ended_at: steps.at(-1)?.event.at ?? null,
-      is_editing: calls.some(({ view }) => view.edits.length > 0),
+      is_editing: calls.some(isEdit),
     })),
     reasons: reasonsOf(turns).map((reason) => ({ number: reason.turn, reason: JSON.stringify(reason) })),
     files: Array.from(new Set(turns.flatMap(({ files }) => files)), (path) => ({ path })),

@@ -37,6 +37,11 @@ export interface Turn {
 
 export type ViewTool = (agent: string, tool: ToolCall) => ToolView;
 
+/** Whether a tool changed a file here. */
+export function isEdit(step: Step): boolean {
+  return step.tool !== undefined && !step.tool.failed && step.view.edits.length > 0;
+}
+
 export function turnsOf(timeline: readonly SessionEvent[], viewTool: ViewTool): Turn[] {
   const prompts = timeline.filter(({ kind }) => kind === 'prompt');
   const wasClockSetBack = prompts.some(({ at }, index) => at < (prompts[index - 1]?.at ?? at));

@@ -1,5 +1,5 @@
 import { saysSomething, withoutBoilerplate } from '../model/gist.ts';
-import type { Turn } from '../model/turn.ts';
+import { isEdit, type Turn } from '../model/turn.ts';
 import { explanationIn } from './outcome.ts';
 import { paragraphsOf, quote } from './paragraphs.ts';
 import { chosenIn, endsInOffer, proposalIn } from './proposal.ts';
@@ -7,6 +7,7 @@ import type { Quote } from './reason.ts';
 
 /** A longer prompt gives a reason of its own, however it starts. */
 const ANSWER_LENGTH = 90;
+const ERRAND_LENGTH = 60;
 
 /** A shorter statement of the agent's is no reason. */
 const STATEMENT_LENGTH = 60;
@@ -21,6 +22,9 @@ const POINTING =
 /** The routine next step of the work under way. */
 const ROUTINE =
   /^\W*(?:\w+\W+){0,3}(?:continue|carry on|keep going|resume|commit|push|try again|retry)\b|^\W*(?:继续|続けて)/i;
+
+/** A request that leaves it to the agent to find out what is wrong. */
+const ERRAND = /^\/\S+|\b(?:fail\w*|lint\w*|errors?|broken|feedback|(?:pr|review|unresolved|new|more|bot|copilot) (?:comments?|nit\w*))\b/i;
 
 /**
  * What a turn set out to do, in the words of its prompt or, if that only answers the agent, of what it answers.
@@ -37,24 +41,26 @@ export function intentOf(turn: Turn, before: Turn | undefined, carried: Quote | 
   const isAssent = ASSENT.test(prompt);
   const isRoutine = ROUTINE.test(prompt) && (prompt.length <= 40 || !saysSomething(prompt));
   if (!isAssent && !isRoutine && saysSomething(prompt) && !(prompt.length <= 40 && POINTING.test(prompt))) {
-    return prompt.startsWith('/') && !prompt.includes(' ') ? (openingOf(turn) ?? own) : own;
+    return (ERRAND.test(prompt) && prompt.length <= ERRAND_LENGTH && diagnosisOf(turn)) || own;
   }
   const accepted = before && !isRoutine ? proposalOf(before) : undefined;
-  return accepted ?? carried ?? openingOf(turn) ?? own;
+  return accepted ?? carried ?? diagnosisOf(turn) ?? own;
 }
 
 /** A turn that edited files and offers nothing more has reported its work, and proposed none. */
 function proposalOf(turn: Turn): Quote | undefined {
   const reply = lastWordsOf(turn);
-  const hasEdited = turn.calls.some(({ view }) => view.edits.length > 0);
+  const hasEdited = turn.calls.some(isEdit);
   const isProposal = endsInOffer(reply) || (!hasEdited && reply.length >= STATEMENT_LENGTH);
   return isProposal ? quoteOf(turn, proposalIn(reply)) : undefined;
 }
 
-/** What the agent said that it found or would do, for a prompt that gives no reason and has none before it. */
-function openingOf(turn: Turn): Quote | undefined {
-  const statements = turn.replies.map(({ text = '' }) => explanationIn(text));
-  return quoteOf(turn, statements.find(({ length }) => length >= STATEMENT_LENGTH) ?? '');
+/** What the agent said that it had found, before its first edit. */
+function diagnosisOf(turn: Turn): Quote | undefined {
+  const firstEdit = turn.steps.findIndex(isEdit);
+  const early = new Set(turn.steps.slice(0, Math.max(0, firstEdit)).map(({ event }) => event));
+  const statements = turn.replies.filter((reply) => early.has(reply)).map(({ text = '' }) => explanationIn(text));
+  return quoteOf(turn, statements.findLast(({ length }) => length >= STATEMENT_LENGTH) ?? '');
 }
 
 function lastWordsOf({ replies }: Turn): string {

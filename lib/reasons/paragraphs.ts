@@ -5,15 +5,17 @@ export const QUOTE_LENGTH = 600;
 const READ_LENGTH = 30_000;
 
 const FENCE = /^\s*(?:```|~~~)/;
-const NO_PROSE = /^\s*(?:\||[-*_─=]{3,}\s*$|`?[★─])/;
+const NO_PROSE = /^\s*(?:[-*_─=]{3,}\s*$|`?[★─])/;
+const TABLE_RULE = /^\s*\|[-:| ]+$/;
 const GAP = '…';
 
-/** The paragraphs of Markdown. A `…` stands for each block of code, table or rule. */
+/** The paragraphs of Markdown. A `…` stands for each block of code and each rule. */
 export function paragraphsOf(markdown: string): string[] {
   let isCode = false;
   const lines = markdown
     .slice(0, READ_LENGTH)
     .split(/\r?\n/)
+    .filter((line) => !TABLE_RULE.test(line))
     .map((line) => {
       const isFence = FENCE.test(line);
       if (isFence) isCode = !isCode;

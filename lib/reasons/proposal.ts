@@ -1,4 +1,4 @@
-import { paragraphsOf, quote, QUOTE_LENGTH } from './paragraphs.ts';
+import { paragraphsOf, quote, QUOTE_LENGTH, shortened } from './paragraphs.ts';
 
 /** The start of a list's item, or of a numbered heading: `2.`, `### Option B:`, `**Issue #3 -`. */
 const ITEM =
@@ -6,7 +6,7 @@ const ITEM =
 const HEADING = /^#{1,6} /;
 
 const LABEL =
-  /(?<![\w.:/-])#?(\d{1,2})(?![\w/-]|\.\d)|\b(?:option|approach|with|do) ([b-e]|a(?! \w))\b|^\W*([a-e])\W*$/gi;
+  /(?<![\w.:/-]|\ball (?:the )?)#?(\d{1,2})(?![\w/-]|\.\d)|\b(?:option|approach|with|do) ([b-e]|a(?! \w))\b|^\W*([a-e])\W*$/gi;
 const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth'];
 const ORDINAL = new RegExp(`\\b(${ORDINALS.join('|')})(?: one| option| approach|\\W*$)`, 'gi');
 
@@ -19,9 +19,14 @@ export function chosenIn(reply: string, prompt: string): string {
     ...Array.from(prompt.matchAll(ORDINAL), ([, word = '']) => String(ORDINALS.indexOf(word.toLowerCase()) + 1)),
   ]);
   if (labels.size === 0) return '';
-  const lines = paragraphsOf(reply).join('\n\n').split('\n');
+  const paragraphs = paragraphsOf(reply);
+  const lines = paragraphs.join('\n\n').split('\n');
   const items = [...labels].map((label) => itemOf(lines, label)).filter(({ length }) => length > 0);
-  return items.map((item) => quote(item, QUOTE_LENGTH / items.length)).join('\n…\n');
+  const chosen = items.map((item) => quote(item, QUOTE_LENGTH / items.length));
+  // A short item seldom says what it is a choice about.
+  const [lead = ''] = paragraphs;
+  const needsLead = chosen.length > 0 && chosen.join('').length < QUOTE_LENGTH / 4 && !lead.split('\n').some((line) => ITEM.test(line));
+  return [...(needsLead ? [shortened(lead, QUOTE_LENGTH / 3)] : []), ...chosen].join('\n…\n');
 }
 
 /** Whether a reply ends by asking something or offering to do it. */

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Session } from '../model/session.ts';
 import type { SessionEvent } from '../model/timeline.ts';
-import type { Step } from '../model/turn.ts';
+import { isEdit, type Step } from '../model/turn.ts';
 import { costOf } from './prices.ts';
 import type { UsageItem } from './subtotals.ts';
 
@@ -48,7 +48,7 @@ export function usageItemsOf({ summary, turns }: Pick<Session, 'summary' | 'turn
       tokens: event.tokens,
       cost: kind === 'call' ? costOf(model, event) : null,
       tool: step.tool?.name,
-      edited: step.tool && !step.tool.failed && step.view.edits.length > 0 ? event.files : undefined,
+      edited: isEdit(step) ? event.files : undefined,
     };
   });
 }
