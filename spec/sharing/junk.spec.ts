@@ -45,7 +45,7 @@ test('a session with junk is pulled with a warning, indexed once, and not passed
   assert.equal(changes(pulled), ['good new', 'junk new']);
   assert.match(pulled.problems[0], /session junk: .* line 1 is not a valid record/);
   assert.equal([await a.prompts('junk'), await toReadAgain(a)], [['hello'], []]);
-  const pushed = await a.push({ remote: crew.make('other.git', '--bare').dir });
+  const pushed = await a.push({ remote: crew.make('other.git', '--bare').dir, ids: ['good', 'junk'] });
   assert.equal(changes(pushed), ['good new']);
   assert.match(pushed.failed[0].reason, 'lines that are no records');
 });
