@@ -9,7 +9,7 @@ import { sandbox } from '../support/sandbox.ts';
 const SETTINGS = `
 [blame]\nignoreRevsFile = missing\nshowEmail = true
 [color]\nui = always\nremote = always\npush = always\ngrep = always
-[core]\nfsmonitor = ../meddle\nquotePath = false\nabbrev = 4
+[core]\nfsmonitor = ../meddle\nquotePath = false\nabbrev = 4\nattributesFile = ../attributes
 [diff]\norderFile = missing\nexternal = ../meddle\nnoprefix = true\nrenameLimit = 1\nalgorithm = patience
 [grep]\npatternType = perl\nlineNumber = true
 [hook "meddle"]\nevent = reference-transaction\ncommand = ../meddle
@@ -43,6 +43,7 @@ test("the user's git settings and variables change no answer, fail no command an
   const ask = (asker) => Promise.all(commands.map((command) => asker.json('agent', ...command)));
   const before = await ask(project);
   project.write('../meddle', '#!/bin/sh\ntouch "$HOME/meddled"; exit 1\n');
+  project.write('../attributes', '*.txt -diff\n');
   chmodSync(project.path('../meddle'), 0o755);
   project.write('.git/config', project.read('.git/config') + SETTINGS);
   rmSync(project.path('.git/libra/cache'), { recursive: true });

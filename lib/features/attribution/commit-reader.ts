@@ -34,6 +34,8 @@ const MAX_FILE_BYTES = 8 * 1024 * 1024;
 /** The lines around a change help to tell which write it came from. */
 const DIFF = ['-p', '-M', '-U8', '--no-ext-diff', '--no-textconv', '--ignore-submodules'];
 const SETTINGS = ['-c', `core.bigFileThreshold=${MAX_FILE_BYTES}`, '-c', 'diff.suppressBlankEmpty=false'];
+/** A user's own attributes may mark text as `-diff`. Only a diff of the work tree needs them, for line ends. */
+const NO_USER_ATTRIBUTES = ['-c', 'core.attributesFile=/dev/null'];
 
 /** Reads commits and what they changed. */
 export class CommitReader {
@@ -99,7 +101,7 @@ export class CommitReader {
 
   async #diff(commits: readonly Commit[], options: readonly string[], pathspecs: readonly string[]): Promise<string> {
     const input = commits.map(({ oid, parent }) => `${parent ? `${oid} ${parent}` : oid}\n`).join('');
-    const args = [...SETTINGS, 'diff-tree', '--stdin', '--root', ...options, '--', ...pathspecs];
+    const args = [...SETTINGS, ...NO_USER_ATTRIBUTES, 'diff-tree', '--stdin', '--root', ...options, '--', ...pathspecs];
     return input === '' ? '' : git(this.#repository, args, { input });
   }
 
