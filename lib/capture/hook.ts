@@ -18,6 +18,7 @@ import { builtin } from '../support/builtins.ts';
 import type { Invocation } from '../support/environment.ts';
 import { relativeToRoots } from '../text/paths.ts';
 import { repositoryAt, repositoryOfSession, type HookDirectories } from './placement.ts';
+import { safePrints } from './privacy/prints.ts';
 import { answerProbe, PROBE_VARIABLE, tryJournal } from './probe.ts';
 import { stamp } from './stamp.ts';
 
@@ -96,7 +97,8 @@ function isWanted(agent: Agent, repository: Repository): boolean {
 function journal(call: HookCall, reading: HookReading, repository: Repository, session: SessionKey): number {
   const { verb, at } = call;
   const transcripts = reading.transcripts.flatMap((path) => (path ? resolve(reading.cwd ?? call.cwd, path) : []));
-  const run: HookRun = { verb, at, roots: rootsOf(repository, reading.cwd), transcripts };
+  const run: HookRun = { verb, at, roots: rootsOf(repository, reading.cwd), transcripts, cwd: reading.cwd };
+  const found = new Set<string>();
   let records: RedactedEvent[] = [];
   try {
     const context = {
@@ -104,11 +106,12 @@ function journal(call: HookCall, reading: HookReading, repository: Repository, s
       source: 'hook' as const,
       roots: run.roots,
       redactor: redactorFor(repository.workTree, call.env),
+      found,
     };
     records = reading.drafts.map((draft) => stamp(withHead(draft, repository), context, at));
   } finally {
     // Even with no records, the run leads a later seal to the transcript, and the turn gets its snapshot.
-    appendToJournal(repository, session, run, records);
+    appendToJournal(repository, session, { ...run, secrets: safePrints(session, found) }, records);
     if (verb !== 'tool-use') startSealer(call, repository, session, momentOf(reading.drafts));
   }
   return records.length;

@@ -5,6 +5,7 @@ import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
 import type { Infer } from '../model/schema.ts';
 import { isTombstone } from '../model/summary.ts';
+import type { JournalEntry } from '../store/journal-reader.ts';
 import { stemOf } from '../store/layout.ts';
 import { localPath, readLocal } from '../store/local.ts';
 import type { SessionRef, TraceStore } from '../store/trace-store.ts';
@@ -32,6 +33,8 @@ const ProgressFile = v.object({
   roots: v.array(v.string()),
   /** Of the secrets that the session's seals have known. */
   secrets: v.optional(v.array(Fingerprint)),
+  /** The ids of the transcripts' events in which a secret was first found. */
+  secretEvents: v.optional(v.array(v.string())),
 });
 type ProgressFile = Infer<typeof ProgressFile>;
 
@@ -61,14 +64,30 @@ export async function loadProgress(
   // If the ref has lost what was sealed, the transcripts are read again from their start.
   const present = new Set(stored.segments);
   const isIntact = saved && (stored.generation > saved.generation || saved.segments.every((oid) => present.has(oid)));
-  const { cursors = {}, reader, roots = [], secrets } = saved ?? {};
-  return { ...stored, cursors: isIntact ? cursors : atStart(cursors), reader, roots, secrets };
+  const { cursors = {}, reader, roots = [], secrets, secretEvents } = saved ?? {};
+  return { ...stored, cursors: isIntact ? cursors : atStart(cursors), reader, roots, secrets, secretEvents };
 }
 
 /** A new version of a reader starts each transcript again, to mend what the old one stored. */
 export function forSource(progress: Progress, source: TranscriptSource | undefined): Progress {
   if (!source || source.reader === progress.reader) return progress;
   return { ...progress, cursors: atStart(progress.cursors), reader: source.reader };
+}
+
+/** Adds the places that new hook runs, or the caller, lead to. */
+export function withRuns<Places extends Pick<Progress, 'cursors' | 'roots'>>(
+  progress: Places,
+  entries: readonly JournalEntry[],
+  transcripts: readonly string[],
+): Places {
+  const runs = entries.flatMap(({ run }) => run ?? []);
+  const cursors = { ...progress.cursors };
+  for (const path of [...runs.flatMap((run) => run.transcripts), ...transcripts]) cursors[path] ??= null;
+  return {
+    ...progress,
+    cursors,
+    roots: [...new Set([...runs.toReversed().flatMap(({ roots }) => roots), ...progress.roots])],
+  };
 }
 
 function atStart(cursors: Progress['cursors']): Progress['cursors'] {

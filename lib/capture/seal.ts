@@ -1,6 +1,7 @@
 import { sourceOf } from '../agents/registry.ts';
+import { IgnoredFiles } from '../git/ignored.ts';
 import { reftableHead } from '../git/reftable-head.ts';
-import { findRepository, workTreesOf, type Repository } from '../git/repository.ts';
+import { findRepository, type Repository } from '../git/repository.ts';
 import { hasCode, LibraError } from '../model/errors.ts';
 import type { RedactedEvent, SessionKey } from '../model/event.ts';
 import { summaryOf } from '../model/tally.ts';
@@ -12,12 +13,11 @@ import { logFailure } from '../store/failure-log.ts';
 import { dropFromJournal, listJournal, readJournalFile, type JournalEntry } from '../store/journal-reader.ts';
 import { withSessionLock } from '../store/lock.ts';
 import type { TraceStore } from '../store/trace-store.ts';
-import { withEarlierSecrets } from './agent-secrets.ts';
 import { authorRecords } from './author.ts';
-import { newJournalRecords } from './journal-records.ts';
 import { HistoryNeeded, Deduplicator } from './deduplicate/deduplicator.ts';
-import { dropProgress, forSource, loadProgress, saveProgress, type Progress } from './progress.ts';
-import { readTranscripts } from './transcript/read.ts';
+import { gather } from './gather.ts';
+import { removeFromStored } from './privacy/rewrite.ts';
+import { dropProgress, forSource, loadProgress, saveProgress, withRuns, type Progress } from './progress.ts';
 import { unwatch, watch } from './watch.ts';
 
 type Commit = (change: SessionChange) => Promise<Committed>;
@@ -35,6 +35,8 @@ export interface SealOptions {
   readonly journalOnly?: boolean;
   /** Saves making one for each of many sessions. One that ran in another work tree still gets that tree's. */
   readonly redactor?: Redactor;
+  /** Saves starting git for each of many sessions. */
+  readonly ignored?: IgnoredFiles;
   /** How long to wait for another seal of this session. */
   readonly patienceMs?: number;
   /** Stands in for `commitSession`, so that many seals can share the cost of writing. */
@@ -95,32 +97,38 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
     return { records: 0, skipped: 0, hasMore: false, forgotten: true };
   }
 
-  const source = options.journalOnly ? undefined : await sourceOf(session.agent);
-  const progress = withRuns(forSource(loaded, source), entries, options.transcripts ?? []);
+  const { journalOnly, anyProject } = options;
+  const source = await sourceOf(session.agent);
+  const progress = withRuns(journalOnly ? loaded : forSource(loaded, source), entries, options.transcripts ?? []);
   const repository = workTreeOf(store.repository, progress);
   const shared = repository === store.repository ? options.redactor : undefined;
-  const base = shared ?? redactorFor(repository.workTree, repository.env);
-  // A session that was only ever imported has no roots, and no hook has seen its agent's environment.
-  const { redactor, secrets } =
-    progress.roots.length > 0
-      ? withEarlierSecrets(base, repository, session, progress.secrets)
-      : { redactor: base, secrets: undefined };
+  const redactor = shared ?? redactorFor(repository.workTree, repository.env);
   const isOwn = !options.isForeign || progress.roots.length > 0;
   const author = identity && isOwn ? `${identity.name} <${identity.email}>` : undefined;
   const deduplicator = new Deduplicator(progress.deduplicator);
   const git = { ...(entries.length > 0 && (await reftableHead(repository))), ...(author && { author }) };
-  const fromHooks = newJournalRecords(entries, deduplicator, redactor, git);
+  using ownIgnored = new IgnoredFiles(repository);
+  const ignored = options.ignored ?? ownIgnored;
+  const job = { repository, session, progress, entries, source, redactor, deduplicator, ignored, git };
+  const { records, read, secrets } = await gather({ ...job, journalOnly, anyProject });
+  const { cursors, skipped, hasMore } = read;
+  const head = progress.commit === undefined ? undefined : { ...session, commit: progress.commit };
+  if (head && secrets.hasNews && (await removeFromStored(store, head, secrets, redactor)))
+    return sealOnce(store, session, options, whole);
 
-  const roots = [...new Set([...workTreesOf(repository), ...progress.roots])];
-  const job = { repository, session, roots, redactor, deduplicator, author, anyProject: options.anyProject ?? false };
-  const read = await readTranscripts(source, progress.cursors, job);
-  const { cursors, records, skipped, hasMore } = read;
-
-  const named = options.author ? authorRecords(options.author, deduplicator, { ...job, source: 'transcript' }) : [];
-  const added = [...fromHooks, ...records, ...named];
+  const added = records.flatMap((record) => deduplicator.add(record) ?? []);
+  if (options.author)
+    added.push(...authorRecords(options.author, deduplicator, { session, source: 'transcript', roots: [], redactor }));
   const isOpen = hasMore || (progress.roots.length > 0 && files.at(-1)?.verb !== 'session-end');
   const commit = options.commit ?? ((change) => commitSession(store, change));
-  const sealed = await commitProgress(commit, session, { ...progress, cursors, secrets }, deduplicator, added, isOpen);
+  const sealed = await commitProgress(
+    commit,
+    session,
+    { ...progress, ...secrets.traces, cursors },
+    deduplicator,
+    added,
+    isOpen,
+  );
   saveProgress(repository, session, sealed);
   watch(repository, session, entries.findLast(({ run }) => run)?.run, read);
   reportDamage(repository, session, entries);
@@ -149,18 +157,6 @@ async function commitProgress(
     records,
   });
   return { ...progress, ...committed, deduplicator: saved };
-}
-
-/** Adds the places that new hook runs, or the caller, lead to. */
-function withRuns(progress: Progress, entries: readonly JournalEntry[], transcripts: readonly string[]): Progress {
-  const runs = entries.flatMap(({ run }) => run ?? []);
-  const cursors = { ...progress.cursors };
-  for (const path of [...runs.flatMap((run) => run.transcripts), ...transcripts]) cursors[path] ??= null;
-  return {
-    ...progress,
-    cursors,
-    roots: [...new Set([...runs.toReversed().flatMap(({ roots }) => roots), ...progress.roots])],
-  };
 }
 
 /** The work tree that the session ran in, whose settings and known secrets apply, if it is still there. */

@@ -1,6 +1,10 @@
-/** A line's key is its text less what formatters change: white space, commas, semicolons and the kind of quote. */
+import { withAnyHomeShort } from '../text/home.ts';
+
+/** A line's key is its text less what formatters change: white space, commas, semicolons and the kind of quote. A session holds `~` for a home folder, so a key does too. */
 export function keyOf(line: string): string {
-  return line.replaceAll(/[\s,;]+/g, '').replaceAll("'", '"');
+  return withAnyHomeShort(line)
+    .replaceAll(/[\s,;]+/g, '')
+    .replaceAll("'", '"');
 }
 
 /** The keys of the lines that are not blank. */

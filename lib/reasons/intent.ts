@@ -24,7 +24,8 @@ const ROUTINE =
   /^\W*(?:\w+\W+){0,3}(?:continue|carry on|keep going|resume|commit|push|try again|retry)\b|^\W*(?:继续|続けて)/i;
 
 /** A request that leaves it to the agent to find out what is wrong. */
-const ERRAND = /^\/\S+|\b(?:fail\w*|lint\w*|errors?|broken|feedback|(?:pr|review|unresolved|new|more|bot|copilot) (?:comments?|nit\w*))\b/i;
+const ERRAND =
+  /^\/\S+|\b(?:fail\w*|lint\w*|errors?|broken|feedback|(?:pr|review|unresolved|new|more|bot|copilot) (?:comments?|nit\w*))\b/i;
 
 /**
  * What a turn set out to do, in the words of its prompt or, if that only answers the agent, of what it answers.

@@ -25,7 +25,8 @@ export function chosenIn(reply: string, prompt: string): string {
   const chosen = items.map((item) => quote(item, QUOTE_LENGTH / items.length));
   // A short item seldom says what it is a choice about.
   const [lead = ''] = paragraphs;
-  const needsLead = chosen.length > 0 && chosen.join('').length < QUOTE_LENGTH / 4 && !lead.split('\n').some((line) => ITEM.test(line));
+  const needsLead =
+    chosen.length > 0 && chosen.join('').length < QUOTE_LENGTH / 4 && !lead.split('\n').some((line) => ITEM.test(line));
   return [...(needsLead ? [shortened(lead, QUOTE_LENGTH / 3)] : []), ...chosen].join('\n…\n');
 }
 

@@ -18,6 +18,8 @@ export interface Redactor {
   event(event: AgentTraceEvent, paths?: readonly string[], context?: EventContext): RedactedEvent;
   /** Whether a file is a credential file or a never-recorded path. */
   guardFor(path: string): Guard | undefined;
+  /** The patterns of files that a seal keeps although they are outside the repository or ignored. */
+  readonly alwaysRecord: readonly string[];
   /** The same rules, which also remove these values from all but the fields that join records. */
   knowing(values: readonly string[]): Redactor;
 }
@@ -34,6 +36,7 @@ export interface EventContext {
 export interface RedactorOptions extends Partial<TextRules> {
   /** The folder that the patterns of `neverRecord` start from. */
   readonly workTree?: string;
+  readonly alwaysRecord?: readonly string[];
   /** What `~` stands for in a path. */
   readonly home?: string;
 }
@@ -123,6 +126,7 @@ export function createRedactor(options: RedactorOptions = {}, repeated: readonly
       return holdsAny(redacted, fresh) ? knowing(fresh).event(redacted, [], context) : redacted;
     },
     guardFor,
+    alwaysRecord: options.alwaysRecord ?? [],
     knowing,
   };
 }

@@ -69,7 +69,8 @@ export class Sessions implements Disposable {
     const { commit, unsealed } = handle;
     const stored = commit === undefined ? undefined : await this.store.read({ ...handle, commit });
     if (!unsealed || (commit !== undefined && !stored)) return stored && sessionOf(stored, viewTool);
-    const records = (await import('../capture/unsealed.ts')).withUnsealed(stored?.records ?? [], unsealed.entries);
+    const { withUnsealed } = await import('../capture/unsealed.ts');
+    const records = await withUnsealed(this.store.repository, handle, stored?.records ?? [], unsealed.entries);
     const summary = summaryOf(handle, stored?.summary.generation ?? 1, tallyOf(records));
     return sessionOf({ problems: [], ...stored, summary, records }, viewTool);
   }

@@ -5,6 +5,7 @@ import { HOOK_VERBS, type SessionKey } from '../model/event.ts';
 import { parseRecords, type ParsedRecords } from '../model/record.ts';
 import { Time, type Infer } from '../model/schema.ts';
 import { listFolder, readText } from '../support/files.ts';
+import { Fingerprint } from '../support/fingerprint.ts';
 import { tryParseJson } from '../support/json.ts';
 import { SEGMENT_SUFFIX, sessionOfStem, stemOf } from './layout.ts';
 import { localPath } from './local.ts';
@@ -30,6 +31,10 @@ const HookRun = v.object({
   /** The work tree, then any other name that the agent has for it. */
   roots: v.array(v.string()),
   transcripts: v.array(v.string()),
+  /** Where the agent said that it was. */
+  cwd: v.optional(v.string()),
+  /** Of the secrets that the hook took out. */
+  secrets: v.optional(v.array(Fingerprint)),
 });
 export type HookRun = Infer<typeof HookRun>;
 

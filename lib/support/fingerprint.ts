@@ -1,5 +1,5 @@
-import { hash } from 'node:crypto';
 import * as v from 'valibot';
+import { builtin } from './builtins.ts';
 import { groupBy } from './collections.ts';
 
 /** Enough to recognise a value wherever it stands in JSON text, and not enough to read it. */
@@ -10,7 +10,7 @@ export const Fingerprint: v.GenericSchema<Fingerprint> = v.tuple([v.number(), v.
 const SUM_MASK = 0xffff;
 const BASE = 31;
 
-const digestOf = (salt: string, text: string): string => hash('sha256', salt + text, 'base64');
+const digestOf = (salt: string, text: string): string => builtin('node:crypto').hash('sha256', salt + text, 'base64');
 
 export function fingerprintOf(value: string, salt: string): Fingerprint {
   const escaped = JSON.stringify(value).slice(1, -1);

@@ -7,6 +7,9 @@ const text = v.optional(v.string());
 const Memory = v.object({
   /** Claude Code's id for the turn. */
   turn: text,
+  /** Where the session was last started or resumed, and where its latest reply or tool call left it. */
+  project: text,
+  folder: text,
   /** The id and size of the latest usage. */
   usage: text,
   /** The model of the call outside the conversation that is under way. */

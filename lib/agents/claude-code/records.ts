@@ -98,10 +98,25 @@ function draftsOf(record: Record<string, unknown>, seq: number, memory: Memory, 
   const opening = subagent && record.isSidechain ? openingDrafts(line, subagent, place) : [];
   const isChore = subagent !== undefined && memory.subagent?.id === subagent && memory.subagent.isChore;
   const drafts = reader(line, place).filter((draft) => (draft.tokens ? !repeatsUsage(draft, memory) : !isChore));
-  const context = { at: line.timestamp, cwd: line.cwd, turn_id: subagent ? undefined : memory.turn };
+  const context = {
+    at: line.timestamp,
+    cwd: line.cwd,
+    project: projectOf(line, memory),
+    turn_id: subagent ? undefined : memory.turn,
+  };
   return [...opening, ...drafts].map((draft) =>
     Object.assign(draft, context, { subagent: draft.subagent ?? subagent }),
   );
+}
+
+/** A record's folder follows the agent's `cd`. Only a move between turns shows that the session was resumed elsewhere. */
+function projectOf({ type, cwd, isSidechain, message }: Line, memory: Memory): string | undefined {
+  const isWork = type === 'assistant' || blocksOf(message?.content).some((block) => block.type === 'tool_result');
+  memory.project ??= cwd;
+  if (cwd === undefined || isSidechain) return memory.project;
+  if (!isWork && type === 'user' && cwd !== memory.folder) memory.project = cwd;
+  if (isWork || type === 'user') memory.folder = cwd;
+  return memory.project;
 }
 
 /** Each block of a reply is a line of its own, with the whole reply's usage. */

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
-import type { Guard, RedactedEvent } from '../../model/event.ts';
+import type { RedactedEvent } from '../../model/event.ts';
 import { foldEvent, groupRecords } from '../../model/fold.ts';
 import { EMPTY_TALLY, tallyOf, Tally } from '../../model/tally.ts';
 import { omit } from '../../support/fields.ts';
@@ -54,9 +54,9 @@ export class Deduplicator {
     return this.#byId.has(id);
   }
 
-  /** The guard that an earlier record put on this tool call. */
-  guardOf(id: string): Guard | undefined {
-    return this.#byId.get(id)?.parts.find(({ guard }) => guard)?.guard;
+  /** The mark that an earlier record put on this tool call. */
+  markOf<Name extends 'guard' | 'withheld'>(id: string, name: Name): Outline[Name] | undefined {
+    return this.#byId.get(id)?.parts.find((part) => part[name])?.[name];
   }
 
   /** Takes in a record, and gives the part of it that must be stored: undefined if it adds nothing. */

@@ -1,3 +1,4 @@
+import { IgnoredFiles } from '../../git/ignored.ts';
 import { rowsAt } from '../../index/filler.ts';
 import type { SessionRows } from '../../index/rows.ts';
 import { isTombstone } from '../../model/summary.ts';
@@ -63,6 +64,7 @@ export function isSmall({ batches }: Job): boolean {
 /** Seals batch after batch until none is left. */
 export async function workOn(store: TraceStore, job: Job, report: (outcomes: Outcome[]) => void): Promise<void> {
   const redactor = redactorFor(store.repository.workTree, store.repository.env);
+  using ignored = new IgnoredFiles(store.repository);
   const seal = async ({ agent, id, files, isForeign }: FoundSession, group: GroupCommit): Promise<Outcome> => {
     const transcripts = files.map(({ path }) => path);
     try {
@@ -72,7 +74,7 @@ export async function workOn(store: TraceStore, job: Job, report: (outcomes: Out
         last = { ...change, ...committed };
         return committed;
       };
-      const options = { ...job.options, transcripts, isForeign, redactor, commit };
+      const options = { ...job.options, transcripts, isForeign, redactor, ignored, commit };
       const { records, skipped, forgotten } = await sealSession(store, { agent, id }, options);
       const rows = last ? await rowsAfter(store, last) : [];
       return { status: forgotten ? 'forgotten' : records > 0 ? 'imported' : 'unchanged', skipped, rows };

@@ -1,23 +1,33 @@
+import { existsSync } from 'node:fs';
 import type { Draft } from '../../agents/agent.ts';
 import type { Cursor, TakeDraft, TranscriptSource } from '../../agents/source.ts';
 import type { Repository } from '../../git/repository.ts';
-import type { RedactedEvent } from '../../model/event.ts';
+import type { Guard, RedactedEvent } from '../../model/event.ts';
+import { cached } from '../../support/collections.ts';
+import { homeAround } from '../../text/home.ts';
+import { relativeToRoots } from '../../text/paths.ts';
 import type { Deduplicator } from '../deduplicate/deduplicator.ts';
+import type { SessionSecrets } from '../privacy/session-secrets.ts';
+import type { Site, SitedRecord } from '../privacy/site.ts';
+import type { Progress } from '../progress.ts';
 import { stamp, type StampContext } from '../stamp.ts';
 import { projectFilter } from './project.ts';
 import { RecordedRoots } from './recorded-roots.ts';
 
-export interface TranscriptJob extends Omit<StampContext, 'source'> {
+export interface TranscriptJob extends Omit<StampContext, 'source' | 'found'> {
   readonly repository: Repository;
+  readonly here: Site;
   readonly deduplicator: Deduplicator;
+  readonly secrets: SessionSecrets;
+  /** The guards of the calls that are not stored yet. Reading adds to them. */
+  readonly guards: Map<string, Guard>;
   readonly author: string | undefined;
   /** Take turns wherever they ran, not only those in this repository. */
-  readonly anyProject: boolean;
+  readonly anyProject?: boolean;
 }
 
 export interface TranscriptRead {
-  /** What the session did not have. */
-  readonly records: RedactedEvent[];
+  readonly records: SitedRecord[];
   readonly cursors: Record<string, Cursor>;
   /** For each path that was read to its end, its version as reading began. */
   readonly versions: Record<string, string | undefined>;
@@ -27,18 +37,24 @@ export interface TranscriptRead {
 
 /** One seal reads this much, which bounds its memory and the size of a segment. A longer backlog takes several. */
 const BUDGET_BYTES = 16 * 1024 * 1024;
+/** Secrets are looked up in steps of this size, so that reading stops soon after the last one. */
+const RECALL_BYTES = 256 * 1024;
 
-/** Reads a session's transcripts, and their companions, on from these cursors. With no source, it reads nothing. */
+export function nothingRead(cursors: Readonly<Record<string, Cursor>>): TranscriptRead {
+  return { records: [], cursors: { ...cursors }, versions: {}, skipped: 0, hasMore: false };
+}
+
+/** Reads a session's transcripts, and their companions, on from these cursors. */
 export async function readTranscripts(
-  source: TranscriptSource | undefined,
+  source: TranscriptSource,
   cursors: Readonly<Record<string, Cursor>>,
   job: TranscriptJob,
 ): Promise<TranscriptRead> {
-  const read: TranscriptRead = { records: [], cursors: { ...cursors }, versions: {}, skipped: 0, hasMore: false };
+  const read = nothingRead(cursors);
   const paths = new Set(Object.keys(cursors));
   let budget = BUDGET_BYTES;
   for (const path of paths) {
-    if (!source || read.hasMore) break;
+    if (read.hasMore) break;
     const version = source.versionOf(path);
     const request = { path, sessionId: job.session.id, cursor: cursors[path], budget };
     const result = await source.read(request, collectInto(read.records, job, source));
@@ -53,26 +69,69 @@ export async function readTranscripts(
   return read;
 }
 
-/** Stamps the drafts of one transcript, and keeps the records that add something to the session. */
-function collectInto(records: RedactedEvent[], job: TranscriptJob, { reader }: TranscriptSource): TakeDraft {
-  const { repository, session, roots, redactor, deduplicator } = job;
-  const isHere = job.anyProject ? () => true : projectFilter(repository, roots);
-  const usual: StampContext = { session, source: 'transcript', roots, redactor };
+/** Reads again the events in which earlier seals found secrets, or every event if they did not keep track. */
+export async function recallSecrets(
+  source: TranscriptSource,
+  { cursors, secretEvents }: Pick<Progress, 'cursors' | 'secretEvents'>,
+  job: TranscriptJob,
+): Promise<void> {
+  const [wanted, missing] = [secretEvents && new Set(secretEvents), new Set(secretEvents)];
   const now = new Date().toISOString();
-  let recorded: RecordedRoots | undefined;
+  const take = (draft: Draft): void => {
+    const { id = '', tool } = draft;
+    if (wanted && !wanted.has(id)) return;
+    stampAndLearn(draft, job, job.roots, now);
+    // A call's output comes after its input, under the same id.
+    if (!tool || tool.output !== undefined) missing.delete(id);
+  };
+  for (const [path, reached] of Object.entries(cursors)) {
+    if (reached === null && !wanted) continue;
+    for (let cursor: Cursor = null, hasMore = true; hasMore && (!wanted || missing.size > 0);) {
+      const result = await source.read({ path, sessionId: job.session.id, cursor, budget: RECALL_BYTES }, take);
+      [cursor, hasMore] = [result?.cursor, result?.hasMore ?? false];
+    }
+  }
+}
+
+/** Stamps the drafts of one transcript, and keeps those of the turns that ran here. */
+function collectInto(records: SitedRecord[], job: TranscriptJob, { reader }: TranscriptSource): TakeDraft {
+  const { repository, roots, anyProject } = job;
+  const isHere = anyProject ? () => true : projectFilter(repository, roots);
+  const now = new Date().toISOString();
+  const sites = new Map<string | undefined, Site>();
   return (draft, startedIn) => {
-    if (draft.project !== undefined && !isHere(draft.project)) return;
-    recorded ??= new RecordedRoots(repository.workTree, roots, startedIn);
-    const context = draft.paths?.length ? { ...usual, roots: recorded.of(draft.paths, draft.cwd) } : usual;
-    const record = deduplicator.add(stamp(Object.assign(completed(draft, job), { reader }), context, now));
-    if (record) records.push(record);
+    // Another project's turn is not stored, but a later turn may repeat its secrets.
+    if (draft.project !== undefined && !isHere(draft.project)) return void stampAndLearn(draft, job, roots, now);
+    const start = anyProject ? startedIn : (draft.project ?? startedIn);
+    const site = cached(sites, start, () => siteOf(start, job));
+    const cwd = draft.cwd ?? start ?? repository.workTree;
+    const placed = draft.paths?.length ? site.rootsFor(draft.paths, cwd) : roots;
+    records.push({ record: stampAndLearn(Object.assign(draft, { reader }), job, placed, now), site, cwd });
   };
 }
 
+/** The machine on which a session was started in `start`. */
+function siteOf(start: string | undefined, { repository, roots, here }: TranscriptJob): Site {
+  const recorded = new RecordedRoots(repository.workTree, roots, start);
+  const rootsFor: Site['rootsFor'] = (paths, cwd) => recorded.of(paths, cwd);
+  const near = here.home === undefined ? roots : [...roots, here.home];
+  const isLocal = start === undefined || relativeToRoots(start, near) !== undefined || existsSync(start);
+  return isLocal ? { ...here, rootsFor } : { home: homeAround(start), isLocal, rootsFor };
+}
+
+function stampAndLearn(draft: Draft, job: TranscriptJob, roots: readonly string[], now: string): RedactedEvent {
+  const { session, redactor, secrets, guards } = job;
+  const found = new Set<string>();
+  const record = stamp(completed(draft, job), { session, source: 'transcript', roots, redactor, found }, now);
+  if (record.guard) guards.set(record.id, record.guard);
+  secrets.add(draft.id, found);
+  return record;
+}
+
 /** Adds what the transcript cannot know: the guard on the start of a call, and the author of a prompt. */
-function completed(draft: Draft, { deduplicator, author }: TranscriptJob): Draft {
+function completed(draft: Draft, { deduplicator, guards, author }: TranscriptJob): Draft {
   const { id = '', kind } = draft;
-  const guard = kind === 'tool-use' ? deduplicator.guardOf(id) : undefined;
+  const guard = kind === 'tool-use' ? (guards.get(id) ?? deduplicator.markOf(id, 'guard')) : undefined;
   if (guard) return { ...draft, guard };
   return kind === 'prompt' && author && !deduplicator.knows(id) ? { ...draft, git: { ...draft.git, author } } : draft;
 }

@@ -1,7 +1,7 @@
 import type { PastCall, PastMessage } from '../../agents/resumer.ts';
 import type { Call, Step } from '../../model/turn.ts';
 import { isObject } from '../../support/json.ts';
-import { mapStrings } from './map-strings.ts';
+import { mapStrings } from '../../support/strings.ts';
 
 /** What the main agent was told and said in the turns that stand, with the paths of the machine that recorded it moved to `workTree`. */
 export function conversationOf(steps: readonly Step[], workTree: string): PastMessage[] {
@@ -35,7 +35,7 @@ function recordedRoot(steps: readonly Step[]): string | undefined {
   for (const step of steps) {
     const [file] = step.event.files ?? [];
     const path = step.tool ? step.view.subject : '';
-    if (file && /^\/[^,]+\//.test(path) && path.endsWith(`/${file}`) && path.length > file.length + 1)
+    if (file && /^(?:~|\/[^,]+)\//.test(path) && path.endsWith(`/${file}`) && path.length > file.length + 1)
       return path.slice(0, -file.length);
   }
   return undefined;

@@ -1,5 +1,5 @@
 import type { PastMessage } from '../../agents/resumer.ts';
-import { mapStrings } from './map-strings.ts';
+import { mapStrings } from '../../support/strings.ts';
 
 /** About 80,000 tokens of code, which leaves over half of the smallest context for the work to come. */
 const CONTEXT_CHARACTERS = 280_000;

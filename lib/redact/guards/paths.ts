@@ -67,6 +67,7 @@ export function pathGuard(neverRecord: readonly string[], workTree: string | und
  * the usual file systems of macOS and Windows ignore them.
  */
 export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
+  if (patterns.length === 0) return () => false;
   const rules = lazy(() => ignore().add(patterns.map((pattern) => pattern.normalize().replace(/^(!?)\.\//, '$1/'))));
   return (written) => {
     const path = written.normalize().split('/', MAX_DEPTH).join('/');

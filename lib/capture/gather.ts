@@ -1,0 +1,116 @@
+import type { TranscriptSource } from '../agents/source.ts';
+import type { IgnoredFiles } from '../git/ignored.ts';
+import { workTreesOf, type Repository } from '../git/repository.ts';
+import type { AgentTraceEvent, GitContext, RedactedEvent, SessionKey } from '../model/event.ts';
+import { knownSecrets } from '../redact/known-secrets.ts';
+import type { Redactor } from '../redact/redactor.ts';
+import { logFailure } from '../store/failure-log.ts';
+import type { JournalEntry } from '../store/journal-reader.ts';
+import { cached } from '../support/collections.ts';
+import { userHome } from '../support/home.ts';
+import { mapStrings, someString } from '../support/strings.ts';
+import { homeShortener } from '../text/home.ts';
+import { normalise } from '../text/paths.ts';
+import type { Deduplicator } from './deduplicate/deduplicator.ts';
+import { Boundary } from './privacy/boundary.ts';
+import { safePrints } from './privacy/prints.ts';
+import { SessionSecrets } from './privacy/session-secrets.ts';
+import type { Site, SitedRecord } from './privacy/site.ts';
+import { withholdFiles } from './privacy/withhold.ts';
+import type { Progress } from './progress.ts';
+import {
+  nothingRead,
+  readTranscripts,
+  recallSecrets,
+  type TranscriptJob,
+  type TranscriptRead,
+} from './transcript/read.ts';
+
+export interface GatherJob {
+  readonly repository: Repository;
+  readonly session: SessionKey;
+  readonly progress: Pick<Progress, 'cursors' | 'roots' | 'secrets' | 'secretEvents'>;
+  readonly entries: readonly JournalEntry[];
+  readonly source: TranscriptSource | undefined;
+  readonly redactor: Redactor;
+  readonly deduplicator: Deduplicator;
+  readonly ignored: IgnoredFiles;
+  /** What the hooks could not find out. */
+  readonly git: GitContext;
+  /** Take turns wherever they ran, not only those in this repository. */
+  readonly anyProject?: boolean;
+  /** Take no record from the transcripts. They are still searched for the secrets that the journal may repeat. */
+  readonly journalOnly?: boolean;
+}
+
+export interface Gathered {
+  /** As they may be stored, the journal's first. Some may be stored already. */
+  readonly records: RedactedEvent[];
+  readonly read: TranscriptRead;
+  readonly secrets: SessionSecrets;
+}
+
+/** Reads a session's journal and what is new in its transcripts, and takes out all that is private. */
+export async function gather(job: GatherJob): Promise<Gathered> {
+  const { repository, session, progress, entries, redactor, deduplicator } = job;
+  const roots = [...new Set([...workTreesOf(repository), ...progress.roots])];
+  const here: Site = { home: normalise(userHome(repository.env), '/'), isLocal: true, rootsFor: () => roots };
+  const secrets = new SessionSecrets(session, redactor, progress);
+  secrets.addPrints(entries.flatMap(({ run }) => run?.secrets ?? []));
+  // A session that was only ever imported has no roots, and no hook has seen its agent's environment.
+  if (progress.roots.length > 0) secrets.addPrints(safePrints(session, secretsAround(repository)));
+
+  const guards = new Map(
+    entries.flatMap(({ records }) => records.flatMap(({ id, guard }) => (guard ? [[id, guard]] : []))),
+  );
+  const read = await readAndRecall(job, { ...job, author: job.git.author, roots, here, secrets, guards });
+  const fromHooks = entries.flatMap(({ run, records }) =>
+    records.map((record) => {
+      const guard = guards.get(record.id);
+      const completed = { ...withGit(record, job), ...(guard && { guard }) };
+      const cwd = run?.cwd ?? run?.roots[0] ?? repository.workTree;
+      return { record: redactor.event(completed, [], { cwd }), site: here, cwd };
+    }),
+  );
+
+  const boundary = new Boundary(repository, job.ignored, redactor.alwaysRecord);
+  const sited = await withholdFiles([...fromHooks, ...read.records], boundary, (id) =>
+    deduplicator.markOf(id, 'withheld'),
+  );
+  secrets.recogniseIn(() => sited.map(({ record }) => JSON.stringify(record)));
+  return { records: withoutHomes(sited).map((record) => secrets.removeFrom(record)), read, secrets };
+}
+
+async function readAndRecall(job: GatherJob, reading: TranscriptJob): Promise<TranscriptRead> {
+  const { repository, session, source, progress, journalOnly } = job;
+  const readAll = async (): Promise<TranscriptRead> => {
+    if (!source) return nothingRead(progress.cursors);
+    await recallSecrets(source, progress, reading);
+    return readTranscripts(source, progress.cursors, reading);
+  };
+  if (!journalOnly) return readAll();
+  // A transcript that cannot be read must not hold up what the hooks saw.
+  await readAll().catch((error: unknown) => logFailure(repository, session, 'seal', error));
+  return nothingRead(progress.cursors);
+}
+
+/**
+ * What an agent writes after its last hook, as when it crashes, is sealed by a process that lacks its environment, and
+ * a .env file may have changed by then.
+ */
+function secretsAround({ workTree, env }: Repository): string[] {
+  return knownSecrets(workTree, env).flatMap((known) => (known.isSecret() ? known.value : []));
+}
+
+function withGit(record: AgentTraceEvent, { git, deduplicator }: GatherJob): AgentTraceEvent {
+  return record.git && !deduplicator.knows(record.id) ? { ...record, git: { ...git, ...record.git } } : record;
+}
+
+function withoutHomes(sited: readonly SitedRecord[]): RedactedEvent[] {
+  const shorteners = new Map<string, (text: string) => string>();
+  return sited.map(({ record, site: { home } }) => {
+    if (home === undefined || record.kind === 'usage') return record;
+    const shorten = cached(shorteners, home, () => homeShortener(home));
+    return someString(record, (text) => shorten(text) !== text) ? mapStrings(record, shorten) : record;
+  });
+}

@@ -1,0 +1,76 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { posix } from 'node:path';
+import type { IgnoredFiles } from '../../git/ignored.ts';
+import { findRepository, workTreesOf, type Repository } from '../../git/repository.ts';
+import { unlessSystemError } from '../../model/errors.ts';
+import type { Withheld } from '../../model/event.ts';
+import { pathMatcher } from '../../redact/guards/paths.ts';
+import { cached } from '../../support/collections.ts';
+import { normalise, relativeToRoots } from '../../text/paths.ts';
+import type { Site } from './site.ts';
+
+/** The temporary folders of Linux, macOS and Windows. */
+const TEMPORARY =
+  /^(?:(?:\/private)?\/(?:tmp|var\/tmp|var\/folders)|\/[a-z]:\/(?:Users\/[^/]+\/AppData\/Local|Windows)\/Temp)(?=\/|$)/i;
+
+/** Decides which files' content belongs in this repository's sessions. */
+export class Boundary {
+  readonly #repository: Repository;
+  readonly #ignored: IgnoredFiles;
+  readonly #workTrees: readonly string[];
+  readonly #isListed: (path: string) => boolean;
+  readonly #isListedOutside: (path: string) => boolean;
+  readonly #realPaths = new Map<string, string>();
+
+  /** `alwaysRecord` holds patterns as in .gitignore. Those for files elsewhere start with `~/` or `/`. */
+  constructor(repository: Repository, ignored: IgnoredFiles, alwaysRecord: readonly string[]) {
+    this.#repository = repository;
+    this.#ignored = ignored;
+    this.#workTrees = workTreesOf(repository);
+    this.#isListed = pathMatcher(alwaysRecord);
+    this.#isListedOutside = pathMatcher(alwaysRecord.filter((pattern) => /^!?(?:~?\/|[a-z]:\/)/i.test(pattern)));
+  }
+
+  /** Why the content of this file, or of this folder, is not stored. `path` is as `normalise` spells it. */
+  async reasonFor(path: string, site: Site, cwd: string): Promise<Withheld | undefined> {
+    const real = site.isLocal ? this.#realPath(path) : path;
+    const roots = site.rootsFor([real], cwd);
+    const inside = relativeToRoots(real, roots);
+    if (inside === undefined)
+      return this.#isWanted(path, site) || this.#isScratch(real, site) ? undefined : 'outside-repository';
+    const root = real.slice(0, real.length - inside.length - 1);
+    const workTree = this.#workTrees.includes(root) && existsSync(root) ? root : this.#repository.workTree;
+    return !this.#isListed(inside) && (await this.#ignored.has(workTree, inside)) ? 'ignored-file' : undefined;
+  }
+
+  #isWanted(path: string, { home }: Site): boolean {
+    const inHome = home === undefined ? undefined : relativeToRoots(path, [home]);
+    return this.#isListedOutside(path.slice(1)) || (inHome !== undefined && this.#isListedOutside(`~/${inHome}`));
+  }
+
+  /** Whether a file is in the temporary folder, and not in a home folder or a repository that is kept there. */
+  #isScratch(path: string, { home, isLocal }: Site): boolean {
+    const own = isLocal ? this.#repository.env.TMPDIR : undefined;
+    const folders = [...(TEMPORARY.exec(path) ?? []), ...(own ? [this.#realPath(normalise(own, '/'))] : [])];
+    const inTemporary = relativeToRoots(path, folders);
+    if (inTemporary === undefined || /(?:^|\/)(?:home|Users)\/[^/]+\//.test(inTemporary)) return false;
+    const inHome = home && relativeToRoots(path, [isLocal ? this.#realPath(home) : home]);
+    if (inHome !== undefined && inHome.length <= inTemporary.length) return false;
+    return !isLocal || findRepository(existingPartOf(path), {}) === undefined;
+  }
+
+  /** A link in the repository may lead out of it, and one elsewhere may lead in. */
+  #realPath(path: string): string {
+    return cached(this.#realPaths, path, () => {
+      const existing = existingPartOf(path);
+      const real = unlessSystemError(() => realpathSync.native(existing)) ?? existing;
+      return normalise(real, '/') === existing ? path : posix.join(normalise(real, '/'), path.slice(existing.length));
+    });
+  }
+}
+
+function existingPartOf(path: string): string {
+  let part = path;
+  while (part !== '/' && !existsSync(part)) part = posix.dirname(part);
+  return part;
+}
