@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import type { HookVerb } from '../../model/event.ts';
 import type { Draft, HookReading } from '../agent.ts';
 import { lenient, parsePayload, requiredText, someFlag, someNumber, someText } from '../payload.ts';
+import { modelId } from './model.ts';
 import { callOf } from './tools.ts';
 
 const readPayload = (raw: unknown) =>
@@ -30,7 +31,7 @@ export function readHook(verb: HookVerb, raw: unknown): HookReading | undefined 
     sessionId: hook.conversationId,
     cwd,
     transcripts: [hook.transcriptPath],
-    drafts: draftsOf(verb, hook).map((draft) => ({ ...draft, model: hook.modelName, cwd })),
+    drafts: draftsOf(verb, hook).map((draft) => ({ ...draft, model: modelId(hook.modelName), cwd })),
   };
 }
 

@@ -4,6 +4,7 @@ import { isObject, tryParseJson } from '../../support/json.ts';
 import { normalise } from '../../text/paths.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
+import type { RecordFile } from '../jsonl/format.ts';
 import type { Memory } from './memory.ts';
 import { scriptError, scriptInput } from './script.ts';
 import { exitOf, PATCH, pathsOf, resultOf, SHELL } from './tools.ts';
@@ -13,10 +14,10 @@ type Payload = Record<string, unknown>;
 const SHELL_TOOLS = new Set(['exec_command', 'shell', 'shell_command', 'local_shell', 'container.exec']);
 
 /** A tool call or its result in the raw model traffic, under the names and structure that the hooks use. */
-export function callDrafts(payload: Payload, place: string, memory: Memory): Draft[] {
+export function callDrafts(payload: Payload, position: string, memory: Memory, file: RecordFile): Draft[] {
   const type = fieldOf(payload, 'type') ?? '';
-  const id = fieldOf(payload, 'call_id') ?? place;
-  if (type.endsWith('_call_output')) return outputDrafts(id, textOf(payload.output), memory);
+  const id = fieldOf(payload, 'call_id') ?? position;
+  if (type.endsWith('_call_output')) return outputDrafts(id, textOf(payload.output), memory, file);
   if (!type.endsWith('_call')) return [];
 
   const namespace = fieldOf(payload, 'namespace') ?? '';
@@ -24,7 +25,7 @@ export function callDrafts(payload: Payload, place: string, memory: Memory): Dra
   const name = namespace.startsWith('mcp') ? `${namespace.replace(/__$/, '')}__${ownName}` : ownName;
   const input = tryParseJson(fieldOf(payload, 'arguments')) ?? payload.arguments ?? payload.input ?? payload.action;
   if (name === 'exec' && memory.hasItems) {
-    memory.scripts = [...(memory.scripts ?? []), id];
+    memory.scripts = [...(memory.scripts ?? []), [id, file.keep()]];
     return [];
   }
   if (name === 'exec' && typeof input === 'string') return [toolDraft({ id, name, input: scriptInput(input) })];
@@ -42,7 +43,12 @@ export function itemDrafts(payload: Payload, memory: Memory): Draft[] {
   if (!item || !id) return [];
   const failed = item.status === 'failed' || item.status === 'declined' || undefined;
   switch (item.type) {
+    case 'UserMessage':
+      // A migration numbers the items that it makes up, and has none for a script's commands.
+      memory.hasItems = memory.hasItems !== undefined && !/^item-\d+$/.test(id);
+      return [];
     case 'CommandExecution': {
+      if (item.source === 'user_shell') memory.shellEscape = id;
       const exit = exitOf(item.exit_code);
       const input = { command: commandLine(item.command) };
       const draft = toolDraft({ id, name: SHELL, input, output: textOf(item.aggregated_output), failed, ...exit });
@@ -66,6 +72,7 @@ export function itemDrafts(payload: Payload, memory: Memory): Draft[] {
 }
 
 function legacyItem(payload: Payload): Payload | undefined {
+  if (payload.type === 'sub_agent_activity') return { ...payload, type: 'SubAgentActivity', id: payload.event_id };
   if (payload.type !== 'patch_apply_end') return undefined;
   return {
     ...payload,
@@ -75,11 +82,15 @@ function legacyItem(payload: Payload): Payload | undefined {
   };
 }
 
-function outputDrafts(id: string, text: string, memory: Memory): Draft[] {
-  if (memory.scripts?.includes(id)) {
-    memory.scripts = memory.scripts.filter((script) => script !== id);
+function outputDrafts(id: string, text: string, memory: Memory, file: RecordFile): Draft[] {
+  const script = memory.scripts?.find(([call]) => call === id);
+  if (script) {
+    memory.scripts = memory.scripts?.filter((other) => other !== script);
     const output = scriptError(text);
-    return output === undefined ? [] : [toolDraft({ id, name: 'exec', output, failed: true })];
+    if (output === undefined) return [];
+    const call = file.recall(script[1]);
+    const input = scriptInput(fieldOf(isObject(call) && call.payload, 'input') ?? '');
+    return [toolDraft({ id, name: 'exec', input, output, failed: true })];
   }
   const wrapped = text.startsWith('{"output":') ? tryParseJson(text) : undefined;
   if (isObject(wrapped) && isObject(wrapped.metadata)) {

@@ -1,10 +1,11 @@
 import * as v from 'valibot';
 import type { HookVerb } from '../../model/event.ts';
-import type { HookReading } from '../agent.ts';
+import type { Draft, HookReading } from '../agent.ts';
 import { textOf } from '../content.ts';
 import { inContext, lifecycleDrafts, lifecycleFields, type Dialect } from '../lifecycle-hook.ts';
 import { parsePayload, someText } from '../payload.ts';
 import { pathsOf, resultOf } from './tools.ts';
+import { isAutomatic, subagentResult, withoutPreamble } from './wrapping.ts';
 
 const Payload = v.object({ ...lifecycleFields, turn_id: someText });
 
@@ -12,7 +13,7 @@ const Payload = v.object({ ...lifecycleFields, turn_id: someText });
 const REDUNDANT = new Set(['PermissionRequest', 'PreModelRequest', 'PostModelRequest']);
 
 const dialect: Dialect = {
-  isNotice: () => false,
+  isNotice: isAutomatic,
   readTool({ tool_name, tool_input: input, tool_response: response }) {
     // Hooks join a built-in tool's namespace to its name with nothing between.
     const name = tool_name.replace(/^collaboration(?=.)/, '');
@@ -28,6 +29,13 @@ export function readHook(verb: HookVerb, raw: unknown): HookReading {
     sessionId: hook.session_id,
     cwd: hook.cwd,
     transcripts: [hook.transcript_path, hook.agent_transcript_path],
-    drafts: inContext(drafts, hook, hook.turn_id),
+    drafts: inContext(drafts.map(unwrapped), hook, hook.turn_id),
   };
+}
+
+/** Gives a message the text that the rollout's reader gives it, so that the two are one event. */
+function unwrapped(draft: Draft): Draft {
+  const { kind, text = '' } = draft;
+  if (kind === 'prompt') return { ...draft, text: withoutPreamble(text).text };
+  return kind === 'notice' ? { ...draft, text: subagentResult(text) ?? text } : draft;
 }

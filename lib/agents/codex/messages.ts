@@ -1,7 +1,20 @@
 import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
+import { shortCheck } from '../jsonl/check.ts';
+import { shellEscapeDrafts } from '../shell-escape.ts';
 import type { Memory } from './memory.ts';
+import type { Place } from './place.ts';
+import { exitOf, SHELL } from './tools.ts';
+import {
+  agentMessage,
+  goalIn,
+  INJECTED,
+  isAutomatic,
+  shellEscapeIn,
+  subagentResult,
+  withoutPreamble,
+} from './wrapping.ts';
 
 type Payload = Record<string, unknown>;
 
@@ -11,51 +24,108 @@ interface Message {
   readonly final?: boolean;
 }
 
-/** Context that Codex sends in the user's role. */
-const INJECTED = /^\s*(?:<(?:[a-z]+_[a-z_]+|skill)[\s>]|# AGENTS\.md instructions)/;
+/** The form of raw model traffic. Codex's own records of the same messages are `event_msg`s. */
+const RAW = 'response_item';
 
-/** Prompts, replies and reasoning. `form` is `response_item` for raw model traffic and `event_msg` for Codex's own. */
-export function messageDrafts(form: string, payload: Payload, place: string, memory: Memory): Draft[] {
+/** Prompts, replies, reasoning and notices. */
+export function messageDrafts(form: string, payload: Payload, place: Place, memory: Memory): Draft[] {
   if (payload.type === 'entered_review_mode') memory.isReviewing = true;
   if (payload.type === 'exited_review_mode') memory.isReviewing = undefined;
-  const message = form === 'response_item' ? rawMessage(payload, memory) : markedMessage(payload);
-  if (!message?.text.trim()) return [];
-  if (form !== 'response_item' && message.kind === 'prompt') memory.marksPrompts = true;
-
-  const last = memory.lastMessage;
-  const mayRepeat = last?.form !== form || (memory.isReviewing && message.kind === 'prompt');
-  const isRepeat = mayRepeat && last?.kind === message.kind && last.length === message.text.trim().length;
-  memory.lastMessage = isRepeat ? undefined : { kind: message.kind, form, length: message.text.trim().length };
-  if (isRepeat) return [];
-
-  const kind = message.kind === 'prompt' && memory.subagent ? 'notice' : message.kind;
-  const git = kind === 'prompt' && memory.branch ? { branch: memory.branch } : undefined;
-  // The header's branch is known to hold only for the first prompt.
-  if (git) memory.branch = undefined;
-  return [{ ...message, id: `${kind}:${place}`, kind, git }];
+  if (payload.type === 'thread_goal_updated') {
+    // An update within a turn is the model's.
+    return goalDrafts(fieldOf(payload.goal, 'objective'), Boolean(payload.turnId), place, memory);
+  }
+  const isSent = form === RAW && payload.role === 'user';
+  const wrapped = isSent ? wordsOf(payload.content).flatMap((text) => wrappedDrafts(text, place, memory)) : [];
+  const message = messageOf(form, payload);
+  const id = message?.text.trim() ? idUnlessRepeated(message, form, place, memory) : undefined;
+  if (!message || id === undefined) return wrapped;
+  return [...wrapped, ...(message.kind === 'prompt' ? promptDrafts(message.text, id, memory) : [{ ...message, id }])];
 }
 
-function rawMessage(payload: Payload, { marksPrompts }: Memory): Message | undefined {
+/** Undefined for a record that is no message, or whose content has an unknown form. */
+export function messageOf(form: string, payload: Payload): Message | undefined {
+  return form === RAW ? rawMessage(payload) : markedMessage(payload);
+}
+
+/** Most messages are written twice in a row, once in each form. Only one of the two gets an id. */
+function idUnlessRepeated({ kind, text }: Message, form: string, place: Place, memory: Memory): string | undefined {
+  const { length } = text.trim();
+  const last = memory.lastMessage;
+  const mayRepeat = last?.form !== form || (memory.isReviewing && kind === 'prompt');
+  const isHeld = kind === 'prompt' && form === RAW && memory.marksPrompts;
+  if (kind === 'prompt' && form !== RAW) memory.marksPrompts = true;
+  if (mayRepeat && last?.kind === kind && last.length === length) {
+    // A review's prompt is still to come a second time.
+    memory.lastMessage = memory.isReviewing && last.heldId ? { kind, form, length } : undefined;
+    return last.heldId;
+  }
+  const id = place.idOf(kind);
+  memory.lastMessage = { kind, form, length, heldId: isHeld ? id : undefined };
+  return isHeld ? undefined : id;
+}
+
+function promptDrafts(message: string, id: string, memory: Memory): Draft[] {
+  const noticeId = id.replace('prompt', 'notice');
+  // A chore is given the agent's history, which is stored already.
+  if (memory.isChore) return [{ id: `${noticeId}#chore`, kind: 'notice', text: "[Codex's own request]" }];
+  if (memory.isDelegated) return [{ id: `${noticeId}#task`, kind: 'notice', reason: 'task', text: message }];
+  if (isAutomatic(message)) return [{ id: `${noticeId}#sent`, kind: 'notice', text: subagentResult(message) ?? message }];
+
+  const { text, preamble } = withoutPreamble(message);
+  const git = memory.branch ? { branch: memory.branch } : undefined;
+  // The header's branch is known to hold only for the first prompt.
+  memory.branch = undefined;
+  const context = preamble ? [{ id: `${noticeId}#context`, kind: 'notice', text: preamble }] : [];
+  return [{ id, kind: 'prompt', text, git }, ...context];
+}
+
+/** What Codex tells only the model, inside a tag: a goal, a `!command` or a subagent's result. */
+function wrappedDrafts(text: string, place: Place, memory: Memory): Draft[] {
+  const result = subagentResult(text);
+  if (result !== undefined) return [{ id: place.idOf('notice'), kind: 'notice', text: result }];
+  const escape = shellEscapeIn(text);
+  if (!escape) return goalDrafts(goalIn(text), false, place, memory);
+
+  const [preamble = '', code] = /^Exit code: (-?\d+)\n(?:.*\n)?Output:\n?/.exec(escape.result) ?? [];
+  const id = memory.shellEscape ?? place.idOf('shell');
+  memory.shellEscape = undefined;
+  const outcome = { output: escape.result.slice(preamble.length), ...exitOf(code && Number(code)) };
+  return shellEscapeDrafts(id, escape.command, { id, name: SHELL, ...outcome });
+}
+
+/** Each change of a goal's state repeats its objective. */
+function goalDrafts(objective: string | undefined, isModels: boolean, place: Place, memory: Memory): Draft[] {
+  if (!objective?.trim() || memory.goal === shortCheck(objective.trim())) return [];
+  memory.goal = shortCheck(objective.trim());
+  return isModels ? [] : promptDrafts(`/goal ${objective.trim()}`, place.idOf('prompt'), memory);
+}
+
+function rawMessage(payload: Payload): Message | undefined {
   if (payload.type === 'reasoning') return { kind: 'reasoning', text: wordsOf(payload.summary).join('\n\n') };
-  if (payload.type === 'agent_message') return { kind: 'notice', text: wordsOf(payload.content).join('\n') };
+  if (payload.content === undefined) return undefined;
+  const words = wordsOf(payload.content);
+  if (payload.type === 'agent_message') return { kind: 'notice', text: agentMessage(words.join('\n')) };
   if (payload.type !== 'message') return undefined;
-  if (payload.role === 'assistant') return reply(wordsOf(payload.content).join('\n'), payload);
-  if (payload.role !== 'user' || marksPrompts || !isTyped(payload)) return undefined;
-  return {
-    kind: 'prompt',
-    text: wordsOf(payload.content)
-      .filter((text) => !INJECTED.test(text) && !/^<\/?image\b/.test(text))
-      .join('\n'),
-  };
+  if (payload.role === 'assistant') return reply(words.join('\n'), payload);
+  const typed = payload.role === 'user' && isTyped(payload) ? words.filter((text) => !INJECTED.test(text)) : [];
+  return { kind: 'prompt', text: typed.join('\n') };
 }
 
 function markedMessage(payload: Payload): Message | undefined {
-  if (payload.type === 'user_message') return { kind: 'prompt', text: textOf(payload.message) };
-  if (payload.type === 'agent_message') return reply(textOf(payload.message), payload);
-  const { item } = payload;
-  if (payload.type !== 'item_completed' || !isObject(item)) return undefined;
-  if (item.type === 'UserMessage') return { kind: 'prompt', text: wordsOf(item.content).join('\n') };
-  return item.type === 'AgentMessage' ? reply(wordsOf(item.content).join('\n'), item) : undefined;
+  const { type, message, item } = payload;
+  if (type === 'user_message' && message !== undefined)
+    return prompt(textOf(message), [payload.images, payload.local_images].flat().some(Boolean));
+  if (type === 'agent_message' && message !== undefined) return reply(textOf(message), payload);
+  if (type !== 'item_completed' || !isObject(item) || item.content === undefined) return undefined;
+  const text = wordsOf(item.content).join('\n');
+  if (item.type === 'AgentMessage') return reply(text, item);
+  const hasImage = [item.content].flat().some((block) => fieldOf(block, 'type')?.endsWith('image'));
+  return item.type === 'UserMessage' ? prompt(text, hasImage) : undefined;
+}
+
+function prompt(text: string, hasImage: boolean): Message {
+  return { kind: 'prompt', text: text.trim() === '' && hasImage ? '[image]' : text };
 }
 
 function reply(text: string, { phase }: Payload): Message {

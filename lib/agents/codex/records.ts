@@ -1,92 +1,108 @@
 import * as v from 'valibot';
+import { Count } from '../../model/schema.ts';
 import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf } from '../content.ts';
-import { lenient, requiredText, someNumber, someText, tryParse } from '../payload.ts';
+import type { RecordFile } from '../jsonl/format.ts';
+import { someNumber, someText, tryParse } from '../payload.ts';
 import { callDrafts, itemDrafts } from './calls.ts';
+import { headerOf, openingDrafts } from './header.ts';
 import { announcedCwd, enveloped } from './legacy.ts';
 import type { Memory } from './memory.ts';
-import { messageDrafts } from './messages.ts';
+import { messageDrafts, messageOf } from './messages.ts';
+import { placeOf, type Place } from './place.ts';
+import { isInherited } from './replay.ts';
 import { usageDrafts } from './usage.ts';
+
+type Payload = Record<string, unknown>;
 
 const Line = v.object({
   timestamp: someText,
   ordinal: someNumber,
   type: v.string(),
-  payload: v.custom<Record<string, unknown>>(isObject),
+  payload: v.custom<Payload>(isObject),
 });
+type Line = v.InferOutput<typeof Line>;
 
-const Meta = v.object({
-  type: v.literal('session_meta'),
-  payload: v.object({
-    id: requiredText,
-    session_id: someText,
-    parent_thread_id: someText,
-    forked_from_id: someText,
-    cwd: someText,
-    history_mode: someText,
-    subagent_history_start_ordinal: someNumber,
-    git: lenient(v.object({ branch: someText })),
-    source: lenient(v.object({ subagent: v.object({ thread_spawn: v.object({ parent_thread_id: v.string() }) }) })),
-  }),
-});
+/** The records that may give no event and are no messages, by their type and their payload's or item's. */
+const QUIET =
+  /^(?:session_meta|turn_context|world_state|token_|compacted|inter_agent_|response_item (?:\w+_call(?:_output)?|ghost_snapshot|compaction)$|event_msg (?:token_count|task_|turn_|thread_|agent_reasoning|context_compacted|sub_agent_|collab_|guardian_|item_started|error|\w+_(?:begin|end|mode)$|item_completed (?!UserMessage|AgentMessage)))/;
 
-type Meta = v.InferOutput<typeof Meta>['payload'] & { readonly session: string };
-
-/** The header of a rollout, with the session that its thread belongs to. */
-export function metaOf(record: unknown): Meta | undefined {
-  const meta = tryParse(Meta, record)?.payload;
-  if (!meta) return undefined;
-  const parent = meta.parent_thread_id ?? meta.source?.subagent.thread_spawn.parent_thread_id;
-  return { ...meta, session: meta.session_id ?? parent ?? meta.id };
+export function isKnown(record: unknown): boolean {
+  const line = tryParse(Line, enveloped(record));
+  if (!line) return fieldOf(record, 'record_type') === 'state';
+  const { type, payload } = line;
+  const name = [type, fieldOf(payload, 'type'), fieldOf(payload.item, 'type')].filter(Boolean).join(' ');
+  return QUIET.test(name) || messageOf(type, payload) !== undefined;
 }
 
-export function readRecord(record: unknown, seq: number, memory: Memory): Draft[] {
+export function readRecord(record: unknown, seq: number, memory: Memory, file: RecordFile): Draft[] {
   const line = tryParse(Line, enveloped(record));
   if (!line) return [];
   const at = line.timestamp ?? memory.startedAt;
   memory.startedAt ??= at;
-  if (line.type === 'session_meta') return remember(metaOf(line), memory).map((draft) => ({ ...draft, at }));
+  if (line.type === 'session_meta')
+    return headerDrafts(line, file.path, memory).map((draft) => ({ ...draft, at, project: memory.cwd }));
   if ((line.ordinal ?? Infinity) < (memory.ownFrom ?? 0)) return [];
 
   const { payload } = line;
   const type = fieldOf(payload, 'type') ?? line.type;
   if (type === 'turn_context' || type === 'task_started') {
-    memory.turn = fieldOf(payload, 'turn_id') ?? memory.turn;
-    memory.model = fieldOf(payload, 'model') ?? memory.model;
-    memory.cwd = fieldOf(payload, 'cwd') ?? memory.cwd;
+    startTurn(payload, file.path, memory);
     return [];
   }
   memory.cwd ??= announcedCwd(payload);
-  const place = `${memory.subagent ? `${memory.subagent}:` : ''}${line.ordinal ?? seq}`;
+  const place = placeOf(line.ordinal ?? seq, at, memory);
   const drafts = [
     ...messageDrafts(line.type, payload, place, memory),
-    ...(line.type === 'response_item' ? callDrafts(payload, place, memory) : itemDrafts(payload, memory)),
+    ...(line.type === 'response_item' ? callDrafts(payload, place.position, memory, file) : itemDrafts(payload, memory)),
     ...usageDrafts(type, payload, memory),
-    ...boundaryDrafts(type, payload, place),
+    ...boundaryDrafts(type, payload, place, memory),
   ];
+  if (memory.isReplaying) return drafts.flatMap((draft) => retractionOf(draft, place, at));
   const { turn: turn_id, model, subagent, cwd } = memory;
-  return drafts.map((draft) => Object.assign({ at, turn_id, model, subagent, cwd, project: cwd }, draft));
+  return drafts.map((draft) => {
+    const ordinal = draft.kind === 'prompt' ? line.ordinal : undefined;
+    return Object.assign({ at, turn_id, model, subagent, cwd, project: cwd, ordinal }, draft);
+  });
 }
 
-function remember(meta: Meta | undefined, memory: Memory): Draft[] {
-  if (!meta) return [];
+/** A header of another thread opens the history that was copied from that thread. */
+function headerDrafts(line: Line, path: string, memory: Memory): Draft[] {
+  const header = headerOf(line);
+  if (!header) return [];
   const isFirst = memory.thread === undefined;
-  memory.thread = meta.id;
-  if (!isFirst) return [];
-  memory.subagent = meta.session === meta.id ? undefined : meta.id;
-  memory.ownFrom = meta.subagent_history_start_ordinal;
-  memory.cwd = meta.cwd;
-  memory.branch = meta.git?.branch;
-  memory.hasItems = meta.history_mode === 'paginated';
-  if (!meta.forked_from_id || memory.subagent) return [];
-  return [{ id: 'origin', kind: 'session-start', reason: 'fork', origin: meta.forked_from_id, project: meta.cwd }];
+  memory.thread = header.id;
+  if (isFirst) return openingDrafts(header, path, memory);
+  if (memory.subagent && header.id !== memory.subagent) memory.copiedFrom ??= header.id;
+  return [];
 }
 
-function boundaryDrafts(type: string, payload: Record<string, unknown>, place: string): Draft[] {
-  if (type === 'compacted') return [{ id: `compaction:${place}`, kind: 'compaction' }];
-  if (type === 'turn_aborted') return [{ id: `stop:${place}`, kind: 'stop', reason: 'interrupted' }];
-  if (type !== 'task_complete' || !payload.error) return [];
-  const text = fieldOf(payload.error, 'message') ?? fieldOf(payload, 'error');
-  return [{ id: `stop:${place}`, kind: 'stop', reason: 'error', text }];
+function startTurn(payload: Payload, path: string, memory: Memory): void {
+  const turn = fieldOf(payload, 'turn_id');
+  memory.model = fieldOf(payload, 'model') ?? memory.model;
+  memory.cwd = fieldOf(payload, 'cwd') ?? memory.cwd;
+  if (turn === undefined) return;
+  memory.turn = turn;
+  if (!memory.copiedFrom || memory.ownFrom !== undefined) return;
+  memory.isReplaying = isInherited(turn, path, memory);
+  if (!memory.isReplaying) memory.copiedFrom = memory.parentTurns = undefined;
+}
+
+/** The first reader stored a subagent's copy of a message as the subagent's, under its position. */
+function retractionOf({ kind }: Draft, { position }: Place, at: string | undefined): Draft[] {
+  return kind === 'tool-use' || kind === 'usage' ? [] : [{ id: `${kind}:${position}`, kind: 'retracted', at }];
+}
+
+function boundaryDrafts(type: string, payload: Payload, place: Place, { subagent }: Memory): Draft[] {
+  const one = (kind: string, fields?: Partial<Draft>): Draft[] => [{ id: place.idOf(kind), kind, ...fields }];
+  const { num_turns: turns, thread_name: name, error } = payload;
+  if (type === 'compacted') return one('compaction');
+  if (type === 'turn_aborted') return one('stop', { reason: 'interrupted' });
+  if (type === 'task_complete' && error)
+    return one('stop', { reason: 'error', text: fieldOf(error, 'message') ?? fieldOf(payload, 'error') });
+  if (subagent) return [];
+  if (type === 'thread_rolled_back' && v.is(Count, turns)) return one('withdrawal', { turns });
+  if (type === 'thread_name_updated' && typeof name === 'string') return one('title', { text: name, reason: 'person' });
+  return [];
 }

@@ -1,16 +1,21 @@
 import { join } from 'node:path';
 import { listTree } from '../../support/files.ts';
 import { jsonlSource } from '../jsonl/source.ts';
+import { headerOf } from './header.ts';
 import { codexHome } from './home.ts';
 import { cwdIn, enveloped, headless } from './legacy.ts';
-import { metaOf, readRecord } from './records.ts';
+import { nameOf } from './names.ts';
+import { isKnown, readRecord } from './records.ts';
 
 export const source = jsonlSource({
+  reader: 1,
+  isRewritten: true,
+
   identify({ path, head }) {
     const lines = head.map(enveloped);
     for (const line of lines) {
-      const meta = metaOf(line);
-      if (meta) return { sessionId: meta.session, cwd: meta.cwd ?? cwdIn(lines) };
+      const header = headerOf(line);
+      if (header) return { sessionId: header.session, cwd: header.cwd ?? cwdIn(lines) };
     }
     return headless(path, head);
   },
@@ -21,5 +26,7 @@ export const source = jsonlSource({
       .flatMap((name) => listTree(join(codexHome(env), name)))
       .filter((path) => /\.jsonl(?:\.zst)?$/.test(path)),
 
+  nameOf,
+  isKnown,
   read: readRecord,
 });

@@ -21,6 +21,9 @@ const TokenCount = v.object({
 });
 type Usage = v.InferOutput<typeof Usage>;
 
+/** What a migration calls a turn that had no id. */
+const MADE_UP_TURN = /^rollout-\d+$/;
+
 const NOTHING: Usage = { input_tokens: 0, output_tokens: 0 };
 
 export function usageDrafts(type: string, payload: unknown, memory: Memory): Draft[] {
@@ -45,7 +48,11 @@ function countDrafts(payload: unknown, memory: Memory): Draft[] {
     return [];
   memory.counted = totals;
   const hasRestarted = totals.input_tokens < before.input_tokens;
-  return [draftOf(idAt(totals, memory), last ?? (hasRestarted ? totals : shifted(totals, before, -1)), memory.model)];
+  const usage = last ?? (hasRestarted ? totals : shifted(totals, before, -1));
+  if (!MADE_UP_TURN.test(memory.turn ?? '')) return [draftOf(idAt(totals, memory), usage, memory.model)];
+  // The call keeps the id that it had before the migration. The first reader gave it another.
+  const id = idAt(totals, { ...memory, turn: undefined });
+  return [{ id: `usage:${idAt(totals, memory)}`, kind: 'retracted' }, draftOf(id, usage, memory.model)];
 }
 
 function shifted(usage: Usage, by: Usage, sign: 1 | -1): Usage {

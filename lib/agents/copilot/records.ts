@@ -2,17 +2,20 @@ import * as v from 'valibot';
 import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
-import { someNumber, someText, tryParse } from '../payload.ts';
+import { someText, tryParse } from '../payload.ts';
+import { shellEscapeDrafts } from '../shell-escape.ts';
+import { between } from '../tags.ts';
 import { inputOf, pathsOf, resultOf } from './tools.ts';
+import { isRewind, usageDrafts, type UsageMemory } from './usage.ts';
 
 type Data = Record<string, unknown>;
 
-type Memory = {
-  session?: string;
+type Memory = UsageMemory & {
   cwd?: string;
   branch?: string;
   model?: string;
-  hasUsageRecords?: boolean;
+  /** The event of the latest prompt. */
+  prompt?: string;
   /** The event of each running call. Some providers number their calls from 1 again after each resume. */
   calls?: [call: string, event: string][];
 };
@@ -25,13 +28,15 @@ const Line = v.object({
   data: v.custom<Data>(isObject),
 });
 
-const Usage = v.object({
-  model: someText,
-  inputTokens: v.number(),
-  outputTokens: v.number(),
-  cacheReadTokens: someNumber,
-  cacheWriteTokens: someNumber,
-});
+/** The records that may give no event and are no messages. */
+const QUIET =
+  /^(?:session|hook|model|permission|subagent|skill|system|tool|assistant(?=\.(?:turn_|usage|intent|reasoning)))\./;
+
+export function isKnown(record: unknown): boolean {
+  const line = tryParse(Line, record);
+  if (!line) return false;
+  return QUIET.test(line.type) || (/^(?:user|assistant)\.message$/.test(line.type) && typeof line.data.content === 'string');
+}
 
 export function readRecord(record: unknown, _seq: number, memory: Memory): Draft[] {
   const line = tryParse(Line, record);
@@ -39,16 +44,32 @@ export function readRecord(record: unknown, _seq: number, memory: Memory): Draft
   const { type, id, data, timestamp: at, agentId: subagent } = line;
   if (subagent === undefined) remember(type, data, memory);
   const { cwd } = memory;
-  const model = fieldOf(data, 'model') ?? (subagent ? undefined : memory.model);
+  const model = modelIn(data, 'model') ?? (subagent ? undefined : memory.model);
   const drafts = type === 'user.message' && subagent ? [] : draftsOf(type, id, data, memory);
-  return drafts.map((draft) => ({ at, subagent, model, cwd, project: cwd, ...draft }));
+  return [
+    ...drafts.map((draft) => ({ at, subagent, model, cwd, project: cwd, ...draft })),
+    // A run's usage is one event for all its threads.
+    ...usageDrafts(type, id, data, model ?? memory.model ?? '', memory).map((draft) => ({
+      at,
+      subagent: draft.calls ? undefined : subagent,
+      project: cwd,
+      ...draft,
+    })),
+  ];
+}
+
+/** `auto` leaves the choice to Copilot, which names the model once it has made it. */
+function modelIn(data: Data, ...names: string[]): string | undefined {
+  const model = fieldOf(data, ...names);
+  return model === 'auto' ? undefined : model;
 }
 
 function remember(type: string, data: Data, memory: Memory): void {
+  if (type === 'assistant.message') memory.model = modelIn(data, 'model') ?? memory.model;
   if (!type.startsWith('session.')) return;
   const context = type === 'session.context_changed' ? data : data.context;
   memory.session ??= fieldOf(data, 'sessionId');
-  memory.model = fieldOf(data, 'selectedModel', 'newModel') ?? memory.model;
+  memory.model = modelIn(data, 'selectedModel', 'newModel', 'chosenModel') ?? memory.model;
   if (!isObject(context)) return;
   memory.cwd = fieldOf(context, 'cwd');
   memory.branch = fieldOf(context, 'branch');
@@ -62,7 +83,25 @@ function draftsOf(type: string, id: string, data: Data, memory: Memory): Draft[]
       if (/^(?:agent|skill|system|autopilot)/.test(fieldOf(data, 'source') ?? ''))
         return said('notice', fieldOf(data, 'content'));
       const git = memory.branch ? { branch: memory.branch } : undefined;
-      return said('prompt', fieldOf(data, 'content')).map((draft) => ({ ...draft, git }));
+      const hasAttachment = Array.isArray(data.attachments) && data.attachments.length > 0;
+      const prompts = said('prompt', fieldOf(data, 'content') || (hasAttachment ? '[attachment]' : ''));
+      memory.prompt = prompts[0]?.id ?? memory.prompt;
+      return prompts.map((draft) => ({ ...draft, git }));
+    }
+    case 'system.notification': {
+      const content = fieldOf(data, 'content') ?? '';
+      return said('notice', between(content, 'system_notification') ?? content);
+    }
+    case 'session.title_changed':
+      return said('title', fieldOf(data, 'title')).map((draft) => ({ ...draft, reason: 'agent' }));
+    case 'session.info':
+      return isRewind(type, data) ? [rewindDraft(id, memory.prompt)] : [];
+    case 'session.snapshot_rewind':
+      return [{ id: `withdrawal:${id}`, kind: 'withdrawal', from_prompt: `prompt:${fieldOf(data, 'upToEventId')}` }];
+    case 'tool.user_requested': {
+      const call = fieldOf(data, 'toolCallId') ?? '';
+      noteCall(call, `tool:${id}`, memory);
+      return shellEscapeDrafts(id, fieldOf(data.arguments, 'command') ?? '', { id: call, name: 'bash' });
     }
     case 'assistant.message':
       return [...said('reasoning', fieldOf(data, 'reasoningText')), ...said('reply', fieldOf(data, 'content'))];
@@ -70,11 +109,6 @@ function draftsOf(type: string, id: string, data: Data, memory: Memory): Draft[]
       return [callStart(`tool:${id}`, data, memory)];
     case 'tool.execution_complete':
       return callEnd(data, memory);
-    case 'session.usage_record':
-      memory.hasUsageRecords = true;
-      return usageDrafts(id, data.usage);
-    case 'session.shutdown':
-      return memory.hasUsageRecords ? [] : totalsDrafts(data.modelMetrics, memory);
     case 'session.compaction_start':
       return [{ id: `compaction:${id}`, kind: 'compaction', reason: fieldOf(data, 'trigger') }];
     case 'session.error':
@@ -86,13 +120,23 @@ function draftsOf(type: string, id: string, data: Data, memory: Memory): Draft[]
   }
 }
 
+/** The turns that were taken back are gone from the file, so all after the latest that is left are withdrawn. */
+function rewindDraft(id: string, latest: string | undefined): Draft {
+  const extent = latest === undefined ? { turns: Number.MAX_SAFE_INTEGER } : { after_prompt: latest };
+  return { id: `withdrawal:${id}`, kind: 'withdrawal', ...extent };
+}
+
+function noteCall(id: string, event: string, memory: Memory): void {
+  memory.calls = [...(memory.calls ?? []).filter(([call]) => call !== id), [id, event]];
+}
+
 function callStart(event: string, data: Data, memory: Memory): Draft {
   const tool = {
     id: fieldOf(data, 'toolCallId') ?? '',
     name: fieldOf(data, 'toolName'),
     input: inputOf(data.arguments),
   };
-  memory.calls = [...(memory.calls ?? []).filter(([call]) => call !== tool.id), [tool.id, event]];
+  noteCall(tool.id, event, memory);
   return { id: event, kind: 'tool-use', tool, paths: pathsOf(tool.name, tool.input) };
 }
 
@@ -102,19 +146,4 @@ function callEnd(data: Data, memory: Memory): Draft[] {
   memory.calls = memory.calls?.filter((other) => other !== running);
   const text = fieldOf(data.result, 'content') ?? fieldOf(data.error, 'message') ?? textOf(data.error);
   return [{ id: running[1], kind: 'tool-use', tool: { id: running[0], ...resultOf(text, data.success === false) } }];
-}
-
-/** Older versions give only the session's running totals for each model, when they exit. */
-function totalsDrafts(metrics: unknown, { session }: Memory): Draft[] {
-  return Object.entries(isObject(metrics) ? metrics : {}).flatMap(([model, totals]) =>
-    isObject(totals) && isObject(totals.usage) ? usageDrafts(`${session}:${model}`, { ...totals.usage, model }) : [],
-  );
-}
-
-function usageDrafts(id: string, reported: unknown): Draft[] {
-  const usage = tryParse(Usage, reported);
-  if (!usage) return [];
-  const { model, outputTokens: output, cacheReadTokens: cache_read = 0, cacheWriteTokens: cache_write = 0 } = usage;
-  const input = Math.max(0, usage.inputTokens - cache_read - cache_write);
-  return [{ id: `usage:${id}`, kind: 'usage', model, tokens: { input, output, cache_read, cache_write } }];
 }

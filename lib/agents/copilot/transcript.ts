@@ -5,7 +5,8 @@ import { fieldOf } from '../content.ts';
 import { someText, tryParse } from '../payload.ts';
 import { jsonlSource } from '../jsonl/source.ts';
 import { sessionsFolder, TRANSCRIPT_FILE } from './home.ts';
-import { readRecord } from './records.ts';
+import { nameOf } from './name.ts';
+import { isKnown, readRecord } from './records.ts';
 
 const Opening = v.object({
   type: v.picklist(['session.start', 'session.resume']),
@@ -13,6 +14,9 @@ const Opening = v.object({
 });
 
 export const source = jsonlSource({
+  reader: 1,
+  isRewritten: true,
+
   // A turn reaches the disk about 100 ms after its stop hook starts.
   lagMs: 500,
 
@@ -27,5 +31,7 @@ export const source = jsonlSource({
       join(sessionsFolder(env), name, name.endsWith('.jsonl') ? '' : TRANSCRIPT_FILE),
     ),
 
+  nameOf,
+  isKnown,
   read: readRecord,
 });

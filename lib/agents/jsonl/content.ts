@@ -1,5 +1,5 @@
-import { hash } from 'node:crypto';
 import { fstatSync, readSync, type Stats } from 'node:fs';
+import { shortCheck } from './check.ts';
 import { bytesBetween, withFile } from './file.ts';
 import { unpack } from './zstd.ts';
 
@@ -12,7 +12,7 @@ export interface Content {
   size(): number;
   /** A chunk may be overwritten by the next. */
   chunksFrom(offset: number, chunkBytes?: number): Iterable<Buffer>;
-  /** Two bytes of a hash of what precedes `offset`: enough to notice a rewritten file, too few to guess its text. */
+  /** Changes if what precedes `offset` is rewritten. */
   checkAt(offset: number): string;
 }
 
@@ -30,7 +30,7 @@ function contentOf(fd: number, path: string): Content {
   const stats = fstatSync(fd);
   const { size } = stats;
   const checkAt = (offset: number): string =>
-    hash('sha1', bytesBetween(fd, Math.max(0, offset - CHECKED_BYTES), offset)).slice(0, 4);
+    shortCheck(bytesBetween(fd, Math.max(0, offset - CHECKED_BYTES), offset));
   if (!COMPRESSED.test(path))
     return { path, stats, size: () => size, chunksFrom: (...from) => chunksOf(fd, ...from), checkAt };
 

@@ -7,8 +7,10 @@ import { tryParse } from '../payload.ts';
 import { exceptRebuilt } from '../rebuilt.ts';
 import type { Cursor, ReadRequest, ReadResult, TakeDraft } from '../source.ts';
 import { timeOf } from '../time.ts';
+import { shortCheck } from './check.ts';
 import type { Content } from './content.ts';
-import type { JsonlFormat, ReaderMemory } from './format.ts';
+import type { GivenName, JsonlFormat, ReaderMemory, RecordFile } from './format.ts';
+import { Keeper } from './keeper.ts';
 import { readLines } from './lines.ts';
 import { identifyFile } from './sample.ts';
 import { unlessTooDeep } from './too-deep.ts';
@@ -30,6 +32,10 @@ const LineCursor = v.object({
   unknown: v.optional(Position, 0),
   /** The latest time seen, for records that have none. */
   at: v.optional(v.string()),
+  /** In a file that is rewritten, the latest draft's `seq`. */
+  order: v.optional(v.number()),
+  /** Tells whether the session has been given another name since. */
+  name: v.optional(v.string()),
   memory: v.custom<ReaderMemory>(isObject),
   /** Where the session was started. */
   cwd: v.optional(v.string()),
@@ -78,17 +84,20 @@ export function advance(
   const start = cursor.offset;
   let skipped = 0;
   cursor.modifiedAt = content.stats.mtimeMs;
+  const file = new Keeper(content);
   for (const { record, end } of readLines(content, start, format)) {
+    file.turnTo(record, cursor.offset);
     const seq = ++cursor.seq;
     cursor.offset = end;
-    const drafts = record === undefined ? undefined : draftsOf(format, record, seq, cursor.memory, content.path);
+    const drafts = record === undefined ? undefined : draftsOf(format, record, seq, cursor.memory, file);
     if (!drafts) skipped += 1;
     else if (drafts.some(({ kind }) => kind !== 'usage')) cursor.understood += 1;
     else if (drafts.length === 0 && format.isKnown?.(record) === false) cursor.unknown += 1;
     for (const [index, draft] of (drafts ?? []).entries()) {
       cursor.at = timeOf(draft.at) ?? cursor.at;
-      const place = { at: cursor.at ?? cursor.modifiedAt, seq: seq + Math.min(index, 127) / 128 };
-      take(Object.assign(draft, place), cursor.cwd);
+      const at = cursor.at ?? cursor.modifiedAt;
+      const place = format.isRewritten ? nextOrder(cursor, at) : seq + Math.min(index, 127) / 128;
+      take(Object.assign(draft, { at, seq: place }), cursor.cwd);
     }
     if (end - start >= budget) break;
   }
@@ -99,16 +108,28 @@ export function advance(
   return { cursor, bytes, skipped, hasMore, notUnderstood: notUnderstood(cursor) };
 }
 
+/** The time in milliseconds, or just after the draft before if that is later. */
+function nextOrder(cursor: LineCursor, at: string | number): number {
+  return (cursor.order = Math.max(new Date(at).getTime(), (cursor.order ?? 0) + 1 / 128));
+}
+
+export function checkOfName(name: GivenName | undefined): string | undefined {
+  return name && shortCheck(`${name.by} ${name.text}`);
+}
+
+/** Hands on a name that the cursor has not seen. It gets the latest record's time, as naming is no work on a session. */
+export function takeName(name: GivenName | undefined, cursor: LineCursor, take: TakeDraft): void {
+  const { at, cwd, understood } = cursor;
+  const isNew = cursor.name !== checkOfName(name);
+  cursor.name = checkOfName(name);
+  if (!name || !isNew || understood === 0) return;
+  take({ id: `title:${name.at}`, kind: 'title', text: name.text, reason: name.by, at, seq: name.at, project: cwd }, cwd);
+}
+
 function notUnderstood({ understood, unknown }: LineCursor): number | undefined {
   return unknown >= (understood === 0 ? 1 : Math.max(FEWEST_UNKNOWN, understood / 2)) ? unknown : undefined;
 }
 
-function draftsOf(
-  format: JsonlFormat,
-  record: unknown,
-  seq: number,
-  memory: ReaderMemory,
-  path: string,
-): Draft[] | undefined {
-  return unlessTooDeep(() => exceptRebuilt(record, format.read(record, seq, memory, path), memory));
+function draftsOf(format: JsonlFormat, record: unknown, seq: number, memory: ReaderMemory, file: RecordFile): Draft[] | undefined {
+  return unlessTooDeep(() => exceptRebuilt(record, format.read(record, seq, memory, file), memory));
 }

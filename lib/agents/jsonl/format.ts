@@ -21,18 +21,37 @@ export interface FileIdentity {
 /** What a reader must remember between two seals of one file. It is part of the cursor, so it holds no captured text. */
 export type ReaderMemory = Record<string, unknown>;
 
+/** The file that a record is in. */
+export interface RecordFile {
+  readonly path: string;
+  /** Gives a number by which the record in hand can be had again, in this seal or a later one. */
+  keep(): number;
+  recall(kept: number): unknown;
+}
+
+/** A name that the agent keeps for a session outside its transcript. */
+export interface GivenName {
+  readonly text: string;
+  readonly by: 'person' | 'agent';
+  /** When it was given, in milliseconds. */
+  readonly at: number;
+}
+
 /** What `jsonlSource` needs to know about one agent's files. */
 export interface JsonlFormat extends Pick<TranscriptSource, 'reader' | 'lagMs' | 'locate'> {
+  /** The agent may cut or renumber a file, or go on in another, so records are put in order by time and not by line. */
+  readonly isRewritten?: boolean;
   /** Tells by content whose file this is; undefined for any other format. */
   identify(sample: FileSample): FileIdentity | undefined;
   /** Whether a record is one that the agent writes even when nothing is said. A file of only these is no fault. */
   isBookkeeping?(record: unknown): boolean;
   /** Whether a record that gave no event is of a form that is known to hold none. Many others show that the format has changed. */
   isKnown?(record: unknown): boolean;
+  nameOf?(path: string, sessionId: string): GivenName | undefined;
   /** Further files of the same session, such as its subagents'. */
   companions?(path: string): string[];
   /** The bytes of a line that `read` has no use for, and without which it is still JSON. They are never parsed. */
   skippableRange?(line: Buffer): readonly [start: number, end: number] | undefined;
   /** The events in one record, which is the file's `seq`th. It may update `memory`, and must not throw for any JSON. */
-  read(record: unknown, seq: number, memory: ReaderMemory, path: string): Draft[];
+  read(record: unknown, seq: number, memory: ReaderMemory, file: RecordFile): Draft[];
 }

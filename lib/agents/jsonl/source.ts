@@ -3,7 +3,7 @@ import { unlessSystemError } from '../../model/errors.ts';
 import { isObject } from '../../support/json.ts';
 import type { Transcript, TranscriptSource } from '../source.ts';
 import { COMPRESSED, withContent, type Content } from './content.ts';
-import { advance, openCursor, parseCursor } from './cursor.ts';
+import { advance, checkOfName, openCursor, parseCursor, takeName } from './cursor.ts';
 import { statsOf, unreadable } from './file.ts';
 import type { JsonlFormat } from './format.ts';
 import { readLines } from './lines.ts';
@@ -33,9 +33,10 @@ export function jsonlSource(format: JsonlFormat): TranscriptSource {
       return !quick && saysNothing(path, format) ? [] : undefined;
     },
 
-    hasChanged({ size, modifiedAt }, saved) {
+    hasChanged({ path, sessionId, size, modifiedAt }, saved) {
       const cursor = parseCursor(saved);
-      return cursor?.size !== size || cursor.modifiedAt !== modifiedAt;
+      const isRead = cursor?.size === size && cursor.modifiedAt === modifiedAt;
+      return !isRead || cursor.name !== checkOfName(format.nameOf?.(path, sessionId));
     },
 
     async read(request, take) {
@@ -43,6 +44,7 @@ export function jsonlSource(format: JsonlFormat): TranscriptSource {
         const cursor = openCursor(content, format, request);
         if (!cursor) return undefined;
         const result = advance(content, cursor, format, request.budget, take);
+        if (!result.hasMore) takeName(format.nameOf?.(request.path, request.sessionId), cursor, take);
         return { ...result, companions: format.companions?.(request.path) };
       });
     },

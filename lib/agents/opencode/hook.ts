@@ -4,6 +4,7 @@ import { isObject } from '../../support/json.ts';
 import type { Draft, HookReading } from '../agent.ts';
 import { fieldOf } from '../content.ts';
 import { lenient, parsePayload, requiredText, someNumber, someText } from '../payload.ts';
+import { between } from '../tags.ts';
 import { pathsOf } from './tools.ts';
 
 type Fields = Record<string, unknown>;
@@ -16,27 +17,49 @@ const readPayload = (raw: unknown) =>
       subagent: someText,
       directory: someText,
       time: someNumber,
+      title: someText,
+      /** The first message of those that an undo took back. */
+      undone: someText,
       message: lenient(v.custom<Fields>(isObject)),
       parts: lenient(v.array(v.custom<Fields>(isObject))),
     }),
     raw,
   );
 
+type Payload = ReturnType<typeof readPayload>;
+
+/** A part that is written whole, such as a `!command`'s, may get its id just after it ends. */
+const CLOCK_SLACK_MS = 50n;
+
 export function readHook(verb: HookVerb, raw: unknown): HookReading {
-  const { sessionID, subagent, directory: cwd, time: at, message, parts = [] } = readPayload(raw);
-  const drafts =
-    verb === 'prompt'
-      ? promptDrafts(message, subagent ? [] : parts)
-      : verb === 'tool-use'
-        ? [...parts.flatMap((part) => partDrafts(part, message)), ...usageDrafts(message)]
-        : [{ kind: verb }];
+  const payload = readPayload(raw);
+  const { sessionID, subagent, directory: cwd, time: at, message } = payload;
   const model = fieldOf(message, 'modelID') ?? fieldOf(message?.model, 'modelID');
   return {
     sessionId: sessionID,
     cwd,
     transcripts: [],
-    drafts: drafts.map((draft) => ({ subagent, model, cwd, ...draft, at: draft.at ?? at })),
+    drafts: draftsOf(verb, payload).map((draft) => ({ subagent, model, cwd, ...draft, at: draft.at ?? at })),
   };
+}
+
+function draftsOf(verb: HookVerb, { subagent, title, undone, message, parts = [] }: Payload): Draft[] {
+  if (title !== undefined) return [{ kind: 'title', text: title, reason: 'agent' }];
+  if (undone !== undefined) return [{ id: `withdrawal:${undone}`, kind: 'withdrawal', from_prompt: `prompt:${undone}` }];
+  if (verb === 'prompt') return promptDrafts(message, subagent ? [] : parts);
+  if (verb !== 'tool-use') return [{ kind: verb }];
+  if (isCopy(message, numberOf(message?.time, 'completed'))) return [];
+  return [...parts.flatMap((part) => partDrafts(part, message)), ...usageDrafts(message)];
+}
+
+/**
+ * A fork announces its original's messages and parts again, under new ids. An id holds the time at which it was made,
+ * in 36 bits, so a copy is one that had ended before it got its id.
+ */
+function isCopy(thing: Fields | undefined, endedAt: number | undefined): boolean {
+  const madeAt = /^(?:msg|prt)_([\da-f]{9})[\da-f]{3}\w{14}$/.exec(fieldOf(thing, 'id') ?? '')?.[1];
+  if (madeAt === undefined || endedAt === undefined || !Number.isSafeInteger(endedAt)) return false;
+  return BigInt.asIntN(36, BigInt(`0x${madeAt}`) - BigInt(endedAt)) > CLOCK_SLACK_MS;
 }
 
 function promptDrafts(message: Fields | undefined, parts: readonly Fields[]): Draft[] {
@@ -46,7 +69,8 @@ function promptDrafts(message: Fields | undefined, parts: readonly Fields[]): Dr
 }
 
 function partDrafts(part: Fields, message: Fields | undefined): Draft[] {
-  if (part.type === 'tool' && isObject(part.state)) return [toolDraft(part, part.state)];
+  if (part.type === 'tool' && isObject(part.state))
+    return isCopy(part, numberOf(part.state.time, 'end')) ? [] : [toolDraft(part, part.state)];
   const text = fieldOf(part, 'text');
   if (!text?.trim()) return [];
   const kind = part.type === 'reasoning' ? 'reasoning' : message?.summary === true ? 'notice' : 'reply';
@@ -56,11 +80,12 @@ function partDrafts(part: Fields, message: Fields | undefined): Draft[] {
 /** The part names the event, because some providers number their calls from 1 again after each resume. */
 function toolDraft(part: Fields, state: Fields): Draft {
   const exit_code = numberOf(state.metadata, 'exit');
+  const output = fieldOf(state, 'output', 'error');
   const tool = {
     id: fieldOf(part, 'callID') ?? '',
     name: fieldOf(part, 'tool'),
     input: state.input,
-    output: fieldOf(state, 'output', 'error'),
+    output: (part.tool === 'task' && between(output ?? '', 'task_result')) || output,
     exit_code,
     failed: state.status === 'error' || Boolean(exit_code) || undefined,
     subagent: fieldOf(state.metadata, 'sessionId'),
@@ -84,7 +109,9 @@ function usageDrafts(message: Fields | undefined): Draft[] {
     cache_read: count(reported.cache, 'read'),
     cache_write: count(reported.cache, 'write'),
   };
-  return [{ id: idOf('usage', message), kind: 'usage', tokens }];
+  // OpenCode says 0 where it knows no price, as under a subscription.
+  const cost_usd = numberOf(message, 'cost') || undefined;
+  return [{ id: idOf('usage', message), kind: 'usage', tokens, cost_usd }];
 }
 
 function idOf(prefix: string, thing: unknown): string | undefined {

@@ -14,6 +14,8 @@ export const Libra = async ({ directory }) => {
   const sessions = new Set();
   const running = new Set();
   const texts = new Map();
+  const titles = new Map();
+  const undoing = new Set();
   let queue = Promise.resolve();
 
   const rootOf = (id) => (parents.has(id) ? rootOf(parents.get(id)) : id);
@@ -54,8 +56,22 @@ export const Libra = async ({ directory }) => {
     send('tool-use', message.sessionID, { message, parts });
   };
 
+  const onSession = ({ id, parentID, title }) => {
+    const isNamed = title && !/^New session - \\d/.test(title);
+    if (parentID || !isNamed || !sessions.has(id) || titles.get(id) === title) return;
+    titles.set(id, title);
+    send('model-update', id, { title });
+  };
+
+  // An undo becomes final at the next prompt, when its messages are removed, the earliest first.
+  const onRemoved = ({ sessionID, messageID }) => {
+    if (!parents.has(sessionID) && !undoing.has(sessionID)) send('tool-use', sessionID, { undone: messageID });
+    undoing.add(sessionID);
+  };
+
   return {
     'chat.message': async ({ sessionID }, { message, parts }) => {
+      undoing.delete(sessionID);
       await send('prompt', sessionID, { message, parts: parts?.filter((part) => part.type === 'text') });
     },
     event: async ({ event: { type, properties } }) => {
@@ -64,6 +80,8 @@ export const Libra = async ({ directory }) => {
       if (type === 'session.created' && info) send(info.parentID ? 'subagent-start' : 'session-start', info.id);
       if (type === 'message.part.updated' && part) onPart(part);
       if (type === 'message.updated' && info) onMessage(info);
+      if (type === 'session.updated' && info) onSession(info);
+      if (type === 'message.removed' && sessionID) onRemoved(properties);
       if (type === 'session.compacted') send('compaction', sessionID);
       if (type === 'session.idle') send(parents.has(sessionID) ? 'subagent-end' : 'stop', sessionID);
     },
