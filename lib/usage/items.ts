@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { Session } from '../model/session.ts';
 import type { SessionEvent } from '../model/timeline.ts';
 import { isEdit, type Step } from '../model/turn.ts';
-import { costOf } from './prices.ts';
+import { pricerOf } from './reported.ts';
 import type { UsageItem } from './subtotals.ts';
 
 /** An item, with what the index also keeps of its event. */
@@ -28,6 +28,7 @@ export function usageItemsOf({ summary, turns }: Pick<Session, 'summary' | 'turn
   const steps = turns.flatMap((turn) => turn.steps);
   const next = followingCalls(steps);
   const latestModel = new Map<string | undefined, string | undefined>();
+  const costOf = pricerOf(steps.map(({ event }) => event));
   const identify = identifier(summary.id);
   let branch = steps.find(({ event }) => event.git?.branch)?.event.git?.branch ?? '';
   return steps.flatMap((step, index) => {
@@ -46,6 +47,7 @@ export function usageItemsOf({ summary, turns }: Pick<Session, 'summary' | 'turn
       model,
       branch,
       tokens: event.tokens,
+      calls: event.calls,
       cost: kind === 'call' ? costOf(model, event) : null,
       tool: step.tool?.name,
       edited: isEdit(step) ? event.files : undefined,

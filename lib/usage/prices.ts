@@ -5,7 +5,7 @@ import { slotOf } from './calendar.ts';
 
 // Only the table that ships inside the package is used. Its updater, which would fetch a newer one, is never called.
 
-type ModelCall = Pick<AgentTraceEvent, 'at' | 'tokens' | 'cache_write_1h'>;
+type ModelCall = Pick<AgentTraceEvent, 'at' | 'tokens' | 'cache_write_1h' | 'calls'>;
 
 /** Providers whose names for a model do not say who they are. */
 const RESELLERS = [
@@ -16,12 +16,12 @@ const RESELLERS = [
 /** The package takes 0.1 ms to price a call, so it is asked only for the rates, once per model and time slot. */
 const known = new Map<string, ModelPrice | undefined>();
 
-/** What one model call cost in US dollars, at the list prices of its time; null if the model has no known price. */
-export function costOf(model: string, { at, tokens, cache_write_1h = 0 }: ModelCall): number | null {
+/** What a model call, or a total of several, cost in US dollars at the list prices of its time; null if the model has no known price. */
+export function costOf(model: string, { at, tokens, cache_write_1h = 0, calls = 1 }: ModelCall): number | null {
   const prices = model && tokens && pricesOf(model, Date.parse(at));
   if (!prices) return null;
-  // A long context moves the whole call to a dearer tier.
-  const context = totalTokens(tokens) - tokens.output;
+  // A long context moves the whole call to a dearer tier. A total does not tell whether any of its calls had one.
+  const context = calls > 1 ? 0 : totalTokens(tokens) - tokens.output;
   const input = rateOf(prices.input_mtok, context);
   const write = rateOf(prices.cache_write_mtok, context) ?? input;
   if (input === undefined || write === undefined) return null;

@@ -15,6 +15,8 @@ export interface UsageContext {
 export interface UsageItem extends UsageContext {
   readonly kind: 'turn' | 'tool' | 'call';
   readonly tokens?: Tokens;
+  /** How many model calls it is the total of; one, if it does not say. */
+  readonly calls?: number | null;
   /** In US dollars; null unless it is a call of a model with a known price. */
   readonly cost: number | null;
 }
@@ -51,11 +53,11 @@ export function subtotalsOf(items: readonly UsageItem[]): Subtotal[] {
   return [...slots.values()];
 }
 
-function count({ kind, tokens = NO_TOKENS, cost }: UsageItem, subtotal: Subtotal): void {
+function count({ kind, tokens = NO_TOKENS, calls, cost }: UsageItem, subtotal: Subtotal): void {
   if (kind === 'turn') subtotal.turns += 1;
   if (kind === 'tool') subtotal.tool_calls += 1;
   if (kind !== 'call') return;
-  subtotal.model_calls += 1;
+  subtotal.model_calls += calls ?? 1;
   subtotal.tokens = addTokens(subtotal.tokens, tokens);
   subtotal.cost = addCosts(subtotal.cost, cost);
   if (cost === null && totalTokens(tokens) > 0) subtotal.unpriced_calls += 1;

@@ -1,0 +1,21 @@
+import type { Price, Prices } from '../settings/settings.ts';
+import type { Subtotal } from './subtotals.ts';
+
+/**
+ * A subtotal at the repository's own price for its model, if it has one. These prices have no tiers, so they apply
+ * to sums, and the index need not know of them.
+ */
+export function atOwnPrice(subtotal: Subtotal, prices: Prices): Subtotal {
+  const price = subtotal.model_calls > 0 ? priceOf(subtotal.model, prices) : undefined;
+  if (!price) return subtotal;
+  const { input, output, cache_read = input, cache_write = input } = price;
+  const { tokens } = subtotal;
+  const millionths =
+    tokens.input * input + tokens.output * output + tokens.cache_read * cache_read + tokens.cache_write * cache_write;
+  return { ...subtotal, cost: millionths / 1e6, unpriced_calls: 0 };
+}
+
+function priceOf(model: string, prices: Prices): Price | undefined {
+  if (prices.size === 0) return undefined;
+  return prices.get(model) ?? prices.get(model.replace(/-(?:\d{8}|\d{4}-\d\d-\d\d)$/, ''));
+}
