@@ -1,11 +1,9 @@
 import type { Tokens } from '../model/event.ts';
 import type { Summary } from '../model/summary.ts';
 import { addTokens, NO_TOKENS, totalTokens } from '../model/tokens.ts';
-import type { Prices } from '../settings/settings.ts';
 import { compareText, groupBy } from '../support/collections.ts';
 import { nameOf, type Period } from './calendar.ts';
 import type { Grouping } from './groupings.ts';
-import { atOwnPrice } from './own-prices.ts';
 import { addCosts, emptySubtotal, type Subtotal } from './subtotals.ts';
 
 export interface Totals {
@@ -46,9 +44,9 @@ export interface UsageRow {
 }
 
 /** A session that did nothing of its own gets an empty row, so that it still counts as a session. */
-export function usageRowsOf(usage: readonly SessionUsage[], prices: Prices): UsageRow[] {
+export function usageRowsOf(usage: readonly SessionUsage[]): UsageRow[] {
   return usage.flatMap(({ session, subtotals }) => {
-    if (subtotals.length > 0) return subtotals.map((subtotal) => ({ session, subtotal: atOwnPrice(subtotal, prices) }));
+    if (subtotals.length > 0) return subtotals.map((subtotal) => ({ session, subtotal }));
     const { last_event_at, model, branches } = session;
     const context = { time: Date.parse(last_event_at), model: model ?? '', branch: branches[0] ?? '' };
     return { session, subtotal: emptySubtotal(context) };
