@@ -30,7 +30,7 @@ export type EventKind =
   | 'checkpoint'
   /** A person rewound the files or reverted a turn, as `reason` says. `text` tells it in words. */
   | 'rewind'
-  /** The person took turns back. One of `from_prompt`, `after_prompt` and `turns` says which. */
+  /** The person took turns back. One of `from_prompt`, `after_prompt`, `turns` and `from_ordinal` says which. */
   | 'withdrawal'
   /** `text` is a name for the session, and `reason` says who gave it: `person` or `agent`. */
   | 'title'
@@ -40,6 +40,8 @@ export type EventKind =
   | 'housekeeping'
   /** `git.author` is whose the session is, as `import --as` was told. It wins over the prompts' author. */
   | 'author'
+  /** `billed` is what the agent says that the session has cost so far. */
+  | 'cost'
   /** The event with this `id`, which an older reader stored, never happened. */
   | 'retracted'
   | (string & {});
@@ -98,7 +100,7 @@ export const AgentTraceEvent = v.object({
   replaces: text,
   /** The version of the reader that found this in the transcript. What a newer one says of an event wins. */
   reader: v.optional(Count),
-  /** Position in the transcript. */
+  /** Position in the transcript; a time in milliseconds if the agent rewrites its transcripts. */
   seq: v.optional(v.number()),
   /** The agent's own name for the turn. */
   turn_id: text,
@@ -132,6 +134,12 @@ export const AgentTraceEvent = v.object({
   tokens: v.optional(Tokens),
   /** The part of `tokens.cache_write` that is kept for an hour, which costs more. */
   cache_write_1h: v.optional(CallCount),
+  /** `tokens` is the total of this many model calls, which the agent does not report one by one. */
+  calls: v.optional(CallCount),
+  /** What the agent says that `tokens` cost, in US dollars. */
+  cost_usd: v.optional(CallCount),
+  /** The agent's running totals for each model, with what it says that they cost. */
+  billed: v.optional(v.array(v.object({ model: v.string(), tokens: Tokens, cost_usd: CallCount }))),
   git: v.optional(GitContext),
   /** The session that this one continues. */
   origin: text,
@@ -141,6 +149,10 @@ export const AgentTraceEvent = v.object({
   after_prompt: text,
   /** A withdrawal takes back this many of the turns that still stand. */
   turns: v.optional(Count),
+  /** A withdrawal takes back the turns that still stand and whose prompts have this `ordinal` or a higher one. */
+  from_ordinal: v.optional(Count),
+  /** The agent's own number for a prompt, which rises along each branch of a conversation. */
+  ordinal: v.optional(Count),
 });
 export type AgentTraceEvent = Infer<typeof AgentTraceEvent>;
 

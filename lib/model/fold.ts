@@ -32,11 +32,15 @@ export function foldEvent(id: string, parts: readonly AgentTraceEvent[]): AgentT
   const ranked = parts.toSorted(byRank);
   const event = winningFields(ranked, (part) => part, FOLDED_APART) as Writable<AgentTraceEvent>;
   event.id = id;
-  for (const { source, at, seq, tokens } of parts) {
+  for (const { source, reader, at, seq, tokens } of parts) {
+    if (tokens) event.tokens = maxTokens(tokens, event.tokens ?? tokens);
+    if (source === event.source && reader !== event.reader) continue;
     if (source === event.source && at < event.at) event.at = at;
     if (seq !== undefined) event.seq = Math.min(seq, event.seq ?? seq);
-    if (tokens) event.tokens = maxTokens(tokens, event.tokens ?? tokens);
   }
+  // Where an event happened is the newest reader's to say, even if that is in no subagent.
+  if (event.reader && !parts.some((part) => part.subagent && (part.reader === event.reader || part.source === 'hook')))
+    delete event.subagent;
   if (parts.every(({ provisional }) => provisional)) event.provisional = true;
   if (parts.some(({ tool }) => tool)) event.tool = winningFields(ranked, ({ tool }) => tool);
   if (parts.some(({ git }) => git)) event.git = winningFields(ranked, ({ git }) => git);

@@ -23,6 +23,9 @@ const TIE_ORDER = new Map([
   ['session-end', 3],
 ]);
 
+/** A greater `seq` is a time in milliseconds. */
+const LAST_LINE = 1e10;
+
 /** A session's records as its events, in the order that they happened. */
 export function timelineOf(records: readonly AgentTraceEvent[]): SessionEvent[] {
   const events = withModelUpdates(inOrder(foldRecords(records)));
@@ -36,14 +39,16 @@ export function timelineOf(records: readonly AgentTraceEvent[]): SessionEvent[] 
 
 /** By time, except that what a transcript holds keeps the transcript's order, even if the clock stepped back. */
 function inOrder(events: readonly AgentTraceEvent[]): AgentTraceEvent[] {
-  const latest = new Map<string | undefined, string>();
+  const latest = new Map<string, string>();
   return events
     .toSorted((a, b) => (a.seq ?? 0) - (b.seq ?? 0) || compareText(a.at, b.at))
     .map((event) => {
       if (event.seq === undefined) return { event, time: event.at };
-      const before = latest.get(event.subagent) ?? '';
+      // A position that an older reader stored says nothing about the order of one that is a time.
+      const thread = `${event.subagent} ${event.seq > LAST_LINE}`;
+      const before = latest.get(thread) ?? '';
       const time = event.at > before ? event.at : before;
-      latest.set(event.subagent, time);
+      latest.set(thread, time);
       return { event, time };
     })
     .sort((a, b) => compareText(a.time, b.time) || breakTie(a.event, b.event))
@@ -52,7 +57,7 @@ function inOrder(events: readonly AgentTraceEvent[]): AgentTraceEvent[] {
 
 function breakTie(a: AgentTraceEvent, b: AgentTraceEvent): number {
   const order = ({ kind }: AgentTraceEvent): number => TIE_ORDER.get(kind) ?? 0;
-  const position = (event: AgentTraceEvent): number => event.seq ?? order(event) * 2 ** 40;
+  const position = (event: AgentTraceEvent): number => event.seq ?? order(event) * 2 ** 50;
   return position(a) - position(b) || order(a) - order(b) || compareText(a.id, b.id);
 }
 
@@ -60,8 +65,9 @@ function breakTie(a: AgentTraceEvent, b: AgentTraceEvent): number {
 function withModelUpdates(events: readonly AgentTraceEvent[]): AgentTraceEvent[] {
   let current: string | undefined;
   return events.flatMap((event) => {
-    const { v, id, session_id, agent, at, source, kind, model, subagent } = event;
-    if (model === undefined || subagent !== undefined) return [event];
+    const { v, id, session_id, agent, at, source, kind, model, subagent, calls } = event;
+    // A total of calls may be a subagent's, and is of no one moment.
+    if (model === undefined || subagent !== undefined || calls !== undefined) return [event];
     const previous = current;
     current = model.replace(/-\d{8}$/, '');
     if (previous === undefined || previous === current || kind === 'model-update') return [event];

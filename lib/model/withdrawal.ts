@@ -28,7 +28,7 @@ function placeOf(id: string): string {
 
 /** A withdrawal that names a prompt which the session lacks changes nothing. */
 function headAfter(
-  { from_prompt, after_prompt, turns = 0 }: AgentTraceEvent,
+  { from_prompt, after_prompt, from_ordinal = Infinity, turns = 0 }: AgentTraceEvent,
   head: Branch | undefined,
   byPrompt: ReadonlyMap<string, Branch>,
 ): Branch | undefined {
@@ -37,5 +37,6 @@ function headAfter(
   if (first) return first.parent;
   let branch = head;
   for (let left = turns; left > 0 && branch; left--) branch = branch.parent;
+  while (branch && (branch.events[0]?.ordinal ?? -1) >= from_ordinal) branch = branch.parent;
   return branch;
 }

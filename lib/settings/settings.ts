@@ -20,10 +20,22 @@ export interface RedactionSettings {
   readonly alwaysRecord: readonly string[];
 }
 
+/** In US dollars for a million tokens. Cached tokens cost as much as other input unless they have a price. */
+export interface Price {
+  readonly input: number;
+  readonly output: number;
+  readonly cache_read?: number;
+  readonly cache_write?: number;
+}
+
+/** By the model's name. */
+export type Prices = ReadonlyMap<string, Price>;
+
 export interface Settings {
   readonly redaction: RedactionSettings;
   /** The git remote that traces go to and come from. */
   readonly remote?: string;
+  readonly prices?: Prices;
   /** The keys that this release does not know, and passes over. */
   readonly ignored?: readonly string[];
 }
@@ -70,7 +82,7 @@ function settingsSchema() {
     v.pipe(
       v.custom<object>((value) => !Array.isArray(value), 'must be an object'),
       v.strictObject(entries, ({ expected }) =>
-        expected === 'never' ? `is not one of ${Object.keys(entries).join(', ')}` : 'must be an object',
+        expected === 'never' ? `is not one of ${Object.keys(entries).join(', ')}` : expected.startsWith('"') ? 'is missing' : 'must be an object',
       ),
     );
   const pattern = v.pipe(
@@ -90,7 +102,13 @@ function settingsSchema() {
     neverRecord: listOf(text),
     alwaysRecord: listOf(text),
   });
-  return objectWith({ redaction: v.optional(redaction, {}), remote: v.optional(text) });
+  const rate = v.pipe(v.number('must be a number'), v.finite('must be a number'), v.minValue(0, 'must not be negative'));
+  const price = objectWith({ input: rate, output: rate, cache_read: v.optional(rate), cache_write: v.optional(rate) });
+  const prices = v.pipe(
+    v.record(v.string(), price, 'must be an object'),
+    v.transform((byModel) => new Map(Object.entries(byModel))),
+  );
+  return objectWith({ redaction: v.optional(redaction, {}), remote: v.optional(text), prices: v.optional(prices) });
 }
 
 /**

@@ -2,10 +2,14 @@ import type { Price, Prices } from '../settings/settings.ts';
 import type { Subtotal } from './subtotals.ts';
 
 /**
- * A subtotal at the repository's own price for its model, if it has one. These prices have no tiers, so they apply
+ * Subtotals at the repository's own prices, for the models that have one. These prices have no tiers, so they apply
  * to sums, and the index need not know of them.
  */
-export function atOwnPrice(subtotal: Subtotal, prices: Prices): Subtotal {
+export function atOwnPrices(subtotals: readonly Subtotal[], prices: Prices | undefined): readonly Subtotal[] {
+  return prices ? subtotals.map((subtotal) => atOwnPrice(subtotal, prices)) : subtotals;
+}
+
+function atOwnPrice(subtotal: Subtotal, prices: Prices): Subtotal {
   const price = subtotal.model_calls > 0 ? priceOf(subtotal.model, prices) : undefined;
   if (!price) return subtotal;
   const { input, output, cache_read = input, cache_write = input } = price;
@@ -16,6 +20,5 @@ export function atOwnPrice(subtotal: Subtotal, prices: Prices): Subtotal {
 }
 
 function priceOf(model: string, prices: Prices): Price | undefined {
-  if (prices.size === 0) return undefined;
   return prices.get(model) ?? prices.get(model.replace(/-(?:\d{8}|\d{4}-\d\d-\d\d)$/, ''));
 }

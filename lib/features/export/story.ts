@@ -3,7 +3,9 @@ import type { Summary } from '../../model/summary.ts';
 import type { SessionEvent } from '../../model/timeline.ts';
 import type { Turn } from '../../model/turn.ts';
 import { countRedactions } from '../../sessions/redactions.ts';
+import type { Prices } from '../../settings/settings.ts';
 import { usageItemsOf } from '../../usage/items.ts';
+import { atOwnPrices } from '../../usage/own-prices.ts';
 import { subtotalsOf } from '../../usage/subtotals.ts';
 import { usageRowsOf, totalsOf, type Totals } from '../../usage/totals.ts';
 import { blockOf, subagentBlock, type Block } from './blocks.ts';
@@ -34,8 +36,9 @@ interface Container {
 const MAX_DEPTH = 8;
 const UNDONE: Block = { type: 'remark', text: "This turn's changes to files were later undone" };
 
-export function storyOf(session: Session): Story {
-  const totals = totalsOf(usageRowsOf([{ session: session.summary, subtotals: subtotalsOf(usageItemsOf(session)) }]));
+export function storyOf(session: Session, prices?: Prices): Story {
+  const subtotals = atOwnPrices(subtotalsOf(usageItemsOf(session)), prices);
+  const totals = totalsOf(usageRowsOf([{ session: session.summary, subtotals }]));
   const redactions = Object.values(countRedactions(session.events)).reduce((sum, count) => sum + count, 0);
   return { summary: session.summary, totals, redactions, sections: sectionsOf(session.turns) };
 }

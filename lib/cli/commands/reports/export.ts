@@ -25,15 +25,16 @@ export class SessionExportCommand extends LibraCommand {
     using sessions = await this.sessions();
     const session = await sessions.read(sessions.resolve(this.id));
     const { summary, problems } = session;
-    const delivery = deliver(await render(session, format), this.file, this.context.cwd);
+    const delivery = deliver(await render(session, format, sessions.store.repository.workTree), this.file, this.context.cwd);
     await this.print({ session_id: summary.id, format, ...delivery, problems }, renderDelivery);
     for (const problem of problems) this.context.output.warn(`skipped: ${problem}`);
   }
 }
 
-async function render(session: Session, format: Format): Promise<string> {
+async function render(session: Session, format: Format, workTree: string | undefined): Promise<string> {
   if (format === 'jsonl') return (await import('../../../features/export/jsonl.ts')).sessionJsonl(session.events);
-  const story = (await import('../../../features/export/story.ts')).storyOf(session);
+  const { prices } = (await import('../../../settings/settings.ts')).readSettings(workTree);
+  const story = (await import('../../../features/export/story.ts')).storyOf(session, prices);
   if (format === 'md') return (await import('../../../features/export/markdown.ts')).sessionMarkdown(story);
   return (await import('../../../features/export/page/page.ts')).sessionPage(story);
 }
