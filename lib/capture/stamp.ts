@@ -2,7 +2,7 @@ import type { Draft } from '../agents/agent.ts';
 import { viewTool } from '../agents/registry.ts';
 import { timeOf } from '../agents/time.ts';
 import { FORMAT_VERSION, type AgentTraceEvent, type RedactedEvent, type SessionKey } from '../model/event.ts';
-import { soundTokens } from '../model/tokens.ts';
+import { isSoundCount, soundTokens } from '../model/tokens.ts';
 import type { ToolView } from '../model/tool-view.ts';
 import type { EventContext, Redactor } from '../redact/redactor.ts';
 import { omit } from '../support/fields.ts';
@@ -19,6 +19,9 @@ export interface StampContext {
   /** Collects the secrets that are taken out. */
   readonly found?: Set<string>;
 }
+
+/** An impossible figure in one of these would make the whole record unreadable. */
+const AMOUNTS = ['calls', 'cost_usd', 'ordinal', 'from_ordinal'] as const;
 
 const NOT_COPIED = new Set(['id', 'at', 'ended_at', 'paths', 'cwd', 'project', 'tool', 'git']);
 
@@ -44,6 +47,7 @@ export function stamp(draft: Draft, context: StampContext, now: string): Redacte
   }
   if (tool) record.tool = omit(tool);
   if (draft.tokens) record.tokens = soundTokens(draft.tokens);
+  for (const name of AMOUNTS) if (name in record && !isSoundCount(draft[name] ?? 0)) delete record[name];
   if (git) record.git = omit(git);
   const end = timeOf(draft.ended_at) ?? (tool?.output === undefined ? undefined : at);
   if (end !== undefined) record.ended_at = end;

@@ -70,7 +70,7 @@ function turnTables({ turns }: Session, itemKeys: ItemKeys): Record<string, Rows
 
 function usageTables(items: readonly SourcedItem[]): Record<string, Rows> {
   return {
-    items: items.map(({ key, kind, time, model, branch, tool, edited, cost, tokens }, position) => ({
+    items: items.map(({ key, kind, time, model, branch, tool, edited, calls, cost, tokens }, position) => ({
       position,
       key,
       kind,
@@ -79,6 +79,7 @@ function usageTables(items: readonly SourcedItem[]): Record<string, Rows> {
       branch,
       tool: tool ?? null,
       edited: edited ? JSON.stringify(edited) : null,
+      calls: calls ?? null,
       cost,
       input: tokens?.input ?? null,
       output: tokens?.output ?? null,

@@ -1,5 +1,5 @@
 /** Raise this whenever the tables, or what is worked out for them, change. An index of another layout is built again. */
-export const LAYOUT = 4;
+export const LAYOUT = 5;
 
 /** A turn's row in the full-text tables is its session's id times this, plus its number. */
 export const TURNS_PER_SESSION = 2 ** 24;
@@ -48,7 +48,7 @@ export const TABLES = `
 
   CREATE TABLE items (
     ${SESSION}, position INTEGER, key INTEGER, kind TEXT, time INTEGER, model TEXT, branch TEXT,
-    tool TEXT, edited TEXT, cost REAL, ${TOKENS},
+    tool TEXT, edited TEXT, calls INTEGER, cost REAL, ${TOKENS},
     PRIMARY KEY (session, position)
   ) WITHOUT ROWID;
   CREATE INDEX items_by_key ON items (key);

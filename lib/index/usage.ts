@@ -35,6 +35,7 @@ const SessionRow = v.object({
 const ItemRow = v.object({
   ...v.pick(Subtotal, ['time', 'model', 'branch', 'cost']).entries,
   ...Subtotal.entries.tokens.entries,
+  calls: v.nullable(v.number()),
   kind: v.picklist(['turn', 'tool', 'call']),
 });
 
@@ -58,11 +59,19 @@ export function findUsage(database: Database, filter: UsageFilter): IndexedUsage
 /** A session's items without its copies. Each has the largest usage that any session reports, as a stream's may be cut. */
 export function ownItems(database: Database, id: number): UsageItem[] {
   const largest = Object.keys(Subtotal.entries.tokens.entries).map((name) => `ifnull(max(any.${name}), 0) AS ${name}`);
-  const sql = `SELECT own.kind, own.time, own.model, own.branch, max(any.cost) AS cost, ${largest.join()}
+  const sql = `SELECT own.kind, own.time, own.model, own.branch, own.calls, max(any.cost) AS cost, ${largest.join()}
     FROM items own JOIN items any USING (key) WHERE own.session = ? AND ${IS_OWN} GROUP BY own.position`;
   return database
     .all(ItemRow, sql, [id])
-    .map(({ kind, time, model, branch, cost, ...tokens }) => ({ kind, time, model, branch, cost, tokens }));
+    .map(({ kind, time, model, branch, calls, cost, ...tokens }) => ({
+      kind,
+      time,
+      model,
+      branch,
+      calls,
+      cost,
+      tokens,
+    }));
 }
 
 export function findFrequencies(database: Database, filter: UsageFilter): Frequencies {

@@ -12,9 +12,13 @@ function combine(a: Tokens, b: Tokens, operation: (x: number, y: number) => numb
   };
 }
 
+export function isSoundCount(count: number): boolean {
+  return count >= 0 && count <= MAX_CALL_TOKENS;
+}
+
 /** One model call's tokens, with 0 for a count that no call can have. */
 export function soundTokens(tokens: Tokens): Tokens {
-  return combine(tokens, NO_TOKENS, (count) => (count >= 0 && count <= MAX_CALL_TOKENS ? count : 0));
+  return combine(tokens, NO_TOKENS, (count) => (isSoundCount(count) ? count : 0));
 }
 
 export function addTokens(a: Tokens, b: Tokens): Tokens {

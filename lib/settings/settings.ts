@@ -82,7 +82,11 @@ function settingsSchema() {
     v.pipe(
       v.custom<object>((value) => !Array.isArray(value), 'must be an object'),
       v.strictObject(entries, ({ expected }) =>
-        expected === 'never' ? `is not one of ${Object.keys(entries).join(', ')}` : expected.startsWith('"') ? 'is missing' : 'must be an object',
+        expected === 'never'
+          ? `is not one of ${Object.keys(entries).join(', ')}`
+          : expected.startsWith('"')
+            ? 'is missing'
+            : 'must be an object',
       ),
     );
   const pattern = v.pipe(
@@ -102,7 +106,11 @@ function settingsSchema() {
     neverRecord: listOf(text),
     alwaysRecord: listOf(text),
   });
-  const rate = v.pipe(v.number('must be a number'), v.finite('must be a number'), v.minValue(0, 'must not be negative'));
+  const rate = v.pipe(
+    v.number('must be a number'),
+    v.finite('must be a number'),
+    v.minValue(0, 'must not be negative'),
+  );
   const price = objectWith({ input: rate, output: rate, cache_read: v.optional(rate), cache_write: v.optional(rate) });
   const prices = v.pipe(
     v.record(v.string(), price, 'must be an object'),

@@ -4,7 +4,7 @@ import { isObject, tryParseJson } from '../../support/json.ts';
 import { normalise } from '../../text/paths.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
-import type { RecordFile } from '../jsonl/format.ts';
+import type { RecordKeeper } from '../jsonl/format.ts';
 import type { Memory } from './memory.ts';
 import { scriptError, scriptInput } from './script.ts';
 import { exitOf, PATCH, pathsOf, resultOf, SHELL } from './tools.ts';
@@ -14,10 +14,10 @@ type Payload = Record<string, unknown>;
 const SHELL_TOOLS = new Set(['exec_command', 'shell', 'shell_command', 'local_shell', 'container.exec']);
 
 /** A tool call or its result in the raw model traffic, under the names and structure that the hooks use. */
-export function callDrafts(payload: Payload, position: string, memory: Memory, file: RecordFile): Draft[] {
+export function callDrafts(payload: Payload, position: string, memory: Memory, keeper: RecordKeeper): Draft[] {
   const type = fieldOf(payload, 'type') ?? '';
   const id = fieldOf(payload, 'call_id') ?? position;
-  if (type.endsWith('_call_output')) return outputDrafts(id, textOf(payload.output), memory, file);
+  if (type.endsWith('_call_output')) return outputDrafts(id, textOf(payload.output), memory, keeper);
   if (!type.endsWith('_call')) return [];
 
   const namespace = fieldOf(payload, 'namespace') ?? '';
@@ -25,7 +25,7 @@ export function callDrafts(payload: Payload, position: string, memory: Memory, f
   const name = namespace.startsWith('mcp') ? `${namespace.replace(/__$/, '')}__${ownName}` : ownName;
   const input = tryParseJson(fieldOf(payload, 'arguments')) ?? payload.arguments ?? payload.input ?? payload.action;
   if (name === 'exec' && memory.hasItems) {
-    memory.scripts = [...(memory.scripts ?? []), [id, file.keep()]];
+    memory.scripts = [...(memory.scripts ?? []), [id, keeper.keep()]];
     return [];
   }
   if (name === 'exec' && typeof input === 'string') return [toolDraft({ id, name, input: scriptInput(input) })];
@@ -82,13 +82,13 @@ function legacyItem(payload: Payload): Payload | undefined {
   };
 }
 
-function outputDrafts(id: string, text: string, memory: Memory, file: RecordFile): Draft[] {
+function outputDrafts(id: string, text: string, memory: Memory, keeper: RecordKeeper): Draft[] {
   const script = memory.scripts?.find(([call]) => call === id);
   if (script) {
     memory.scripts = memory.scripts?.filter((other) => other !== script);
     const output = scriptError(text);
     if (output === undefined) return [];
-    const call = file.recall(script[1]);
+    const call = keeper.recall(script[1]);
     const input = scriptInput(fieldOf(isObject(call) && call.payload, 'input') ?? '');
     return [toolDraft({ id, name: 'exec', input, output, failed: true })];
   }

@@ -64,7 +64,9 @@ export function openingDrafts(header: Header, path: string, memory: Memory): Dra
   if (subagent) return [];
   // Editing an earlier prompt starts another rollout, which goes on from an ordinal of the one before.
   if (LATER_ROLLOUT.test(path) || (base && !origin)) {
-    return [{ id: `withdrawal:${memory.startedAt}`, kind: 'withdrawal', from_ordinal: base?.end_ordinal_exclusive ?? 0 }];
+    return [
+      { id: `withdrawal:${memory.startedAt}`, kind: 'withdrawal', from_ordinal: base?.end_ordinal_exclusive ?? 0 },
+    ];
   }
   return origin ? [{ id: 'origin', kind: 'session-start', reason: 'fork', origin }] : [];
 }

@@ -70,7 +70,8 @@ function promptDrafts(message: string, id: string, memory: Memory): Draft[] {
   // A chore is given the agent's history, which is stored already.
   if (memory.isChore) return [{ id: `${noticeId}#chore`, kind: 'notice', text: "[Codex's own request]" }];
   if (memory.isDelegated) return [{ id: `${noticeId}#task`, kind: 'notice', reason: 'task', text: message }];
-  if (isAutomatic(message)) return [{ id: `${noticeId}#sent`, kind: 'notice', text: subagentResult(message) ?? message }];
+  if (isAutomatic(message))
+    return [{ id: `${noticeId}#sent`, kind: 'notice', text: subagentResult(message) ?? message }];
 
   const { text, preamble } = withoutPreamble(message);
   const git = memory.branch ? { branch: memory.branch } : undefined;

@@ -3,7 +3,7 @@ import { Count } from '../../model/schema.ts';
 import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf } from '../content.ts';
-import type { RecordFile } from '../jsonl/format.ts';
+import type { RecordKeeper } from '../jsonl/format.ts';
 import { someNumber, someText, tryParse } from '../payload.ts';
 import { callDrafts, itemDrafts } from './calls.ts';
 import { headerOf, openingDrafts } from './header.ts';
@@ -36,26 +36,28 @@ export function isKnown(record: unknown): boolean {
   return QUIET.test(name) || messageOf(type, payload) !== undefined;
 }
 
-export function readRecord(record: unknown, seq: number, memory: Memory, file: RecordFile): Draft[] {
+export function readRecord(record: unknown, seq: number, memory: Memory, path: string, keeper: RecordKeeper): Draft[] {
   const line = tryParse(Line, enveloped(record));
   if (!line) return [];
   const at = line.timestamp ?? memory.startedAt;
   memory.startedAt ??= at;
   if (line.type === 'session_meta')
-    return headerDrafts(line, file.path, memory).map((draft) => ({ ...draft, at, project: memory.cwd }));
+    return headerDrafts(line, path, memory).map((draft) => ({ ...draft, at, project: memory.cwd }));
   if ((line.ordinal ?? Infinity) < (memory.ownFrom ?? 0)) return [];
 
   const { payload } = line;
   const type = fieldOf(payload, 'type') ?? line.type;
   if (type === 'turn_context' || type === 'task_started') {
-    startTurn(payload, file.path, memory);
+    startTurn(payload, path, memory);
     return [];
   }
   memory.cwd ??= announcedCwd(payload);
   const place = placeOf(line.ordinal ?? seq, at, memory);
   const drafts = [
     ...messageDrafts(line.type, payload, place, memory),
-    ...(line.type === 'response_item' ? callDrafts(payload, place.position, memory, file) : itemDrafts(payload, memory)),
+    ...(line.type === 'response_item'
+      ? callDrafts(payload, place.position, memory, keeper)
+      : itemDrafts(payload, memory)),
     ...usageDrafts(type, payload, memory),
     ...boundaryDrafts(type, payload, place, memory),
   ];

@@ -35,7 +35,9 @@ const QUIET =
 export function isKnown(record: unknown): boolean {
   const line = tryParse(Line, record);
   if (!line) return false;
-  return QUIET.test(line.type) || (/^(?:user|assistant)\.message$/.test(line.type) && typeof line.data.content === 'string');
+  return (
+    QUIET.test(line.type) || (/^(?:user|assistant)\.message$/.test(line.type) && typeof line.data.content === 'string')
+  );
 }
 
 export function readRecord(record: unknown, _seq: number, memory: Memory): Draft[] {

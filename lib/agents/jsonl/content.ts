@@ -29,8 +29,7 @@ export function withContent<Result>(path: string, use: (content: Content) => Res
 function contentOf(fd: number, path: string): Content {
   const stats = fstatSync(fd);
   const { size } = stats;
-  const checkAt = (offset: number): string =>
-    shortCheck(bytesBetween(fd, Math.max(0, offset - CHECKED_BYTES), offset));
+  const checkAt = (offset: number): string => shortCheck(bytesBetween(fd, Math.max(0, offset - CHECKED_BYTES), offset));
   if (!COMPRESSED.test(path))
     return { path, stats, size: () => size, chunksFrom: (...from) => chunksOf(fd, ...from), checkAt };
 

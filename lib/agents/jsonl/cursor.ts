@@ -9,7 +9,7 @@ import type { Cursor, ReadRequest, ReadResult, TakeDraft } from '../source.ts';
 import { timeOf } from '../time.ts';
 import { shortCheck } from './check.ts';
 import type { Content } from './content.ts';
-import type { GivenName, JsonlFormat, ReaderMemory, RecordFile } from './format.ts';
+import type { GivenName, JsonlFormat, ReaderMemory } from './format.ts';
 import { Keeper } from './keeper.ts';
 import { readLines } from './lines.ts';
 import { identifyFile } from './sample.ts';
@@ -81,15 +81,16 @@ export function advance(
   budget: number,
   take: TakeDraft,
 ): ReadResult {
-  const start = cursor.offset;
+  const { offset: start, memory } = cursor;
   let skipped = 0;
   cursor.modifiedAt = content.stats.mtimeMs;
-  const file = new Keeper(content);
+  const keeper = new Keeper(content);
   for (const { record, end } of readLines(content, start, format)) {
-    file.turnTo(record, cursor.offset);
+    keeper.turnTo(record, cursor.offset);
     const seq = ++cursor.seq;
     cursor.offset = end;
-    const drafts = record === undefined ? undefined : draftsOf(format, record, seq, cursor.memory, file);
+    const read = (): Draft[] => exceptRebuilt(record, format.read(record, seq, memory, content.path, keeper), memory);
+    const drafts = record === undefined ? undefined : unlessTooDeep(read);
     if (!drafts) skipped += 1;
     else if (drafts.some(({ kind }) => kind !== 'usage')) cursor.understood += 1;
     else if (drafts.length === 0 && format.isKnown?.(record) === false) cursor.unknown += 1;
@@ -123,13 +124,12 @@ export function takeName(name: GivenName | undefined, cursor: LineCursor, take: 
   const isNew = cursor.name !== checkOfName(name);
   cursor.name = checkOfName(name);
   if (!name || !isNew || understood === 0) return;
-  take({ id: `title:${name.at}`, kind: 'title', text: name.text, reason: name.by, at, seq: name.at, project: cwd }, cwd);
+  take(
+    { id: `title:${name.at}`, kind: 'title', text: name.text, reason: name.by, at, seq: name.at, project: cwd },
+    cwd,
+  );
 }
 
 function notUnderstood({ understood, unknown }: LineCursor): number | undefined {
   return unknown >= (understood === 0 ? 1 : Math.max(FEWEST_UNKNOWN, understood / 2)) ? unknown : undefined;
-}
-
-function draftsOf(format: JsonlFormat, record: unknown, seq: number, memory: ReaderMemory, file: RecordFile): Draft[] | undefined {
-  return unlessTooDeep(() => exceptRebuilt(record, format.read(record, seq, memory, file), memory));
 }

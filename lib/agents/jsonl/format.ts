@@ -21,9 +21,8 @@ export interface FileIdentity {
 /** What a reader must remember between two seals of one file. It is part of the cursor, so it holds no captured text. */
 export type ReaderMemory = Record<string, unknown>;
 
-/** The file that a record is in. */
-export interface RecordFile {
-  readonly path: string;
+/** Lets a reader come back to an earlier record, whose text its memory may not hold. */
+export interface RecordKeeper {
   /** Gives a number by which the record in hand can be had again, in this seal or a later one. */
   keep(): number;
   recall(kept: number): unknown;
@@ -53,5 +52,5 @@ export interface JsonlFormat extends Pick<TranscriptSource, 'reader' | 'lagMs' |
   /** The bytes of a line that `read` has no use for, and without which it is still JSON. They are never parsed. */
   skippableRange?(line: Buffer): readonly [start: number, end: number] | undefined;
   /** The events in one record, which is the file's `seq`th. It may update `memory`, and must not throw for any JSON. */
-  read(record: unknown, seq: number, memory: ReaderMemory, file: RecordFile): Draft[];
+  read(record: unknown, seq: number, memory: ReaderMemory, path: string, keeper: RecordKeeper): Draft[];
 }

@@ -1,10 +1,9 @@
 import type { Content } from './content.ts';
-import type { RecordFile } from './format.ts';
+import type { RecordKeeper } from './format.ts';
 import { readLines } from './lines.ts';
 
-/** Lets a reader come back to an earlier record, whose text its memory may not hold. A record is known by its offset. */
-export class Keeper implements RecordFile {
-  readonly path: string;
+/** Knows a record by its offset, and reads it again only if it was kept in an earlier seal. */
+export class Keeper implements RecordKeeper {
   readonly #content: Content;
   readonly #kept = new Map<number, unknown>();
   #record: unknown;
@@ -12,7 +11,6 @@ export class Keeper implements RecordFile {
 
   constructor(content: Content) {
     this.#content = content;
-    this.path = content.path;
   }
 
   turnTo(record: unknown, offset: number): void {

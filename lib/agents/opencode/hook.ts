@@ -45,7 +45,8 @@ export function readHook(verb: HookVerb, raw: unknown): HookReading {
 
 function draftsOf(verb: HookVerb, { subagent, title, undone, message, parts = [] }: Payload): Draft[] {
   if (title !== undefined) return [{ kind: 'title', text: title, reason: 'agent' }];
-  if (undone !== undefined) return [{ id: `withdrawal:${undone}`, kind: 'withdrawal', from_prompt: `prompt:${undone}` }];
+  if (undone !== undefined)
+    return [{ id: `withdrawal:${undone}`, kind: 'withdrawal', from_prompt: `prompt:${undone}` }];
   if (verb === 'prompt') return promptDrafts(message, subagent ? [] : parts);
   if (verb !== 'tool-use') return [{ kind: verb }];
   if (isCopy(message, numberOf(message?.time, 'completed'))) return [];

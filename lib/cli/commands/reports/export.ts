@@ -25,7 +25,11 @@ export class SessionExportCommand extends LibraCommand {
     using sessions = await this.sessions();
     const session = await sessions.read(sessions.resolve(this.id));
     const { summary, problems } = session;
-    const delivery = deliver(await render(session, format, sessions.store.repository.workTree), this.file, this.context.cwd);
+    const delivery = deliver(
+      await render(session, format, sessions.store.repository.workTree),
+      this.file,
+      this.context.cwd,
+    );
     await this.print({ session_id: summary.id, format, ...delivery, problems }, renderDelivery);
     for (const problem of problems) this.context.output.warn(`skipped: ${problem}`);
   }
