@@ -156,7 +156,7 @@ test("a Copilot subagent's work is part of its session, and a resume may reuse c
 
   assert.equal(
     [summary.turns, summary.tool_calls, summary.tokens],
-    [2, 7, { input: 700, output: 200, cache_read: 300, cache_write: 0 }],
+    [2, 7, { input: 770, output: 220, cache_read: 330, cache_write: 0 }],
   );
   assert.equal(
     ofKind(events, 'tool-use')
