@@ -1,5 +1,6 @@
 import { trySeal } from './catch-up.ts';
-import type { SessionKey } from '../model/event.ts';
+import { findRepository } from '../git/repository.ts';
+import type { RedactedEvent, SessionKey } from '../model/event.ts';
 import { isTombstone } from '../model/summary.ts';
 import { timelineOf, type SessionEvent } from '../model/timeline.ts';
 import { logFailure } from '../store/failure-log.ts';
@@ -9,6 +10,7 @@ import type { TraceStore } from '../store/trace-store.ts';
 import { removeRequest, isOrphan, listPending, type PendingRequest } from '../snapshots/pending.ts';
 import { checkpointId, SnapshotStore } from '../snapshots/store/snapshot-store.ts';
 import { takeSnapshots } from '../snapshots/take.ts';
+import { leftAt } from '../snapshots/turn-boundaries.ts';
 
 /**
  * Takes the snapshot and journals the checkpoint for the request of process `pid`, and for each request whose own
@@ -22,7 +24,7 @@ export async function recordCheckpoints(traces: TraceStore, pid?: number): Promi
   for (const request of requests) {
     try {
       await takeSnapshots(repository);
-      await journalCheckpoint(traces, request);
+      await journalCheckpoints(traces, request);
     } catch (error) {
       logFailure(repository, request.session, 'checkpoint', error);
     }
@@ -32,18 +34,30 @@ export async function recordCheckpoints(traces: TraceStore, pid?: number): Promi
   return [...new Map(orphans.map(({ session }) => [stemOf(session), session])).values()];
 }
 
-async function journalCheckpoint(traces: TraceStore, { session, moment, at, workTree }: PendingRequest): Promise<void> {
+/** The hook whose run a checkpoint is journalled with. */
+const VERBS = { notice: 'prompt', enter: 'tool-use' } as const;
+
+async function journalCheckpoints(traces: TraceStore, { session, moment, at }: PendingRequest): Promise<void> {
   const { repository } = traces;
   const head = await traces.head(session);
   if (head && isTombstone(await traces.summary(head)))
     return (await import('../snapshots/drop.ts')).dropSnapshots(repository, session);
-  using store = new SnapshotStore(repository);
-  const checkpoint = store.checkpoint(session, checkpointId(session, at));
-  if (!checkpoint) return;
+  const [left, own] = [await eventAt(traces, session, leftAt(at)), await eventAt(traces, session, at)];
+  // The worktree that the agent has left is worth a checkpoint only if the turn changed it.
+  const events = [left?.files?.length ? left : [], own ?? []].flat();
+  const verb = moment === 'notice' || moment === 'enter' ? VERBS[moment] : moment;
+  if (events.length > 0) appendToJournal(repository, session, { verb, at, roots: [], transcripts: [] }, events);
+}
+
+/** The event for the checkpoint that ended at that time, if one did. */
+async function eventAt(traces: TraceStore, session: SessionKey, at: string): Promise<RedactedEvent | undefined> {
+  const { repository } = traces;
+  using here = new SnapshotStore(repository);
+  const checkpoint = here.checkpoint(session, checkpointId(session, at));
+  if (!checkpoint) return undefined;
+  using store = new SnapshotStore(findRepository(checkpoint.workTree, repository.env) ?? repository);
   const { checkpointEventOf } = await import('../snapshots/trace/checkpoint-event.ts');
-  const event = await checkpointEventOf(store, checkpoint, () => sealedEvents(traces, session));
-  const verb = moment === 'notice' ? 'prompt' : moment;
-  if (event) appendToJournal(repository, session, { verb, at, roots: [workTree], transcripts: [] }, [event]);
+  return await checkpointEventOf(store, checkpoint, () => sealedEvents(traces, session));
 }
 
 async function sealedEvents(traces: TraceStore, session: SessionKey): Promise<SessionEvent[]> {

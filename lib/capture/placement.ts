@@ -40,6 +40,12 @@ export function repositoryOfSession(
   return launch && !isStart && !existsSync(launch) ? undefined : nearest;
 }
 
+/** The work tree that the agent is in now: the session's own, or another worktree of its repository. */
+export function worktreeOfAgent(home: Repository, { reported, env }: HookDirectories): Repository {
+  const found = reported === undefined || reported === home.workTree ? undefined : findRepository(reported, env);
+  return found?.commonDir === home.commonDir && found.workTree !== found.gitDir ? found : home;
+}
+
 /** From the innermost out: the agent may be in a submodule, or in a worktree that has been removed. */
 function* repositoriesAround(start: string, env: Env): Generator<Repository> {
   for (let directory = start, previous = ''; directory !== previous; directory = dirname(previous)) {

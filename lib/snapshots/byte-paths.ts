@@ -11,6 +11,10 @@ export function decodePath(path: string): string {
   return NOT_ASCII.test(path) ? pathBytes(path).toString() : path;
 }
 
+export function encodePath(path: string): string {
+  return Buffer.from(path).toString('latin1');
+}
+
 /** The path for `node:fs`. */
 export function fsPath(root: string, path: string): string | Buffer {
   return NOT_ASCII.test(path) ? Buffer.concat([Buffer.from(`${root}/`), pathBytes(path)]) : `${root}/${path}`;

@@ -4,7 +4,7 @@ const MiB = KiB * KiB;
 /** A larger file is noted but not saved, and so a rewind leaves it alone. */
 export const MAX_FILE_BYTES = 64 * MiB;
 
-/** What one snapshot may copy. The smallest files are copied first. */
+/** What one snapshot may copy. Later ones pick up the rest while the store has room. */
 export const MAX_SNAPSHOT_BYTES = 512 * MiB;
 
 /** Past either of these, the oldest checkpoints lose their snapshots. */

@@ -1,12 +1,18 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Repository } from '../git/repository.ts';
+import type { SessionKey } from '../model/event.ts';
 import { Time, type Infer } from '../model/schema.ts';
+import { stemOf } from '../store/layout.ts';
 import { localPath } from '../store/local.ts';
-import { writePrivate } from '../support/files.ts';
+import { readText, writePrivate } from '../support/files.ts';
 
 /** The events that call for a snapshot. A `notice` starts a turn as a prompt does, unless one is already open. */
-const MOMENTS = ['session-start', 'prompt', 'notice', 'stop', 'session-end'] as const;
+const EVENTS = ['session-start', 'prompt', 'notice', 'stop', 'session-end'] as const;
+
+/** `enter` is a tool call in another worktree than the one where its turn is open. */
+const MOMENTS = [...EVENTS, 'enter'] as const;
 
 export type Moment = (typeof MOMENTS)[number];
 
@@ -21,8 +27,25 @@ export const SnapshotRequest = v.object({
 export type SnapshotRequest = Infer<typeof SnapshotRequest>;
 
 /** Which of one hook's events calls for a snapshot. A subagent's do not: it works within its parent's turn. */
-export function momentOf(events: readonly { kind: string; subagent?: string }[]): Moment | undefined {
-  return MOMENTS.find((moment) => events.some(({ kind, subagent }) => kind === moment && subagent === undefined));
+export function momentOf(
+  repository: Repository,
+  session: SessionKey,
+  events: readonly { kind: string; subagent?: string }[],
+): Moment | undefined {
+  const has = (wanted: string): boolean => events.some(({ kind, subagent }) => kind === wanted && subagent === undefined);
+  const hasMoved = (): boolean => (openTurnWorkTree(repository, session) ?? repository.workTree) !== repository.workTree;
+  return EVENTS.find(has) ?? (has('tool-use') && hasMoved() ? 'enter' : undefined);
+}
+
+/** A file that names the work tree where a session's turn is open. It is small, since each tool's hook reads it. */
+export function openTurnPath(repository: Repository, session: SessionKey): string {
+  return localPath(repository, 'snapshots', 'open', stemOf(session));
+}
+
+export function openTurnWorkTree(repository: Repository, session: SessionKey): string | undefined {
+  const path = openTurnPath(repository, session);
+  // `existsSync` costs a hook less than a read that throws.
+  return existsSync(path) ? readText(path) : undefined;
 }
 
 export function requestFolder(repository: Repository): string {

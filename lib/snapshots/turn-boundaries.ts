@@ -2,10 +2,10 @@ import type { SessionKey } from '../model/event.ts';
 import { stemOf } from '../store/layout.ts';
 import type { PendingRequest } from './pending.ts';
 import { snapshotAt, type Scans } from './scan/snapshot-at.ts';
-import { worktreeIdOf } from './store/folders.ts';
+import { isOfWorktree, worktreeIdOf } from './store/folders.ts';
+import { logMoment } from './store/moments.ts';
 import { checkpointId, type SnapshotStore } from './store/snapshot-store.ts';
 import type { StoredSnapshot } from './store/records.ts';
-import { toStored } from './store/tree-store.ts';
 
 /** A turn that began longer ago than this and never ended is taken to have been killed. */
 const LONGEST_TURN_MS = 3 * 3_600_000;
@@ -16,8 +16,15 @@ export function needsSnapshot(store: SnapshotStore, { session, moment, at }: Pen
   // The request has been answered already, unless the state's time is in the future because the clock was set back.
   if (state && state.at >= at && Date.parse(state.at) <= Date.now() + 1000) return false;
   if (moment === 'session-end') return state?.open !== undefined;
+  const isOpenHere = state?.open && isOfWorktree(store.repository, state);
+  if (moment === 'enter') return state?.open !== undefined && !isOpenHere;
   // A compaction fires `session-start` in the middle of a turn, which must not end that turn.
-  return moment === 'prompt' || moment === 'stop' || !state?.open;
+  return moment === 'prompt' || moment === 'stop' || !isOpenHere;
+}
+
+/** When a turn ends in the worktree that the agent has left, given the time of its first hook in the next. */
+export function leftAt(at: string): string {
+  return new Date(Date.parse(at) - 1).toISOString();
 }
 
 /**
@@ -28,9 +35,9 @@ export async function advanceTurn(store: SnapshotStore, request: PendingRequest,
   const { session, moment, at, cutoff, workTree } = request;
   const worktreeId = worktreeIdOf(store.repository);
   const known = store.turn(session);
-  const state = known?.place === worktreeId ? known : undefined;
+  const state = known && isOfWorktree(store.repository, known) ? known : undefined;
   const snapshot = async (since?: number): Promise<StoredSnapshot> =>
-    toStored(await snapshotAt(store.repository, scans, cutoff, since));
+    store.trees.save(await snapshotAt(store.repository, scans, cutoff, since));
 
   let latest;
   if (state?.open || moment === 'stop') {
@@ -50,10 +57,11 @@ export async function advanceTurn(store: SnapshotStore, request: PendingRequest,
       overlapped: store.sessions().some((other) => overlaps(store, other, request, started_at)),
     });
   }
-  const opens = moment === 'prompt' || moment === 'notice';
+  const opens = moment === 'prompt' || moment === 'notice' || moment === 'enter';
   if (opens || !latest) latest = await snapshot();
   const ended = state?.open || moment === 'stop' ? at : state?.ended;
   store.saveTurn(session, { at, place: worktreeId, latest, ended, open: opens ? { cutoff } : undefined });
+  logMoment(store.repository, checkpointId(session, at));
 }
 
 /** Whether `other` had a turn in this work tree between `startedAt` and the request. */
@@ -66,6 +74,6 @@ function overlaps(
   if (stemOf(other) === stemOf(session) || store.turnSavedAt(other) < Date.parse(startedAt) - LONGEST_TURN_MS)
     return false;
   const state = store.turn(other);
-  if (state?.place !== worktreeIdOf(store.repository)) return false;
+  if (!state || !isOfWorktree(store.repository, state)) return false;
   return (state.open !== undefined && state.at < at) || (state.ended ?? '') > startedAt;
 }

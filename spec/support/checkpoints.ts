@@ -6,6 +6,7 @@ import { listCheckpoints } from '../../lib/features/checkpoints/list.ts';
 import { openCheckpoints } from '../../lib/features/checkpoints/open.ts';
 import { recordCheckpoints } from '../../lib/capture/checkpoints.ts';
 import { listPending } from '../../lib/snapshots/pending.ts';
+import { revert } from '../../lib/features/checkpoints/rewind/revert.ts';
 import { rewind } from '../../lib/features/checkpoints/rewind/rewind.ts';
 import { readFailures } from '../../lib/store/failures.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';
@@ -22,7 +23,7 @@ export class SnapshotSession extends ClaudeSession {
   async hook(verb, fields) {
     await tick();
     journal(this.project, 'claude', verb, this.payload(fields));
-    if (verb === 'tool-use') return;
+    if (verb === 'tool-use' && listPending(this.project.repository).length === 0) return;
     await tick();
     await this.meanwhile?.();
     this.meanwhile = undefined;
@@ -53,11 +54,16 @@ export async function listed(project, filter = {}) {
 
 export async function rewound(project, id, options) {
   using checkpoints = await openCheckpoints(project.repository);
-  return await rewind(project.repository, await findCheckpoint(checkpoints, id), {
+  return await rewind(checkpoints, await findCheckpoint(checkpoints, id), {
     before: false,
     apply: true,
     ...options,
   });
+}
+
+export async function reverted(project, id, options) {
+  using checkpoints = await openCheckpoints(project.repository);
+  return await revert(checkpoints, await findCheckpoint(checkpoints, id), { apply: true, ...options });
 }
 
 /** Every file and link under a folder but `.git`, with its mode and bytes. Names are bytes too. */

@@ -1,17 +1,19 @@
-import type { Repository } from '../../git/repository.ts';
 import { countCheckpoints, findCheckpoints } from '../../index/checkpoints.ts';
 import type { Checkpoint } from '../../model/checkpoint.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
-import { localIds, savedStates, type SavedState } from '../../snapshots/store/records.ts';
+import { savedStates, type SavedState } from '../../snapshots/store/records.ts';
+import { SnapshotStore } from '../../snapshots/store/snapshot-store.ts';
 import { stemOf } from '../../store/layout.ts';
-import { cached, compareText } from '../../support/collections.ts';
+import { compareText, mapConcurrently } from '../../support/collections.ts';
+import { Prospects, type Prospect } from './prospects.ts';
 
 /** A turn's checkpoint, or the work tree as a rewind found it, which belongs to no session's trace. */
 export interface ListedCheckpoint extends Omit<Checkpoint, 'session_id' | 'agent' | 'turn'> {
   readonly session_id: string | null;
   readonly agent: string | null;
   readonly turn: number | null;
-  /** Its snapshots are in this clone. */
+  readonly rewind: Prospect;
+  /** `rewind` is `yes`. */
   readonly rewindable: boolean;
 }
 
@@ -27,33 +29,27 @@ export async function listCheckpoints(
   sessions: Sessions,
   { session, limit }: { session?: string; limit?: number },
 ): Promise<CheckpointList> {
-  const { repository } = sessions.store;
+  using store = new SnapshotStore(sessions.store.repository);
   const stem = session === undefined ? undefined : stemOf(sessions.resolve(session));
   const { found, count } = await sessions.query((database) => ({
     found: findCheckpoints(database, { stem, limit }),
     count: countCheckpoints(database, stem),
   }));
-  const saved = session === undefined ? savedStates(repository).map(savedCheckpoint) : [];
-  const known = new Map<string, ReadonlySet<string>>();
-  const all = [...saved, ...found.map((one) => withSnapshot(repository, one, known))].sort((a, b) =>
-    compareText(b.at, a.at),
-  );
-  return { checkpoints: all.slice(0, limit), total: saved.length + count, problems: sessions.problems };
+  const saved = session === undefined ? savedStates(store.repository) : [];
+  const newest = [...saved, ...found].sort((a, b) => compareText(b.at, a.at)).slice(0, limit);
+  const prospects = new Prospects(store);
+  const checkpoints = await mapConcurrently(newest, 8, (one) => listed(prospects, one));
+  return { checkpoints, total: saved.length + count, problems: sessions.problems };
 }
 
-/** Adds whether the checkpoint's snapshots are here. `known` saves listing one session's snapshots again. */
-export function withSnapshot(
-  repository: Repository,
-  checkpoint: Checkpoint,
-  known: Map<string, ReadonlySet<string>> = new Map(),
-): ListedCheckpoint {
-  const session = { agent: checkpoint.agent, id: checkpoint.session_id };
-  const ids = cached(known, stemOf(session), () => new Set(localIds(repository, session)));
-  return { ...checkpoint, rewindable: ids.has(checkpoint.id) };
-}
-
-export function savedCheckpoint({ id, at, rewound, files }: SavedState): ListedCheckpoint {
-  const title = `Saved before the rewind to ${rewound}`;
-  const noTurn = { session_id: null, agent: null, turn: null, undone: false };
-  return { id, ...noTurn, started_at: at, at, title, files, more_files: 0, inexact: [], rewindable: true };
+export async function listed(prospects: Prospects, checkpoint: Checkpoint | SavedState): Promise<ListedCheckpoint> {
+  if ('turn' in checkpoint) {
+    const rewind = await prospects.ofTurn({ agent: checkpoint.agent, id: checkpoint.session_id }, checkpoint.id);
+    return { ...checkpoint, rewind, rewindable: rewind === 'yes' };
+  }
+  const { id, at, rewound, reverted, files } = checkpoint;
+  const title = `Saved before the ${reverted ? 'revert of' : 'rewind to'} ${rewound}`;
+  const noTurn = { session_id: null, agent: null, turn: null, more_files: 0, inexact: [], undone: false };
+  const rewind = await prospects.of(checkpoint);
+  return { id, ...noTurn, started_at: at, at, title, files, rewind, rewindable: rewind === 'yes' };
 }

@@ -30,6 +30,15 @@ export function snapshotOf(store: SnapshotStore, checkpoint: LocalCheckpoint, si
   throw damaged(id);
 }
 
+export function otherWorktree({ id, workTree }: LocalCheckpoint): LibraError {
+  return new LibraError('other-worktree', `checkpoint ${id} was taken in another worktree, at ${workTree}`, {
+    hint: [
+      'Run this there, if that worktree has not been removed since.',
+      `\`libra agent checkpoint rewind ${id} -- PATH\` brings files from it into this one, and deletes none.`,
+    ],
+  });
+}
+
 function damaged(id: string): LibraError {
   return new LibraError('snapshot-incomplete', `the list of checkpoint ${id}'s files is gone or damaged`, {
     hint: 'Nothing was changed. Pick another checkpoint.',

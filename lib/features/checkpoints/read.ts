@@ -2,8 +2,10 @@ import { checkpointOf } from '../../model/checkpoint.ts';
 import { LibraError } from '../../model/errors.ts';
 import type { SessionEvent } from '../../model/timeline.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
+import { SnapshotStore } from '../../snapshots/store/snapshot-store.ts';
 import type { Located } from './find.ts';
-import { savedCheckpoint, withSnapshot, type ListedCheckpoint } from './list.ts';
+import { listed, type ListedCheckpoint } from './list.ts';
+import { Prospects } from './prospects.ts';
 
 export interface CheckpointDetail {
   readonly checkpoint: ListedCheckpoint;
@@ -18,7 +20,9 @@ export interface CheckpointDetail {
 
 /** What the trace says of a checkpoint, so it is the same in every clone. */
 export async function readCheckpoint(sessions: Sessions, { id, session, saved }: Located): Promise<CheckpointDetail> {
-  if (saved) return { checkpoint: savedCheckpoint(saved), prompt: null, reply: null, patch: '', events: [] };
+  using store = new SnapshotStore(sessions.store.repository);
+  const prospects = new Prospects(store);
+  if (saved) return { checkpoint: await listed(prospects, saved), prompt: null, reply: null, patch: '', events: [] };
   const { turns } = await sessions.read(sessions.resolve(`${session.agent}/${session.id}`));
   const isWanted = (event: SessionEvent): boolean => event.id === id;
   const turn = turns.find(({ checkpoints }) => checkpoints.some(isWanted));
@@ -30,7 +34,7 @@ export async function readCheckpoint(sessions: Sessions, { id, session, saved }:
   }
   const events = turn.steps.map(({ event }) => event);
   return {
-    checkpoint: withSnapshot(sessions.store.repository, checkpointOf(turn, own)),
+    checkpoint: await listed(prospects, checkpointOf(turn, own)),
     prompt: turn.prompt?.text ?? null,
     reply: (turn.replies.findLast(({ at }) => at <= own.at) ?? turn.replies.at(-1))?.text ?? null,
     patch: (own.text ?? '') + (own.inexact_text ?? ''),

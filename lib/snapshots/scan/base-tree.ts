@@ -63,6 +63,13 @@ export class BaseTree {
     return entryFrom(NO_OID.test(oid) ? '' : oid, stamps);
   }
 
+  /** The files whose bytes were not saved. */
+  unsaved(): string[] {
+    const view = new DataView(this.bytes.buffer, this.bytes.byteOffset);
+    const oidBytes = this.#oidBytes;
+    return this.paths.filter((index) => view.getUint32(recordAt(index, oidBytes)) === 0 && !this.entryAt(index).oid);
+  }
+
   changedSince(time: number): string[] {
     const view = new DataView(this.bytes.buffer, this.bytes.byteOffset);
     const oidBytes = this.#oidBytes;

@@ -36,6 +36,11 @@ export class FileTree {
     return [...paths].filter((path) => (this.get(path)?.ctime ?? -Infinity) >= time);
   }
 
+  /** The files whose bytes were not saved. */
+  unsaved(): string[] {
+    return [...new Set([...this.base.unsaved(), ...this.changes.keys()])].filter((path) => this.get(path)?.oid === '');
+  }
+
   with(changes: Changes): FileTree {
     const merged = new Map(this.changes);
     for (const [path, entry] of changes) {

@@ -3,12 +3,15 @@ import type { Repository } from '../../git/repository.ts';
 import { MAX_FILE_BYTES, MAX_SNAPSHOT_BYTES } from '../limits.ts';
 import type { TreeFile } from './base-tree.ts';
 import { hasStamp, isSymlink, unsettled, type FileEntry } from './file-entry.ts';
+import type { FileTree } from './file-tree.ts';
 import { contentOf, statOf } from './files.ts';
-import { borrowableBlobs } from './staged.ts';
+import { trackedFiles } from './staged.ts';
 
 export interface ReadOptions {
   /** Files that changed at or after this time are read again next time, whatever their stamps say. */
   readonly settledBefore: number;
+  /** How much may be copied of the files that an earlier snapshot left unsaved. */
+  readonly spareBytes?: number;
   /** Takes the bytes of a file that was read, and gives their blob id. */
   readonly keep: (content: Buffer) => string;
 }
@@ -17,25 +20,42 @@ export interface ReadOptions {
 const FEW_BYTES = 2 * 1024 * 1024;
 const BLOCK_BYTES = 4096;
 
-/** Gives the files their blob ids: borrowed from HEAD, or of a copy. What does not fit stays unsaved. */
+/** The files that an earlier snapshot left unsaved, and that there may be room for now. */
+export function worthRetrying(earlier: FileTree, { spareBytes = 0 }: ReadOptions): Set<string> {
+  const largest = Math.min(MAX_FILE_BYTES, spareBytes - BLOCK_BYTES);
+  return new Set(earlier.unsaved().filter((path) => (earlier.get(path)?.size ?? Infinity) <= largest));
+}
+
+/**
+ * Gives the files their blob ids: borrowed from HEAD, or of a copy. What does not fit stays unsaved, so the likeliest
+ * to be a person's work go first: edited tracked files, then others that were saved before, and then the smallest.
+ */
 export async function readFiles(
   repository: Repository,
   found: readonly TreeFile[],
+  earlier: FileTree,
   options: ReadOptions,
 ): Promise<TreeFile[]> {
   const bytes = found.reduce((sum, [, { size }]) => sum + size + BLOCK_BYTES, 0);
-  const blobs = bytes > FEW_BYTES ? await borrowableBlobs(repository) : undefined;
+  const tracked = bytes > FEW_BYTES ? await trackedFiles(repository) : undefined;
   const files: TreeFile[] = [];
-  const unread = found.filter(([path, entry]) => {
-    const blob = blobs?.get(path);
-    const isBorrowed = blob?.size === entry.size && entry.size <= MAX_FILE_BYTES;
-    if (isBorrowed) files.push([path, { ...entry, oid: blob.oid }]);
-    return !isBorrowed;
+  const unread = found.flatMap(([path, entry]) => {
+    const blob = tracked?.blobs.get(path);
+    if (blob?.size === entry.size && entry.size <= MAX_FILE_BYTES) {
+      files.push([path, { ...entry, oid: blob.oid }]);
+      return [];
+    }
+    const known = earlier.get(path);
+    const isRetry = known?.oid === '' && known.ctime === entry.ctime;
+    const rank = tracked?.edited.has(path) ? 0 : known?.oid ? 1 : isRetry ? 3 : 2;
+    return { path, entry, isRetry, rank };
   });
-  let room = MAX_SNAPSHOT_BYTES;
-  for (const [index, [path, entry]] of unread.sort(([, a], [, b]) => a.size - b.size).entries()) {
-    room -= entry.size + BLOCK_BYTES;
-    const fits = room >= 0 && entry.size <= MAX_FILE_BYTES;
+  unread.sort((a, b) => a.rank - b.rank || a.entry.size - b.entry.size);
+  let copied = 0;
+  for (const [index, { path, entry, isRetry }] of unread.entries()) {
+    const limit = isRetry ? Math.min(MAX_SNAPSHOT_BYTES, options.spareBytes ?? 0) : MAX_SNAPSHOT_BYTES;
+    const fits = entry.size <= MAX_FILE_BYTES && copied + entry.size + BLOCK_BYTES <= limit;
+    if (fits) copied += entry.size + BLOCK_BYTES;
     files.push([path, fits ? read(repository.workTree, path, entry, options) : entry]);
     // The timer that keeps the lock alive can fire only when this loop yields.
     if (index % 64 === 63 || entry.size > FEW_BYTES) await yieldToEventLoop();

@@ -25,17 +25,16 @@ export interface Scans {
  */
 export async function snapshotAt(repository: Repository, scans: Scans, cutoff: number, since = 0): Promise<Snapshot> {
   const { current, earlier } = scans;
-  const lateFolders = [...current.folders]
-    .filter(([, stats]) => stats && stats.ctimeMs >= cutoff)
-    .map(([name]) => name);
-  const changed = changedSince(scans, cutoff);
+  const isLate = (time: number): boolean => cutoff <= time && time <= current.endedAt;
+  const lateFolders = [...current.folders].filter(([, stats]) => stats && isLate(stats.ctimeMs)).map(([name]) => name);
+  const changed = changedSince(scans, cutoff, isLate);
   const staged = changed.size > 0 ? await verifiedStagedEntries(repository, changed) : undefined;
   const changes = new Map<string, FileEntry | undefined>();
   const late = [];
   for (const path of changed) {
-    const prior = earlier.find(({ tree, goneBy }) => (tree.get(path)?.ctime ?? goneBy) < cutoff);
+    const prior = earlier.find(({ tree, goneBy }) => !isLate(tree.get(path)?.ctime ?? goneBy));
     const [now, last] = [current.tree.get(path), prior?.tree.get(path)];
-    if (last && prior && cutoff <= prior.at) {
+    if (last && prior && isLate(prior.at)) {
       changes.set(path, last);
       continue;
     }
@@ -45,30 +44,34 @@ export async function snapshotAt(repository: Repository, scans: Scans, cutoff: n
     if (!now && !known) continue;
     late.push(path);
     if (known && (known.ctime >= since || isSame(known, now))) changes.set(path, known);
-    else if (now)
-      changes.set(path, known || wasCreatedBefore(repository, path, cutoff) ? { ...now, ...UNKNOWN } : undefined);
+    else if (now) {
+      const isNew = !known && isLate(statOf(repository.workTree, path)?.birthtimeMs ?? cutoff);
+      changes.set(path, isNew ? undefined : { ...now, ...UNKNOWN });
+    }
   }
-  return { tree: current.tree.with(changes), head: current.head, outside: current.outside, late, lateFolders };
+  const { head, outside, folderModes } = current;
+  return { tree: current.tree.with(changes), head, outside, folderModes, late, lateFolders };
 }
 
-function changedSince({ current, earlier: [latest, previous] }: Scans, cutoff: number): Set<string> {
+function changedSince({ current, earlier: [latest, previous] }: Scans, cutoff: number, isLate: (time: number) => boolean): Set<string> {
   const { tree, missing, folders, outside } = current;
   // Moving a folder changes its stamp but neither its modification time nor its files' stamps.
-  const wasMoved = (stats: Stats | undefined): boolean => !!stats && stats.ctimeMs >= cutoff && stats.mtimeMs < cutoff;
+  const wasMoved = (stats: Stats | undefined): boolean => !!stats && isLate(stats.ctimeMs) && !isLate(stats.mtimeMs);
   const moved = [...folders].filter(([, stats]) => wasMoved(stats)).map(([name]) => `${name}/`);
   const isInMoved = coveredBy(moved);
-  const paths = new Set(tree.changedSince(cutoff));
+  const hasChanged = (path: string): boolean => {
+    const ctime = tree.get(path)?.ctime ?? 0;
+    // A clock that was set back passes the old stamps again, but the scan before saw them while they lay ahead.
+    return isLate(ctime) && !(latest?.tree.get(path)?.ctime === ctime && ctime > latest.endedAt);
+  };
+  const paths = new Set(tree.changedSince(cutoff).filter(hasChanged));
   if (moved.length > 0) tree.forEach((_, path) => isInMoved(path) && paths.add(path));
   const isOutside = coveredBy(outside);
-  for (const [path, goneBy] of missing) if (goneBy >= cutoff && !isOutside(path)) paths.add(path);
-  if (latest && previous && latest.goneBy >= cutoff) {
+  for (const [path, goneBy] of missing) if (isLate(goneBy) && !isOutside(path)) paths.add(path);
+  if (latest && previous && isLate(latest.goneBy)) {
     for (const { path, to } of previous.tree.differencesTo(latest.tree)) if (!to && !isOutside(path)) paths.add(path);
   }
   return paths;
-}
-
-function wasCreatedBefore({ workTree }: Repository, path: string, cutoff: number): boolean {
-  return (statOf(workTree, path)?.birthtimeMs ?? cutoff) < cutoff;
 }
 
 /** Takes the other permissions from `like`, since the index keeps only the type and the owner's execute bit. */

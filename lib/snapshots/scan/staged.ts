@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
 import { git, NO_FETCH } from '../../git/run.ts';
 import { gitLatin1, gitFields } from '../git-output.ts';
@@ -13,15 +15,33 @@ export interface BorrowableBlob {
   readonly size: number;
 }
 
-/**
- * The files that match HEAD, with their blobs. git calls a file clean whose line ends differ from its blob's,
- * so the caller must find the same size before it borrows one.
- */
-export async function borrowableBlobs(repository: Repository): Promise<Map<string, BorrowableBlob>> {
+export interface TrackedFiles {
+  /**
+   * The files that match HEAD, with their blobs. git calls a file clean whose line ends differ from its blob's,
+   * so find the same size before borrowing one.
+   */
+  readonly blobs: ReadonlyMap<string, BorrowableBlob>;
+  /** The files that differ from HEAD. */
+  readonly edited: ReadonlySet<string>;
+}
+
+export async function trackedFiles(repository: Repository): Promise<TrackedFiles> {
   const flags = ['--porcelain', '-z', '--untracked-files=no', '--no-renames', '--ignore-submodules=all'];
   const [changed, blobs] = await Promise.all([gitFields(repository, ['status', ...flags]), stagedBlobs(repository)]);
-  for (const line of changed) blobs.delete(line.slice(3));
-  return blobs;
+  const edited = new Set(changed.map((line) => line.slice(3)));
+  for (const path of edited) blobs.delete(path);
+  return { blobs, edited };
+}
+
+/** The file stays when a sparse checkout is turned off. */
+export function hasBeenSparse({ gitDir }: Repository): boolean {
+  return existsSync(join(gitDir, 'info', 'sparse-checkout'));
+}
+
+/** The tracked files that a sparse checkout leaves out of the work tree. */
+export async function sparseFiles(repository: Repository): Promise<Set<string>> {
+  const lines = hasBeenSparse(repository) ? await gitFields(repository, ['ls-files', '-z', '-t']) : [];
+  return new Set(lines.filter((line) => line.startsWith('S ')).map((line) => line.slice(2)));
 }
 
 async function stagedBlobs(repository: Repository): Promise<Map<string, BorrowableBlob>> {

@@ -1,23 +1,27 @@
 import { createHash } from 'node:crypto';
-import { closeSync, existsSync, fsyncSync, openSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { ObjectReader } from '../../git/object-reader.ts';
 import { objectFormatOf, type Repository } from '../../git/repository.ts';
 import { hasCode } from '../../model/errors.ts';
-import { ifExists, writePrivate } from '../../support/files.ts';
+import { ifExists } from '../../support/files.ts';
+import type { FileEntry } from '../scan/file-entry.ts';
+import { flush, writeToStore } from './disk.ts';
 import { snapshotsPath } from './folders.ts';
 
 /** Files' raw bytes: private copies, or else blobs borrowed from the repository. Open it with `using`. */
 export class BlobStore implements Disposable {
-  /** How much this has added to the store. */
+  /** The disk space that this has added to the store. */
   writtenBytes = 0;
   readonly #repository: Repository;
   readonly #format: string;
   readonly #objects: ObjectReader;
+  readonly #sizes: ObjectReader;
 
   constructor(repository: Repository) {
     this.#repository = repository;
     this.#format = objectFormatOf(repository);
     this.#objects = new ObjectReader(repository);
+    this.#sizes = new ObjectReader(repository, 'check');
   }
 
   has(oid: string): boolean {
@@ -48,6 +52,12 @@ export class BlobStore implements Disposable {
     return this.#readCopy(oid) ?? (await this.#readBorrowed(oid));
   }
 
+  /** Whether a copy or a borrowed blob of the right size is there. It is quicker than `read`, and less sure. */
+  async seemsIntact({ oid, size }: FileEntry): Promise<boolean> {
+    if (statSync(this.#pathOf(oid), { throwIfNoEntry: false })?.size === size) return true;
+    return (await this.#sizes.read(oid).catch(unlessCorrupt))?.size === size;
+  }
+
   /** Makes a private copy of a borrowed blob, and tells whether an intact copy exists now. */
   async ensureCopy(oid: string): Promise<boolean> {
     if (this.#readCopy(oid)) return true;
@@ -58,6 +68,7 @@ export class BlobStore implements Disposable {
 
   [Symbol.dispose](): void {
     this.#objects.close();
+    this.#sizes.close();
   }
 
   #readCopy(oid: string): Buffer | undefined {
@@ -66,13 +77,7 @@ export class BlobStore implements Disposable {
   }
 
   async #readBorrowed(oid: string): Promise<Buffer | undefined> {
-    try {
-      return this.#verified(oid, (await this.#objects.read(oid))?.content);
-    } catch (error) {
-      // git exits when it meets a corrupt object.
-      if (hasCode(error, 'git-failed')) return undefined;
-      throw error;
-    }
+    return this.#verified(oid, (await this.#objects.read(oid).catch(unlessCorrupt))?.content);
   }
 
   #verified(oid: string, content: Buffer | undefined): Buffer | undefined {
@@ -80,8 +85,7 @@ export class BlobStore implements Disposable {
   }
 
   #write(oid: string, content: Buffer): void {
-    writePrivate(this.#pathOf(oid), content);
-    this.writtenBytes += content.length;
+    this.writtenBytes += writeToStore(this.#pathOf(oid), content);
   }
 
   #pathOf(oid: string): string {
@@ -89,11 +93,8 @@ export class BlobStore implements Disposable {
   }
 }
 
-export function flush(path: string): void {
-  const file = openSync(path, 'r+');
-  try {
-    fsyncSync(file);
-  } finally {
-    closeSync(file);
-  }
+/** git exits when it meets a corrupt object. */
+function unlessCorrupt(error: unknown): undefined {
+  if (hasCode(error, 'git-failed')) return undefined;
+  throw error;
 }

@@ -1,4 +1,5 @@
-import { relative } from 'node:path';
+import { statSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { stemOf } from '../../store/layout.ts';
@@ -16,9 +17,25 @@ export function sessionFolder(repository: Repository, session: SessionKey): stri
   return snapshotsPath(repository, 'sessions', stemOf(session));
 }
 
-/** Tells the worktrees of a repository apart, and stays the same when one is moved. */
+export function savedStatePath(repository: Repository, { session, id }: { session: SessionKey; id: string }): string {
+  return snapshotsPath(repository, 'saved', `${stemOf(session)}.${id}`);
+}
+
+/**
+ * Tells the worktrees of a repository apart, and stays the same when one is moved. git gives a new worktree the name
+ * of a removed one, so the id also has the time when git added it.
+ */
 export function worktreeIdOf({ gitDir, commonDir }: Repository): string {
-  return encodeURIComponent(relative(commonDir, gitDir)) || 'main';
+  const name = encodeURIComponent(relative(commonDir, gitDir));
+  if (name === '') return 'main';
+  return `${name}@${Math.floor(statSync(join(gitDir, 'commondir')).mtimeMs)}`;
+}
+
+/** Whether a record is of this worktree. Those of release 0.1 have only its name, and must not be older than it. */
+export function isOfWorktree(repository: Repository, { place, at }: { place: string; at: string }): boolean {
+  const id = worktreeIdOf(repository);
+  const [name, addedAt] = id.split('@');
+  return place === id || (place === name && Number(addedAt) <= Date.parse(at));
 }
 
 /** Runs `work` while no other libra changes the snapshot store. */

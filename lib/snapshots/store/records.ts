@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import type { Repository } from '../../git/repository.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { Time, type Infer } from '../../model/schema.ts';
+import { stemOf } from '../../store/layout.ts';
 import { readLocal } from '../../store/local.ts';
 import { listFolder } from '../../support/files.ts';
 import { SnapshotRequest } from '../request.ts';
@@ -31,6 +32,9 @@ function listOf<Item>(isItem: (value: unknown) => boolean): v.GenericSchema<read
 }
 
 const Paths = listOf<string>(isString);
+/** A long list is kept in a file in `bases/`, which snapshots share, and this is then its name. */
+const StoredList = v.union([Paths, v.string()]);
+export type StoredList = Infer<typeof StoredList>;
 const flag = v.optional(v.boolean());
 
 /** `base` is the name of a file in `bases/`, or empty. */
@@ -41,13 +45,24 @@ export type StoredTree = Infer<typeof StoredTree>;
 const StoredSnapshot = v.object({
   tree: StoredTree,
   head: v.optional(v.string()),
-  outside: Paths,
+  outside: StoredList,
+  folderModes: v.optional(StoredList),
   late: Paths,
   lateFolders: Paths,
 });
 export type StoredSnapshot = Infer<typeof StoredSnapshot>;
 
-const StoredScan = v.object({ ...StoredSnapshot.entries, at: v.number(), goneBy: v.number() });
+/** The names of the files in `bases/` that a snapshot cannot be read without. */
+export function sharedFilesOf({ tree, outside, folderModes }: StoredSnapshot): string[] {
+  return [tree.base, outside, folderModes].filter((name) => typeof name === 'string').filter(Boolean);
+}
+
+const StoredScan = v.object({
+  ...StoredSnapshot.entries,
+  at: v.number(),
+  endedAt: v.optional(v.number(), Number.MAX_SAFE_INTEGER),
+  goneBy: v.number(),
+});
 
 /** A worktree's latest scan, and the one before it. */
 export const RecentScans = v.object({ after: StoredScan, before: v.optional(StoredScan) });
@@ -73,8 +88,15 @@ export const LocalCheckpoint = v.object({
 });
 export type LocalCheckpoint = Infer<typeof LocalCheckpoint>;
 
-/** The work tree as a rewind found it. It is kept with the rewound session, and goes when that is forgotten. */
-const SavedState = v.object({ ...LocalCheckpoint.entries, rewound: v.string(), files: Paths });
+/** The work tree as a rewind or a revert found it. It stays until a person drops it. */
+export const SavedState = v.object({
+  ...LocalCheckpoint.entries,
+  /** The checkpoint that was rewound to, or reverted. */
+  rewound: v.string(),
+  reverted: flag,
+  /** The files that were about to change. */
+  files: Paths,
+});
 export type SavedState = Infer<typeof SavedState>;
 
 /** Where a session stands between two hooks. */
@@ -91,6 +113,13 @@ export const TurnState = v.object({
 });
 export type TurnState = Infer<typeof TurnState>;
 
+/** Any file in a session's folder. */
+export const SessionRecord = v.union([LocalCheckpoint, TurnState]);
+
+export function snapshotsIn(record: Infer<typeof SessionRecord | typeof RecentScans>): StoredSnapshot[] {
+  return 'latest' in record ? [record.latest] : [record.before ?? [], record.after].flat();
+}
+
 const CurrentLayout = v.object({ layout: v.literal(LAYOUT) });
 
 /** Undefined for a file that is missing, damaged or of another layout. */
@@ -103,7 +132,11 @@ export function localIds(repository: Repository, session: SessionKey): string[] 
   return listFolder(sessionFolder(repository, session)).filter((name) => name !== TURN_FILE);
 }
 
-export function savedStates(repository: Repository): SavedState[] {
+/** Those of some sessions, or all. */
+export function savedStates(repository: Repository, sessions?: readonly SessionKey[]): SavedState[] {
   const folder = snapshotsPath(repository, 'saved');
-  return listFolder(folder).flatMap((name) => readRecord(SavedState, join(folder, name)) ?? []);
+  const stems = sessions && new Set(sessions.map(stemOf));
+  return listFolder(folder)
+    .filter((name) => !name.endsWith('.tmp') && (stems?.has(name.slice(0, name.indexOf('.'))) ?? true))
+    .flatMap((name) => readRecord(SavedState, join(folder, name)) ?? []);
 }

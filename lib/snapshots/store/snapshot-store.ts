@@ -1,24 +1,27 @@
 import { hash } from 'node:crypto';
-import { statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { sessionOfStem, stemOf } from '../../store/layout.ts';
 import { listFolder, writePrivate } from '../../support/files.ts';
+import { openTurnPath } from '../request.ts';
 import type { Scan } from '../scan/snapshot.ts';
-import { BlobStore, flush } from './blob-store.ts';
-import { worktreeIdOf, sessionFolder, snapshotsPath } from './folders.ts';
+import { BlobStore } from './blob-store.ts';
+import { flush, writeToStore } from './disk.ts';
+import { worktreeIdOf, savedStatePath, sessionFolder, snapshotsPath } from './folders.ts';
 import {
   LAYOUT,
   localIds,
   readRecord,
+  sharedFilesOf,
   TURN_FILE,
   LocalCheckpoint,
   RecentScans,
   type SavedState,
   TurnState,
 } from './records.ts';
-import { toStored, TreeStore } from './tree-store.ts';
+import { TreeStore } from './tree-store.ts';
 
 export function checkpointId(session: SessionKey, at: string): string {
   return hash('sha1', `${stemOf(session)} ${at}`).slice(0, 12);
@@ -53,8 +56,8 @@ export class SnapshotStore implements Disposable {
   }
 
   saveScans(...scans: Scan[]): void {
-    const [after, before] = scans.slice(0, 2).map((scan) => ({ ...toStored(scan), at: scan.at, goneBy: scan.goneBy }));
-    this.#write(snapshotsPath(this.repository, 'seen', worktreeIdOf(this.repository)), { after, before });
+    const [after, before] = scans.slice(0, 2).map((scan) => ({ ...this.trees.save(scan), at: scan.at, endedAt: scan.endedAt, goneBy: scan.goneBy }));
+    this.writeRecord(snapshotsPath(this.repository, 'seen', worktreeIdOf(this.repository)), { after, before });
   }
 
   turn(session: SessionKey): TurnState | undefined {
@@ -66,7 +69,10 @@ export class SnapshotStore implements Disposable {
   }
 
   saveTurn(session: SessionKey, state: TurnState): void {
-    this.#write(join(sessionFolder(this.repository, session), TURN_FILE), state);
+    this.writeRecord(join(sessionFolder(this.repository, session), TURN_FILE), state);
+    const marker = openTurnPath(this.repository, session);
+    if (state.open) writePrivate(marker, this.repository.workTree);
+    else rmSync(marker, { force: true });
   }
 
   /** `id` may come from a teammate's trace, so it is used in a path only if a file here has that name. */
@@ -76,23 +82,21 @@ export class SnapshotStore implements Disposable {
   }
 
   saveCheckpoint(checkpoint: LocalCheckpoint): void {
-    this.#write(join(sessionFolder(this.repository, checkpoint.session), checkpoint.id), checkpoint);
+    this.writeRecord(join(sessionFolder(this.repository, checkpoint.session), checkpoint.id), checkpoint);
   }
 
   saveState(state: SavedState): void {
-    const path = snapshotsPath(this.repository, 'saved', `${stemOf(state.session)}.${state.id}`);
-    this.#write(path, state);
+    const path = savedStatePath(this.repository, state);
+    this.writeRecord(path, state);
     flush(path);
-    if (state.after.tree.base) flush(snapshotsPath(this.repository, 'bases', state.after.tree.base));
+    for (const name of sharedFilesOf(state.after)) flush(snapshotsPath(this.repository, 'bases', name));
+  }
+
+  writeRecord(path: string, record: object): void {
+    this.#writtenBytes += writeToStore(path, JSON.stringify({ ...record, layout: LAYOUT }));
   }
 
   [Symbol.dispose](): void {
     this.blobs[Symbol.dispose]();
-  }
-
-  #write(path: string, record: object): void {
-    const json = JSON.stringify({ ...record, layout: LAYOUT });
-    writePrivate(path, json);
-    this.#writtenBytes += json.length;
   }
 }

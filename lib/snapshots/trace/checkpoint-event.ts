@@ -3,11 +3,11 @@ import type { SessionEvent } from '../../model/timeline.ts';
 import { redactorOrStandIn } from '../../redact/repository.ts';
 import { MAX_DIFFED_FILE_BYTES, MAX_LISTED_FILES, MAX_PATCH_BYTES } from '../limits.ts';
 import { decodePath } from '../byte-paths.ts';
+import type { FileDifference } from '../scan/file-tree.ts';
 import type { Snapshot } from '../scan/snapshot.ts';
 import { withSnapshotsLock } from '../store/folders.ts';
 import type { SnapshotStore } from '../store/snapshot-store.ts';
 import type { LocalCheckpoint } from '../store/records.ts';
-import { toStored } from '../store/tree-store.ts';
 import { narrowToToolCalls, changesBetween, type TurnChange } from './changes.ts';
 import { patchOf } from './patch.ts';
 import { reasonsToWithhold } from './withheld.ts';
@@ -77,6 +77,11 @@ export async function checkpointEventOf(
   });
 }
 
+/** A stamp from after the turn's end is from before the clock was set back. */
+function changedDuring({ started_at, at }: Omit<TurnDiff, 'changes'>, { to }: FileDifference): boolean {
+  return !to || (to.ctime >= Date.parse(started_at) && to.ctime < Date.parse(at) + 1);
+}
+
 /** Narrows a turn's times and changes to those that the session's own events account for. */
 function narrowToEvents(
   { unprompted, unstopped, overlapped }: LocalCheckpoint,
@@ -87,7 +92,7 @@ function narrowToEvents(
   const started_at = (unprompted && events.find(({ kind }) => kind === 'prompt')?.at) || turn.started_at;
   let changes = unstopped || overlapped ? narrowToToolCalls(turn.changes, events) : turn.changes;
   if (unprompted) {
-    const since = changes.filter(({ to }) => !to || to.ctime >= Date.parse(started_at));
+    const since = changes.filter((change) => !change.exact || changedDuring({ started_at, at: turn.at }, change));
     changes = since.map((change) => ({ ...change, exact: false }));
   }
   if (!unstopped) return { started_at, at: turn.at, changes };
@@ -120,10 +125,11 @@ async function correctStartSnapshot(
 ): Promise<void> {
   const since = before.tree
     .differencesTo(after.tree)
-    .filter(({ to }) => !to || to.ctime >= Date.parse(turn.started_at));
+    .filter((change) => after.late.includes(change.path) || changedDuring(turn, change));
   const tree = after.tree.with(new Map(since.map(({ path, from }) => [path, from])));
-  const corrected = toStored({ ...before, tree, late: [...after.late, ...since.map(({ path }) => path)] });
+  const late = [...after.late, ...since.map(({ path }) => path)];
   await withSnapshotsLock(store.repository, async () => {
-    if (store.checkpoint(checkpoint.session, checkpoint.id)) store.saveCheckpoint({ ...checkpoint, before: corrected });
+    if (store.checkpoint(checkpoint.session, checkpoint.id))
+      store.saveCheckpoint({ ...checkpoint, before: store.trees.save({ ...before, tree, late }) });
   });
 }

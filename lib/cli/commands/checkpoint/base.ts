@@ -15,3 +15,10 @@ export abstract class CheckpointCommand extends LibraCommand {
     return (await import('../../../features/checkpoints/find.ts')).findCheckpoint(sessions, id);
   }
 }
+
+/** From now on, Ctrl-C and its like abort this signal and leave the process to end by itself. */
+export function catchInterrupts(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => controller.abort());
+  return controller.signal;
+}

@@ -1,7 +1,9 @@
 import type { Commands } from '../../command.ts';
 import { CheckpointDiffCommand } from './diff.ts';
+import { CheckpointDropCommand } from './drop.ts';
 import { CheckpointExportCommand } from './export.ts';
 import { CheckpointListCommand } from './list.ts';
+import { CheckpointRevertCommand } from './revert.ts';
 import { CheckpointRewindCommand } from './rewind.ts';
 import { CheckpointShowCommand } from './show.ts';
 
@@ -11,4 +13,6 @@ export const checkpointCommands: Commands = [
   CheckpointDiffCommand,
   CheckpointExportCommand,
   CheckpointRewindCommand,
+  CheckpointRevertCommand,
+  CheckpointDropCommand,
 ];

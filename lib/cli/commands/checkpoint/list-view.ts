@@ -22,8 +22,8 @@ export function renderCheckpointList({ checkpoints }: CheckpointList, sessions: 
       { heading: 'SESSION', cell: ({ session_id }) => session_id?.slice(0, idLength) ?? '-', rank: 2 },
       { heading: 'TURN', cell: ({ turn }) => String(turn ?? '-'), align: 'right', rank: 3 },
       { heading: 'FILES', cell: ({ files, more_files }) => String(files.length + more_files), align: 'right' },
-      { heading: 'REWIND', cell: ({ rewindable }) => (rewindable ? 'yes' : 'no'), style: 'dim', rank: 1 },
-      { heading: 'PROMPT', cell: ({ title }) => title, elastic: true },
+      { heading: 'REWIND', cell: ({ rewind }) => rewind, style: 'dim', rank: 1 },
+      { heading: 'PROMPT', cell: ({ title, undone }) => (undone ? `(undone) ${title}` : title), elastic: true },
     ],
     screen,
   );

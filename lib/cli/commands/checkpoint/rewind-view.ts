@@ -1,26 +1,57 @@
+import type { Change, Outcome } from '../../../features/checkpoints/rewind/carry-out.ts';
+import type { Revert } from '../../../features/checkpoints/rewind/revert.ts';
 import type { Rewind } from '../../../features/checkpoints/rewind/rewind.ts';
 import { plural, someOf } from '../../../text/wording.ts';
 import { oneLine } from '../../../text/printable.ts';
+import { quoteWord } from '../../../text/shell.ts';
 import type { Screen } from '../../text/screen.ts';
 
 const STYLES = { create: 'green', restore: 'yellow', delete: 'red' } as const;
+const MADE_BY = {
+  'turn-and-others': 'also changed since this turn',
+  'other-turn': "not this turn's: another turn changed it",
+  'no-turn': "not this turn's: changed outside any turn",
+} as const;
 
-export function renderRewind({ checkpoint, to, applied, changes, skipped, undo }: Rewind, { paint }: Screen): string {
+/** `paths` are as the user typed them. */
+export function renderRewind(rewind: Rewind, paths: readonly string[], screen: Screen): string {
+  const { checkpoint, to, applied } = rewind;
   const moment = `${to === 'before' ? 'just before ' : ''}checkpoint ${checkpoint}`;
-  const rows = [
-    ...changes.map(
-      ({ path, action, exact }) =>
-        `  ${paint(STYLES[action], action.padEnd(7))}  ${oneLine(path)}${exact ? '' : paint('yellow', '  (inexact: its last known state)')}`,
-    ),
-    ...skipped.map(({ path, message }) => paint('dim', `  ${'skip'.padEnd(7)}  ${oneLine(path)}  (${message})`)),
-  ];
-  const count = plural(changes.length, 'file');
+  const heading = applied ? `Rewound to ${moment}, which changed` : `Rewinding to ${moment} would change`;
+  const only = paths.length > 0 ? ['--', ...paths.map(quoteWord)] : [];
+  const command = ['rewind', checkpoint, ...(to === 'before' ? ['--before'] : []), '--apply', ...only].join(' ');
+  return renderOutcome(rewind, heading, command, screen);
+}
+
+export function renderRevert(revert: Revert, screen: Screen): string {
+  const { checkpoint, applied } = revert;
   const heading = applied
-    ? `Rewound to ${moment}, which changed ${count}`
-    : `Rewinding to ${moment} would change ${count}`;
-  const command = `libra agent checkpoint rewind ${undo ?? checkpoint}${!applied && to === 'before' ? ' --before' : ''} --apply`;
-  const next = applied ? `To undo: ${command}` : `Nothing was changed. To do it:\n  ${command}`;
-  return [heading + (rows.length > 0 ? ':' : '.'), ...rows, ...(changes.length > 0 ? ['', next] : [])].join('\n');
+    ? `Reverted checkpoint ${checkpoint}, which changed`
+    : `Reverting checkpoint ${checkpoint} would change`;
+  return renderOutcome(revert, heading, `revert ${checkpoint} --apply`, screen);
+}
+
+function renderOutcome({ changes, skipped, undo }: Outcome, heading: string, command: string, screen: Screen): string {
+  const rows = [
+    ...changes.map((change) => changeRow(change, screen)),
+    ...skipped.map(({ path, message }) => screen.paint('dim', `  ${'skip'.padEnd(7)}  ${oneLine(path)}  (${message})`)),
+  ];
+  const next = undo
+    ? `To undo: libra agent checkpoint rewind ${undo} --apply`
+    : `Nothing was changed. To do it:\n  libra agent checkpoint ${command}`;
+  const first = `${heading} ${plural(changes.length, 'file')}${rows.length > 0 ? ':' : '.'}`;
+  return [first, ...rows, ...(changes.length > 0 ? ['', next] : [])].join('\n');
+}
+
+function changeRow({ path, action, exact, made_by, merged }: Change, { paint }: Screen): string {
+  const remarks = [
+    made_by && MADE_BY[made_by],
+    merged && "merged: later changes that are not this turn's stay",
+    path.endsWith('/') && 'permissions',
+    !exact && 'inexact: its last known state',
+  ].filter(Boolean);
+  const remark = remarks.length > 0 ? paint('yellow', `  (${remarks.join('; ')})`) : '';
+  return `  ${paint(STYLES[action], action.padEnd(7))}  ${oneLine(path)}${remark}`;
 }
 
 export function warningsOf({ head, skipped, inexact, inexact_folders }: Rewind): string[] {

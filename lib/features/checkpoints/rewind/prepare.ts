@@ -7,12 +7,12 @@ import { isSymlink } from '../../../snapshots/scan/file-entry.ts';
 import { contentOf, realFoldersAbove } from '../../../snapshots/scan/files.ts';
 import type { FileDifference } from '../../../snapshots/scan/file-tree.ts';
 import type { SnapshotStore } from '../../../snapshots/store/snapshot-store.ts';
+import type { Plan } from './plan.ts';
 
 const UNTOUCHED = 'Nothing was changed.';
 
-/** Throws unless every step can be made. With `copy`, it also copies the borrowed blobs that they need. */
-export async function checkSteps(store: SnapshotStore, steps: readonly FileDifference[], copy: boolean): Promise<void> {
-  const { blobs, repository } = store;
+/** Throws unless the bytes for every step are there. With `copy`, it also copies those that are borrowed. */
+export async function checkBlobs({ blobs }: SnapshotStore, steps: readonly FileDifference[], copy: boolean): Promise<void> {
   const isThere = async (oid: string): Promise<boolean> =>
     copy ? blobs.ensureCopy(oid) : (await blobs.read(oid)) !== undefined;
   const found = await mapConcurrently(steps, 8, async ({ to }) => !to || isThere(to.oid));
@@ -25,7 +25,15 @@ export async function checkSteps(store: SnapshotStore, steps: readonly FileDiffe
       ],
     });
   }
-  const locked = steps.filter(({ path }) => !canWriteBeside(repository.workTree, path));
+}
+
+/** Throws unless every folder that the plan changes can be written, or is about to be made so. */
+export function checkWritable(root: string, { steps, folders }: Plan): void {
+  const opened = new Set(folders.flatMap(({ path, from, to }) => (from !== undefined && to & 0o200 ? path : [])));
+  const locked = steps.filter(({ path }) => {
+    const folder = realFoldersAbove(root, path).at(-1) ?? '';
+    return !opened.has(folder) && !canWriteIn(root, folder);
+  });
   if (locked.length > 0) {
     throw new LibraError('not-writable', `no permission to change ${listPaths(locked)}`, {
       hint: [UNTOUCHED, 'Make the folder writable and try again.'],
@@ -47,8 +55,7 @@ export function saveReplacedFiles({ blobs, repository }: SnapshotStore, steps: r
   }
 }
 
-function canWriteBeside(root: string, path: string): boolean {
-  const folder = realFoldersAbove(root, path).at(-1) ?? '';
+function canWriteIn(root: string, folder: string): boolean {
   try {
     accessSync(fsPath(root, folder), constants.W_OK | constants.X_OK);
     return true;

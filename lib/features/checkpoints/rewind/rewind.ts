@@ -1,136 +1,118 @@
-import type { Repository } from '../../../git/repository.ts';
-import { LibraError, messageOf } from '../../../model/errors.ts';
-import { logFailure } from '../../../store/failure-log.ts';
-import { relativeToRoots } from '../../../text/paths.ts';
-import type { Located } from '../find.ts';
-import { localCheckpointOf, snapshotOf } from '../local.ts';
-import { MAX_LISTED_FILES } from '../../../snapshots/limits.ts';
-import { decodePath, coveredBy } from '../../../snapshots/byte-paths.ts';
-import { scanWorkTree } from '../../../snapshots/scan/scan-work-tree.ts';
-import type { Scan, Snapshot } from '../../../snapshots/scan/snapshot.ts';
-import { FileTree } from '../../../snapshots/scan/file-tree.ts';
-import { worktreeIdOf, withSnapshotsLock } from '../../../snapshots/store/folders.ts';
-import { checkpointId, SnapshotStore } from '../../../snapshots/store/snapshot-store.ts';
+import type { Checkpoint } from '../../../model/checkpoint.ts';
+import type { Sessions } from '../../../sessions/sessions.ts';
+import { coveredBy, decodePath, encodePath } from '../../../snapshots/byte-paths.ts';
+import { scanPresent } from '../../../snapshots/present.ts';
+import { isSame } from '../../../snapshots/scan/file-entry.ts';
+import type { Snapshot } from '../../../snapshots/scan/snapshot.ts';
+import { isOfWorktree, withSnapshotsLock } from '../../../snapshots/store/folders.ts';
 import type { LocalCheckpoint } from '../../../snapshots/store/records.ts';
-import { keepInBounds } from '../../../snapshots/store/sweep.ts';
-import { toStored } from '../../../snapshots/store/tree-store.ts';
-import { applySteps } from './apply.ts';
-import { planRewind, REASONS, type Plan } from './plan.ts';
-import { checkSteps, saveReplacedFiles } from './prepare.ts';
+import { SnapshotStore } from '../../../snapshots/store/snapshot-store.ts';
+import type { Located } from '../find.ts';
+import { localCheckpointOf, otherWorktree, snapshotOf } from '../local.ts';
+import { carryOut, type ApplyOptions, type Change, type Outcome } from './carry-out.ts';
+import { assertMatched, chooser, chosenPaths } from './choice.ts';
+import { doubtsAbout } from './doubts.ts';
+import { allTurns, historySince, type Side, type Since } from './history.ts';
+import { planRewind, type Doubt } from './plan.ts';
+import { recordRewind, type RewindRecord } from './record.ts';
 
-export interface RewindOptions {
+export interface RewindOptions extends ApplyOptions {
   readonly before: boolean;
-  readonly apply: boolean;
-  readonly cwd?: string;
+  /** Only these files and folders, as the user typed them. */
+  readonly paths?: readonly string[];
 }
 
-export interface Rewind {
+export interface Rewind extends Outcome {
   readonly checkpoint: string;
-  readonly to: 'before' | 'after';
-  readonly applied: boolean;
+  readonly to: Side;
   /** The work tree is, or would be, known to be just as it was. */
   readonly exact: boolean;
-  readonly changes: { path: string; action: 'create' | 'restore' | 'delete'; exact: boolean }[];
-  readonly skipped: { path: string; reason: string; message: string }[];
   /** Files that changed between the hook and its snapshot, whether or not the rewind touches them. */
   readonly inexact: string[];
   /** Folders that changed in that time. A file that no snapshot saw may have been deleted from them. */
   readonly inexact_folders: string[];
   readonly head: { readonly recorded: string | null; readonly current: string | null; readonly moved: boolean };
-  /** The checkpoint that holds the work tree as it was found. */
-  readonly undo?: string;
 }
-
-/** How far a file's `ctime` can lag the clock. The coarsest file systems count in steps of two seconds. */
-const SETTLING_MS = 2000;
 
 /** Works out how to bring the work tree back to a checkpoint, and with `apply` does it. */
-export async function rewind(repository: Repository, located: Located, options: RewindOptions): Promise<Rewind> {
-  using store = new SnapshotStore(repository);
-  const work = async (): Promise<Rewind> => {
-    const checkpoint = localCheckpointOf(store, located);
-    if (checkpoint.place !== worktreeIdOf(repository)) {
-      throw new LibraError('other-worktree', `checkpoint ${checkpoint.id} was taken in another worktree`, {
-        hint: `Rewind it in ${checkpoint.workTree}, or see its changes with \`libra agent checkpoint diff ${checkpoint.id}\`.`,
-      });
-    }
-    const target = snapshotOf(store, checkpoint, options.before ? 'before' : 'after');
-    const present = await scanPresent(store, target, options.apply);
-    const plan = planRewind(repository.workTree, present, target);
-    await checkSteps(store, plan.steps, options.apply);
-    const done = options.apply ? await saveAndApply(store, checkpoint, present, plan, options.cwd) : undefined;
-    const to = options.before ? 'before' : 'after';
-    return {
-      checkpoint: checkpoint.id,
-      to,
-      applied: options.apply,
-      ...describe(done ?? plan, present, target),
-      undo: done?.undo,
-    };
-  };
-  return await (options.apply ? withSnapshotsLock(repository, work) : work());
+export async function rewind(sessions: Sessions, located: Located, options: RewindOptions): Promise<Rewind> {
+  using store = new SnapshotStore(sessions.store.repository);
+  const all = await allTurns(sessions);
+  const work = (): Promise<[Rewind, RewindRecord]> => rewindFiles(store, all, located, options);
+  const [result, record] = await (options.apply ? withSnapshotsLock(store.repository, work) : work());
+  await recordRewind(sessions.store, all, record);
+  return result;
 }
 
-/** Skips what was ignored at the checkpoint, so that it is not deleted if a `.gitignore` has lost the line since. */
-function scanPresent(store: SnapshotStore, target: Snapshot, keep: boolean): Promise<Scan> {
-  const wasOutside = coveredBy(target.outside);
-  return scanWorkTree(store.repository, store.recentScans()[0]?.tree ?? FileTree.EMPTY, {
-    settledBefore: Date.now() - SETTLING_MS,
-    keep: (content) => (keep ? store.blobs.keep(content) : store.blobs.idOf(content)),
-    skip: (path) => !target.tree.get(path) && wasOutside(path),
-  });
-}
-
-async function saveAndApply(
+async function rewindFiles(
   store: SnapshotStore,
-  checkpoint: LocalCheckpoint,
-  found: Scan,
-  { steps, skipped }: Plan,
-  cwd: string | undefined,
-): Promise<Plan & { undo: string }> {
-  const { repository } = store;
-  const { session, place, id: rewound } = checkpoint;
-  const { workTree } = repository;
-  saveReplacedFiles(store, steps);
-  const present = { ...found, tree: store.trees.compact(found.tree, found.at - SETTLING_MS) };
-  const at = new Date().toISOString();
-  const undo = checkpointId(session, `${at} ${rewound}`);
-  const files = steps.slice(0, MAX_LISTED_FILES).map(({ path }) => decodePath(path));
-  store.saveState({ id: undo, session, place, workTree, started_at: at, at, after: toStored(present), rewound, files });
+  all: readonly Checkpoint[],
+  located: Located,
+  options: RewindOptions,
+): Promise<[Rewind, RewindRecord]> {
+  const root = store.repository.workTree;
+  const side = options.before ? 'before' : 'after';
+  const checkpoint = localCheckpointOf(store, located);
+  const chosen = chosenPaths(root, options.paths ?? [], options.cwd);
+  const isHere = isOfWorktree(store.repository, checkpoint);
+  if (!isHere && chosen.length === 0) throw otherWorktree(checkpoint);
 
-  const made = await applySteps(store, steps, cwd && relativeToRoots(cwd, [workTree])).catch((error: unknown) => {
-    throw new LibraError('rewind-failed', `the rewind stopped halfway: ${messageOf(error)}`, {
-      hint: `Mend that and rewind again, or go back with \`libra agent checkpoint rewind ${undo} --apply\`.`,
-      cause: error,
-    });
+  const target = snapshotOf(store, checkpoint, side);
+  const wasOutside = coveredBy(target.outside);
+  const present = await scanPresent(store, {
+    copy: options.apply,
+    // What was ignored at the checkpoint must not be deleted because a `.gitignore` has lost the line since.
+    skip: (path) => !target.tree.get(path) && wasOutside(path),
+    // What a rewind replaced must come back, even if it is ignored by now.
+    also: located.saved?.files.map(encodePath).filter((path) => target.tree.get(path)),
   });
-  try {
-    store.saveScans({ ...present, tree: present.tree.with(made) });
-    keepInBounds(repository, store.writtenBytes);
-  } catch (error) {
-    // Not thrown, because the rewind is done and the user must be told how to undo it.
-    logFailure(repository, session, 'rewind', error);
-  }
-  const busy = steps.filter(({ path }) => !made.has(path)).map(({ path }) => ({ path, reason: 'busy' as const }));
-  return { undo, steps: steps.filter(({ path }) => made.has(path)), skipped: [...skipped, ...busy] };
-}
+  assertMatched(chosen, [present.tree, target.tree]);
 
-function describe(
-  { steps, skipped }: Plan,
-  present: Snapshot,
-  target: Snapshot,
-): Omit<Rewind, 'checkpoint' | 'to' | 'applied'> {
-  const late = new Set(target.late);
-  return {
-    exact: skipped.length + late.size + target.lateFolders.length === 0,
-    changes: steps.map(({ path, from, to }) => ({
-      path: decodePath(path),
-      action: to ? (from ? 'restore' : 'create') : 'delete',
-      exact: !late.has(path),
-    })),
-    skipped: skipped.map(({ path, reason }) => ({ path: decodePath(path), reason, message: REASONS[reason] })),
+  const since = historySince(store, all, checkpoint, side);
+  const isChosen = chooser(chosen);
+  const doubt: Doubt = isHere ? await doubtsAbout(store, present, target, since) : () => 'other-worktree';
+  const plan = planRewind(root, present, target, { isChosen, doubt });
+  const late = new Set(target.late.filter(isChosen));
+  const authorOf = located.saved ? undefined : authorsOf(store, checkpoint, present, since);
+  const marks = (path: string): Pick<Change, 'exact' | 'made_by'> => ({ exact: !late.has(path), ...authorOf?.(path) });
+  const outcome = await carryOut(store, { checkpoint, present, plan, marks }, options);
+
+  const skipped = new Set(outcome.skipped.map(({ path }) => path));
+  const isWhole = ({ files }: Checkpoint): boolean =>
+    isHere && files.length > 0 && files.every((path) => isChosen(encodePath(path)) && !skipped.has(path));
+  const describe = (turn: number | undefined): string => {
+    const moment = turn === undefined ? 'another state' : `${side === 'before' ? 'just before' : 'the end of'} turn ${turn}`;
+    return `${chosen.length > 0 ? 'Some' : 'The'} files were rewound to ${moment}.`;
+  };
+  const [undoes, redoes] = [since.undoes.filter(isWhole), since.redoes.filter(isWhole)];
+  const result: Rewind = {
+    checkpoint: checkpoint.id,
+    to: side,
+    exact: skipped.size + late.size + target.lateFolders.length === 0,
+    ...outcome,
     inexact: [...late].map(decodePath),
     inexact_folders: target.lateFolders.map((folder) => decodePath(folder) || '.'),
     head: { recorded: target.head ?? null, current: present.head ?? null, moved: target.head !== present.head },
+  };
+  return [result, { reason: 'rewind', checkpoint, outcome, undoes, redoes, describe }];
+}
+
+/** Tells whose change to a file a rewind takes back, unless it is the turn's alone. */
+function authorsOf(
+  store: SnapshotStore,
+  checkpoint: LocalCheckpoint,
+  present: Snapshot,
+  since: Since,
+): (path: string) => Pick<Change, 'made_by'> {
+  const after = store.trees.loadTree(checkpoint.after.tree);
+  const turn = since.turns.find(({ id }) => id === checkpoint.id);
+  const before = turn?.more_files && checkpoint.before ? store.trees.loadTree(checkpoint.before.tree) : undefined;
+  const own = new Set(turn?.files);
+  const others = new Set([...since.turns, ...since.redoes].flatMap(({ files }) => files));
+  return (path) => {
+    // The trace names only the first files of a very large turn.
+    const isOwn = before ? !isSame(before.get(path), after?.get(path)) : own.has(decodePath(path));
+    if (isOwn) return isSame(present.tree.get(path), after?.get(path)) ? {} : { made_by: 'turn-and-others' };
+    return { made_by: others.has(decodePath(path)) ? 'other-turn' : 'no-turn' };
   };
 }
