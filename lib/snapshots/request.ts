@@ -26,15 +26,24 @@ export const SnapshotRequest = v.object({
 });
 export type SnapshotRequest = Infer<typeof SnapshotRequest>;
 
+interface HookEvent {
+  readonly kind: string;
+  readonly subagent?: string;
+}
+
 /** Which of one hook's events calls for a snapshot. A subagent's do not: it works within its parent's turn. */
-export function momentOf(
-  repository: Repository,
-  session: SessionKey,
-  events: readonly { kind: string; subagent?: string }[],
-): Moment | undefined {
-  const has = (wanted: string): boolean => events.some(({ kind, subagent }) => kind === wanted && subagent === undefined);
-  const hasMoved = (): boolean => (openTurnWorkTree(repository, session) ?? repository.workTree) !== repository.workTree;
-  return EVENTS.find(has) ?? (has('tool-use') && hasMoved() ? 'enter' : undefined);
+export function momentOf(events: readonly HookEvent[]): Moment | undefined {
+  return EVENTS.find((kind) => hasOwn(events, kind));
+}
+
+/** Whether a hook tells of a tool call here while the session's turn is open in another worktree. */
+export function hasEntered(repository: Repository, session: SessionKey, events: readonly HookEvent[]): boolean {
+  const open = hasOwn(events, 'tool-use') ? openTurnWorkTree(repository, session) : undefined;
+  return open !== undefined && open !== repository.workTree;
+}
+
+function hasOwn(events: readonly HookEvent[], wanted: string): boolean {
+  return events.some(({ kind, subagent }) => kind === wanted && subagent === undefined);
 }
 
 /** A file that names the work tree where a session's turn is open. It is small, since each tool's hook reads it. */

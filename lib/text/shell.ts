@@ -41,3 +41,8 @@ export function gitArguments({ words: [program, ...args] }: ShellCommand): strin
   const index = args.findIndex((arg, i) => !arg.startsWith('-') && !/^-[cC]$/.test(args[i - 1] ?? ''));
   return /(?:^|\/)git$/.test(program ?? '') && index >= 0 ? args.slice(index) : [];
 }
+
+/** One word of a command that is printed for a person to run. */
+export function quoteWord(word: string): string {
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}

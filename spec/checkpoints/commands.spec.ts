@@ -37,7 +37,10 @@ test('shell edits are listed and taken back, hand edits can be got back, and git
   project.write('new.txt', 'by hand\n');
   const present = treeOf(project.dir);
   const preview = await project.libra(['agent', 'checkpoint', 'rewind', id.slice(0, 4), '--before']);
-  assert.match(preview.stdout, '  restore  README.md\n  delete   new.txt\n  create   old.txt\n\nNothing was changed.');
+  assert.match(
+    preview.stdout,
+    '  restore  README.md\n  delete   new.txt  (also changed since this turn)\n  create   old.txt\n\nNothing was changed.',
+  );
   assert.equal(treeOf(project.dir), present);
 
   const { stdout } = await project.libra(['agent', 'checkpoint', 'rewind', id, '--before', '--apply']);

@@ -195,7 +195,7 @@ for (const [damage, spoil] of Object.entries({
   'has a malformed entry': (text) => text.replace('["notes.txt","', '["notes.txt",0,"'),
   'names a base that is gone': (text) => text.replace('"base":""', '"base":"gone"'),
 })) {
-  test(`a saved state that ${damage} keeps the only copy of a file until it expires`, async () => {
+  test(`a saved state that ${damage} keeps the only copy of a file until it is deleted`, async () => {
     using project = sandbox();
     const [session, other] = [new SnapshotSession(project), new SnapshotSession(project)];
     const { id } = await session.checkpoint();
@@ -216,7 +216,9 @@ for (const [damage, spoil] of Object.entries({
 
     writeFileSync(path, spoil(intact));
     await tick();
-    assert.equal(sweep(project.repository, { bytes: Infinity, days: 0 }), []);
+    assert.equal(sweep(project.repository, { bytes: Infinity, days: 0 }), [path]);
+    for (const state of listTree(project.path('.git/libra/snapshots/saved'))) rmSync(state);
+    sweep(project.repository, { bytes: Infinity, days: 0 });
     assert.not.match(project.everythingStored(), 'my only copy');
   });
 }
@@ -264,8 +266,7 @@ test("dropping a session removes its raw bytes, and none that another's checkpoi
   using project = sandbox();
   const [kept, dropped] = [new SnapshotSession(project), new SnapshotSession(project)];
   const { id } = await kept.checkpoint(() => project.write('shared.txt', 'both saw this'));
-  const last = await dropped.checkpoint(() => project.write('private.bin', '\0raw bytes of one session'));
-  await rewound(project, last.id, { before: true });
+  await dropped.checkpoint(() => project.write('private.bin', '\0raw bytes of one session'));
   assert.match(project.everythingStored(), 'raw bytes of one session');
 
   await dropSnapshots(project.repository, { agent: 'claude-code', id: dropped.id });

@@ -42,7 +42,9 @@ export function signatureOf(Type: CommandType): Signature {
         if (!hidden) flags.push({ names, description, value: declaration?.value });
       },
       addPositional: ({ name, required = true }) => (operand = { name, isRequired: required }),
-      addRest: ({ name, required = 0 }) => (operand = { name, isRequired: required > 0 }),
+      addRest({ name, required = 0 }) {
+        operand = operand ? { ...operand, name: `${operand.name} [-- ${name}]` } : { name, isRequired: required > 0 };
+      },
     };
     if (key !== 'help') declaration?.definition?.(builder, key);
   }

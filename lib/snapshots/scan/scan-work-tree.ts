@@ -60,7 +60,15 @@ export async function scanWorkTree(
   const forced = new Set(also.filter((path) => (realFoldersAbove(root, path).at(-1) ?? '') === folderOf(path)));
   const changes = new Map<string, FileEntry | undefined>();
   const found: TreeFile[] = [];
-  for (const path of new Set([...added, ...removed, ...stale, ...earlier.changes.keys(), ...skipped, ...retried, ...forced])) {
+  for (const path of new Set([
+    ...added,
+    ...removed,
+    ...stale,
+    ...earlier.changes.keys(),
+    ...skipped,
+    ...retried,
+    ...forced,
+  ])) {
     const isListed = added.has(path) || (!removed.has(path) && earlier.base.get(path) !== undefined);
     const isInReach = isListed && !skipped.has(path) && (path.endsWith('/') || folders.get(folderOf(path)));
     const stats = isInReach || forced.has(path) ? statOf(root, path) : undefined;

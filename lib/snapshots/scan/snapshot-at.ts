@@ -53,7 +53,11 @@ export async function snapshotAt(repository: Repository, scans: Scans, cutoff: n
   return { tree: current.tree.with(changes), head, outside, folderModes, late, lateFolders };
 }
 
-function changedSince({ current, earlier: [latest, previous] }: Scans, cutoff: number, isLate: (time: number) => boolean): Set<string> {
+function changedSince(
+  { current, earlier: [latest, previous] }: Scans,
+  cutoff: number,
+  isLate: (time: number) => boolean,
+): Set<string> {
   const { tree, missing, folders, outside } = current;
   // Moving a folder changes its stamp but neither its modification time nor its files' stamps.
   const wasMoved = (stats: Stats | undefined): boolean => !!stats && isLate(stats.ctimeMs) && !isLate(stats.mtimeMs);

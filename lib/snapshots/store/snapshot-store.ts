@@ -56,7 +56,9 @@ export class SnapshotStore implements Disposable {
   }
 
   saveScans(...scans: Scan[]): void {
-    const [after, before] = scans.slice(0, 2).map((scan) => ({ ...this.trees.save(scan), at: scan.at, endedAt: scan.endedAt, goneBy: scan.goneBy }));
+    const [after, before] = scans
+      .slice(0, 2)
+      .map((scan) => ({ ...this.trees.save(scan), at: scan.at, endedAt: scan.endedAt, goneBy: scan.goneBy }));
     this.writeRecord(snapshotsPath(this.repository, 'seen', worktreeIdOf(this.repository)), { after, before });
   }
 

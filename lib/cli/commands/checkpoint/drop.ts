@@ -23,7 +23,8 @@ export class CheckpointDropCommand extends CheckpointCommand {
     for (const id of new Set(this.ids)) states.push(savedStateOf(await this.find(sessions, id)));
     const count = plural(states.length, 'saved state');
     const stakes = states.map(({ id, files }) => `  ${id}  ${oneLine(someOf(files, 5))}`);
-    if (!this.yes) await confirm(this.context, `delete ${count} for good`, ['This may be the only copy of:', ...stakes]);
+    if (!this.yes)
+      await confirm(this.context, `delete ${count} for good`, ['This may be the only copy of:', ...stakes]);
     await dropSavedStates(this.repository(), states);
     await this.print({ dropped: states.map(({ id }) => id) }, () => `Deleted ${count}.`);
   }

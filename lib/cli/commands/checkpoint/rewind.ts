@@ -20,13 +20,19 @@ export class CheckpointRewindCommand extends CheckpointCommand {
   id = Option.String({ name: 'ID' });
   before = Option.Boolean('--before', false, { description: "Go to just before the turn's prompt, not to its end" });
   apply = Option.Boolean('--apply', false, { description: 'Change the files' });
-  files = Option.Rest({ name: '-- PATH...' });
+  files = Option.Rest({ name: 'PATH...' });
 
   async execute(): Promise<void> {
     const { rewind } = await import('../../../features/checkpoints/rewind/rewind.ts');
     const { renderRewind, warningsOf } = await import('./rewind-view.ts');
     using sessions = await this.sessionsWithCheckpoints();
-    const options = { before: this.before, apply: this.apply, paths: this.files, cwd: this.context.cwd, catchInterrupts };
+    const options = {
+      before: this.before,
+      apply: this.apply,
+      paths: this.files,
+      cwd: this.context.cwd,
+      catchInterrupts,
+    };
     const result = await rewind(sessions, await this.find(sessions, this.id), options);
     const warnings = warningsOf(result);
     await this.print({ ...result, warnings }, (data, screen) => renderRewind(data, this.files, screen));

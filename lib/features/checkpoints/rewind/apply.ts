@@ -17,7 +17,11 @@ export interface ApplyLimits {
 }
 
 /** Applies a plan, and gives the changes that it made. A file that has changed since it was saved is left alone. */
-export async function applyPlan(store: SnapshotStore, plan: Plan, { keepFolder, signal }: ApplyLimits): Promise<Changes> {
+export async function applyPlan(
+  store: SnapshotStore,
+  plan: Plan,
+  { keepFolder, signal }: ApplyLimits,
+): Promise<Changes> {
   const root = store.repository.workTree;
   const { steps, folders } = plan;
   const made = new Map<string, FileEntry | undefined>();

@@ -12,7 +12,11 @@ import type { Plan } from './plan.ts';
 const UNTOUCHED = 'Nothing was changed.';
 
 /** Throws unless the bytes for every step are there. With `copy`, it also copies those that are borrowed. */
-export async function checkBlobs({ blobs }: SnapshotStore, steps: readonly FileDifference[], copy: boolean): Promise<void> {
+export async function checkBlobs(
+  { blobs }: SnapshotStore,
+  steps: readonly FileDifference[],
+  copy: boolean,
+): Promise<void> {
   const isThere = async (oid: string): Promise<boolean> =>
     copy ? blobs.ensureCopy(oid) : (await blobs.read(oid)) !== undefined;
   const found = await mapConcurrently(steps, 8, async ({ to }) => !to || isThere(to.oid));

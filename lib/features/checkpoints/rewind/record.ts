@@ -49,7 +49,9 @@ async function tellSession(store: TraceStore, own: readonly Checkpoint[], record
   const [first] = own;
   if (!first) return;
   const session = { agent: first.agent, id: first.session_id };
-  const [undoes = [], redoes = []] = [record.undoes, record.redoes].map((some) => own.filter((one) => some.includes(one)));
+  const [undoes = [], redoes = []] = [record.undoes, record.redoes].map((some) =>
+    own.filter((one) => some.includes(one)),
+  );
   // The names of a person's own files stay out of the trace.
   const named = new Set(own.flatMap(({ files }) => files));
   const files = record.outcome.changes.map(({ path }) => path).filter((path) => named.has(path));

@@ -81,7 +81,8 @@ async function rewindFiles(
   const isWhole = ({ files }: Checkpoint): boolean =>
     isHere && files.length > 0 && files.every((path) => isChosen(encodePath(path)) && !skipped.has(path));
   const describe = (turn: number | undefined): string => {
-    const moment = turn === undefined ? 'another state' : `${side === 'before' ? 'just before' : 'the end of'} turn ${turn}`;
+    const moment =
+      turn === undefined ? 'another state' : `${side === 'before' ? 'just before' : 'the end of'} turn ${turn}`;
     return `${chosen.length > 0 ? 'Some' : 'The'} files were rewound to ${moment}.`;
   };
   const [undoes, redoes] = [since.undoes.filter(isWhole), since.redoes.filter(isWhole)];
