@@ -9,6 +9,8 @@ const RESERVE_MS = 300;
 const shareOf = (text: string): number => 5 + text.length / 1000;
 /** A deadline starts a thread, which costs more than a search of this many steps usually does. */
 const FEW_STEPS = 1e6;
+/** In milliseconds. `performance` would load a module that a hook otherwise does without. */
+const now = (): number => process.uptime() * 1000;
 
 /**
  * Finds the matches of a user's pattern, in time that grows with the text and no faster. Any part of a text on which
@@ -19,9 +21,9 @@ export function patternLayer(source: string, onSlow: (source: string) => void): 
   const stepsFor = worstCase(source);
   let reserve = RESERVE_MS;
   const searchInTime = (text: string): Span[] | undefined => {
-    const [allowed, start] = [reserve + shareOf(text), performance.now()];
+    const [allowed, start] = [reserve + shareOf(text), now()];
     const spans = withDeadline(allowed, () => search(pattern, text));
-    reserve = Math.max(0, Math.min(RESERVE_MS, allowed - (performance.now() - start)));
+    reserve = Math.max(0, Math.min(RESERVE_MS, allowed - (now() - start)));
     return spans;
   };
   return (text, found) => {
