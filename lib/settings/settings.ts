@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse, type ParseError } from 'jsonc-parser';
 import * as v from 'valibot';
 import { hasCode, LibraError, messageOf } from '../model/errors.ts';
 import { readText } from '../support/files.ts';
 import { isObject, tryParseJson } from '../support/json.ts';
+import { asPlainJson } from '../text/json-comments.ts';
 import { isMistakeFor } from './mistakes.ts';
 
 export const SETTINGS_FILE = '.libra.json';
@@ -134,14 +134,16 @@ function withoutLaterKeys(value: unknown, keys: readonly string[]): [known: unkn
 }
 
 function parseWithComments(text: string, path: string): unknown {
-  const errors: ParseError[] = [];
+  const plain = asPlainJson(text);
   try {
-    const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    if (errors.length === 0) return value === undefined ? {} : value;
+    return plain.trim() === '' ? {} : JSON.parse(plain);
   } catch (error) {
-    throw error instanceof RangeError ? brokenSettings(path, 'it nests too deeply') : error;
+    if (!(error instanceof SyntaxError)) throw error;
+    // The parser's own message may quote the file, and this one goes to the error log.
+    const position = /position (\d+)/.exec(messageOf(error))?.[1];
+    const place = position ? ` at line ${text.slice(0, Number(position)).split('\n').length}` : '';
+    throw brokenSettings(path, `it is not valid JSON${place}`);
   }
-  throw brokenSettings(path, `it is not valid JSON at line ${text.slice(0, errors[0]?.offset).split('\n').length}`);
 }
 
 function brokenSettings(path: string, problem: string): LibraError {

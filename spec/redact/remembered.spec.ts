@@ -4,6 +4,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { redactorFor } from '../../lib/redact/repository.ts';
 import { readSettings } from '../../lib/settings/settings.ts';
+import { asPlainJson } from '../../lib/text/json-comments.ts';
 import { team } from '../sharing/team.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -139,6 +140,17 @@ test('comments, trailing commas and the keys of a later release break nothing', 
   project.write('.libra.json', '// Ours\n{"redaction": {"patterns": ["a//b", /* too */],}, "theme": "dark",}');
   assert.is(redactorFor(project.dir, {}).text('a//b'), CUSTOM);
   assert.equal(await notes(project), ['unknown-key']);
+});
+
+test('what looks like a comment or a trailing comma inside a string stays', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'/*",]}\\ a') });
+  const property = fc.property(fc.array(text, { minLength: 1 }), text, (values, comment) => {
+    const items = values.map(
+      (value) => `${JSON.stringify(value)} /* ${comment.replaceAll('/', '')} */, // ${comment}\n`,
+    );
+    assert.equal(JSON.parse(asPlainJson(`[${items.join('')}]`)), values);
+  });
+  fc.assert(property, { seed: 1 });
 });
 
 test('a key that is misspelt or misplaced is refused', async () => {
