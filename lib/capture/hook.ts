@@ -2,7 +2,7 @@ import { accessSync, existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import type { Agent, Draft, HookReading } from '../agents/agent.ts';
 import { badPayload } from '../agents/payload.ts';
-import { momentOf, requestSnapshot, type Moment } from '../snapshots/request.ts';
+import { hasEntered, momentOf, requestSnapshot, type Moment } from '../snapshots/request.ts';
 import { peekHead } from '../git/head.ts';
 import { type Repository } from '../git/repository.ts';
 import { messageOf } from '../model/errors.ts';
@@ -17,7 +17,7 @@ import { optInPath } from '../store/local.ts';
 import { builtin } from '../support/builtins.ts';
 import type { Invocation } from '../support/environment.ts';
 import { relativeToRoots } from '../text/paths.ts';
-import { repositoryAt, repositoryOfSession, type HookDirectories } from './placement.ts';
+import { repositoryAt, repositoryOfSession, worktreeOfAgent, type HookDirectories } from './placement.ts';
 import { safePrints } from './privacy/prints.ts';
 import { answerProbe, PROBE_VARIABLE, tryJournal } from './probe.ts';
 import { stamp } from './stamp.ts';
@@ -97,7 +97,10 @@ function isWanted(agent: Agent, repository: Repository): boolean {
 function journal(call: HookCall, reading: HookReading, repository: Repository, session: SessionKey): number {
   const { verb, at } = call;
   const transcripts = reading.transcripts.flatMap((path) => (path ? resolve(reading.cwd ?? call.cwd, path) : []));
-  const run: HookRun = { verb, at, roots: rootsOf(repository, reading.cwd), transcripts, cwd: reading.cwd };
+  // The session keeps the rules and secrets of where it began. Its snapshots and its branch follow the agent.
+  const current = worktreeOfAgent(repository, directoriesOf(call, reading.cwd));
+  const roots = [...new Set([...rootsOf(repository, reading.cwd), current.workTree])];
+  const run: HookRun = { verb, at, roots, transcripts, cwd: reading.cwd };
   const found = new Set<string>();
   let records: RedactedEvent[] = [];
   try {
@@ -108,11 +111,12 @@ function journal(call: HookCall, reading: HookReading, repository: Repository, s
       redactor: redactorFor(repository.workTree, call.env),
       found,
     };
-    records = reading.drafts.map((draft) => stamp(withHead(draft, repository), context, at));
+    records = reading.drafts.map((draft) => stamp(withHead(draft, current), context, at));
   } finally {
     // Even with no records, the run leads a later seal to the transcript, and the turn gets its snapshot.
     appendToJournal(repository, session, { ...run, secrets: safePrints(session, found) }, records);
-    if (verb !== 'tool-use') startSealer(call, repository, session, momentOf(reading.drafts));
+    const moment = hasEntered(current, session, reading.drafts) ? 'enter' : momentOf(reading.drafts);
+    if (verb !== 'tool-use' || moment) startSealer(call, current, session, moment);
   }
   return records.length;
 }

@@ -23,13 +23,17 @@ export interface ScrubbedSnapshots {
 
 const NOTHING: ScrubbedSnapshots = { removed: [], in_work_tree: [], in_saved_states: [] };
 
-/** Removes the copies of files that hold one of `values`, but for those that the work tree or a saved state has. */
+/**
+ * Removes the copies of files that hold one of `values`, but for those that the work tree or a saved state has.
+ * Gives null if there are no snapshots.
+ */
 export async function scrubSnapshots(
   repository: Repository,
   values: readonly string[],
   dryRun: boolean,
-): Promise<ScrubbedSnapshots> {
-  if (values.length === 0 || !existsSync(snapshotsPath(repository, 'blobs'))) return NOTHING;
+): Promise<ScrubbedSnapshots | null> {
+  if (!existsSync(snapshotsPath(repository, 'blobs'))) return null;
+  if (values.length === 0) return NOTHING;
   using store = new SnapshotStore(repository);
   return await withSnapshotsLock(repository, async () => {
     const holding = copiesHolding(repository, values);

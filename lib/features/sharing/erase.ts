@@ -1,6 +1,7 @@
 import { dropProgress } from '../../capture/progress.ts';
 import { unwatch } from '../../capture/watch.ts';
 import { dropSnapshots } from '../../snapshots/drop.ts';
+import { savedStates } from '../../snapshots/store/records.ts';
 import type { Repository } from '../../git/repository.ts';
 import { FORMAT_VERSION, type SessionKey } from '../../model/event.ts';
 import { commitSession } from '../../store/commit.ts';
@@ -30,6 +31,11 @@ export async function dropLocalState(repository: Repository, sessions: readonly 
   }
   await dropOldText(repository, sessions);
   if (sessions.length > 0) await dropSnapshots(repository, sessions);
+}
+
+/** The ids of the states that rewinds to these sessions saved. They are a person's own, so they outlive a session. */
+export function savedStatesKept(repository: Repository, sessions: readonly SessionKey[]): string[] {
+  return savedStates(repository, sessions).map(({ id }) => id);
 }
 
 /** Removes all that is left of sessions that are tombstones now. */

@@ -1,6 +1,7 @@
 import { catchUp } from '../../capture/catch-up.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { SessionKey } from '../../model/event.ts';
+import { scrubSnapshots, type ScrubbedSnapshots } from '../../snapshots/scrub.ts';
 import { tidy } from '../../store/tidy.ts';
 import { TraceStore, type SessionRef } from '../../store/trace-store.ts';
 import { mapConcurrently } from '../../support/collections.ts';
@@ -31,6 +32,8 @@ export interface ScrubResult {
   readonly scanned: number;
   readonly sessions: Scrubbed[];
   readonly skipped: Skipped[];
+  /** Null if this clone has no snapshots. */
+  readonly snapshots: ScrubbedSnapshots | null;
 }
 
 /** Rewrites each stored session in which today's rules find a secret, as a new generation with no history. */
@@ -41,11 +44,12 @@ export async function scrub(repository: Repository, options: ScrubOptions = {}):
   await catchUp(store, { wait: true });
   const refs = await store.refs();
   const chosen = ids.length > 0 ? choose(refs, ids) : refs;
+  const removed = new Set<string>();
   let done = 0;
   const outcomes = await mapConcurrently(chosen, SESSIONS_AT_ONCE, (ref) => {
     options.onProgress?.(`Scanning ${++done} of ${chosen.length} sessions`);
     const work = async (head?: SessionRef): Promise<Scrubbed | undefined> =>
-      head && scrubOne(store, rules, head, dryRun);
+      head && scrubOne(store, rules, head, dryRun, removed);
     return retryIfMoved(store, ref, ref, work).catch((error: unknown) => skipFor(ref, error));
   });
   const sessions = outcomes.filter((outcome): outcome is Scrubbed => outcome !== undefined && !isSkipped(outcome));
@@ -53,19 +57,23 @@ export async function scrub(repository: Repository, options: ScrubOptions = {}):
     await dropOldText(repository, sessions);
     await tidy(store);
   }
-  return { dry_run: dryRun, scanned: chosen.length, sessions, skipped: outcomes.filter(isSkipped) };
+  const snapshots = await scrubSnapshots(repository, [...removed], dryRun);
+  return { dry_run: dryRun, scanned: chosen.length, sessions, skipped: outcomes.filter(isSkipped), snapshots };
 }
 
+/** Adds the values that it takes out to `removed`. */
 async function scrubOne(
   store: TraceStore,
   rules: RedactionRules,
   head: SessionRef,
   dryRun: boolean,
+  removed: Set<string>,
 ): Promise<Scrubbed | undefined> {
   const manifest = await store.manifest(head);
   if (isForgotten(manifest)) return undefined;
   const rewrite = await rescan(store, rules, manifest, (await ancestryOf(store, manifest)).commits);
   if (!rewrite) return undefined;
+  for (const value of rewrite.removed) removed.add(value);
   const rewritten = dryRun ? manifest : await commitPlanned(store, manifest, rewrite.commit, rules.redactor);
   if (!dryRun) await noteRewritten(store, manifest, rewrite.removed);
   return {

@@ -29,6 +29,7 @@ export class CleanCommand extends LibraCommand {
       throw usageError('clean needs --older-than', 'Give an age, as in --older-than 90d.');
     const { clean, planClean } = await import('../../../features/sharing/clean.ts');
     const { cleanStakes, renderClean } = await import('./removal-view.ts');
+    const { savedStatesKept } = await import('../../../features/sharing/erase.ts');
     using sessions = await this.sessions();
     const old = (await planClean(sessions, this.olderThan)).filter(
       ({ only_copy }) => !(only_copy && this.keepUnpushed),
@@ -36,7 +37,9 @@ export class CleanCommand extends LibraCommand {
     const removes = old.length > 0 && !this.dryRun;
     if (removes && !this.yes)
       await confirm(this.context, `remove ${plural(old.length, 'session')} from this clone`, cleanStakes(old));
-    await this.print({ dry_run: this.dryRun, sessions: removes ? await clean(sessions.store, old) : old }, renderClean);
+    const removed = removes ? await clean(sessions.store, old) : old;
+    const saved_states = savedStatesKept(sessions.store.repository, removed);
+    await this.print({ dry_run: this.dryRun, sessions: removed, saved_states }, renderClean);
     for (const problem of sessions.problems) this.context.output.warn(problem);
   }
 }

@@ -18,6 +18,7 @@ export class ForgetCommand extends LibraCommand {
   async execute(): Promise<void> {
     const { forget, planForget } = await import('../../../features/sharing/forget.ts');
     const { forgetStakes, renderForget } = await import('./removal-view.ts');
+    const { savedStatesKept } = await import('../../../features/sharing/erase.ts');
     using sessions = await this.sessions();
     const plan = await planForget(sessions, this.ids);
     if (!this.yes)
@@ -26,6 +27,7 @@ export class ForgetCommand extends LibraCommand {
     // A title is a part of what was just forgotten.
     const forgotten = plan.sessions.map(({ id, agent }) => ({ id, agent }));
     const copies = plan.copies.map(({ id, agent, of, reason }) => ({ id, agent, of, reason }));
-    await this.print({ sessions: forgotten, copies }, renderForget);
+    const saved_states = savedStatesKept(sessions.store.repository, forgotten);
+    await this.print({ sessions: forgotten, copies, saved_states }, renderForget);
   }
 }

@@ -1,3 +1,4 @@
+import { quoteWord } from '../../../text/shell.ts';
 import type { Repository } from '../../../git/repository.ts';
 import { tryGit } from '../../../git/run.ts';
 import { TRACES } from '../../../store/layout.ts';
@@ -40,16 +41,14 @@ function reachesTraces(key: string, refspecs: readonly string[]): boolean {
 }
 
 const remoteOf = (key: string): string => key.replace(/^remote\.(.*)\.\w+$/, '$1');
-const quoted = (key: string): string => (/^[\w./-]+$/.test(key) ? key : `'${key.replaceAll("'", String.raw`'\''`)}'`);
-
 function mirror(key: string): Check {
   const message = `${remoteOf(key)} is a mirror, so \`git push\` would send it every trace`;
-  return failed(NAME, message, `Run \`git config --unset ${quoted(key)}\`, and push branches and tags by refspec.`);
+  return failed(NAME, message, `Run \`git config --unset ${quoteWord(key)}\`, and push branches and tags by refspec.`);
 }
 
 function wideRefspec(key: string): Check {
   const message = key.endsWith('.push')
     ? `\`git push ${remoteOf(key)}\` would send traces`
     : `\`git fetch --prune ${remoteOf(key)}\` would delete traces`;
-  return failed(NAME, message, `Run \`git config --add ${quoted(key)} '^${OURS}'\`.`);
+  return failed(NAME, message, `Run \`git config --add ${quoteWord(key)} '^${OURS}'\`.`);
 }
