@@ -14,8 +14,8 @@ const OPENING = new RegExp(
 /** Words with which people greet, agree, choose an option, or ask for the routine next step. */
 const FILLER = new Set(
   `a again ahead all alright also and awesome both can carry changes commit continue cool could do done fine fix for go
-  going good great hello hey hi i implement is it its just k keep let lets lgtm like looks make next nice no nope now ok
-  okay on one option perfect plan please pls pr proceed push resume retry right s so sorry sounds sure thank thanks that
+  going good great hello hey hi i implement is it its just k keep let lets lgtm like looks ls make next nice no nope now ok
+  okay on one option perfect plan please pls pr proceed push pwd resume retry right s so sorry sounds sure thank thanks that
   the them then there these this those thx to too try up we with works y yea yeah yep yes you yup`.split(/\s+/),
 );
 

@@ -12,6 +12,8 @@ export const Heading = v.object({
   agent_name: seen(v.string()),
   /** The first prompt that says something. */
   title: seen(v.string()),
+  /** The first command with no arguments, such as `/review`, which tells the kind of work but not its subject. */
+  command: seen(v.string()),
   /** The first task that a subagent was given. */
   task: seen(v.string()),
   /** The first prompt that says nothing. */
@@ -27,6 +29,8 @@ type HeadingFields = Pick<Summary, 'title' | 'housekeeping' | 'pull_requests'>;
 /** A trace may come from anyone, and pages make links of these. */
 const WEB_ADDRESS = /^https?:\/\/[!-~]{1,500}$/;
 
+const BARE_COMMAND = /^\/[\w:-]+$/;
+
 /** A text as far as a heading needs it; undefined if a heading takes nothing from this kind of event. */
 export function headingText({ kind, reason, text = '' }: AgentTraceEvent): string | undefined {
   if (kind === 'prompt' || (kind === 'notice' && reason === 'task')) return gistOf(text);
@@ -41,20 +45,28 @@ export function noteInHeading(event: AgentTraceEvent, heading: Heading): void {
   const note = (field: Exclude<keyof Heading, 'pull_requests'>, winner: typeof first): void => {
     heading[field] = winner(heading[field], [momentOf(event), text]);
   };
-  if (event.kind === 'prompt') note(saysSomething(text) ? 'title' : 'filler', first);
+  if (event.kind === 'prompt' && BARE_COMMAND.test(text)) note('command', first);
+  else if (event.kind === 'prompt') note(saysSomething(text) ? 'title' : 'filler', first);
   else if (event.kind === 'notice') note('task', first);
   else if (event.kind === 'housekeeping') note('chore', first);
   else if (event.kind === 'pull-request') heading.pull_requests = [...new Set(heading.pull_requests).add(text)].sort();
   else if (text !== '') note(event.reason === 'person' ? 'name' : 'agent_name', last);
 }
 
-export function headingFields({ name, agent_name, title, task, filler, chore, pull_requests }: Heading): HeadingFields {
-  const isHousekeeping = chore !== undefined && !(title ?? task ?? filler);
+export function headingFields(heading: Heading): HeadingFields {
+  const { name, agent_name, task, filler, chore, pull_requests } = heading;
+  const asked = subjectOf(heading) ?? (filler ?? task)?.[1];
+  const isHousekeeping = chore !== undefined && asked === undefined;
   return {
-    title: (name ?? agent_name ?? title ?? filler ?? task ?? chore)?.[1] ?? '',
+    title: (name ?? agent_name)?.[1] ?? asked ?? chore?.[1] ?? '',
     ...(isHousekeeping && { housekeeping: true }),
     ...(pull_requests && { pull_requests }),
   };
+}
+
+function subjectOf({ command, title }: Heading): string | undefined {
+  if (command && title && command[0] < title[0]) return titleOf(`${command[1]}: ${title[1]}`);
+  return (title ?? command)?.[1];
 }
 
 export function headingOf(events: readonly AgentTraceEvent[]): HeadingFields {

@@ -1,11 +1,15 @@
 import { timeSpan } from '../../text/dates.ts';
 import { clipped } from '../../text/printable.ts';
 import { authorName, plural } from '../../text/wording.ts';
-import type { Story } from './story.ts';
+import type { Section, Story } from './story.ts';
 
-export function titleOfStory({ summary, sections }: Story): string {
-  const first = sections.find(({ prompt }) => prompt)?.prompt;
-  return clipped(first?.text ?? '', 100) || `Session ${summary.id}`;
+export function titleOfStory({ summary }: Story): string {
+  return clipped(summary.title, 100) || `Session ${summary.id}`;
+}
+
+export function titleOfSection({ number, prompt }: Section): string {
+  if (!prompt) return 'Before the first prompt';
+  return prompt.withdrawn ? `Turn ${number} (withdrawn)` : `Turn ${number}`;
 }
 
 /** What the head of an export says about its session. */
@@ -17,6 +21,7 @@ export function factsOf({ summary, redactions }: Story): [name: string, value: s
     Time: timeSpan(summary.started_at, summary.last_event_at),
     Session: summary.id,
     Continues: summary.origin,
+    'Pull request': summary.pull_requests?.join(', '),
     Redacted: redactions > 0 && plural(redactions, 'secret'),
   };
   return Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : []));

@@ -4,7 +4,7 @@ import { costText } from '../../usage/wording.ts';
 import { compact, plural } from '../../text/wording.ts';
 import { contained, fenced, inHtml, inline } from './contain.ts';
 import type { FileDiff } from './diff.ts';
-import { factsOf, titleOfStory } from './facts.ts';
+import { factsOf, titleOfSection, titleOfStory } from './facts.ts';
 import { dateTime, timeZone } from '../../text/dates.ts';
 import type { Block, ToolBlock } from './blocks.ts';
 import type { Story, Section } from './story.ts';
@@ -29,12 +29,14 @@ export function sessionMarkdown(story: Story): string {
   return [`# ${inline(titleOfStory(story))}`, head, ...story.sections.flatMap(sectionMarkdown)].join('\n\n');
 }
 
-function sectionMarkdown({ number, prompt, blocks }: Section): string[] {
-  if (!prompt) return ['## Before the first prompt', ...blocks.flatMap(blockMarkdown)];
+function sectionMarkdown(section: Section): string[] {
+  const { prompt, blocks } = section;
+  const heading = `## ${titleOfSection(section)}`;
+  if (!prompt) return [heading, ...blocks.flatMap(blockMarkdown)];
   const text = prompt.text?.trim() ?? '';
   const said = text.includes('\n') ? fenced(text) : inline(text).replace(/^(\d*)([-+=.)])/, '$1\\$2');
   const quote = `**Prompt**, ${dateTime(prompt.at)}\n\n${said}`.split('\n').map((line) => (line ? `> ${line}` : '>'));
-  return [`## Turn ${number}`, quote.join('\n'), ...blocks.flatMap(blockMarkdown)];
+  return [heading, quote.join('\n'), ...blocks.flatMap(blockMarkdown)];
 }
 
 function blockMarkdown(block: Block): string[] {

@@ -35,10 +35,12 @@ export function renderSession(shown: Shown, full: boolean, screen: Screen): stri
 function headerOf({ session, undone, redactions }: Shown, { paint, width }: Screen): string[] {
   const { tokens } = session;
   const facts = {
+    Title: session.title,
     Agent: [session.agent, session.model].filter(Boolean).join(', '),
     Author: session.author,
     Branch: session.branches.join(', '),
     Continues: session.origin,
+    PR: session.pull_requests?.join(', '),
     Time: `${timeSpan(session.started_at, session.last_event_at)}, ${session.state}`,
     Work: `${plural(session.turns, 'turn')}, ${plural(session.tool_calls, 'tool call')}`,
     Undone: undone.map((number) => `turn ${number}`).join(', '),
@@ -71,9 +73,10 @@ function linesOf(step: Step, full: boolean, screen: Screen): string[] {
   return remark ? [paint('dim', truncate(`  (${oneLine(remark)})`, Math.min(width, LONGEST_LINE)))] : [];
 }
 
-function turnHeading({ turn, at, git }: SessionEvent, { paint }: Screen): string {
+function turnHeading({ turn, at, git, withdrawn }: SessionEvent, { paint }: Screen): string {
   const place = oneLine([git?.branch, git?.head?.slice(0, 7)].filter(Boolean).join(' at '));
-  return `${paint('cyan', `Turn ${turn}`)}  ${paint('dim', `${dateTime(at)}  ${place}`.trimEnd())}`;
+  const name = paint('cyan', `Turn ${turn}`) + (withdrawn ? paint('yellow', ' (withdrawn)') : '');
+  return `${name}  ${paint('dim', `${dateTime(at)}  ${place}`.trimEnd())}`;
 }
 
 function remarkOn({ kind, reason, model, text = '', files = [] }: SessionEvent): string | undefined {

@@ -1,5 +1,5 @@
 import { clipped } from '../../../text/printable.ts';
-import { factsOf, titleOfStory } from '../facts.ts';
+import { factsOf, titleOfSection, titleOfStory } from '../facts.ts';
 import { dateTime } from '../../../text/dates.ts';
 import type { Story, Section } from '../story.ts';
 import { plural } from '../../../text/wording.ts';
@@ -33,17 +33,20 @@ export function sessionPage(story: Story): string {
 
 function contents(sections: readonly Section[]): Markup {
   const links = sections.flatMap(({ number, prompt }) =>
-    prompt ? markup`<a href="#turn-${number}"><b>${number}</b><span>${clipped(prompt.text ?? '', 90)}</span></a>` : [],
+    prompt
+      ? markup`<a href="#turn-${number}"><b>${number}</b><span>${prompt.withdrawn && '(withdrawn) '}${clipped(prompt.text ?? '', 90)}</span></a>`
+      : [],
   );
   return markup`<nav aria-label="Turns">
     <details open><summary>${plural(links.length, 'turn')}</summary>${links}</details>
   </nav>`;
 }
 
-function renderTurn({ number, prompt, blocks }: Section): Markup {
+function renderTurn(section: Section): Markup {
+  const { number, prompt, blocks } = section;
   const place = prompt && [dateTime(prompt.at), prompt.git?.branch].filter(Boolean).join(' · ');
   return markup`<section id="turn-${number}">
-    <h2><a href="#turn-${number}">${prompt ? `Turn ${number}` : 'Before the first prompt'}</a> <span>${place}</span></h2>
+    <h2><a href="#turn-${number}">${titleOfSection(section)}</a> <span>${place}</span></h2>
     ${prompt && renderPrompt(prompt.text?.trim() ?? '')}
     ${renderBlocks(blocks)}
   </section>`;
