@@ -37,8 +37,8 @@ export interface ReadResult {
   readonly skipped: number;
   /** Reading stopped at its budget, not at the end. */
   readonly hasMore: boolean;
-  /** How many of the transcript's records so far are of no known form, if they are much of it. */
-  readonly notUnderstood?: number;
+  /** If much of the transcript so far is of no known form: how many records are, and how many gave conversation. */
+  readonly misread?: { readonly unknown: number; readonly understood: number };
   /** Further paths that may hold transcripts of the same session, such as its subagents'. */
   readonly companions?: readonly string[];
 }

@@ -11,7 +11,7 @@ import { localPath, readLocal } from '../store/local.ts';
 import type { SessionRef, TraceStore } from '../store/trace-store.ts';
 import { writePrivate } from '../support/files.ts';
 import { Fingerprint } from '../support/fingerprint.ts';
-import { DeduplicatorState } from './deduplicate/deduplicator.ts';
+import { DeduplicatorState, HistoryNeeded } from './deduplicate/deduplicator.ts';
 import { outlineOf, type Outline } from './deduplicate/outline.ts';
 
 /** A file of another layout is ignored, and its cursors are lost with it. */
@@ -71,6 +71,8 @@ export async function loadProgress(
 /** A new version of a reader starts each transcript again, to mend what the old one stored. */
 export function forSource(progress: Progress, source: TranscriptSource | undefined): Progress {
   if (!source || source.reader === progress.reader) return progress;
+  // Any event may be mended, and what an older release noted of the retired ones would not find them all.
+  if (progress.deduplicator.retired) throw new HistoryNeeded();
   return { ...progress, cursors: atStart(progress.cursors), reader: source.reader };
 }
 

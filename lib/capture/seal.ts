@@ -17,6 +17,7 @@ import { authorRecords } from './author.ts';
 import { HistoryNeeded, Deduplicator } from './deduplicate/deduplicator.ts';
 import { gather } from './gather.ts';
 import { removeFromStored } from './privacy/rewrite.ts';
+import { noteMisreading, type Misreading } from './misread.ts';
 import { dropProgress, forSource, loadProgress, saveProgress, withRuns, type Progress } from './progress.ts';
 import { unwatch, watch } from './watch.ts';
 
@@ -48,6 +49,9 @@ export interface Sealed {
   readonly records: number;
   /** Records of the transcripts that were damaged or too large. */
   readonly skipped: number;
+  readonly misread?: Misreading;
+  /** Nothing of the session is stored, since its transcripts say nothing. */
+  readonly isEmpty?: boolean;
   /** The session was forgotten, so nothing of it is stored. */
   readonly forgotten?: boolean;
 }
@@ -94,6 +98,7 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
     dropFromJournal(files);
     dropProgress(store.repository, session);
     unwatch(store.repository, session);
+    noteMisreading(store.repository, session, undefined);
     return { records: 0, skipped: 0, hasMore: false, forgotten: true };
   }
 
@@ -111,7 +116,7 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   const ignored = options.ignored ?? ownIgnored;
   const job = { repository, session, progress, entries, source, redactor, deduplicator, ignored, git };
   const { records, read, secrets } = await gather({ ...job, journalOnly, anyProject });
-  const { cursors, skipped, hasMore } = read;
+  const { cursors, skipped, misread, hasMore } = read;
   const head = progress.commit === undefined ? undefined : { ...session, commit: progress.commit };
   if (head && secrets.hasNews && (await removeFromStored(store, head, secrets, redactor)))
     return sealOnce(store, session, options, whole);
@@ -131,10 +136,11 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   );
   saveProgress(repository, session, sealed);
   watch(repository, session, entries.findLast(({ run }) => run)?.run, read);
+  if (!journalOnly) noteMisreading(repository, session, misread);
   reportDamage(repository, session, entries);
   noteActivity(repository, files);
   dropFromJournal(files);
-  return { records: added.length, skipped, hasMore };
+  return { records: added.length, skipped, misread, isEmpty: sealed.commit === undefined, hasMore };
 }
 
 async function commitProgress(

@@ -15,6 +15,7 @@ export type LocalName =
   | 'journal'
   | 'locks'
   | 'loose-objects'
+  | 'misread'
   | 'packs'
   | 'pinned-remote'
   | 'progress'

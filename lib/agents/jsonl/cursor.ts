@@ -42,6 +42,8 @@ const LineCursor = v.object({
 });
 type LineCursor = v.InferOutput<typeof LineCursor>;
 
+const CONVERSATION = new Set(['prompt', 'reply', 'reasoning', 'notice', 'tool-use', 'housekeeping']);
+
 /** A few odd records are usual, and say nothing about the format. */
 const FEWEST_UNKNOWN = 3;
 
@@ -92,8 +94,8 @@ export function advance(
     const read = (): Draft[] => exceptRebuilt(record, format.read(record, seq, memory, content.path, keeper), memory);
     const drafts = record === undefined ? undefined : unlessTooDeep(read);
     if (!drafts) skipped += 1;
-    else if (drafts.some(({ kind }) => kind !== 'usage')) cursor.understood += 1;
-    else if (drafts.length === 0 && format.isKnown?.(record) === false) cursor.unknown += 1;
+    else if (drafts.some(({ kind }) => CONVERSATION.has(kind))) cursor.understood += 1;
+    else if (drafts.length === 0 && !format.isKnown(record)) cursor.unknown += 1;
     for (const [index, draft] of (drafts ?? []).entries()) {
       cursor.at = timeOf(draft.at) ?? cursor.at;
       const at = cursor.at ?? cursor.modifiedAt;
@@ -106,7 +108,7 @@ export function advance(
   const hasMore = bytes >= budget;
   cursor.check = content.checkAt(cursor.offset);
   cursor.size = hasMore ? undefined : content.stats.size;
-  return { cursor, bytes, skipped, hasMore, notUnderstood: notUnderstood(cursor) };
+  return { cursor, bytes, skipped, hasMore, misread: misreadIn(cursor) };
 }
 
 /** The time in milliseconds, or just after the draft before if that is later. */
@@ -130,6 +132,7 @@ export function takeName(name: GivenName | undefined, cursor: LineCursor, take: 
   );
 }
 
-function notUnderstood({ understood, unknown }: LineCursor): number | undefined {
-  return unknown >= (understood === 0 ? 1 : Math.max(FEWEST_UNKNOWN, understood / 2)) ? unknown : undefined;
+function misreadIn({ understood, unknown }: LineCursor): ReadResult['misread'] {
+  const isMuch = unknown >= (understood === 0 ? 1 : Math.max(FEWEST_UNKNOWN, understood / 2));
+  return isMuch ? { unknown, understood } : undefined;
 }

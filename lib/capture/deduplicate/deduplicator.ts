@@ -16,6 +16,7 @@ import {
 } from './outline.ts';
 import { HashSet } from './hash-set.ts';
 import { isProvisional, matchKeys, ProvisionalMatcher, type KnownEvent } from './provisional-matcher.ts';
+import { formerKeys, positionKeys, RenamedMatcher } from './renamed-matcher.ts';
 import { RepeatedHooks } from './repeated-hooks.ts';
 
 /** A deduplicator between seals. Older events are retired: only counted and hashed, so that a seal costs what is new. */
@@ -40,6 +41,7 @@ export class Deduplicator {
   /** By the event's id, and by the id of each provisional record that it replaced. */
   readonly #byId = new Map<string, KnownEvent>();
   readonly #matcher = new ProvisionalMatcher();
+  readonly #renamed = new RenamedMatcher();
   readonly #hooks = new RepeatedHooks();
   readonly #retiredTally: Tally;
   readonly #retired: HashSet;
@@ -66,7 +68,7 @@ export class Deduplicator {
     if (known) return isReplay(outline, known) ? undefined : this.#extend(known, record, outline, { id: known.id });
     if (record.kind === 'retracted' || this.#hooks.isRepeat(outline)) return undefined;
 
-    const match = this.#matcher.find(outline);
+    const match = this.#findRenamed(outline) ?? this.#matcher.find(outline);
     if (!match) {
       if (record.provisional && matchKeys(outline).some((key) => this.#retired.mayHave(key))) throw new HistoryNeeded();
       this.#register({ id: record.id, parts: [outline] });
@@ -109,10 +111,16 @@ export class Deduplicator {
     return isMisread || event?.parts.some((part) => part.kind === kind) ? event : undefined;
   }
 
+  #findRenamed(outline: Outline): KnownEvent | undefined {
+    if (formerKeys(outline).some((key) => this.#retired.mayHave(key))) throw new HistoryNeeded();
+    return this.#renamed.take(outline);
+  }
+
   #register(event: KnownEvent): void {
     this.#events.add(event);
     for (const id of idsOf(event)) this.#byId.set(id, event);
     this.#matcher.add(event);
+    this.#renamed.add(event);
     for (const part of event.parts) this.#hooks.add(part, event);
   }
 
@@ -166,7 +174,7 @@ function idsOf({ parts }: KnownEvent): string[] {
 /** Everything by which a later record could turn out to be part of this event. */
 function lookupKeysOf(event: KnownEvent): string[] {
   const isUnclaimed = event.parts.every(({ source }) => source === 'transcript');
-  const names = new Set(idsOf(event));
+  const names = new Set([...idsOf(event), ...positionKeys(event)]);
   if (isUnclaimed) for (const part of event.parts) for (const key of matchKeys(part)) names.add(key);
   return [...names];
 }

@@ -3,7 +3,8 @@ import { rowsAt } from '../../index/filler.ts';
 import type { SessionRows } from '../../index/rows.ts';
 import { isTombstone } from '../../model/summary.ts';
 import type { Committed, SessionChange } from '../../store/commit.ts';
-import { sealSession, type SealOptions } from '../seal.ts';
+import { describeMisreading } from '../misread.ts';
+import { sealSession, type Sealed, type SealOptions } from '../seal.ts';
 import { messageOf } from '../../model/errors.ts';
 import { redactorFor } from '../../redact/repository.ts';
 import type { TraceStore } from '../../store/trace-store.ts';
@@ -21,7 +22,8 @@ export interface Job {
 
 export type Outcome =
   | {
-      readonly status: 'imported' | 'unchanged' | 'forgotten';
+      readonly status: 'imported' | 'unchanged' | 'empty' | 'forgotten';
+      readonly misread?: BadFile;
       readonly skipped: number;
       readonly rows: readonly SessionRows[];
     }
@@ -75,9 +77,8 @@ export async function workOn(store: TraceStore, job: Job, report: (outcomes: Out
         return committed;
       };
       const options = { ...job.options, transcripts, isForeign, redactor, ignored, commit };
-      const { records, skipped, forgotten } = await sealSession(store, { agent, id }, options);
-      const rows = last ? await rowsAfter(store, last) : [];
-      return { status: forgotten ? 'forgotten' : records > 0 ? 'imported' : 'unchanged', skipped, rows };
+      const sealed = await sealSession(store, { agent, id }, options);
+      return outcomeOf(sealed, last ? await rowsAfter(store, last) : []);
     } catch (error) {
       return { status: 'failed', file: { path: transcripts[0] ?? id, message: messageOf(error) } };
     } finally {
@@ -88,6 +89,13 @@ export async function workOn(store: TraceStore, job: Job, report: (outcomes: Out
     const group = new GroupCommit(store, batch.length);
     report(await Promise.all(batch.map((session) => seal(session, group))));
   }
+}
+
+function outcomeOf({ records, skipped, misread, isEmpty, forgotten }: Sealed, rows: readonly SessionRows[]): Outcome {
+  const file = misread && { path: misread.path, message: describeMisreading(misread) };
+  if (file && records === 0 && (isEmpty || misread.understood === 0)) return { status: 'failed', file };
+  const status = forgotten ? 'forgotten' : records > 0 ? 'imported' : isEmpty ? 'empty' : 'unchanged';
+  return { status, skipped, misread: file, rows };
 }
 
 /** A session's first commit holds all its records, which are still in hand. Any other is read back. */

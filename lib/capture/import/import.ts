@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { IndexFiller } from '../../index/filler.ts';
 import { tuneV8 } from '../../support/v8-flags.ts';
+import { listMisread } from '../misread.ts';
 import { hasRead } from '../progress.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { SessionKey } from '../../model/event.ts';
@@ -19,12 +20,16 @@ export interface ImportResult {
   /** Sessions that are new, or had something new. */
   imported: number;
   unchanged: number;
+  /** Sessions whose transcripts say nothing. */
+  empty: number;
   /** Sessions that were left out because they were forgotten. */
   forgotten: number;
   /** Sessions that were left out because `clean` removed them. A path brings them back. */
   cleaned: number;
   /** Records of the transcripts that were damaged or too large. */
   skipped_lines: number;
+  /** Transcripts that were read only in part. */
+  readonly not_understood: BadFile[];
   readonly failed: BadFile[];
 }
 
@@ -64,12 +69,14 @@ export async function importSessions(
   const { sessions, failed } = await findTranscripts(repository, query);
   using store = new TraceStore(repository);
   const { due, cleaned } = await selectDue(store, sessions, query.path === undefined, options.author);
-  const result = {
+  const result: ImportResult = {
     imported: 0,
     unchanged: sessions.length - due.length - cleaned,
+    empty: 0,
     forgotten: 0,
     cleaned,
     skipped_lines: 0,
+    not_understood: [],
     failed,
   };
   await using filler = new IndexFiller(repository);
@@ -120,7 +127,9 @@ async function selectDue(
   const sources = await loadSources();
   const isCleaned = cleanedIn(store.repository);
   const wanted = sessions.filter((session) => !skipsCleaned || commits.has(stemOf(session)) || !isCleaned(session));
+  const misread = new Set(listMisread(store.repository).map(({ session }) => stemOf(session)));
   const due = wanted.filter((session) => {
+    if (misread.has(stemOf(session))) return true;
     const commit = commits.get(stemOf(session));
     const source = sources.get(session.agent);
     if (author !== undefined) return true;
@@ -132,6 +141,7 @@ async function selectDue(
 function count(outcome: Outcome, result: ImportResult): void {
   if (outcome.status === 'failed') return void result.failed.push(outcome.file);
   result[outcome.status] += 1;
+  if (outcome.misread) result.not_understood.push(outcome.misread);
   result.skipped_lines += outcome.skipped;
 }
 

@@ -6,7 +6,7 @@ import type { TranscriptCatalog } from './catalog.ts';
 /** By the agent's name. */
 export type Sources = ReadonlyMap<string, TranscriptSource>;
 
-/** What a path holds, from the catalog unless it has changed; undefined if it is gone. Throws if no source knows it. */
+/** What a path holds, from the catalog unless it has changed; undefined if it is gone or plainly no transcript. Throws if it cannot be read. */
 export async function listingOf(
   path: string,
   sources: Sources,
@@ -26,5 +26,6 @@ export async function listingOf(
       return listing;
     }
   }
+  if ([...sources.values()].some((source) => source.isStray?.(path))) return undefined;
   throw new LibraError('bad-transcript', 'it is not a transcript of an agent that libra reads');
 }

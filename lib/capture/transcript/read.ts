@@ -7,6 +7,7 @@ import { cached } from '../../support/collections.ts';
 import { homeAround } from '../../text/home.ts';
 import { relativeToRoots } from '../../text/paths.ts';
 import type { Deduplicator } from '../deduplicate/deduplicator.ts';
+import type { Misreading } from '../misread.ts';
 import type { SessionSecrets } from '../privacy/session-secrets.ts';
 import type { Site, SitedRecord } from '../privacy/site.ts';
 import type { Progress } from '../progress.ts';
@@ -31,6 +32,7 @@ export interface TranscriptRead {
   readonly cursors: Record<string, Cursor>;
   /** For each path that was read to its end, its version as reading began. */
   readonly versions: Record<string, string | undefined>;
+  misread?: Misreading;
   skipped: number;
   hasMore: boolean;
 }
@@ -62,6 +64,7 @@ export async function readTranscripts(
     if (!result) continue;
     budget -= result.bytes;
     read.cursors[path] = result.cursor;
+    read.misread ??= result.misread && { path, ...result.misread };
     read.skipped += result.skipped;
     read.hasMore = result.hasMore;
     for (const companion of result.companions ?? []) paths.add(companion);
