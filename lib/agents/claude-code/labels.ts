@@ -1,10 +1,11 @@
-import { hash } from 'node:crypto';
 import type { Draft } from '../agent.ts';
 import { fieldOf } from '../content.ts';
+import { shortCheck } from '../jsonl/check.ts';
 import { turnEndedBy } from './branches.ts';
 import type { Memory } from './memory.ts';
+import { costDrafts } from './usage.ts';
 
-/** The session's name, or its pull request, from a record outside the conversation. */
+/** The session's name, its pull request or its cost, from a record outside the conversation. */
 export function labelDrafts(record: Record<string, unknown>, seq: number, memory: Memory): Draft[] {
   switch (record.type) {
     case 'custom-title':
@@ -21,6 +22,8 @@ export function labelDrafts(record: Record<string, unknown>, seq: number, memory
       const id = `pull-request:${fieldOf(record, 'prRepository') ?? ''}#${Number(record.prNumber) || `line${seq}`}`;
       return text ? [{ id, kind: 'pull-request', text }] : [];
     }
+    case 'cost-state':
+      return costDrafts(record, seq);
     default:
       return [];
   }
@@ -28,8 +31,7 @@ export function labelDrafts(record: Record<string, unknown>, seq: number, memory
 
 function nameDrafts(text: string | undefined, reason: string, seq: number, { names }: Memory): Draft[] {
   if (!text?.trim()) return [];
-  // Two bytes tell a new name from the last one, and are too few to guess it by.
-  const check = hash('sha1', text).slice(0, 4);
+  const check = shortCheck(text);
   if (names[reason] === check) return [];
   names[reason] = check;
   return [{ id: `title:${reason}:${seq}`, kind: 'title', reason, text }];

@@ -4,6 +4,7 @@ import { listFolder } from '../../support/files.ts';
 import { fieldOf } from '../content.ts';
 import { jsonlSource } from '../jsonl/source.ts';
 import { claudeHome, projectSlug } from './home.ts';
+import { isKnown } from './known.ts';
 import { readRecord } from './records.ts';
 import { subagentsOf } from './session-folder.ts';
 
@@ -16,7 +17,7 @@ const Conversation = v.union([
 
 const Bookkeeping = v.union([
   v.object({ type: v.picklist(['summary', 'file-history-snapshot']) }),
-  v.object({ type: v.string(), sessionId: v.string(), message: v.optional(v.never()) }),
+  v.object({ type: v.string(), sessionId: v.string(), message: v.optional(v.never()), uuid: v.optional(v.never()) }),
 ]);
 
 const RESULT = Buffer.from('"toolUseResult":{');
@@ -61,5 +62,6 @@ export const source = jsonlSource({
     return isInResult ? [start + ORIGINAL_FILE.length, end] : undefined;
   },
 
+  isKnown,
   read: readRecord,
 });

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
+import { isSoundCount } from '../../model/tokens.ts';
 import type { Draft } from '../agent.ts';
-import { lenient, someNumber, someText } from '../payload.ts';
+import { lenient, someFlag, someNumber, someText, tryParse } from '../payload.ts';
 
 const counts = {
   input_tokens: someNumber,
@@ -40,4 +41,40 @@ function callDraft(id: string, model: string | undefined, usage: Omit<Usage, 'it
   };
   const cache_write_1h = usage.cache_creation?.ephemeral_1h_input_tokens || undefined;
   return { id, kind: 'usage', model, tokens, cache_write_1h };
+}
+
+const Amount = v.optional(v.pipe(v.number(), v.check(isSoundCount)), 0);
+
+const CostState = v.object({
+  hasUnknownModelCost: someFlag,
+  modelUsage: v.record(
+    v.string(),
+    v.object({
+      inputTokens: Amount,
+      outputTokens: Amount,
+      cacheReadInputTokens: Amount,
+      cacheCreationInputTokens: Amount,
+      costUSD: Amount,
+    }),
+  ),
+});
+
+/** What Claude Code says that the session has cost so far, unless it had to guess a price. */
+export function costDrafts(record: unknown, seq: number): Draft[] {
+  const state = tryParse(CostState, record);
+  if (!state || state.hasUnknownModelCost) return [];
+  const billed = Object.entries(state.modelUsage)
+    .filter(([, { costUSD }]) => costUSD > 0)
+    .map(([model, used]) => ({
+      // Replies name the model without the size of its context.
+      model: model.replace(/\[\w+\]$/, ''),
+      tokens: {
+        input: used.inputTokens,
+        output: used.outputTokens,
+        cache_read: used.cacheReadInputTokens,
+        cache_write: used.cacheCreationInputTokens,
+      },
+      cost_usd: used.costUSD,
+    }));
+  return billed.length > 0 ? [{ id: `cost:${seq}`, kind: 'cost', billed }] : [];
 }

@@ -30,7 +30,7 @@ const Line = v.object({
 
 /** The records that may give no event and are no messages. */
 const QUIET =
-  /^(?:session|hook|model|permission|subagent|skill|system|tool|assistant(?=\.(?:turn_|usage|intent|reasoning)))\./;
+  /^abort$|^(?:session|hook|model|permission|subagent|skill|system|tool|assistant(?=\.(?:turn_|usage|intent|reasoning)))\./;
 
 export function isKnown(record: unknown): boolean {
   const line = tryParse(Line, record);

@@ -27,7 +27,7 @@ const LineCursor = v.object({
   size: v.optional(Position),
   /** How many lines have been read. */
   seq: Position,
-  /** How many of them gave conversation, and how many gave nothing and are of no known form. */
+  /** How many of them gave conversation, and how many gave none and are of no known form. */
   understood: v.optional(Position, 0),
   unknown: v.optional(Position, 0),
   /** The latest time seen, for records that have none. */
@@ -95,7 +95,7 @@ export function advance(
     const drafts = record === undefined ? undefined : unlessTooDeep(read);
     if (!drafts) skipped += 1;
     else if (drafts.some(({ kind }) => CONVERSATION.has(kind))) cursor.understood += 1;
-    else if (drafts.length === 0 && !format.isKnown(record)) cursor.unknown += 1;
+    else if (!format.isKnown(record)) cursor.unknown += 1;
     for (const [index, draft] of (drafts ?? []).entries()) {
       cursor.at = timeOf(draft.at) ?? cursor.at;
       const at = cursor.at ?? cursor.modifiedAt;

@@ -44,7 +44,7 @@ export interface JsonlFormat extends Pick<TranscriptSource, 'reader' | 'lagMs' |
   identify(sample: FileSample): FileIdentity | undefined;
   /** Whether a record is one that the agent writes even when nothing is said. A file of only these is no fault. */
   isBookkeeping?(record: unknown): boolean;
-  /** Whether a record that gave no event is of a form that is known to hold none. Many others show that the format has changed. */
+  /** Whether a record that gave no conversation is of a known form. Many others show that the format has changed. */
   isKnown(record: unknown): boolean;
   nameOf?(path: string, sessionId: string): GivenName | undefined;
   /** Further files of the same session, such as its subagents'. */

@@ -34,6 +34,10 @@ export interface BadFile {
   readonly message: string;
 }
 
+export interface AgentsBadFile extends BadFile {
+  readonly agent: string;
+}
+
 export interface FoundTranscript extends Transcript {
   readonly agent: string;
 }
@@ -42,6 +46,8 @@ export interface Discovery {
   /** The latest first. */
   readonly sessions: FoundSession[];
   readonly failed: BadFile[];
+  /** Those of `failed` that are in an agent's own folders. */
+  readonly unreadable: AgentsBadFile[];
   /** The transcripts in the agents' own folders that are another project's. */
   readonly elsewhere: FoundTranscript[];
 }
@@ -50,6 +56,7 @@ interface Search {
   readonly catalog: TranscriptCatalog;
   readonly skipsSettled: boolean | undefined;
   readonly failed: BadFile[];
+  readonly unreadable: AgentsBadFile[];
 }
 
 /** The transcripts of this repository, its worktrees and its subdirectories, by session. */
@@ -67,7 +74,7 @@ export async function discover(
   query: TranscriptQuery,
 ): Promise<Discovery> {
   const sources = await loadSources();
-  const search: Search = { catalog, skipsSettled: query.skipsSettled, failed: [] };
+  const search: Search = { catalog, skipsSettled: query.skipsSettled, failed: [], unreadable: [] };
   const { here, elsewhere } =
     query.path === undefined
       ? await searchAgentFolders(repository, sources, query, search)
@@ -80,6 +87,7 @@ export async function discover(
   return {
     sessions: query.path === undefined ? sessions : withForeignMarked(sessions, repository, sources),
     failed: search.failed,
+    unreadable: search.unreadable,
     elsewhere,
   };
 }
@@ -111,7 +119,9 @@ async function searchAgentFolders(
   for (const [agent, source] of sources) {
     if ((query.agent ?? agent) !== agent) continue;
     const paths = source.locate(repository.env, roots);
+    const failedBefore = search.failed.length;
     found = found.concat(await transcriptsAt(paths, new Map([[agent, source]]), search));
+    for (const file of search.failed.slice(failedBefore)) search.unreadable.push({ ...file, agent });
   }
   if (!query.skipsSettled) await search.catalog.prune();
   const isHere = projectFilter(repository, roots);

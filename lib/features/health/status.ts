@@ -4,7 +4,7 @@ import type { Finding, Inspection, InspectOptions } from '../../agents/installer
 import { agents } from '../../agents/registry.ts';
 import { catchUp } from '../../capture/catch-up.ts';
 import type { Repository } from '../../git/repository.ts';
-import type { FoundSession } from '../../capture/import/discover.ts';
+import type { BadFile } from '../../capture/import/discover.ts';
 import { launcherPath } from '../../hookfile/command.ts';
 import { inspectAgent } from '../../install/inspect.ts';
 import { readActivity, type Activity } from '../../store/activity.ts';
@@ -12,7 +12,7 @@ import { listJournal, type JournalFile } from '../../store/journal-reader.ts';
 import { TraceStore } from '../../store/trace-store.ts';
 import { openFailures, type OpenFailure } from './failures.ts';
 import { settingsNotes, type SettingsNote } from './settings.ts';
-import { findUnrecorded, type Unrecorded } from './unrecorded.ts';
+import { findUnrecorded, type Gaps } from './unrecorded.ts';
 
 export interface AgentStatus {
   readonly name: string;
@@ -33,6 +33,8 @@ export interface AgentStatus {
   readonly missed_in_a_row: number;
   /** How many sessions from before libra can be imported. */
   readonly history: number;
+  /** The transcripts of which much, or all, is in no form that libra knows. */
+  readonly not_understood: readonly BadFile[];
 }
 
 export interface Status {
@@ -52,6 +54,8 @@ interface Observed extends Installation {
   /** Unknown for a teammate, whose committed hooks work with no `enable`. */
   readonly enabledAt: number | undefined;
 }
+
+const RECENT_MS = 24 * 60 * 60_000;
 
 const timeOf = (milliseconds: number): string => new Date(milliseconds).toISOString();
 
@@ -99,14 +103,16 @@ function statusOf(
   { agent: { name, label }, inspection: { enabled, mcp = false, findings }, activity, enabledAt = 0 }: Observed,
   journal: readonly JournalFile[],
   allFailures: readonly OpenFailure[],
-  unrecorded: Unrecorded,
+  unrecorded: Gaps,
 ): AgentStatus {
-  const isOwn = ({ agent }: OpenFailure | FoundSession): boolean => agent === name;
+  const isOwn = ({ agent }: { readonly agent: string }): boolean => agent === name;
   const unsealed = journal.filter(({ session }) => session.agent === name);
   const [failures, missed] = [allFailures.filter(isOwn), unrecorded.missed.filter(isOwn)];
   const workedAt = enabled ? Math.max(enabledAt, ...Object.values(activity.latest)) : Infinity;
   const inARow = missed.filter(({ modifiedAt }) => modifiedAt > workedAt).length;
-  const needsAttention = findings.length > 0 || failures.length > 0 || inARow > 0;
+  const misread = unrecorded.misread.filter(isOwn);
+  const needsAttention =
+    (enabled && misread.some(isRecent)) || findings.length > 0 || failures.length > 0 || inARow > 0;
   const working = activity.first === undefined ? 'ready' : 'recording';
   return {
     name,
@@ -120,6 +126,12 @@ function statusOf(
     failures,
     missed: missed.map(({ id, modifiedAt }) => ({ id, at: timeOf(modifiedAt) })),
     missed_in_a_row: inARow,
+    not_understood: misread.map(({ path, message }) => ({ path, message })),
     history: unrecorded.history.filter(isOwn).length,
   };
+}
+
+/** An old transcript that is not understood says nothing about what is being recorded now. */
+function isRecent({ path }: BadFile): boolean {
+  return Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < RECENT_MS;
 }

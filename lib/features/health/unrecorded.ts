@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
+import { describeMisreading, listMisread } from '../../capture/misread.ts';
 import { listWatched } from '../../capture/watch.ts';
 import type { Repository } from '../../git/repository.ts';
 import { TranscriptCatalog } from '../../capture/import/catalog.ts';
-import { discover, loadSources, type FoundSession } from '../../capture/import/discover.ts';
+import { discover, loadSources, type AgentsBadFile, type FoundSession } from '../../capture/import/discover.ts';
 import { LibraError } from '../../model/errors.ts';
 import { cleanedIn } from '../../store/cleaned.ts';
 import type { JournalFile } from '../../store/journal-reader.ts';
@@ -16,6 +17,11 @@ export interface Unrecorded {
   readonly missed: FoundSession[];
   /** They are from before that. */
   readonly history: FoundSession[];
+}
+
+export interface Gaps extends Unrecorded {
+  /** The transcripts of which much, or all, is not understood. */
+  readonly misread: AgentsBadFile[];
 }
 
 /** Transcripts are opened for this many sessions at most, so that the answer stays quick. */
@@ -32,10 +38,10 @@ export async function findUnrecorded(
   journal: readonly JournalFile[],
   recordingSince: ReadonlyMap<string, number>,
   quick: boolean,
-): Promise<Unrecorded> {
+): Promise<Gaps> {
   const { repository } = store;
   using catalog = new TranscriptCatalog(repository);
-  const { sessions, elsewhere } = await discover(repository, catalog, { skipsSettled: quick });
+  const { sessions, elsewhere, unreadable } = await discover(repository, catalog, { skipsSettled: quick });
   const beingSealed = new Set([...journal, ...listWatched(repository)].map(({ session }) => stemOf(session)));
   const idle = sessions.filter((session) => !beingSealed.has(stemOf(session)));
   const found = await classify(store, idle, recordingSince);
@@ -49,7 +55,12 @@ export async function findUnrecorded(
     for (const { path } of session.files) catalog.setSettled(path, settled.has(session) && maySettle(session.agent));
   }
   await catalog.save();
-  return found;
+  const inPart = listMisread(repository).map((one) => ({
+    agent: one.session.agent,
+    path: one.path,
+    message: describeMisreading(one),
+  }));
+  return { ...found, misread: [...inPart, ...unreadable] };
 }
 
 async function classify(

@@ -44,7 +44,7 @@ export function renderStatus({ agents, failures, settings }: Status, repository:
 }
 
 function rowsOf(agent: AgentStatus, repository: Repository, screen: Screen): Row[] {
-  const { findings, last_events, unsealed, failures, missed, history } = agent;
+  const { findings, last_events, unsealed, failures, missed, history, not_understood } = agent;
   const rows: Row[] = findings.map(({ kind, file, message }) => [
     kind === 'mcp' ? 'mcp' : 'hooks',
     `${shortPath(file, repository)}: ${message}`,
@@ -58,6 +58,11 @@ function rowsOf(agent: AgentStatus, repository: Repository, screen: Screen): Row
   const [latest] = missed;
   if (latest)
     rows.push(['missed', `${plural(missed.length, 'session')}, last ${latest.id} (${when(latest.at, screen)})`]);
+  const [misread, ...more] = not_understood;
+  if (misread) {
+    const others = more.length > 0 ? ` (and ${plural(more.length, 'more transcript')})` : '';
+    rows.push(['not understood', `${shortPath(misread.path, repository)}: ${misread.message}${others}`]);
+  }
   if (history > 0) rows.push(['not imported', plural(history, 'earlier session')]);
   return rows;
 }

@@ -52,7 +52,7 @@ export class ImportCommand extends LibraCommand {
     const { previewImport } = await import('../../../capture/import/import.ts');
     const { renderPreview, warningsOf } = await import('./import-view.ts');
     const { sessions, failed } = await previewImport(this.repository(), query);
-    for (const warning of warningsOf({ failed, skipped_lines: 0 })) this.context.output.warn(warning);
+    for (const warning of warningsOf({ failed })) this.context.output.warn(warning);
     await this.print({ dry_run: true, sessions, failed }, (_, screen) => renderPreview(sessions, screen));
     return EXIT.ok;
   }
