@@ -61,17 +61,15 @@ export function ownItems(database: Database, id: number): UsageItem[] {
   const largest = Object.keys(Subtotal.entries.tokens.entries).map((name) => `ifnull(max(any.${name}), 0) AS ${name}`);
   const sql = `SELECT own.kind, own.time, own.model, own.branch, own.calls, max(any.cost) AS cost, ${largest.join()}
     FROM items own JOIN items any USING (key) WHERE own.session = ? AND ${IS_OWN} GROUP BY own.position`;
-  return database
-    .all(ItemRow, sql, [id])
-    .map(({ kind, time, model, branch, calls, cost, ...tokens }) => ({
-      kind,
-      time,
-      model,
-      branch,
-      calls,
-      cost,
-      tokens,
-    }));
+  return database.all(ItemRow, sql, [id]).map(({ kind, time, model, branch, calls, cost, ...tokens }) => ({
+    kind,
+    time,
+    model,
+    branch,
+    calls,
+    cost,
+    tokens,
+  }));
 }
 
 export function findFrequencies(database: Database, filter: UsageFilter): Frequencies {

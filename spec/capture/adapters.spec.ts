@@ -50,7 +50,7 @@ const CASES = {
 const SECRET = ['ghp', 'k3Jd8sLq0Zx7Vb2Nm5Tc9Wr4Yh6Fp1Ga8Ue3'].join('_');
 
 /** Sends each recorded event that libra subscribed to, with the verb that libra installed for it. */
-async function playHooks(project, agent, recording, transcript) {
+async function playHooks(project, agent, recording, transcript, deliveries = 1) {
   const { hooks } = await inspectAgent(agent, project.repository);
   const events = recording.map((line) => (line.payload ? line : { event: line.hook_event_name, payload: line }));
   const path = events.map(({ payload }) => payload.transcript_path ?? payload.transcriptPath).find(Boolean);
@@ -58,7 +58,8 @@ async function playHooks(project, agent, recording, transcript) {
   let id;
   for (const { event, payload } of events) {
     const verb = hooks.find((hook) => hook.event === event)?.verb;
-    if (verb) id = journal(project, agent.name, verb, payload).session_id ?? id;
+    for (let left = verb ? deliveries : 0; left > 0; left--)
+      id = journal(project, agent.name, verb, payload).session_id ?? id;
   }
   await seal(project, agent.name, id);
   return id;
@@ -112,6 +113,19 @@ for (const agent of agents) {
     );
     assert.not.match(project.everythingStored(), SECRET.slice(4));
   });
+
+  if (!viaPlugin) {
+    test(`${agent.name}: hooks that are delivered twice are stored once`, async () => {
+      const kindsAfter = async (deliveries) => {
+        using project = sandbox();
+        await project.json('agent', 'enable', '--agent', agent.name);
+        const load = (kind) => relocated(project, `${agent.name}/${run}.${kind}.jsonl`);
+        const id = await playHooks(project, agent, jsonLines(load('hooks')), load('transcript'), deliveries);
+        return (await readSession(project, id)).events.map(({ kind }) => kind).sort();
+      };
+      assert.equal(await kindsAfter(2), await kindsAfter(1));
+    });
+  }
 
   test(`${agent.name}: a payload needs its session's id, and no installed hook can fail`, async () => {
     using project = sandbox();
