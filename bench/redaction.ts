@@ -55,6 +55,7 @@ async function reportColdStart() {
   await build({
     input: join(PROJECT, 'lib/redact/repository.ts'),
     platform: 'node',
+    resolve: { mainFields: ['module', 'main'] },
     output: { file, format: 'cjs', minify: true },
   });
   const source = readFileSync(join(PROJECT, 'lib/model/event.ts'), 'utf8').slice(0, 2000);

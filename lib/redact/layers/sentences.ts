@@ -183,7 +183,7 @@ function pointsBack(rest: string): boolean {
 function passphraseIn(after: string, mention: string): Omit<Candidate, 'rest'> | undefined {
   const isPhrase = /phrase|fras|lause/i.test(mention);
   for (const phrase of after.matchAll(
-    /(?<=^ |[:：=]\s?|["'`“„«「『] ?| is | be |[^\0-\u036f] ?)(?:[a-z\xdf-\xff]{3,12}(?: [a-z\xdf-\xff\d]{2,12}){2,}|[A-Z][a-z]{2,12}(?: [A-Z][a-z]{2,12}){2,}(?: \d{1,4})?)/g,
+    /(?<=^ |[:：=]\s?|["'`“„«「『] ?| is | be |[^\0-\u036f] ?)(?:[a-z\xdf-\xff]{3,12}(?: [a-z\xdf-\xff]{2,12}){2,}|[A-Z][a-z]{2,12}(?: [A-Z][a-z]{2,12}){2,})(?: \d{1,4})?/g,
   )) {
     const lead = after.slice(0, phrase.index);
     const words = phrase[0].split(' ');

@@ -1,9 +1,10 @@
-import { endOf, lineEnd } from '../matching.ts';
+import { endOf, lineEnd, matchAt } from '../matching.ts';
 import { ruleOf, type SecretKind, secretKindOf } from '../rules/names.ts';
 import { isPasswordShaped, isSecretValue } from '../rules/values.ts';
 import type { Span } from '../spans.ts';
 
 const LONGEST_HEADER = 500;
+const COPY = /\(([\w\s,"]{1,500})\) FROM stdin;\r?/g;
 const TAB_CELL = /(?<=^|\t)[^\t]*/g;
 const CELLS: readonly (readonly [string, RegExp])[] = [
   ['|', /(?<=^|\|)[^|]*/g],
@@ -67,9 +68,8 @@ export function findInInserts(text: string, found: Span[]): void {
       column = (column + 1) % columns.length;
     }
   }
-  for (const copy of text.matchAll(/\(([\w\s,"]{1,500})\) FROM stdin;\r?/g)) {
-    findInRows(text, endOf(copy), TAB_CELL, columnsOf(copy[1] ?? ''), found);
-  }
+  let copy = matchAt(COPY, text, 0);
+  while (copy) copy = matchAt(COPY, text, findInRows(text, endOf(copy), TAB_CELL, columnsOf(copy[1] ?? ''), found));
 }
 
 function columnsOf(list: string): (SecretKind | undefined)[] {

@@ -126,7 +126,9 @@ export function isPasswordShaped(value: string): boolean {
     hasMixedCase(value) && looksRandom(value) && (hasSign || /^(?=.*\d)[A-Za-z\d]{12,}$/.test(value));
   const isName =
     /^(?:Base|Uint|Float|Bigint|Version|Option|Python|Windows|Argon|Table|Figure|Field|Value|Param|Test)/.test(value);
-  return (isChosen || hasRandomBody) && !isName && !isStandIn(value);
+  return (
+    (isChosen || hasRandomBody) && !isName && !ALGORITHM.test(value) && !/%0A|%20/.test(value) && !isStandIn(value)
+  );
 }
 
 /** Names of things that are spoken of along with passwords, and have a digit all the same. */
@@ -134,12 +136,14 @@ const TECHNICAL =
   /^(?:[A-Z]{2,10}-\d+|[A-Z\d_-]{1,7}|[\da-f]{7,12}|[\da-f]{40}|\d+[A-Za-z]+|[#v]?\d[\d.x]*\D\d*|[a-z]\d{2,3}[a-z]\w*)$|^(?:postgres|pg|mysql|node|python|php|java|ubuntu|win|windows|ipv|tls|ssl|http|ec|es|wpa|rsa|bcrypt|ed|iso|pkcs|auth|log|line|step|user|ntlm|sqlite|n?varchar|iphone|release|sprint|x)v?-?\d{1,5}[a-z]{0,2}$|(?:^|[_-])(?:db|prod|staging|stage|dev|web|api|app|srv|server|node|host|east|west|sha\d*|password|hash)(?:[_-]|\d*$)/;
 
 const ALGORITHM =
-  /(?:^|[^a-z])(?:pbkdf|sha-?\d|argon2|aes-?\d|[bs]crypt|hmac|md5|utf-?\d|base64|oauth|[hre]s256|chacha20)/i;
+  /(?:^|[^a-z])(?:pkcs|socksv?\d|pbkdf|sha-?\d|argon2|aes-?\d|[bs]crypt|hmac|md5|utf-?\d|base64|oauth|[hre]s256|chacha20)/i;
 
 /** Whether `value` mixes letters with digits or signs as a password does, and is not the name of something else. */
 export function couldBePassword(value: string): boolean {
   const isTechnical =
-    ALGORITHM.test(value) || (TECHNICAL.test(value) && !/^\d+$/.test(value)) || /\.[a-z]{2,}|^[-@#]\D|[:,]/.test(value);
+    ALGORITHM.test(value) ||
+    (TECHNICAL.test(value) && !/^\d+$/.test(value)) ||
+    /\.[a-z]{2,}|^[-@#]\D|[:,]|%0A|^[A-Z]?[a-z\xdf-\u04ff]+$/.test(value);
   return !isTechnical && isSecretValue(value, 'password', 'loose');
 }
 
