@@ -20,9 +20,13 @@ export const tick = () => sleep(12);
 export class SnapshotSession extends ClaudeSession {
   meanwhile;
 
+  line(type, content, fields) {
+    return super.line(type, content, { timestamp: new Date().toISOString(), ...fields });
+  }
+
   async hook(verb, fields) {
     await tick();
-    journal(this.project, 'claude', verb, this.payload(fields));
+    journal(this.project, 'claude', verb, this.payload(fields), new Date().toISOString());
     if (verb === 'tool-use' && listPending(this.project.repository).length === 0) return;
     await tick();
     await this.meanwhile?.();
