@@ -42,7 +42,9 @@ test('scrub takes the text out of snapshots, and names the work tree files and s
   const session = new SnapshotSession(project);
   const write = (path) => project.write(path, `${path} bluebird-7731\n`);
   const { id } = await session.checkpoint(() => ['removed.txt', 'present.txt'].forEach(write));
-  const last = await session.checkpoint(() => (rmSync(project.path('removed.txt')), project.write('other.txt', 'other')));
+  const last = await session.checkpoint(
+    () => (rmSync(project.path('removed.txt')), project.write('other.txt', 'other')),
+  );
   write('mine.txt');
   const { undo } = await rewound(project, last.id);
   project.write('.libra.json', JSON.stringify({ redaction: { patterns: ['bluebird-\\d+'] } }));
@@ -104,7 +106,10 @@ test('a rewind neither deletes what a wider sparse checkout revealed nor makes w
 
   const result = await rewound(project, id, { before: true });
 
-  assert.equal([reasons(result), project.git('status', '--short'), project.read('b/2')], [{ 'c/3': 'sparse' }, '', 'b/2']);
+  assert.equal(
+    [reasons(result), project.git('status', '--short'), project.read('b/2')],
+    [{ 'c/3': 'sparse' }, '', 'b/2'],
+  );
 });
 
 test('older files that came into sight stay, and those of a folder that was moved go back', async () => {
@@ -163,7 +168,9 @@ test("folders' permissions come back, and go again with the undo", async () => {
   for (const path of ['private/deep/key', 'shared/a']) project.write(path, path);
   for (const [path, mode] of Object.entries({ private: 0o700, 'private/deep': 0o2770, shared: 0o750 }))
     chmodSync(project.path(path), mode);
-  const { id } = await new SnapshotSession(project).checkpoint((agent) => agent.shell('rm -r private; chmod 777 shared'));
+  const { id } = await new SnapshotSession(project).checkpoint((agent) =>
+    agent.shell('rm -r private; chmod 777 shared'),
+  );
 
   const { undo, changes } = await rewound(project, id, { before: true });
 
@@ -174,7 +181,8 @@ test("folders' permissions come back, and go again with the undo", async () => {
 
 test('Ctrl-C halfway prints the command that undoes it', async () => {
   using project = sandbox();
-  const writeAll = (content) => Array.from({ length: 400 }, (_, at) => project.write(`s/${at}`, `\0${content}`.repeat(9000)));
+  const writeAll = (content) =>
+    Array.from({ length: 400 }, (_, at) => project.write(`s/${at}`, `\0${content}`.repeat(9000)));
   writeAll('a');
   const { id } = await new SnapshotSession(project).checkpoint(() => writeAll('b'));
   project.write('mine.txt', 'mine');

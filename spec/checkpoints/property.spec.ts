@@ -100,7 +100,10 @@ const change = fc.oneof(
   { weight: 2, arbitrary: fc.record({ ignore: fc.constantFrom('', '*.log\n', 'src/\n', 'a.txt\n') }) },
 );
 const changes = fc.array(change, { minLength: 1, maxLength: 3 });
-const action = (name, weight, fields = {}) => ({ weight, arbitrary: fc.record({ name: fc.constant(name), ...fields }) });
+const action = (name, weight, fields = {}) => ({
+  weight,
+  arbitrary: fc.record({ name: fc.constant(name), ...fields }),
+});
 const actions = fc.array(
   fc.oneof(
     action('turn', 4, { changes }),

@@ -6,7 +6,8 @@ import { sandbox } from '../support/sandbox.ts';
 import { settableClock } from './simulated.ts';
 
 const lines = (changes = {}) => Array.from({ length: 12 }, (_, at) => `${changes[at] ?? `line ${at}`}\r\n`).join('');
-const undone = async (session) => (await session.read()).turns.filter((turn) => turn.undone).map(({ number }) => number);
+const undone = async (session) =>
+  (await session.read()).turns.filter((turn) => turn.undone).map(({ number }) => number);
 
 test('a revert takes back one turn, keeps later turns and hand edits, and can be undone', async () => {
   using project = sandbox();
@@ -88,9 +89,12 @@ test("a rewind marks what is not the turn's, and with paths changes only those",
     'src/b': 'turn-and-others',
     'src2/é notes': 'no-turn',
   });
-  for (const path of ['scr', '../outside']) assert.is((await refusal(rewound(project, id, { paths: [path] }))).code, 'usage');
+  for (const path of ['scr', '../outside'])
+    assert.is((await refusal(rewound(project, id, { paths: [path] }))).code, 'usage');
 
-  const { stdout } = await project.at('src2').libra(['checkpoint', 'rewind', id, '--before', '--', '../src', 'é notes']);
+  const { stdout } = await project
+    .at('src2')
+    .libra(['checkpoint', 'rewind', id, '--before', '--', '../src', 'é notes']);
   assert.match(stdout, `rewind ${id} --before --apply -- ../src 'é notes'`);
   await rewound(project, id, { before: true, paths: ['src/a'] });
   assert.equal([existsSync(project.path('src/a')), await undone(session)], [false, []]);
@@ -118,7 +122,10 @@ test('every reader, and a resumed model, learns which turns were undone', async 
     assert.match(output, 'The changes of turn 2 are undone');
     assert.not.match(output, 'diary');
   }
-  assert.equal((await text('checkpoint', 'list')).match(/ [12] +1 +yes +.*/g).map((row) => row.includes('(undone)')), [true, false]);
+  assert.equal(
+    (await text('checkpoint', 'list')).match(/ [12] +1 +yes +.*/g).map((row) => row.includes('(undone)')),
+    [true, false],
+  );
 });
 
 test('turns are undone and brought back in the order that they ran, in any session and whatever the clock says', async () => {

@@ -61,6 +61,11 @@ export function ignoringCase(root) {
       .reduce(find, root);
   };
   const names = ['lstatSync', 'readFileSync', 'unlinkSync', 'chmodSync', 'accessSync'];
-  const restore = wrapFs(names, (call) => (path, ...rest) => call(spelled(path), ...rest));
+  const restore = wrapFs(
+    names,
+    (call) =>
+      (path, ...rest) =>
+        call(spelled(path), ...rest),
+  );
   return { [Symbol.dispose]: restore };
 }

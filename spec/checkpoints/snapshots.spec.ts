@@ -11,7 +11,8 @@ import { ClaudeSession } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const STORE = '.git/libra/snapshots';
-const onDisk = (project) => Number.parseInt(execFileSync('du', ['-sk', project.path(STORE)], { encoding: 'utf8' })) * 1024;
+const onDisk = (project) =>
+  Number.parseInt(execFileSync('du', ['-sk', project.path(STORE)], { encoding: 'utf8' })) * 1024;
 
 function writeHollow(project, path, size) {
   project.write(path, '');

@@ -7,6 +7,7 @@ import type { Repository } from '../../git/repository.ts';
 import type { BadFile } from '../../capture/import/discover.ts';
 import { launcherPath } from '../../hookfile/command.ts';
 import { inspectAgent } from '../../install/inspect.ts';
+import { coverageOf, type Coverage } from '../../snapshots/coverage.ts';
 import { readActivity, type Activity } from '../../store/activity.ts';
 import { listJournal, type JournalFile } from '../../store/journal-reader.ts';
 import { TraceStore } from '../../store/trace-store.ts';
@@ -42,6 +43,7 @@ export interface Status {
   /** Those of no agent, such as in housekeeping. */
   readonly failures: readonly OpenFailure[];
   readonly settings: readonly SettingsNote[];
+  readonly snapshots: Coverage;
 }
 
 export interface Installation {
@@ -92,6 +94,7 @@ export async function readStatus(
     agents: observed.map((one) => statusOf(one, journal, failures, unrecorded)),
     failures: failures.filter(({ agent }) => agent === ''),
     settings: settingsNotes(repository),
+    snapshots: coverageOf(repository),
   };
 }
 

@@ -2,6 +2,8 @@ import type { Repository } from '../../../git/repository.ts';
 import type { OpenFailure } from '../../../features/health/failures.ts';
 import type { AgentStatus, Status } from '../../../features/health/status.ts';
 import { shortPath } from '../../../install/short-path.ts';
+import type { Coverage } from '../../../snapshots/coverage.ts';
+import { oneLine } from '../../../text/printable.ts';
 import { plural } from '../../../text/wording.ts';
 import type { Screen, Style } from '../../text/screen.ts';
 import { when } from '../../text/time.ts';
@@ -17,8 +19,13 @@ const STATES: Record<AgentStatus['state'], readonly [Style, string]> = {
 };
 const LABEL_WIDTH = 'subagent-start'.length;
 const MOST_FAILURES = 3;
+const MOST_FILES = 5;
 
-export function renderStatus({ agents, failures, settings }: Status, repository: Repository, screen: Screen): string {
+export function renderStatus(
+  { agents, failures, settings, snapshots }: Status,
+  repository: Repository,
+  screen: Screen,
+): string {
   const block = (heading: string, rows: readonly Row[]): string =>
     [heading, ...rows.flatMap(([label, text]) => labelled(`  ${label.padEnd(LABEL_WIDTH)}`, text, screen))].join('\n');
   const sections = agents.map((agent) => ({ agent, rows: rowsOf(agent, repository, screen) }));
@@ -28,6 +35,7 @@ export function renderStatus({ agents, failures, settings }: Status, repository:
     .map(({ agent, rows }) =>
       block(`${screen.paint('bold', agent.label)}: ${screen.paint(...STATES[agent.state])}`, rows),
     );
+  const rewindRows = coverageRows(snapshots);
   return [
     ...blocks,
     failures.length > 0 && block(screen.paint('bold', 'Housekeeping'), failureRows(failures, screen)),
@@ -36,6 +44,7 @@ export function renderStatus({ agents, failures, settings }: Status, repository:
         screen.paint('bold', 'Settings'),
         settings.map(({ code, message }) => [code.replace('-', ' '), message]),
       ),
+    rewindRows.length > 0 && block(screen.paint('bold', 'Rewind'), rewindRows),
     quiet.length > 0 && screen.paint('dim', `Not enabled: ${quiet.map(({ agent }) => agent.label).join(', ')}`),
     whatNext(agents, failures).join('\n'),
   ]
@@ -64,6 +73,19 @@ function rowsOf(agent: AgentStatus, repository: Repository, screen: Screen): Row
     rows.push(['not understood', `${shortPath(misread.path, repository)}: ${misread.message}${others}`]);
   }
   if (history > 0) rows.push(['not imported', plural(history, 'earlier session')]);
+  return rows;
+}
+
+function coverageRows({ uncovered, uncovered_files, saved_states }: Coverage): Row[] {
+  const rows: Row[] = [];
+  const names = oneLine(uncovered_files.slice(0, MOST_FILES).join(', ')) + (uncovered > MOST_FILES ? ', …' : '');
+  if (uncovered > 0)
+    rows.push(['not covered', `${plural(uncovered, 'file')}, too large, too many or unreadable to save: ${names}`]);
+  if (saved_states > 0)
+    rows.push([
+      'saved',
+      `${plural(saved_states, 'state')} from before rewinds, kept until \`libra agent checkpoint drop\``,
+    ]);
   return rows;
 }
 

@@ -54,7 +54,7 @@ function snapshotLines({ removed, in_work_tree, in_saved_states }: ScrubbedSnaps
 }
 
 function savedStateLines(reason: string, ids: readonly string[]): string[] {
-  return ids.length > 0 ? [reason, 'They stay until you run:', `  libra agent checkpoint drop ${ids.join(' ')}`] : [];
+  return ids.length > 0 ? [reason, `They stay until you run \`libra agent checkpoint drop ${ids.join(' ')}\`.`] : [];
 }
 
 export function forgetStakes({ sessions, copies }: Forgetting): string[] {
