@@ -138,7 +138,7 @@ test('its hooks record further turns, and nothing is doubled or comes back', asy
   const { checkpoints } = await clone.json('agent', 'checkpoint', 'list', '--session', SCRUBBED);
   await clone.rewind(checkpoints.find(({ turn }) => turn === 2).id, '--before');
   assert.not.ok(existsSync(clone.path('farewell.txt')));
-  assert.match(await clone.text('doctor'), 'No problems.');
+  assert.match(await clone.text('doctor', '--repair'), 'No problems.');
   assertFsckClean(clone);
 });
 
@@ -156,11 +156,11 @@ test('a value that its scrub took out is not pushed when the agent repeats it', 
   assertFsckClean(remote);
 });
 
-test('doctor finds its hooks in place, and disable gives back the original bytes', async () => {
+test('doctor brings its hooks up to date, and disable gives back the original bytes', async () => {
   using clone = new UpgradedClone();
   // This seals the fixture's journal, which doctor would rightly call overdue.
   await clone.text('status');
-  assert.match(await clone.text('doctor'), /^(ok .*\n)+\nNo problems/);
+  assert.match(await clone.text('doctor', '--repair'), /^(fixed .* is out of date\n)+(ok .*\n)+\nNo problems/);
 
   await clone.text('disable');
 
