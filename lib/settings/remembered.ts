@@ -99,9 +99,10 @@ function remember(repository: Repository, settings: Settings): Memory {
     hadRules: before.hadRules || rules.length > 0,
     remote: before.remote ?? settings.remote,
   };
+  // Having no settings is worth a file only in a clone that records, where it saves each hook the look at git.
   const isNews = saved
     ? JSON.stringify(memory) !== JSON.stringify(saved)
-    : memory.hadRules || memory.remote !== undefined || existsSync(repository.libraDir);
+    : memory.hadRules || memory.remote !== undefined || existsSync(localPath(repository, 'progress'));
   // A clone that cannot be written to can still be read.
   if (isNews) unlessSystemError(() => save(repository, memory));
   return memory;

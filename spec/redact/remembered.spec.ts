@@ -126,7 +126,8 @@ test('while the file is broken, a turn can be rewound and none of its content is
 test('no run of later settings uncovers a path that the first ones covered', () => {
   using project = sandbox();
   const lines = fc.shuffledSubarray(['*.sql', '!a*.sql', 'ab.sql', '!ab.sql', 'b.sql', '!*'], { minLength: 1 });
-  const covered = (neverRecord) => ['a.sql', 'ab.sql', 'b.sql'].filter(withRules(project, { neverRecord }).guardFor);
+  const covered = (neverRecord) =>
+    ['a.sql', 'ab.sql', 'b.sql'].filter((path) => withRules(project, { neverRecord }).guardFor(path));
   const property = fc.property(lines, fc.array(lines, { maxLength: 4 }), (first, later) => {
     rmSync(project.path('.git/libra'), { recursive: true, force: true });
     const atFirst = covered(first);
@@ -143,7 +144,7 @@ test('comments, trailing commas and the keys of a later release break nothing', 
 });
 
 test('what looks like a comment or a trailing comma inside a string stays', () => {
-  const text = fc.string({ unit: fc.constantFrom(...'/*",]}\\ a') });
+  const text = fc.string({ unit: fc.constantFrom(...'/*",]}\\ a'.split('')) });
   const property = fc.property(fc.array(text, { minLength: 1 }), text, (values, comment) => {
     const items = values.map(
       (value) => `${JSON.stringify(value)} /* ${comment.replaceAll('/', '')} */, // ${comment}\n`,
