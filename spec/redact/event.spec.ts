@@ -44,6 +44,47 @@ test('a key, a flag or a sibling names a value', () => {
   assert.equal(inputOf({ password: 48_151_623, max_tokens: 4096 }), { password: marker, max_tokens: 4096 });
 });
 
+test('what a browser tool types goes only if the field is for a secret', () => {
+  const text = make('word');
+  const marker = '[REDACTED:password]';
+  assert.is(inputOf({ element: 'Password input field', ref: 'e7', text }).text, marker);
+  assert.is(inputOf({ selector: 'input[type=password]', value: text }).value, marker);
+  assert.is(inputOf({ element: 'Contraseña', text }).text, marker);
+  assert.is(inputOf({ element: 'Email for the password reset', text }).text, text);
+});
+
+test('a list of arguments is read as a command line', () => {
+  const argv = (password) => ['sshpass', '-p', password, 'ssh', 'host', 'ls -l'];
+  assert.equal(inputOf(argv(make('word'))), argv('[REDACTED:password]'));
+});
+
+const outputOf = (command, output) => redactor.event(call({ input: { command }, output })).tool.output;
+
+test('a command that prints a secret loses its output', () => {
+  for (const command of [
+    'aws --profile prod secretsmanager get-secret-value --secret-id db --query SecretString --output text',
+    "kubectl -n shop get secret db -o jsonpath='{.data.url}' | base64 -d",
+    'cd infra && terraform output -raw db_password',
+    'heroku config:get SESSION_SECRET -a shop',
+    'bw get password registry',
+    'docker exec db printenv POSTGRES_PASSWORD',
+    "sqlite3 app.db 'select api_key from accounts'",
+  ]) {
+    assert.is(outputOf(command, make('word')), '[REDACTED:credential-file]', command);
+  }
+});
+
+test('a command that prints something else, or hands a secret on, keeps its output', () => {
+  for (const command of [
+    'terraform output -raw vpc_id',
+    'kubectl get secrets -o name',
+    'aws ecr get-login-password | docker login --password-stdin registry',
+    'TOKEN=$(gh auth token) make',
+  ]) {
+    assert.is(outputOf(command, 'finished'), 'finished', command);
+  }
+});
+
 test('oversized content becomes its size and hash, taken after redaction', () => {
   const filler = 'é'.repeat(MAX_CONTENT_BYTES / 2);
   assert.is(inputOf(filler), filler);

@@ -131,8 +131,12 @@ export function places(): readonly PositionRule[] {
       `(?<!gh (?:pr|issue|release) [^\\n]{0,300})--[a-z-]{4,14}[ =]<word>`,
     ],
     ['secret', 'secret', 'secret set|secrets set', `secrets? set<arguments>-b <word>`],
-    ['secret', 'secret', '--secret |--secret=', `(?<=pulumi config set (?:\\S{1,100} )?)--secret \\S{1,100} <word>`],
-    ['secret', 'secret', ' --secret', `(?<=pulumi config set \\S{1,100} <word>) `],
+    [
+      'secret',
+      'secret',
+      'pulumi ',
+      `pulumi config set (?:--secret \\S{1,100} <word>|\\S{1,100} (?:--secret <word>|<word> --secret))`,
+    ],
     [
       'secret',
       'by-command',
@@ -152,7 +156,7 @@ export function places(): readonly PositionRule[] {
       '--from-literal',
       `(?<=create secret [^]{0,400})--from-literal[ =]["']?(?!\\w{0,20}(?:user|USER|host|HOST|name|NAME))[\\w.-]{1,60}=["']?<bare>`,
     ],
-    ['password', 'maybe-password', ' value=', `(?<=vault (?:kv put|write) [^\\n]{1,200}) value=<word>`],
+    ['password', 'maybe-password', 'vault ', `vault (?:kv put|write)<arguments>value=<word>`],
     password('base64', `(?<=echo -n ["']?((?=\\S{0,40}\\d)(?=\\S{0,40}[!@#%&*])[^\\s"':]{8,60})["']? ?\\| ?)base64`),
     argument(
       'vault login|operator unseal|cargo login|bw unlock|reset-admin-password|encrypt_string|add-authtoken|ngrok authtoken|mkpasswd|cli AUTH|cli auth',
@@ -213,12 +217,7 @@ export function places(): readonly PositionRule[] {
       `[\\w.]{5,13}(?:\\(| = )(?:<quoted>, ?|[^\\n"']{1,40}\\([^\\n()]{1,80}\\), ?)?<quoted>(?=\\)|, ?[{a-z]|;|$)`,
     ],
     ['password', 'by-field', ', with: ', `(?<=fill_in [^\\n]{1,80}), with: <quoted>`],
-    [
-      'password',
-      'by-field',
-      ' fill | type ',
-      `(?<=(?:browser|playwright)[\\w-]{0,10}) \\w{4} (?:<quoted>|\\S{1,80}) <word>`,
-    ],
+    ['password', 'by-field', '-browser |playwright-cli ', `[\\w-]{8,14} (?:fill|type) (?:<quoted>|\\S{1,80}) <word>`],
     // Statements and calls
     [
       'key',

@@ -38,6 +38,8 @@ export const sessions = {
   position: 'wpa_passphrase "Home Net" «human» > wpa.conf',
   'set by name': 'git config --global sendemail.smtpPass «word»',
   'printed in a terminal': '$ terraform output -raw db_password\n«human»',
+  'secret setting': 'pulumi config set --secret admin «word»\npulumi config set mailer «word» --secret',
+  'stored value': 'vault kv put secret/mailer value=«human»',
   // Lists of arguments
   'long flag': '"args": ["--host", "db", "--password", "«word»"]',
   'short flag': "subprocess.run(['redis-cli', '-h', host, '-a', '«human»', 'ping'])",
@@ -48,6 +50,7 @@ export const sessions = {
   'expanded row': 'login    | deploy\npassword | «human»',
   'copied rows': 'COPY public.users (id, login, api_token) FROM stdin;\n1\tdeploy\t«hex:32»\n\\.',
   'row of settings': "INSERT INTO options VALUES (7,'smtp_password','«human»');",
+  'connection string': 'Server=db;Uid=sa;Pwd=«human»;',
   'Redis hash': '3) "password"\n4) "«human»"',
   'form body': 'user%5Blogin%5D=deploy&user%5Bpassword%5D=«b62:14»&commit=1',
   multipart: 'Content-Disposition: form-data; name="password"\n\n«human»\n--boundary',
@@ -57,6 +60,7 @@ export const sessions = {
   'filled field': `await page.fill('input[name="password"]', '«human»');`,
   'field by role': "await page.getByRole('textbox', { name: 'Password' }).fill('«word»');",
   'typed by a tool': '{"element": "Password input field", "ref": "e7", "text": "«word»"}',
+  'typed by a command': 'agent-browser fill "#password" «word»',
   'page snapshot': '- textbox "Password" [ref=e7]: «human»',
   // Look-alikes
   'names of secrets': 'secret: prod-db-credentials\npasswordSecret: "pg-auth-v2"\nSECRET=prod/db/password',
