@@ -46,10 +46,14 @@ export function choiceOption<Choice extends string>(
 }
 
 export function limitOption(description: string): number | undefined {
-  const validator = orThrow(t.cascade(t.isNumber(), t.isInteger(), t.isAtLeast(1)), (text) =>
-    usageError(`--limit cannot read "${String(text)}"`, 'Give a whole number above 0.'),
+  return countOption('--limit N', description, 1);
+}
+
+export function countOption(flag: string, description: string, least: number): number | undefined {
+  const validator = orThrow(t.cascade(t.isNumber(), t.isInteger(), t.isAtLeast(least)), (text) =>
+    usageError(`${partsOf(flag).name} cannot read "${String(text)}"`, `Give a whole number above ${least - 1}.`),
   );
-  return validatedOption('--limit N', description, validator);
+  return validatedOption(flag, description, validator);
 }
 
 /** A flag that takes an age or a date, and gives the moment in RFC 3339. */

@@ -12,11 +12,15 @@ export function isOnDefaultBranch(repository: Repository): boolean {
 
 /** A file as committed on the default branch, at `origin` and then here. It is empty in a commit that lacks it. */
 export function readOnDefaultBranch(repository: Repository, path: string): string[] {
-  const refs = defaultNames(repository).flatMap((name) => [`refs/remotes/origin/${name}`, `refs/heads/${name}`]);
-  const commits = new Set(refs.flatMap((ref) => peekRef(repository.commonDir, ref) ?? []));
+  const commits = new Set(defaultRefs(repository).flatMap((ref) => peekRef(repository.commonDir, ref) ?? []));
   return [...commits].map(
     (commit) => gitOutputSync(repository, ['cat-file', 'blob', `${commit}:${path}`], NO_FETCH) ?? '',
   );
+}
+
+/** The refs that the default branch may have, at `origin` and here. */
+export function defaultRefs(repository: Repository): string[] {
+  return defaultNames(repository).flatMap((name) => [`refs/remotes/origin/${name}`, `refs/heads/${name}`]);
 }
 
 /** The branch that `origin/HEAD` names, or else the usual two. */

@@ -7,8 +7,8 @@ import type { SessionUsage } from '../usage/totals.ts';
 import { json, type Database } from './database.ts';
 import { matching, type SessionFilter } from './filter.ts';
 
-/** Only what was done by this agent, at or after this time, on this branch. */
-export type UsageFilter = Pick<SessionFilter, 'agent' | 'since' | 'branch'>;
+/** Only what was done by this agent and author, between these times, on this branch. */
+export type UsageFilter = Pick<SessionFilter, 'agent' | 'author' | 'since' | 'until' | 'branch'>;
 
 export interface IndexedUsage extends SessionUsage {
   /** How many of the session's records or segments could not be read. */
@@ -45,12 +45,13 @@ export const IS_OWN = 'NOT EXISTS (SELECT 1 FROM copies WHERE copies.session = o
 /** What the matching sessions did, with nothing counted twice. */
 export function findUsage(database: Database, filter: UsageFilter): IndexedUsage[] {
   const { where, values } = matching(filter);
-  const from = startOf(filter);
-  const isWanted = ({ time, branch }: UsageContext): boolean => time >= from && (filter.branch ?? branch) === branch;
+  const [from, to] = spanOf(filter);
+  const isWanted = ({ time, branch }: UsageContext): boolean =>
+    time >= from && time < to && (filter.branch ?? branch) === branch;
   const sql = `SELECT id, summary AS session, skipped, subtotals FROM sessions JOIN subtotals ON subtotals.session = id
     WHERE ${where} ORDER BY stem`;
   return database.all(SessionRow, sql, values).flatMap(({ id, session, skipped, subtotals: all }) => {
-    const isCutByFilter = all.some(({ time }) => time < from && time === slotOf(from));
+    const isCutByFilter = all.some(({ time }) => [from, to].some((edge) => time < edge && time === slotOf(edge)));
     const subtotals = isCutByFilter ? subtotalsOf(ownItems(database, id).filter(isWanted)) : all.filter(isWanted);
     return subtotals.length > 0 || all.length === 0 ? { session, skipped, subtotals } : [];
   });
@@ -74,18 +75,19 @@ export function ownItems(database: Database, id: number): UsageItem[] {
 
 export function findFrequencies(database: Database, filter: UsageFilter): Frequencies {
   const { where, values } = matching(filter);
+  const [from, to] = spanOf(filter);
   const count = (name: string, tables: string): Frequency[] => {
     const sql = `SELECT ${name} AS name, count(*) AS times, count(DISTINCT own.session) AS sessions FROM ${tables}
       WHERE own.session IN (SELECT id FROM sessions WHERE ${where}) AND ${name} <> '' AND ${IS_OWN}
-        AND time >= :from AND branch = ifnull(:only, branch)
+        AND time >= :from AND time < :to AND branch = ifnull(:only, branch)
       GROUP BY 1`;
     return database
-      .all(Frequency, sql, { ...values, ':from': startOf(filter), ':only': filter.branch ?? null })
+      .all(Frequency, sql, { ...values, ':from': from, ':to': to, ':only': filter.branch ?? null })
       .sort((a, b) => b.times - a.times || compareText(a.name, b.name));
   };
   return { files: count('value', 'items own, json_each(edited)'), tools: count('tool', 'items own') };
 }
 
-function startOf({ since }: UsageFilter): number {
-  return since === undefined ? -Infinity : Date.parse(since);
+function spanOf({ since, until }: UsageFilter): [from: number, to: number] {
+  return [since === undefined ? -Infinity : Date.parse(since), until === undefined ? Infinity : Date.parse(until)];
 }

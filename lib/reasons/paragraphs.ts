@@ -1,3 +1,5 @@
+import { shortened } from '../text/printable.ts';
+
 /** A quotation is cut to about this many characters. */
 export const QUOTE_LENGTH = 600;
 
@@ -33,13 +35,4 @@ export function quote(paragraphs: readonly string[], length = QUOTE_LENGTH): str
   const isText = (paragraph: string): boolean => paragraph !== GAP;
   const text = paragraphs.slice(paragraphs.findIndex(isText), paragraphs.findLastIndex(isText) + 1).join('\n\n');
   return shortened(text.trim(), length);
-}
-
-export function shortened(text: string, length: number): string {
-  if (text.length <= length) return text;
-  const start = text.slice(0, length - 1);
-  const cut = [/[^\d\s][.!?](?=\s)|[。！？]|[^:\s](?=\n)/g, /\S(?=\s)/g]
-    .map((end) => Array.from(start.matchAll(end), (match) => match.index + match[0].length).at(-1) ?? 0)
-    .find((end) => end > length * 0.6);
-  return `${start.slice(0, cut).replace(/[\ud800-\udbff]$|\s*…$/, '')}…`;
 }

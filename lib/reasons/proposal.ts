@@ -1,4 +1,5 @@
-import { paragraphsOf, quote, QUOTE_LENGTH, shortened } from './paragraphs.ts';
+import { shortened } from '../text/printable.ts';
+import { paragraphsOf, quote, QUOTE_LENGTH } from './paragraphs.ts';
 
 /** The start of a list's item, or of a numbered heading: `2.`, `### Option B:`, `**Issue #3 -`. */
 const ITEM =

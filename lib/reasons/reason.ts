@@ -16,3 +16,16 @@ export const Reason = v.object({
   outcome: v.nullable(v.string()),
 });
 export type Reason = Infer<typeof Reason>;
+
+/** Each label, with the words that it quotes. */
+export function quotesOf({ turn, prompt, intent, outcome }: Omit<Reason, 'at'>): [label: string, text: string][] {
+  const quotes: [string, string | null][] =
+    !intent || (intent.from === 'prompt' && intent.turn === turn)
+      ? [['Intent', intent?.text ?? null]]
+      : [
+          ['Prompt', prompt],
+          ['Intent', `(${intent.from} of turn ${intent.turn}) ${intent.text}`],
+        ];
+  quotes.push(['Outcome', outcome]);
+  return quotes.flatMap(([label, text]) => (text ? [[label, text.replaceAll(/\n\s*\n/g, '\n')]] : []));
+}

@@ -3,6 +3,7 @@ import { catchUp } from '../capture/catch-up.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Database } from '../index/database.ts';
 import { Index } from '../index/index.ts';
+import { findSummaries } from '../index/sessions.ts';
 import { hasCode, LibraError } from '../model/errors.ts';
 import { sessionOf, type Session } from '../model/session.ts';
 import { asOfNow } from '../model/summary.ts';
@@ -55,8 +56,10 @@ export class Sessions implements Disposable {
     });
   }
 
-  /** The one session whose id starts with `prefix`, which may begin with `<agent>/`. */
-  resolve(prefix: string): SessionHandle {
+  /** The one session whose id starts with `typed`, which may begin with `<agent>/`. `last` is the latest session. */
+  async resolve(typed: string): Promise<SessionHandle> {
+    const [latest] = typed === 'last' ? await this.query((database) => findSummaries(database, {}, 1)) : [];
+    const prefix = latest ? `${latest.agent}/${latest.id}` : typed;
     return resolvePrefix(this.listing.like(prefix), prefix, {
       noun: 'session',
       names: ({ agent, id }) => [id, `${agent}/${id}`],

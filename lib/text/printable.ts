@@ -22,3 +22,13 @@ export function clipped(text: string, length: number): string {
   const characters = Array.from(oneLine(text.trimStart().slice(0, 4 * length)));
   return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : characters.join('');
 }
+
+/** The start of a text, cut after a sentence or a word. */
+export function shortened(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const start = text.slice(0, length - 1);
+  const cut = [/[^\d\s][.!?](?=\s)|[。！？]|[^:\s](?=\n)/g, /\S(?=\s)/g]
+    .map((end) => Array.from(start.matchAll(end), (match) => match.index + match[0].length).at(-1) ?? 0)
+    .find((end) => end > length * 0.6);
+  return `${start.slice(0, cut).replace(/[\ud800-\udbff]$|\s*…$/, '')}…`;
+}

@@ -2,8 +2,11 @@ import { hash } from 'node:crypto';
 import type { Session } from '../model/session.ts';
 import type { SessionEvent } from '../model/timeline.ts';
 import { isEdit, type Step } from '../model/turn.ts';
+import type { Prices } from '../settings/settings.ts';
+import { atOwnPrices } from './own-prices.ts';
 import { pricerOf } from './reported.ts';
-import type { UsageItem } from './subtotals.ts';
+import { subtotalsOf, type UsageItem } from './subtotals.ts';
+import { totalsOf, usageRowsOf, type Totals } from './totals.ts';
 
 /** An item, with what the index also keeps of its event. */
 export interface SourcedItem extends UsageItem {
@@ -53,6 +56,18 @@ export function usageItemsOf({ summary, turns }: Pick<Session, 'summary' | 'turn
       edited: isEdit(step) ? event.files : undefined,
     };
   });
+}
+
+/** What some turns of some sessions add up to. */
+export function totalsOfTurns(
+  sessions: readonly Pick<Session, 'summary' | 'turns'>[],
+  prices: Prices | undefined,
+): Totals {
+  const usage = sessions.map((session) => ({
+    session: session.summary,
+    subtotals: atOwnPrices(subtotalsOf(usageItemsOf(session)), prices),
+  }));
+  return totalsOf(usageRowsOf(usage));
 }
 
 /** For each step, the first model call from there on by the same agent or subagent. */

@@ -5,10 +5,13 @@ import * as assert from 'uvu/assert';
 import { contained } from '../../lib/features/export/contain.ts';
 import { diffsOfEdits } from '../../lib/features/export/diff.ts';
 import { sessionMarkdown } from '../../lib/features/export/markdown.ts';
-import { storyOf } from '../../lib/features/export/story.ts';
+import { storyOf as storyWith } from '../../lib/features/export/story.ts';
 import { sessionPage } from '../../lib/features/export/page/page.ts';
+import { totalsOfTurns } from '../../lib/usage/items.ts';
 import { prompt, reply, session, tool } from '../stats/support.ts';
 import { CONTROL, ordinarySession, sessionOf, TRICKS } from './support.ts';
+
+const storyOf = (stored) => storyWith(stored, { files: [], commits: [], totals: totalsOfTurns([stored]) });
 
 const viewer = new MarkdownIt({ html: true });
 viewer.validateLink = () => true;

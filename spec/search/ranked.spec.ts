@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -125,9 +127,14 @@ test('a session that grows or is forgotten leaves no stale words', async () => {
     await session.play('A quokka again');
     assert.is((await find(project, 'quokka')).sessions[0].total, total);
   }
-  assert.match(project.everythingStored(), 'quokka');
+  const cache = project.path('.git/libra/cache');
+  const indexed = () =>
+    readdirSync(cache)
+      .map((name) => readFileSync(join(cache, name), 'latin1'))
+      .join('');
+  assert.match(indexed(), 'quokka');
   await project.json('agent', 'session', 'forget', 'grows', '--yes');
-  assert.not.match(project.everythingStored(), 'quokka');
+  assert.not.match(indexed(), 'uokka');
   assert.is(await ids(project, 'quokka'), '');
 });
 

@@ -29,7 +29,7 @@ export async function seal(project, agent, id, options) {
 
 export async function readSession(project, id) {
   using sessions = await Sessions.open(project.repository);
-  return await sessions.read(sessions.resolve(id));
+  return await sessions.read(await sessions.resolve(id));
 }
 
 export function optIn(project, agent) {

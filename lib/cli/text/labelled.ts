@@ -6,3 +6,8 @@ export function labelled(label: string, text: string, { width, paint }: Screen, 
   const lead = (index: number): string => (index === 0 ? paint(style, label) : ' '.repeat(label.length));
   return wrap(text, width - label.length - 2).map((line, index) => `${lead(index)}  ${line}`);
 }
+
+/** One row under a turn's heading. */
+export function quoteLines(label: string, text: string, screen: Screen): string[] {
+  return labelled(`    ${label.padEnd('Outcome'.length)}`, text, screen);
+}

@@ -11,7 +11,7 @@ import { changeOf } from './change.ts';
 import { keysOf } from '../../evidence/keys.ts';
 import type { Revision } from './match/destination.ts';
 import type { FileChange } from './match/state.ts';
-import { parsePatch } from '../../text/diff.ts';
+import { filesInPatch, parsePatch, type FilePatch } from '../../text/diff.ts';
 
 /** git gives an id of zeros to lines that are not committed yet, and to the missing side of a change. */
 export function isNullId(oid: string): boolean {
@@ -73,6 +73,25 @@ export class CommitReader {
       async ({ oid, parent = `${oid}^` }) => [oid, await this.#parse(patches.get(oid) ?? '', parent)] as const,
     );
     return new Map(await Promise.all(parsed));
+  }
+
+  /** A commit's diff as people read it. */
+  async patches(commit: Commit): Promise<FilePatch[]> {
+    return filesInPatch(await this.#diff([commit], [...DIFF, '-U3'], []));
+  }
+
+  /** The ids of those commits that change any of these files. */
+  async touching(commits: readonly Commit[], paths: readonly string[]): Promise<Set<string>> {
+    const wanted = new Set(paths);
+    const parts = (await this.#diff(commits, ['-r', '-z', '--name-only'], [])).split('\0');
+    const oids = new Set(commits.map(({ oid }) => oid));
+    const found = new Set<string>();
+    let current = '';
+    for (const part of parts) {
+      if (oids.has(part)) current = part;
+      else if (wanted.has(part)) found.add(current);
+    }
+    return found;
   }
 
   async uncommitted(paths: readonly string[]): Promise<FileChange[]> {

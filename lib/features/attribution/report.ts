@@ -59,7 +59,7 @@ export interface CommitReport {
 }
 
 /** One line, or the commit itself, that a call accounts for. */
-interface Credit {
+export interface Credit {
   readonly kind: keyof Share;
   readonly act: Signed<Act>;
 }
@@ -103,7 +103,7 @@ export function reportCommit(explanation: Explanation): CommitReport {
   };
 }
 
-function creditsOf({ files, removers, committer }: Explanation): Credit[] {
+export function creditsOf({ files, removers, committer }: Explanation): Credit[] {
   const credit = (kind: keyof Share, act: Signed<Act> | undefined): Credit[] => (act ? [{ kind, act }] : []);
   const lines = files.flatMap((file) => file.lines);
   // The first writer of a moved line is credited only in a commit that mostly moves lines.

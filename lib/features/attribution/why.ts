@@ -1,5 +1,3 @@
-import { git } from '../../git/run.ts';
-import { LibraError } from '../../model/errors.ts';
 import { batches, groupBy, mapConcurrently } from '../../support/collections.ts';
 import { findWriters, type BlamedLine } from './blame.ts';
 import type { CommitCall } from '../../evidence/evidence.ts';
@@ -10,6 +8,7 @@ import { matchChange } from './match/match.ts';
 import { CandidateWrites } from './match/candidates.ts';
 import type { FileChange, ChangedLine } from './match/state.ts';
 import type { AttributionInputs } from './inputs.ts';
+import { findCommit, listCommits, splitRange } from './revisions.ts';
 
 /** Who is behind a commit, or behind some of its lines. */
 export interface Explanation {
@@ -30,6 +29,8 @@ const BATCH = 25;
 /** A hook may start after the command that it reports, and git drops the fraction of a second. */
 const SLACK_MS = 1500;
 
+const HINT = 'Give a commit, a range such as main..HEAD, or FILE:LINE.';
+
 /** Each target is a commit, a range of commits, `FILE:LINE` or `FILE:FIRST-LAST`. The findings keep their order. */
 export async function explain(
   inputs: AttributionInputs,
@@ -43,8 +44,16 @@ export async function explain(
     const blamed = await gitBlame(inputs.repository, path, [`${first},${last}`]);
     return explainLines(path, await findWriters(inputs, path, blamed));
   });
+  return explainCommits(inputs, asked.flat());
+}
+
+/** What is explained already passes through, and keeps its place. */
+export async function explainCommits(
+  inputs: AttributionInputs,
+  items: readonly (Commit | Explanation)[],
+): Promise<Explanation[]> {
   const explanations: Explanation[] = [];
-  for (const batch of batches(asked.flat(), BATCH)) {
+  for (const batch of batches(items, BATCH)) {
     const changes = await inputs.commitReader.changes(batch.filter((item) => 'oid' in item));
     for (const item of batch) {
       explanations.push('oid' in item ? await explainCommit(inputs, item, changes.get(item.oid) ?? []) : item);
@@ -54,19 +63,11 @@ export async function explain(
 }
 
 /** The commits that `name` means: one, or those of a range such as `main..HEAD`. */
-async function resolveCommits({ commitReader, repository }: AttributionInputs, name: string): Promise<Commit[]> {
-  const find = async (revision: string): Promise<Commit> => {
-    const commit = /\p{Cc}/u.test(revision) ? undefined : await commitReader.commit(revision);
-    if (commit) return commit;
-    throw new LibraError('not-found', `"${revision}" is not a commit`, {
-      hint: 'Give a commit, a range such as main..HEAD, or FILE:LINE.',
-    });
-  };
-  const [, from, dots, to] = /^([^:]*?)(\.\.\.?)(.*)$/.exec(name) ?? [];
-  if (dots === undefined) return [await find(name)];
-  const ends = await Promise.all([from, to].map(async (end) => (await find(end || 'HEAD')).oid));
-  const listing = await git(repository, ['rev-list', '--no-merges', ends.join(dots), '--']);
-  return Promise.all(listing.split('\n').filter(Boolean).map(find));
+async function resolveCommits(inputs: AttributionInputs, name: string): Promise<Commit[]> {
+  const [from, dots, to] = splitRange(name);
+  if (dots === undefined) return [await findCommit(inputs, name, HINT)];
+  const ends = await Promise.all([from, to].map(async (end) => (await findCommit(inputs, end, HINT)).oid));
+  return listCommits(inputs, ['--no-merges', ends.join(dots)]);
 }
 
 /** Blamed lines, by commit, with the paths and numbers that they had there. */
@@ -86,11 +87,12 @@ function explainLines(path: string, blamed: readonly BlamedLine[]): Explanation[
   );
 }
 
-/** A commit is compared with its first parent. */
-async function explainCommit(
+/** A commit is compared with its first parent. `since` is when its work began, if that is not the parent's time. */
+export async function explainCommit(
   inputs: AttributionInputs,
   commit: Commit,
   changes: readonly FileChange[],
+  since?: number,
 ): Promise<Explanation> {
   const files = changes.map(({ path, lines }) => ({ path, lines: lines.filter(({ added }) => added) }));
   const [revision, writes] = await Promise.all([
@@ -103,7 +105,9 @@ async function explainCommit(
     ),
   ]);
   const removers = await Promise.all(
-    changes.map((change, i) => matchChange(change, revision, new CandidateWrites(writes[i] ?? []))),
+    changes.map((change, i) =>
+      matchChange(change, { ...revision, since: since ?? revision.since }, new CandidateWrites(writes[i] ?? [])),
+    ),
   );
   return { commit, files, removers: removers.flatMap((find) => find()), committer: await committerOf(inputs, commit) };
 }

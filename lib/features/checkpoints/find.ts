@@ -11,8 +11,10 @@ export interface Located {
   readonly saved?: SavedState;
 }
 
-/** The one checkpoint whose id starts with `typed`, which may begin with `<session id>/`. */
+/** The one checkpoint whose id starts with `typed`, which may begin with `<session id>/`. `last` is the latest turn's. */
 export async function findCheckpoint(sessions: Sessions, typed: string): Promise<Located> {
+  const [latest] = typed === 'last' ? await sessions.query((database) => findCheckpoints(database, { limit: 1 })) : [];
+  if (latest) return { id: latest.id, session: { agent: latest.agent, id: latest.session_id } };
   const prefix = typed.slice(typed.lastIndexOf('/') + 1);
   const inTraces = (await sessions.query((database) => findCheckpoints(database, { prefix }))).map(
     ({ id, agent, session_id }) => ({ id, session: { agent, id: session_id } }),

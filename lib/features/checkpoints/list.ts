@@ -30,7 +30,7 @@ export async function listCheckpoints(
   { session, limit }: { session?: string; limit?: number },
 ): Promise<CheckpointList> {
   using store = new SnapshotStore(sessions.store.repository);
-  const stem = session === undefined ? undefined : stemOf(sessions.resolve(session));
+  const stem = session === undefined ? undefined : stemOf(await sessions.resolve(session));
   const { found, count } = await sessions.query((database) => ({
     found: findCheckpoints(database, { stem, limit }),
     count: countCheckpoints(database, stem),

@@ -23,7 +23,7 @@ export async function readCheckpoint(sessions: Sessions, { id, session, saved }:
   using store = new SnapshotStore(sessions.store.repository);
   const prospects = new Prospects(store);
   if (saved) return { checkpoint: await listed(prospects, saved), prompt: null, reply: null, patch: '', events: [] };
-  const { turns } = await sessions.read(sessions.resolve(`${session.agent}/${session.id}`));
+  const { turns } = await sessions.read(await sessions.resolve(`${session.agent}/${session.id}`));
   const isWanted = (event: SessionEvent): boolean => event.id === id;
   const turn = turns.find(({ checkpoints }) => checkpoints.some(isWanted));
   const own = turn?.checkpoints.find(isWanted);

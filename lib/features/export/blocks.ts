@@ -2,8 +2,9 @@ import type { SessionEvent } from '../../model/timeline.ts';
 import type { ToolView } from '../../model/tool-view.ts';
 import type { Call, Step } from '../../model/turn.ts';
 import { isObject } from '../../support/json.ts';
+import type { FileDiff } from '../../text/diff-lines.ts';
 import { plural } from '../../text/wording.ts';
-import { diffsOfEdits, diffsOfPatch, type FileDiff } from './diff.ts';
+import { diffsOfEdits, diffsOfPatch } from './diff.ts';
 
 export interface ToolBlock {
   readonly type: 'tool';

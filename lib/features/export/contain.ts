@@ -19,11 +19,6 @@ export function fenced(text: string, language = 'text'): string {
   return `${fence}${language}\n${body}\n${fence}`;
 }
 
-/** For a place after the start of a line. */
-export function inline(text: string): string {
-  return oneLine(text).replaceAll(/[\\`*[\]<>&~$#]|(?<![a-z0-9])_|_(?![a-z0-9])/gi, '\\$&');
-}
-
 /** For a line of HTML. A viewer that shows HTML as text would still read links and code in it. */
 export function inHtml(text: string): string {
   return oneLine(text).replaceAll(/[<>&[`]/g, (character) => `&#${character.charCodeAt(0)};`);

@@ -1,17 +1,7 @@
 import { diffLines } from 'diff';
 import type { ToolEdit } from '../../model/tool-view.ts';
+import { diffLinesOf, type DiffLine, type FileDiff } from '../../text/diff-lines.ts';
 import { filesInPatch } from '../../text/diff.ts';
-
-export interface DiffLine {
-  /** `@` marks a break between hunks, or a remark. */
-  readonly sign: '+' | '-' | ' ' | '@';
-  readonly text: string;
-}
-
-export interface FileDiff {
-  readonly path: string;
-  readonly lines: DiffLine[];
-}
 
 /** Texts that differ in more lines than this are shown as replaced whole, since comparing them takes quadratic time. */
 const MAX_EDIT_LINES = 1000;
@@ -50,15 +40,6 @@ function signed(sign: DiffLine['sign'], text: string): DiffLine[] {
 export function diffsOfPatch(patch: string): FileDiff[] {
   return filesInPatch(patch).map(({ path, preamble, hunks }) => {
     const shown = hunks.length > 0 ? hunks.flatMap(({ header, lines }) => [header, ...lines]) : preamble;
-    return { path, lines: shown.map((line) => patchLine(line.replace(/\r$/, ''))) };
+    return { path, lines: diffLinesOf(shown) };
   });
-}
-
-function patchLine(line: string): DiffLine {
-  const sign = line.charAt(0);
-  return sign === '+' || sign === '-' || sign === ' ' ? { sign, text: line.slice(1) } : { sign: '@', text: line };
-}
-
-export function countLines(diffs: readonly FileDiff[], sign: '+' | '-'): number {
-  return diffs.reduce((sum, { lines }) => sum + lines.filter((line) => line.sign === sign).length, 0);
 }

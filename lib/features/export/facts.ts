@@ -1,3 +1,4 @@
+import { overviewFacts } from '../../sessions/overview.ts';
 import { timeSpan } from '../../text/dates.ts';
 import { clipped } from '../../text/printable.ts';
 import { authorName, plural } from '../../text/wording.ts';
@@ -13,7 +14,8 @@ export function titleOfSection({ number, prompt }: Section): string {
 }
 
 /** What the head of an export says about its session. */
-export function factsOf({ summary, redactions }: Story): [name: string, value: string][] {
+export function factsOf(story: Story): [name: string, value: string][] {
+  const { summary, redactions } = story;
   const facts = {
     Agent: [summary.agent, summary.model].filter(Boolean).join(', '),
     Author: summary.author && authorName(summary.author),
@@ -22,6 +24,7 @@ export function factsOf({ summary, redactions }: Story): [name: string, value: s
     Session: summary.id,
     Continues: summary.origin,
     'Pull request': summary.pull_requests?.join(', '),
+    ...overviewFacts(story),
     Redacted: redactions > 0 && plural(redactions, 'secret'),
   };
   return Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : []));

@@ -1,9 +1,10 @@
 import { totalTokens } from '../../model/tokens.ts';
+import { inline } from '../../pages/markdown.ts';
+import type { FileDiff } from '../../text/diff-lines.ts';
 import { clipped } from '../../text/printable.ts';
 import { costText } from '../../usage/wording.ts';
 import { compact, plural } from '../../text/wording.ts';
-import { contained, fenced, inHtml, inline } from './contain.ts';
-import type { FileDiff } from './diff.ts';
+import { contained, fenced, inHtml } from './contain.ts';
 import { factsOf, titleOfSection, titleOfStory } from './facts.ts';
 import { dateTime, timeZone } from '../../text/dates.ts';
 import type { Block, ToolBlock } from './blocks.ts';

@@ -2,11 +2,8 @@ import type { Session } from '../../model/session.ts';
 import type { Summary } from '../../model/summary.ts';
 import type { SessionEvent } from '../../model/timeline.ts';
 import type { Turn } from '../../model/turn.ts';
+import type { Overview } from '../../sessions/overview.ts';
 import { countRedactions } from '../../sessions/redactions.ts';
-import type { Prices } from '../../settings/settings.ts';
-import { usageItemsOf } from '../../usage/items.ts';
-import { atOwnPrices } from '../../usage/own-prices.ts';
-import { subtotalsOf } from '../../usage/subtotals.ts';
 import { usageRowsOf, totalsOf, type Totals } from '../../usage/totals.ts';
 import { blockOf, subagentBlock, type Block } from './blocks.ts';
 
@@ -19,10 +16,8 @@ export interface Section {
 }
 
 /** A session arranged for reading. */
-export interface Story {
+export interface Story extends Overview {
   readonly summary: Summary;
-  /** Of all that the session holds, including what it copied from an original. */
-  readonly totals: Totals;
   readonly redactions: number;
   readonly sections: readonly Section[];
 }
@@ -36,11 +31,9 @@ interface Container {
 const MAX_DEPTH = 8;
 const UNDONE: Block = { type: 'remark', text: "This turn's changes to files were later undone" };
 
-export function storyOf(session: Session, prices?: Prices): Story {
-  const subtotals = atOwnPrices(subtotalsOf(usageItemsOf(session)), prices);
-  const totals = totalsOf(usageRowsOf([{ session: session.summary, subtotals }]));
+export function storyOf(session: Session, overview: Overview): Story {
   const redactions = Object.values(countRedactions(session.events)).reduce((sum, count) => sum + count, 0);
-  return { summary: session.summary, totals, redactions, sections: sectionsOf(session.turns) };
+  return { ...overview, summary: session.summary, redactions, sections: sectionsOf(session.turns) };
 }
 
 /** A subagent's blocks go inside the latest call that started or resumed it, which may be in an earlier turn. */

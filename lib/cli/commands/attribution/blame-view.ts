@@ -1,13 +1,14 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { LineReport } from '../../../features/attribution/report.ts';
 import { shareOfAgents } from '../../../features/attribution/share.ts';
+import { quotesOf } from '../../../reasons/reason.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import { groupBy } from '../../../support/collections.ts';
 import { plural } from '../../../text/wording.ts';
 import { oneLine, printable } from '../../../text/printable.ts';
+import { quoteLines } from '../../text/labelled.ts';
 import type { Screen } from '../../text/screen.ts';
 import { truncate, widthOf } from '../../text/width.ts';
-import { quoteLines, quotesOf } from './reason-view.ts';
 
 const AUTHOR_WIDTH = 12;
 

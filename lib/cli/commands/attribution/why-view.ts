@@ -1,11 +1,12 @@
 import type { CommitReport, SessionShare, Share, TurnShare } from '../../../features/attribution/report.ts';
 import { shareOfAgents } from '../../../features/attribution/share.ts';
+import { quotesOf } from '../../../reasons/reason.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import { dateTime } from '../../../text/dates.ts';
 import { plural } from '../../../text/wording.ts';
 import { oneLine } from '../../../text/printable.ts';
+import { quoteLines } from '../../text/labelled.ts';
 import type { Screen } from '../../text/screen.ts';
-import { quoteLines, quotesOf } from './reason-view.ts';
 
 export function renderWhy(commits: readonly CommitReport[], all: Sessions, screen: Screen): string {
   const idLength = all.idLength(commits.flatMap(({ sessions }) => sessions.map(({ id }) => id)));

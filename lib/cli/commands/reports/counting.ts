@@ -1,14 +1,16 @@
 import type { UsageFilter } from '../../../index/usage.ts';
 import { LibraCommand } from '../../command.ts';
-import { agentOption, momentOption, valueOption } from '../../flags.ts';
+import { agentOption, authorOption, momentOption, valueOption } from '../../flags.ts';
 
 /** A command that adds up sessions, and the flags that choose which. */
 export abstract class CountingCommand extends LibraCommand {
   agent = agentOption();
   since = momentOption('--since WHEN', 'Only the work since an age (7d) or a date (2027-01-31)');
+  until = momentOption('--until WHEN', 'Only the work before an age or a date');
+  author = authorOption();
   branch = valueOption('--branch NAME', 'Only the work on this branch');
 
   protected filter(): UsageFilter {
-    return { agent: this.agent, since: this.since, branch: this.branch };
+    return { agent: this.agent, since: this.since, until: this.until, author: this.author, branch: this.branch };
   }
 }

@@ -1,6 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { formatOfFile, FORMATS, type Format } from '../../../features/export/formats.ts';
 import type { Session } from '../../../model/session.ts';
+import type { Sessions } from '../../../sessions/sessions.ts';
 import { LibraCommand } from '../../command.ts';
 import { choiceOption, valueOption } from '../../flags.ts';
 import { deliver, renderDelivery } from './deliver.ts';
@@ -23,22 +24,18 @@ export class SessionExportCommand extends LibraCommand {
   async execute(): Promise<void> {
     const format = this.format ?? formatOfFile(this.file);
     using sessions = await this.sessions();
-    const session = await sessions.read(sessions.resolve(this.id));
+    const session = await sessions.read(await sessions.resolve(this.id));
     const { summary, problems } = session;
-    const delivery = deliver(
-      await render(session, format, sessions.store.repository.workTree),
-      this.file,
-      this.context.cwd,
-    );
+    const delivery = deliver(await render(sessions, session, format), this.file, this.context.cwd);
     await this.print({ session_id: summary.id, format, ...delivery, problems }, renderDelivery);
     for (const problem of problems) this.context.output.warn(`skipped: ${problem}`);
   }
 }
 
-async function render(session: Session, format: Format, workTree: string | undefined): Promise<string> {
+async function render(sessions: Sessions, session: Session, format: Format): Promise<string> {
   if (format === 'jsonl') return (await import('../../../features/export/jsonl.ts')).sessionJsonl(session.events);
-  const { prices } = (await import('../../../settings/settings.ts')).readSettings(workTree);
-  const story = (await import('../../../features/export/story.ts')).storyOf(session, prices);
+  const overview = await (await import('../../../features/attribution/overview.ts')).readOverview(sessions, session);
+  const story = (await import('../../../features/export/story.ts')).storyOf(session, overview);
   if (format === 'md') return (await import('../../../features/export/markdown.ts')).sessionMarkdown(story);
   return (await import('../../../features/export/page/page.ts')).sessionPage(story);
 }

@@ -58,7 +58,7 @@ export class SearchCommand extends LibraCommand {
       author: this.author,
       kinds: this.kinds.flatMap((kinds) => kinds.split(',')),
       file: fileFlag(this.file, sessions.store.repository, cwd),
-      stem: this.session === undefined ? undefined : stemOf(sessions.resolve(this.session)),
+      stem: this.session === undefined ? undefined : stemOf(await sessions.resolve(this.session)),
       since: this.since,
       until: this.until,
       limit: this.all ? Infinity : (this.limit ?? usual.limit),

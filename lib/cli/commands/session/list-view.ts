@@ -2,11 +2,19 @@ import type { Summary } from '../../../model/summary.ts';
 import { totalTokens } from '../../../model/tokens.ts';
 import type { SessionList } from '../../../sessions/list.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
-import { compact } from '../../../text/wording.ts';
+import { authorName, compact } from '../../../text/wording.ts';
 import { NO_SESSIONS } from '../../text/nothing.ts';
 import type { Screen } from '../../text/screen.ts';
-import { renderTable } from '../../text/table.ts';
+import { renderTable, type Column } from '../../text/table.ts';
 import { when } from '../../text/time.ts';
+import { truncate } from '../../text/width.ts';
+
+/** A terminal this wide has room to say whose work it is. */
+const WIDE = 120;
+const WIDE_COLUMNS: readonly Column<Summary>[] = [
+  { heading: 'AUTHOR', cell: ({ author }) => truncate(authorName(author ?? ''), 16) },
+  { heading: 'BRANCH', cell: ({ branches }) => truncate(branches.at(-1) ?? '', 24) },
+];
 
 export function renderSessionList({ sessions }: SessionList, all: Sessions, screen: Screen): string {
   if (sessions.length === 0) return all.listing.isEmpty ? NO_SESSIONS : 'No sessions match.';
@@ -26,6 +34,7 @@ export function renderSessionList({ sessions }: SessionList, all: Sessions, scre
       { heading: 'TURNS', cell: ({ turns }) => String(turns), align: 'right', rank: 4 },
       { heading: 'TOOLS', cell: ({ tool_calls }) => String(tool_calls), align: 'right', rank: 1 },
       { heading: 'TOKENS', cell: ({ tokens }) => compact(totalTokens(tokens)), align: 'right', rank: 2 },
+      ...(screen.isTerminal && screen.width >= WIDE ? WIDE_COLUMNS : []),
       { heading: 'TITLE', cell: ({ title }) => title, elastic: true },
     ],
     screen,

@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { LibraCommand } from '../../command.ts';
 import { fileFlag } from '../../file-flag.ts';
-import { agentOption, LIMIT_OR_ALL, limitOption, momentOption, valueOption } from '../../flags.ts';
+import { agentOption, authorOption, LIMIT_OR_ALL, limitOption, momentOption, valueOption } from '../../flags.ts';
 
 const USUAL_LIMIT = 20;
 
@@ -20,6 +20,8 @@ export class SessionListCommand extends LibraCommand {
 
   agent = agentOption();
   since = momentOption('--since WHEN', 'Only those active since an age (7d) or a date (2027-01-31)');
+  until = momentOption('--until WHEN', 'Only those begun before an age or a date');
+  author = authorOption();
   branch = valueOption('--branch NAME', 'Only those with a turn on this branch');
   file = valueOption('--file PATH', 'Only those that read or changed this file or folder');
   limit = limitOption(`At most this many (default: ${USUAL_LIMIT})`);
@@ -29,6 +31,8 @@ export class SessionListCommand extends LibraCommand {
     const filter = {
       agent: this.agent,
       since: this.since,
+      until: this.until,
+      author: this.author,
       branch: this.branch,
       file: fileFlag(this.file, this.repository(), this.context.cwd),
     };

@@ -16,24 +16,27 @@ export class SessionResumeCommand extends LibraCommand {
     `,
     examples: [
       ['Continue in the agent that recorded it', '$0 agent session resume 5d1b'],
+      ["Continue a branch's latest session", '$0 agent session resume fix-upload'],
       ['Continue in another agent', `$0 agent session resume 5d1b --agent ${RESUMABLE.at(-1)}`],
     ],
   });
 
-  id = Option.String({ name: 'ID' });
+  id = Option.String({ name: 'ID|BRANCH' });
   agent = agentOption("The agent to continue in (default: the session's own)", RESUMABLE);
 
   async execute(): Promise<void> {
     const { agent } = this;
     const { resumeSession } = await import('../../../features/resume/resume.ts');
+    const { resumeWarnings, sessionToResume } = await import('../../../features/resume/choose.ts');
     using sessions = await this.sessions();
-    const handle = sessions.resolve(this.id);
+    const handle = await sessionToResume(sessions, this.id);
     const resumed = await resumeSession(sessions, handle, agent ?? handle.agent, this.context);
     const { shortened, dropped, transcript } = resumed;
     const cuts =
       shortened + dropped > 0
         ? `\nTo fit the context, ${shortened} older steps were shortened and ${dropped} left out.`
         : '';
+    for (const warning of await resumeWarnings(sessions, handle, resumed.agent)) this.context.output.warn(warning);
     this.context.output.note(`Wrote ${transcript}${cuts}\nTo continue, run this here:`);
     await this.print(resumed, ({ command }) => command);
   }

@@ -1,6 +1,6 @@
 import type { Summary } from '../../../model/summary.ts';
 import type { SessionEvent } from '../../../model/timeline.ts';
-import type { Call, Step } from '../../../model/turn.ts';
+import type { Call, Step, Turn } from '../../../model/turn.ts';
 import { dateTime, timeSpan } from '../../../text/dates.ts';
 import { isObject } from '../../../support/json.ts';
 import { compact, plural } from '../../../text/wording.ts';
@@ -8,10 +8,11 @@ import { oneLine } from '../../../text/printable.ts';
 import type { Screen, Style } from '../../text/screen.ts';
 import { truncate, widthOf } from '../../text/width.ts';
 import { wrap } from '../../text/wrap.ts';
+import type { SessionText } from './budget.ts';
 
-interface Shown {
+/** What the header tells. */
+export interface Head {
   readonly session: Summary;
-  readonly steps: readonly Step[];
   /** The numbers of the turns whose changes were taken back. */
   readonly undone: readonly number[];
   readonly redactions: Readonly<Record<string, number>>;
@@ -20,19 +21,23 @@ interface Shown {
 /** Even in a pipe, a tool call's one line stops here; `--full` has the rest. */
 const LONGEST_LINE = 200;
 
-export function renderSession(shown: Shown, full: boolean, screen: Screen): string {
-  const body = shown.steps.flatMap((step) => {
+export function sessionText(head: Head, turns: readonly Turn[], full: boolean, screen: Screen): SessionText {
+  const indented = (step: Step): string[] => {
     if (step.event.subagent === undefined) return linesOf(step, full, screen);
     const lines = linesOf(step, full, { ...screen, width: screen.width - 4 }).filter(Boolean);
     return lines.map((line) => `  ${screen.paint('dim', '│')} ${line}`);
-  });
-  return [...headerOf(shown, screen), ...body]
-    .join('\n')
-    .replaceAll(/\n{3,}/g, '\n\n')
-    .trimEnd();
+  };
+  return {
+    header: headerOf(head, screen),
+    turns: turns.map(({ number, steps }) => ({ number, lines: steps.flatMap(indented) })),
+  };
 }
 
-function headerOf({ session, undone, redactions }: Shown, { paint, width }: Screen): string[] {
+export function headerOf(
+  { session, undone, redactions }: Head,
+  { paint, width }: Screen,
+  more: Record<string, string> = {},
+): string[] {
   const { tokens } = session;
   const facts = {
     Title: session.title,
@@ -45,6 +50,7 @@ function headerOf({ session, undone, redactions }: Shown, { paint, width }: Scre
     Work: `${plural(session.turns, 'turn')}, ${plural(session.tool_calls, 'tool call')}`,
     Undone: undone.map((number) => `turn ${number}`).join(', '),
     Tokens: `${compact(tokens.input)} in, ${compact(tokens.output)} out, ${compact(tokens.cache_read)} cache read, ${compact(tokens.cache_write)} cache write`,
+    ...more,
     Redacted: Object.entries(redactions)
       .map(([rule, count]) => `${count} ${rule}`)
       .join(', '),

@@ -2,7 +2,7 @@ import { clipped } from '../../../text/printable.ts';
 import type { Block, ToolBlock } from '../blocks.ts';
 import { plural } from '../../../text/wording.ts';
 import { markup, type Content, type Markup } from '../../../pages/html.ts';
-import { diffCounts, renderDiff } from './diff.ts';
+import { diffCounts, renderDiff } from '../../../pages/diff.ts';
 import { prose } from './prose.ts';
 
 const LONGEST_SUMMARY = 200;

@@ -1,3 +1,5 @@
+import { DIFF_STYLE } from '../../../pages/diff.ts';
+
 const FRAME = `
 .facts { display: flex; flex-wrap: wrap; gap: 2px 22px; margin: 12px 0 0; font-size: 13px; }
 .facts div { display: flex; gap: 7px; }
@@ -87,22 +89,7 @@ const STEPS = `
 .input dd { margin: 0; }
 @media (max-width: 600px) { .input { display: block; } }
 .body > .subagent { padding: 12px 12px 12px 18px; background: var(--page); box-shadow: inset 3px 0 var(--accent); font-size: 14px; }
-`;
-
-const DIFFS = `
 .body > .diff { padding: 0; }
-.diff .file { padding: 5px 12px; background: var(--well); font: 600 12px/1.6 var(--mono); }
-.diff pre { max-height: 44em; margin: 0; overflow: auto; white-space: pre-wrap; }
-.diff pre > * { display: block; position: relative; min-height: 1.55em; padding: 0 12px 0 28px; text-decoration: none; }
-.diff pre > ::before { position: absolute; left: 11px; }
-.diff ins { background: light-dark(#e7f7ec, #14291d); }
-.diff del { background: light-dark(#fdecec, #331b1e); }
-.diff ins::before { content: '+'; color: var(--good); }
-.diff del::before { content: '−'; color: var(--bad); }
-.diff mark { border-radius: 2px; color: inherit; }
-.diff ins mark { background: light-dark(#b4e8c3, #1f5533); }
-.diff del mark { background: light-dark(#f8c2c2, #6d2a2f); }
-.diff .hunk { background: var(--accent-wash); color: var(--soft); }
 `;
 
 const PRINT = `
@@ -112,4 +99,4 @@ const PRINT = `
 }
 `;
 
-export const SESSION_STYLE = FRAME + PROSE + STEPS + DIFFS + PRINT;
+export const SESSION_STYLE = FRAME + PROSE + STEPS + DIFF_STYLE + PRINT;

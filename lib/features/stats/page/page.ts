@@ -13,7 +13,7 @@ import { REPORT_STYLE } from './style.ts';
 export function reportPage(
   report: Report,
   project: string,
-  { agent, branch, since }: UsageFilter,
+  { agent, author, branch, since, until }: UsageFilter,
   idLength: number,
 ): string {
   const { totals, span } = report;
@@ -23,6 +23,8 @@ export function reportPage(
     agent ? `${agent} only` : report.agents.map(({ key }) => key).join(', '),
     branch && `on ${branch}`,
     since && `since ${dateTime(since)}`,
+    until && `before ${dateTime(until)}`,
+    author && `by ${author}`,
   ];
   const body = markup`
     <header>

@@ -1,5 +1,20 @@
-import { countLines, type DiffLine, type FileDiff } from '../diff.ts';
-import { markup, type Content, type Markup } from '../../../pages/html.ts';
+import { countLines, type DiffLine, type FileDiff } from '../text/diff-lines.ts';
+import { markup, type Content, type Markup } from './html.ts';
+
+export const DIFF_STYLE = `
+.diff .file { padding: 5px 12px; background: var(--well); font: 600 12px/1.6 var(--mono); }
+.diff pre { max-height: 44em; margin: 0; overflow: auto; white-space: pre-wrap; }
+.diff pre > * { display: block; position: relative; min-height: 1.55em; padding: 0 12px 0 28px; text-decoration: none; }
+.diff pre > ::before { position: absolute; left: 11px; }
+.diff ins { background: light-dark(#e7f7ec, #14291d); }
+.diff del { background: light-dark(#fdecec, #331b1e); }
+.diff ins::before { content: '+'; color: var(--good); }
+.diff del::before { content: '−'; color: var(--bad); }
+.diff mark { border-radius: 2px; color: inherit; }
+.diff ins mark { background: light-dark(#b4e8c3, #1f5533); }
+.diff del mark { background: light-dark(#f8c2c2, #6d2a2f); }
+.diff .hunk { background: var(--accent-wash); color: var(--soft); }
+`;
 
 /** `+12 −3` */
 export function diffCounts(diffs: readonly FileDiff[]): Content {

@@ -1,0 +1,46 @@
+import type { SessionKey } from '../../model/event.ts';
+import type { Session } from '../../model/session.ts';
+import type { Summary } from '../../model/summary.ts';
+import { changedFiles, type Overview, type SessionCommit } from '../../sessions/overview.ts';
+import type { Sessions } from '../../sessions/sessions.ts';
+import { readSettings } from '../../settings/settings.ts';
+import { totalsOfTurns } from '../../usage/items.ts';
+import { openInputs } from './inputs.ts';
+import { reportCommit } from './report.ts';
+import { listCommits } from './revisions.ts';
+import { explainCommits } from './why.ts';
+
+/** Work is looked for in the commits that were written during the session, or this long after it. */
+const LATEST_MS = 3 * 24 * 3_600_000;
+const MOST_COMMITS = 100;
+
+export async function readOverview(sessions: Sessions, session: Session): Promise<Overview> {
+  const files = changedFiles(session.turns);
+  const totals = totalsOfTurns([session], readSettings(sessions.store.repository.workTree).prices);
+  return { files, commits: await commitsOfSession(sessions, session.summary, files), totals };
+}
+
+/** The commits that a session made or has lines in, the oldest first. `files` are those that it changed. */
+async function commitsOfSession(
+  sessions: Sessions,
+  summary: Summary,
+  files: readonly string[],
+): Promise<SessionCommit[]> {
+  const inputs = await openInputs(sessions);
+  const [start, end] = [Date.parse(summary.started_at) - 1000, Date.parse(summary.last_event_at)];
+  const tips = ['--ignore-missing', 'HEAD', '--branches', '--remotes'];
+  const all = await listCommits(inputs, [
+    '--no-merges',
+    '--reverse',
+    `--since=${new Date(start).toISOString()}`,
+    ...tips,
+  ]);
+  const inTime = all.filter(({ authoredAt }) => authoredAt >= start && authoredAt < end + LATEST_MS);
+  const touching = await inputs.commitReader.touching(inTime, files);
+  const likely = inTime.filter(({ oid, authoredAt }) => authoredAt <= end || touching.has(oid)).slice(0, MOST_COMMITS);
+  const isOwn = ({ id, agent }: SessionKey): boolean => id === summary.id && agent === summary.agent;
+  return (await explainCommits(inputs, likely)).map(reportCommit).flatMap(({ commit, subject, sessions: behind }) => {
+    const turns = behind.find(isOwn)?.turns.map(({ turn }) => turn);
+    return turns ? { commit, subject, turns } : [];
+  });
+}

@@ -1,0 +1,139 @@
+import { findCopiedTurns } from '../../../index/postings.ts';
+import type { Author } from '../../../index/evidence.ts';
+import { saysSomething } from '../../../model/gist.ts';
+import type { Summary } from '../../../model/summary.ts';
+import type { Turn } from '../../../model/turn.ts';
+import type { Sessions } from '../../../sessions/sessions.ts';
+import { readSettings } from '../../../settings/settings.ts';
+import { stemOf } from '../../../store/layout.ts';
+import { compareText, groupBy } from '../../../support/collections.ts';
+import { totalsOfTurns } from '../../../usage/items.ts';
+import type { AttributionInputs } from '../inputs.ts';
+import type { ChangedLine } from '../match/state.ts';
+import { creditsOf, reportCommit } from '../report.ts';
+import { explainCommit, explainCommits, type Explanation } from '../why.ts';
+import { lastChecks } from './checks.ts';
+import type { Range } from './range.ts';
+import type { FileLines, Review, ReviewedSession } from './review.ts';
+import { workOf, type Change, type Work } from './work.ts';
+
+interface SessionWork extends Work {
+  readonly author: Author;
+  readonly summary: Summary;
+}
+
+const CORRECTION =
+  /^\W*(?:no+|nope|wait|stop|actually|hm+|but|sorry|hang on|hold on)\b|\b(?:instead|rather than|revert|undo|roll back|(?:don'?t|do not|shouldn'?t) (?:want|need|use|do|add|change|touch|like)|not what|that'?s (?:wrong|not))\b/i;
+
+/** The review, and the attribution of the whole change that it rests on. */
+export async function readReview(
+  sessions: Sessions,
+  inputs: AttributionInputs,
+  range: Range,
+): Promise<{ review: Review; whole: Explanation }> {
+  const each = await explainCommits(inputs, range.commits);
+  const { whole, change } = await explainWhole(inputs, range);
+  const credits = groupBy(
+    [...each, whole].flatMap(creditsOf).filter(({ kind }) => kind !== 'moved'),
+    ({ act }) => act.session,
+  );
+  const works: SessionWork[] = [];
+  for (const [author, own] of credits) {
+    works.push(...(await readWork(sessions, author, new Set(own.map(({ act }) => act.turn)), change)));
+  }
+  works.sort((a, b) => compareText(startOf(a.turns), startOf(b.turns)));
+
+  const reviewed = works.map((work) => reviewSession(work, whole));
+  const { added_lines, agent_lines } = reportCommit(whole);
+  const commits = each
+    .map(reportCommit)
+    .map(({ commit, subject, author, date, added_lines: added, agent_lines: written }) => ({
+      commit,
+      subject,
+      author,
+      date,
+      added_lines: added,
+      agent_lines: written,
+    }));
+  const review = {
+    base: range.base ?? null,
+    head: range.head.oid,
+    problem: problemOf(reviewed),
+    sessions: reviewed,
+    commits,
+    checks: lastChecks(
+      works.flatMap(({ turns, after }) => turns.concat(after)),
+      new Set(whole.files.map(({ path }) => path)),
+    ),
+    unattributed: filesWith(whole, ({ writer }) => !writer),
+    totals: { added_lines, agent_lines, ...totalsOfTurns(works, readSettings(inputs.repository.workTree).prices) },
+  };
+  return { review, whole };
+}
+
+/** The whole range is matched as one commit, so a branch and its squash get the same answer. */
+async function explainWhole(inputs: AttributionInputs, range: Range): Promise<{ whole: Explanation; change: Change }> {
+  const { commitReader } = inputs;
+  const squash = { ...range.head, parent: range.base };
+  const { since } = await commitReader.revision(range.commits[0] ?? squash);
+  const changes = (await commitReader.changes([squash])).get(squash.oid) ?? [];
+  const whole = await explainCommit(inputs, squash, changes, since);
+  const added = new Set(whole.files.flatMap(({ lines }) => lines.map(({ key }) => key)));
+  return { whole, change: { revision: { ...(await commitReader.revision(squash)), since }, added } };
+}
+
+async function readWork(
+  sessions: Sessions,
+  author: Author,
+  credited: ReadonlySet<number>,
+  change: Change,
+): Promise<SessionWork[]> {
+  const stem = stemOf(author);
+  const handle = sessions.listing.all.get(stem);
+  const session = handle && (await sessions.unlessUnreadable(sessions.tryRead(handle)));
+  if (!session) return [];
+  const copied = new Set(await sessions.query((database) => findCopiedTurns(database, stem)));
+  const own = session.turns.filter(({ number }) => !copied.has(number) || credited.has(number));
+  return [{ author, summary: session.summary, ...(await workOf(own, credited, change)) }];
+}
+
+function reviewSession({ author, summary, turns, losses }: SessionWork, whole: Explanation): ReviewedSession {
+  const { id, agent, model, title } = summary;
+  const reviewed = turns.flatMap(({ number }, index) => {
+    const reason = author.reasons.get(number);
+    if (!reason) return [];
+    const isOwn = (act?: { session: Author; turn: number }): boolean => act?.session === author && act.turn === number;
+    const written = filesWith(whole, ({ writer }) => isOwn(writer));
+    const cut = new Set(whole.removers.filter(isOwn).map(({ path }) => path));
+    for (const { path } of written) cut.delete(path);
+    const files = [...written, ...Array.from(cut, (path) => ({ path, lines: 0 }))];
+    const is_correction = index > 0 && CORRECTION.test(reason.prompt?.slice(0, 300) ?? '');
+    return { ...reason, is_correction, files, undone: losses.get(number) ?? null };
+  });
+  return {
+    id,
+    agent,
+    model,
+    author: summary.author,
+    title,
+    turns: reviewed.filter(({ turn, files }) => turn > 0 || files.length > 0),
+  };
+}
+
+function problemOf(sessions: readonly ReviewedSession[]): Review['problem'] {
+  const intents = sessions.flatMap(({ id, turns }) =>
+    turns.flatMap(({ intent }) => (intent ? { ...intent, session_id: id } : [])),
+  );
+  return intents.find(({ text }) => saysSomething(text)) ?? null;
+}
+
+function filesWith({ files }: Explanation, isCounted: (line: ChangedLine) => boolean): FileLines[] {
+  return files
+    .map(({ path, lines }) => ({ path, lines: lines.filter((line) => !line.isMoved && isCounted(line)).length }))
+    .filter(({ lines }) => lines > 0)
+    .sort((a, b) => b.lines - a.lines);
+}
+
+function startOf(turns: readonly Turn[]): string {
+  return turns[0]?.steps[0]?.event.at ?? '';
+}

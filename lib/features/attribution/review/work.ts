@@ -1,0 +1,102 @@
+import { posix } from 'node:path';
+import { collectEvidence } from '../../../evidence/collect.ts';
+import { MARK, type Write } from '../../../evidence/evidence.ts';
+import { isDistinctive, mayBeSamePath } from '../../../evidence/keys.ts';
+import type { Turn } from '../../../model/turn.ts';
+import { groupBy } from '../../../support/collections.ts';
+import { commandsOf } from '../../../text/shell.ts';
+import type { Revision } from '../match/destination.ts';
+
+// One session may work on several branches. This tells which of its turns are behind the one under review.
+
+/** What a turn wrote that the branch no longer has. */
+export interface Loss {
+  readonly files: readonly string[];
+  readonly lines: number;
+}
+
+export interface Work {
+  /** The turns that wrote or committed, those whose work is gone, and the talk that led to either. */
+  readonly turns: readonly Turn[];
+  /** The turns after those, up to the next that did other work. They may have run checks. */
+  readonly after: readonly Turn[];
+  /** By the turn's number. */
+  readonly losses: ReadonlyMap<number, Loss>;
+}
+
+export interface Change {
+  /** The whole change, as if it were one commit. */
+  readonly revision: Revision;
+  /** The keys of all the lines that it adds. */
+  readonly added: ReadonlySet<string>;
+}
+
+/** A turn counts as undone when this share of its lines is gone. */
+const UNDONE_SHARE = 0.6;
+
+/** `credited` has the numbers of the turns with lines or commits in the range. */
+export async function workOf(all: readonly Turn[], credited: ReadonlySet<number>, change: Change): Promise<Work> {
+  const { writes, commits } = collectEvidence(all);
+  const writesOf = groupBy(writes, ({ turn }) => turn);
+  const branches = new Set(all.filter(({ number }) => credited.has(number)).map(branchOf));
+  const removed = all.flatMap(removedIn);
+  const isRemoved = (path: string): boolean =>
+    !posix.isAbsolute(path) && removed.some((other) => mayBeSamePath(path, other));
+  const turns: Turn[] = [];
+  const losses = new Map<number, Loss>();
+  let waiting: Turn[] = [];
+  let after: Turn[] | undefined;
+  for (const turn of all) {
+    const fate = await fateOf(writesOf.get(turn.number) ?? [], change, (path) => turn.undone || isRemoved(path));
+    const isUndone = fate.lines > 0 && fate.lines >= UNDONE_SHARE * fate.written;
+    const startedAt = Date.parse(turn.steps[0]?.event.at ?? '');
+    const isAttempt =
+      isUndone &&
+      branches.has(branchOf(turn)) &&
+      startedAt < change.revision.until &&
+      (turns.length > 0 || startedAt > (change.revision.since ?? 0) - 1000);
+    if (credited.has(turn.number) || isAttempt) {
+      turns.push(...waiting, turn);
+      if (isUndone) losses.set(turn.number, { files: fate.files, lines: fate.lines });
+      [waiting, after] = [[], undefined];
+    } else if (fate.written > 0 || commits.some((commit) => commit.turn === turn.number)) {
+      after ??= waiting;
+      waiting = [];
+    } else waiting.push(turn);
+  }
+  return { turns, after: after ?? waiting, losses };
+}
+
+/** How many telling lines a turn wrote to the repository's files, and which of them are gone. */
+async function fateOf(
+  writes: readonly Write[],
+  { revision, added }: Change,
+  wasRemoved: (path: string) => boolean,
+): Promise<Loss & { written: number }> {
+  const fate: { files: string[]; lines: number; written: number } = { files: [], lines: 0, written: 0 };
+  for (const [path, own] of groupBy(writes, (write) => write.path)) {
+    const [now, before] = await Promise.all([revision.keysAt(path), revision.keysBefore(path)]);
+    // A file that was never committed may be a note outside the repository, or an ignored one.
+    if (!now && !before && !wasRemoved(path)) continue;
+    const keys = new Set(
+      own.flatMap(({ keys: all, marks }) => all.filter((key, i) => marks[i] === MARK.written && isDistinctive(key))),
+    );
+    const gone = [...keys].filter((key) => !now?.has(key) && !before?.has(key) && !added.has(key)).length;
+    fate.written += keys.size;
+    fate.lines += gone;
+    if (gone > 0) fate.files.push(path);
+  }
+  return fate;
+}
+
+/** The paths that a turn gave to `rm` or `git rm`. */
+function removedIn({ calls }: Turn): string[] {
+  return calls
+    .filter(({ view }) => view.action === 'shell' && view.subject.includes('rm '))
+    .flatMap(({ view }) => commandsOf(view.subject))
+    .flatMap(({ words }) => (words.slice(0, 2).includes('rm') ? words.slice(1) : []));
+}
+
+function branchOf({ prompt }: Turn): string | undefined {
+  return prompt?.git?.branch;
+}
