@@ -1,12 +1,13 @@
 import { decodeArguments, decodeEscapes, outsideEscapes } from './decoding.ts';
 import { findCookies } from './layers/cookies.ts';
+import { findLonePassword } from './layers/lone-passwords.ts';
 import { findInManifests } from './layers/manifests.ts';
 import { findNamedValues } from './layers/named-values.ts';
 import { findByPosition } from './layers/positions.ts';
 import { findPrivateKeys } from './layers/private-keys.ts';
 import { findInRuns } from './layers/random-runs.ts';
 import { findInRecords } from './layers/records.ts';
-import { findInForeignSentences, findLonePassword } from './layers/sentences.ts';
+import { findInForeignSentences } from './layers/sentences.ts';
 import { findInInserts } from './layers/tables.ts';
 import { findInTerminalText } from './layers/terminals.ts';
 import type { Layer, Span } from './spans.ts';

@@ -72,6 +72,8 @@ test('a command that prints a secret loses its output', () => {
   ]) {
     assert.is(outputOf(command, make('word')), '[REDACTED:credential-file]', command);
   }
+  const table = (value) => `Key       Value\n---       -----\nmailer    ${value}`;
+  assert.is(outputOf('vault kv get secret/app', table(make('word'))), table('[REDACTED:credential-file]'));
 });
 
 test('a command that prints something else, or hands a secret on, keeps its output', () => {

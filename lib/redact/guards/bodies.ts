@@ -67,7 +67,7 @@ const lineShapes = lazy(() => ({
   entry:
     /^(?:[#;] ?|- )?(?:export |set )?(?:"[^"]{1,200}"|\/\/\S{1,200}?:\w+|[\w.@[\]-]{1,200})[ \t]*(?:=(?!=?$)|:(?=[ \t"]))[ \t]*/,
   inline:
-    /\b\w{1,100}=("[^"]*"|'[^']*'|[^\s"']+)|"[\w.-]{1,100}": ?("[^"]*")|\b(?:echo|printf) (?:-n )?("[^"=]*"|'[^'=]*'|[^\s"'=]+) ?>|\bpassword (\S+)$/dg,
+    /\b\w{1,100}=("[^"]*"|'[^']*'|[^\s"']+)|"[\w.-]{1,100}": ?("[^"]*")|\b(?:echo|printf) (?:-n )?("[^"=]*"|'[^'=]*'|[^\s"'=]+) ?>|\bpassword (\S+)$|^[\w.-]{1,100} {3,}(?!-+$)(\S{8,})$/dg,
 }));
 
 /** In a credential file, names, sections and comments stay, and values go. Among other output, only `NAME=value` does. */

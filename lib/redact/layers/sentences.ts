@@ -12,10 +12,19 @@ interface Mention {
   readonly kind: SecretKind;
 }
 
+/** A mention's word, and its line on the two sides. */
+interface Sentence {
+  readonly word: string;
+  readonly kind: SecretKind;
+  readonly before: string;
+  readonly after: string;
+  /** False if the word is part of an identifier, or is for something harmless such as a public key. */
+  readonly isProse: boolean;
+}
+
 /** A word of a sentence without the punctuation around it, and the text on its two sides. */
 interface Candidate {
   readonly value: string;
-  /** From the mention to the value. */
   readonly lead: string;
   readonly rest: string;
 }
@@ -46,6 +55,7 @@ export function findInForeignSentences(text: string, found: Span[]): void {
     const kind = word[1] ? 'password' : 'key';
     if (word.index < done[kind]) continue;
     const ending = /[\u0500-\uffff]$/.test(word[0]) ? '' : matchAt(ENDING, text, endOf(word))?.[0];
+    // A short word turns up by chance in a random string.
     if (ending === undefined || /\d[A-Za-z]*[A-Za-z]{2}$/.test(lineBefore(text, word.index + 1, 12))) continue;
     done[kind] = findInSentence(text, { start: word.index, end: endOf(word) + ending.length, kind }, found);
   }
@@ -58,41 +68,42 @@ export function findInForeignSentences(text: string, found: Span[]): void {
 export function findInSentence(text: string, mention: Mention, found: Span[]): number {
   const { start, end, kind } = mention;
   const word = text.slice(start, end);
-  const take = (at: number, value: string): void => {
-    found.push({ start: at, end: at + value.length, rule: ruleOf(kind) });
-  };
   const before = lineBefore(text, start, REACH_BEFORE);
   const after = /^[^\r\n]*/.exec(text.slice(end, end + 2 * REACH_AFTER))?.[0] ?? '';
-  const isWord = !/(?:[_./$@]|^-|\s-)-?$/.test(before) && !/[_.]|[a-z][A-Z]/.test(word.slice(0, -1));
-  const isProse = isWord && !isSaidToBeHarmless(before, '');
-  for (const { value, lead, rest } of candidatesIn(before)) {
-    const isCut = lead === '' && before.length === REACH_BEFORE;
-    const isPointedAt = isProse && pointsBack(rest) && isLikely(value, kind);
-    if (!isCut && rest !== '' && (isPointedAt || (kind === 'password' && isShaped(value, lead))))
-      take(start - before.length + lead.length, value);
-  }
-  for (const candidate of candidatesIn(after)) {
-    const { value, lead, rest } = candidate;
-    if (lead.length > REACH_AFTER) break;
-    // A word before a sign of assignment or of possession is a name.
-    const mayBeTold = isProse && !NOT_PROSE.test(lead) && !/^["'`]?(?: ?[=:(] ?\S|[の的의])/.test(rest);
-    const isSecret =
-      kind === 'password'
-        ? isShaped(value, lead) || (mayBeTold && isToldPassword(candidate, word))
-        : mayBeTold && isToldKey(candidate);
-    if (isSecret) take(end + lead.length, value);
-  }
-  const phrase = isProse && kind === 'password' && passphraseIn(after, word);
-  if (phrase) take(end + phrase.lead.length, phrase.value);
-  const mayIntroduce =
-    after.length < REACH_AFTER && (kind === 'password' || (isProse && !isSaidToBeHarmless('', after)));
-  const below = mayIntroduce ? matchAt(nextLine(), text, end + after.length) : null;
-  const alone = below?.[1] ?? '';
-  const isAnswer = /[:?：]["']?\s*$/.test(after)
-    ? isLikely(alone, kind)
-    : isProse && (kind === 'password' || !NOT_PROSE.test(after)) && isPasswordShaped(alone);
-  if (below && isAnswer) take(endOf(below) - alone.length, alone);
+  const isIdentifier = /(?:[_./$@]|^-|\s-)-?$/.test(before) || /[_.]|[a-z][A-Z]/.test(word.slice(0, -1));
+  const sentence = { word, kind, before, after, isProse: !isIdentifier && !isSaidToBeHarmless(before, '') };
+  const take = (from: number, { lead, value }: Omit<Candidate, 'rest'>): void => {
+    found.push({ start: from + lead.length, end: from + lead.length + value.length, rule: ruleOf(kind) });
+  };
+  for (const one of candidatesIn(before)) if (isSecretBefore(one, sentence)) take(start - before.length, one);
+  for (const one of candidatesIn(after)) if (isSecretAfter(one, sentence)) take(end, one);
+  const phrase = sentence.isProse && kind === 'password' && passphraseIn(after, word);
+  if (phrase) take(end, phrase);
+  const below = after.length < REACH_AFTER ? matchAt(nextLine(), text, end + after.length) : null;
+  if (below?.[1] && isSecretBelow(below[1], sentence))
+    take(endOf(below) - below[1].length, { lead: '', value: below[1] });
   return end + Math.min(after.length, REACH_AFTER) / 4;
+}
+
+function isSecretBefore({ value, lead, rest }: Candidate, { kind, before, isProse }: Sentence): boolean {
+  const isCut = rest === '' || (lead === '' && before.length === REACH_BEFORE);
+  if (isCut) return false;
+  return (kind === 'password' && isShaped(value, lead)) || (isProse && pointsBack(rest) && isLikely(value, kind));
+}
+
+function isSecretAfter(candidate: Candidate, { word, kind, isProse }: Sentence): boolean {
+  const { value, lead, rest } = candidate;
+  if (lead.length > REACH_AFTER) return false;
+  if (kind === 'password' && isShaped(value, lead)) return true;
+  // A word before a sign of assignment or of possession is a name.
+  if (!isProse || NOT_PROSE.test(lead) || /^["'`]?(?: ?[=:(] ?\S|[の的의])/.test(rest)) return false;
+  return kind === 'password' ? isToldPassword(candidate, word) : isToldKey(candidate);
+}
+
+function isSecretBelow(value: string, { kind, after, isProse }: Sentence): boolean {
+  if (kind !== 'password' && (!isProse || isSaidToBeHarmless('', after))) return false;
+  if (/[:?：]["']?\s*$/.test(after)) return isLikely(value, kind);
+  return isProse && (kind === 'password' || !NOT_PROSE.test(after)) && isPasswordShaped(value);
 }
 
 function* candidatesIn(part: string): Generator<Candidate> {
@@ -197,17 +208,4 @@ function passphraseIn(after: string, mention: string): Omit<Candidate, 'rest'> |
       return { value: phrase[0], lead };
   }
   return undefined;
-}
-
-/** A message as short as this may be nothing but the answer to a question, or what is typed into a field. */
-const SHORT_MESSAGE = 300;
-
-/** Finds, in a short message where no other rule found anything, a word that can hardly be anything but a password. */
-export function findLonePassword(text: string, found: Span[]): void {
-  if (found.length > 0 || text.length > SHORT_MESSAGE || /%[\dA-F]{2}/.test(text) || !/[A-Za-z\d][!@#$%&*]/.test(text))
-    return;
-  for (const { 0: value, index } of text.matchAll(/(?<![^\s"'`=])[\w!@#$%&*^+-]{9,40}(?=[.,]?(?![!#-&(-_a-~]))/g)) {
-    const isChosen = /[A-Z]/.test(value) && /\d/.test(value) && /[!@#$%&*]/.test(value) && !/[@#][v\d]\d*$/.test(value);
-    if (isChosen && isPasswordShaped(value)) found.push({ start: index, end: index + value.length, rule: 'password' });
-  }
 }

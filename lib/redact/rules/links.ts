@@ -77,7 +77,7 @@ export function links(): readonly Link[] {
     // A part of a multipart form
     ['"', 'setting', raw`\]?"(?<=; name="[\w.[\]-]{1,80}")${NEXT_LINE}${NEXT_LINE}`],
     // A name and its value on lines of their own
-    ['\n', 'loose', raw`(?<=^${GUTTER}[\w/.:-]{4,80})${NEXT_LINE}(?=\S{8,200}\r?$)`],
+    ['\n', 'loose', raw`(?<=^${GUTTER}(?:[\w/.:-]{0,80}[/_:])?[a-z]{4,12})${NEXT_LINE}(?=\S{8,200}\r?$)`],
     // The one column of a query's result
     ['---', 'loose', raw`[ |]{0,80}${NEXT_LINE}[-+]{4,200}${NEXT_LINE}(?:\| )?(?=\S{1,200}[ |]{0,80}\r?$)`],
     // A row of settings: smtp_password,… and (7, 'smtp_password', '…')
