@@ -11,6 +11,9 @@ export const MAX_SNAPSHOT_BYTES = 512 * MiB;
 export const MAX_STORE_BYTES = 1024 * MiB;
 export const KEEP_DAYS = 30;
 
+/** What one snapshot may copy of new untracked files, while the newest checkpoint alone fills the store. */
+export const NEW_BYTES_WHEN_FULL = 8 * MiB;
+
 /** What the trace gets of one turn. */
 export const MAX_PATCH_BYTES = 200 * KiB;
 export const MAX_DIFFED_FILE_BYTES = MiB;

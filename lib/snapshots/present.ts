@@ -1,3 +1,4 @@
+import { MAX_SNAPSHOT_BYTES } from './limits.ts';
 import { FileTree } from './scan/file-tree.ts';
 import { scanWorkTree, type DetailedScan, type ScanOptions } from './scan/scan-work-tree.ts';
 import type { SnapshotStore } from './store/snapshot-store.ts';
@@ -16,6 +17,7 @@ export function scanPresent(store: SnapshotStore, { copy, ...paths }: PresentOpt
   return scanWorkTree(repository, store.recentScans()[0]?.tree ?? FileTree.EMPTY, {
     ...paths,
     settledBefore: Date.now() - SETTLING_MS,
+    room: { forNewFiles: MAX_SNAPSHOT_BYTES, forRetries: 0 },
     keep: (content) => (copy ? blobs.keep(content) : blobs.idOf(content)),
   });
 }

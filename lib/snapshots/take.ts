@@ -9,7 +9,7 @@ import type { Scans } from './scan/snapshot-at.ts';
 import { FileTree } from './scan/file-tree.ts';
 import { withSnapshotsLock, worktreeIdOf } from './store/folders.ts';
 import { SnapshotStore } from './store/snapshot-store.ts';
-import { keepInBounds, spareBytes } from './store/sweep.ts';
+import { keepInBounds, roomIn } from './store/sweep.ts';
 import { advanceTurn, leftAt, needsSnapshot } from './turn-boundaries.ts';
 
 /** Takes the snapshots that this work tree's hooks have asked for. One scan answers every waiting request. */
@@ -47,7 +47,7 @@ async function withScans(
   const [latest] = earlier;
   const scan = await scanWorkTree(repository, latest?.tree ?? FileTree.EMPTY, {
     settledBefore: cutoff,
-    spareBytes: spareBytes(repository),
+    room: roomIn(repository),
     clockLead: Math.max(0, cutoff - Date.parse(at)),
     keep: (content) => store.blobs.keep(content),
   });

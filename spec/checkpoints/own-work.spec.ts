@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { sweep } from '../../lib/snapshots/store/sweep.ts';
+import { team } from '../sharing/team.ts';
 import { listed, refusal, rewound, SnapshotSession, treeOf } from '../support/checkpoints.ts';
 import { LIBRA, sandbox } from '../support/sandbox.ts';
 import { ignoringCase, settableClock } from './simulated.ts';
@@ -36,6 +37,25 @@ for (const [name, remove] of Object.entries({
     assert.not.match(project.everythingStored(), 'my only copy');
   });
 }
+
+test("a teammate's forget is applied by a pull, and leaves what a rewind saved", async () => {
+  using clones = team();
+  const { a, b } = clones;
+  const session = new SnapshotSession(a);
+  const { id } = await session.checkpoint(() => a.write('a.txt', 'a'));
+  await a.push();
+  a.write('thesis.md', 'my only copy');
+  const { undo } = await rewound(a, id, { before: true });
+  await b.pull();
+  await b.forget(session.id);
+  await b.push();
+
+  await a.pull();
+
+  assert.is(a.traces(), b.traces());
+  await rewound(a, undo);
+  assert.is(a.read('thesis.md'), 'my only copy');
+});
 
 test('scrub takes the text out of snapshots, and names the work tree files and saved states that keep it', async () => {
   using project = sandbox();

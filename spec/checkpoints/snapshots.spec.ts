@@ -89,11 +89,11 @@ test('turns can be rewound while the settings are broken', async () => {
   using project = sandbox();
   project.write('.libra.json', '{ "remote": ');
   project.write('mine.txt', 'mine');
-  const session = new ClaudeSession(project, { built: true });
-  await session.prompt('Work');
+  const input = JSON.stringify(new ClaudeSession(project).payload({ prompt: 'Work' }));
+  await project.libra(['hooks', 'claude', 'prompt'], { input });
   await listed(project);
   project.write('mine.txt', 'ruined');
-  await session.stop();
+  await project.libra(['hooks', 'claude', 'stop'], { input });
 
   await rewound(project, (await listed(project))[0].id, { before: true });
 

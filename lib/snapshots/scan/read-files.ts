@@ -7,11 +7,17 @@ import type { FileTree } from './file-tree.ts';
 import { contentOf, statOf } from './files.ts';
 import { trackedFiles } from './staged.ts';
 
+/** How many bytes a snapshot may have copied before it leaves files of these kinds unsaved. */
+export interface Room {
+  readonly forNewFiles: number;
+  /** For the files that an earlier snapshot left unsaved. */
+  readonly forRetries: number;
+}
+
 export interface ReadOptions {
   /** Files that changed at or after this time are read again next time, whatever their stamps say. */
   readonly settledBefore: number;
-  /** How much may be copied of the files that an earlier snapshot left unsaved. */
-  readonly spareBytes?: number;
+  readonly room: Room;
   /** Takes the bytes of a file that was read, and gives their blob id. */
   readonly keep: (content: Buffer) => string;
 }
@@ -21,8 +27,8 @@ const FEW_BYTES = 2 * 1024 * 1024;
 const BLOCK_BYTES = 4096;
 
 /** The files that an earlier snapshot left unsaved, and that there may be room for now. */
-export function worthRetrying(earlier: FileTree, { spareBytes = 0 }: ReadOptions): Set<string> {
-  const largest = Math.min(MAX_FILE_BYTES, spareBytes - BLOCK_BYTES);
+export function worthRetrying(earlier: FileTree, { room }: ReadOptions): Set<string> {
+  const largest = Math.min(MAX_FILE_BYTES, room.forRetries - BLOCK_BYTES);
   return new Set(earlier.unsaved().filter((path) => (earlier.get(path)?.size ?? Infinity) <= largest));
 }
 
@@ -48,12 +54,12 @@ export async function readFiles(
     const known = earlier.get(path);
     const isRetry = known?.oid === '' && known.ctime === entry.ctime;
     const rank = tracked?.edited.has(path) ? 0 : known?.oid ? 1 : isRetry ? 3 : 2;
-    return { path, entry, isRetry, rank };
+    const limit = isRetry ? options.room.forRetries : rank < 2 ? MAX_SNAPSHOT_BYTES : options.room.forNewFiles;
+    return { path, entry, rank, limit };
   });
   unread.sort((a, b) => a.rank - b.rank || a.entry.size - b.entry.size);
   let copied = 0;
-  for (const [index, { path, entry, isRetry }] of unread.entries()) {
-    const limit = isRetry ? Math.min(MAX_SNAPSHOT_BYTES, options.spareBytes ?? 0) : MAX_SNAPSHOT_BYTES;
+  for (const [index, { path, entry, limit }] of unread.entries()) {
     const fits = entry.size <= MAX_FILE_BYTES && copied + entry.size + BLOCK_BYTES <= limit;
     if (fits) copied += entry.size + BLOCK_BYTES;
     files.push([path, fits ? read(repository.workTree, path, entry, options) : entry]);

@@ -11,7 +11,7 @@ import { STAMPS } from '../scan/file-entry.ts';
 import { sessionFolder, snapshotsPath } from './folders.ts';
 
 export const TURN_FILE = 'turn';
-/** Raised when what is stored changes shape. Files of another layout read as missing, and expire. */
+/** Raised when what is stored changes shape. Files of another layout read as missing. */
 export const LAYOUT = 1;
 
 /** A deleted file has its path alone. */

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Repository } from '../../git/repository.ts';
 import { listFolder, listTree, readText, writePrivate } from '../../support/files.ts';
-import { KEEP_DAYS, MAX_STORE_BYTES } from '../limits.ts';
+import { KEEP_DAYS, MAX_SNAPSHOT_BYTES, MAX_STORE_BYTES, NEW_BYTES_WHEN_FULL } from '../limits.ts';
+import type { Room } from '../scan/read-files.ts';
 import { diskBytes } from './disk.ts';
 import { snapshotsPath } from './folders.ts';
 import { ReachableFiles } from './reachable.ts';
@@ -36,9 +37,13 @@ function readUsage(repository: Repository): { used: number; sweptAt: number } {
   return { used, sweptAt };
 }
 
-/** How much a snapshot may copy of the files that earlier ones had no room for. */
-export function spareBytes(repository: Repository): number {
-  return MAX_STORE_BYTES * SPARE_UP_TO - readUsage(repository).used || 0;
+/** What the next snapshot may copy. The store is past its limit only if no sweep can shrink it further. */
+export function roomIn(repository: Repository): Room {
+  const { used } = readUsage(repository);
+  return {
+    forNewFiles: used > MAX_STORE_BYTES ? NEW_BYTES_WHEN_FULL : MAX_SNAPSHOT_BYTES,
+    forRetries: Math.min(MAX_SNAPSHOT_BYTES, MAX_STORE_BYTES * SPARE_UP_TO - used) || 0,
+  };
 }
 
 /** Counts what was added, and sweeps once a day or when the store is full. Call it under the lock. */

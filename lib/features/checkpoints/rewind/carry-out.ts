@@ -86,7 +86,7 @@ async function saveAndApply(
   const { repository } = store;
   const { checkpoint, plan } = job;
   saveReplacedFiles(store, plan.steps);
-  const present = { ...job.present, tree: store.trees.compact(job.present.tree, job.present.at - SETTLING_MS) };
+  const present = { ...job.present, tree: store.trees.compact(plan.found, job.present.at - SETTLING_MS) };
   const undo = saveState(store, { ...job, present });
 
   const signal = catchInterrupts?.();

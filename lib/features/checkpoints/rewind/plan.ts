@@ -4,7 +4,7 @@ import type { FileEntry } from '../../../snapshots/scan/file-entry.ts';
 import { realFoldersAbove, statOf } from '../../../snapshots/scan/files.ts';
 import type { DetailedScan } from '../../../snapshots/scan/scan-work-tree.ts';
 import { folderModesOf, type Snapshot } from '../../../snapshots/scan/snapshot.ts';
-import type { FileDifference } from '../../../snapshots/scan/file-tree.ts';
+import type { FileDifference, FileTree } from '../../../snapshots/scan/file-tree.ts';
 import { twinsIn } from './twins.ts';
 
 /** Why a file that differs is left as it is. */
@@ -37,6 +37,8 @@ export interface FolderStep {
 export interface Plan {
   readonly steps: readonly FileDifference[];
   readonly folders: readonly FolderStep[];
+  /** The present files, each under one name only. */
+  readonly found: FileTree;
   readonly skipped: readonly { readonly path: string; readonly reason: Reason }[];
 }
 
@@ -52,8 +54,8 @@ export function planRewind(root: string, present: DetailedScan, target: Snapshot
   const lacking = present.tree.differencesTo(target.tree).flatMap(({ path, to }) => (to ? [] : path));
   const twins = twinsIn(root, lacking, target.tree);
   // A file with two names is deleted under the new one, and then made again under the old one.
-  const tree = present.tree.with(new Map(Array.from(twins.values(), (name) => [name, undefined])));
-  const differences = tree.differencesTo(target.tree).filter(({ path }) => isChosen(path));
+  const found = present.tree.with(new Map(Array.from(twins.values(), (name) => [name, undefined])));
+  const differences = found.differencesTo(target.tree).filter(({ path }) => isChosen(path));
 
   const [late, hidden] = [new Set(target.late), new Set(present.hidden)];
   const reasonToSkip = ({ path, from, to }: FileDifference): Reason | undefined => {
@@ -73,6 +75,7 @@ export function planRewind(root: string, present: DetailedScan, target: Snapshot
   }
   const steps = differences.filter(({ path }) => !reasons.get(path));
   return {
+    found,
     steps,
     folders: folderSteps(root, target, steps, isChosen),
     skipped: differences.flatMap(({ path }) => {

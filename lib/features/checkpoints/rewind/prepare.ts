@@ -25,7 +25,8 @@ export async function checkBlobs(
     throw new LibraError('snapshot-incomplete', `the saved bytes of ${listPaths(lost)} are gone or damaged`, {
       hint: [
         UNTOUCHED,
-        'If `git gc` removed a commit that was amended or rebased, fetch it again; else pick another checkpoint.',
+        'If `git gc` removed a commit that was amended or rebased, fetch it again.',
+        'Else pick another checkpoint, or name the other files after `--`.',
       ],
     });
   }

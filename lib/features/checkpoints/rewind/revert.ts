@@ -97,7 +97,8 @@ async function revertFile(
 ): Promise<Reverted> {
   if (isSame(now, before)) return { path, entry: now };
   if (before && !before.oid) return { path, conflict: REASONS['not-saved'] };
-  if (isSame(now, after)) return { path, entry: before };
+  // A file that changed just after the stop has no saved bytes there, but its stamp tells that it has not changed again.
+  if (isSame(now, after) || (now && !after?.oid && now.ctime === after?.ctime)) return { path, entry: before };
   if (!now) return { path, conflict: 'it has been deleted or moved since' };
   if (!before) return { path, conflict: 'the turn made it, and it has changed since' };
   if (!after) return { path, conflict: 'the turn deleted it, and another has taken its place' };
