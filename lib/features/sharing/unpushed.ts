@@ -9,5 +9,7 @@ export async function countUnpushed(store: TraceStore, manifest: Manifest, held:
   // `git gc` may have removed one of these commits, which then counts as never pushed.
   const read = await Promise.all(held.map((commit) => store.manifest({ ...manifest, commit }).catch(unlessDamaged)));
   const pushed = { ...manifest, segments: read.flatMap((shared) => shared?.segments ?? []) };
-  return new Set((await recordsBeyond(store, manifest, pushed)).map(eventIdOf)).size;
+  // The record of a rewind holds nobody's work.
+  const records = (await recordsBeyond(store, manifest, pushed)).filter(({ fields }) => fields?.kind !== 'rewind');
+  return new Set(records.map(eventIdOf)).size;
 }
