@@ -42,7 +42,8 @@ export function spellingsToRemove(secret: string): string[] {
 }
 
 function isOrdinary(value: string): boolean {
-  if (ORDINARY.test(value)) return true;
+  // With spaces and signs, it is a command or a piece of code that a rule mistook.
+  if (ORDINARY.test(value) || (/^[^\n]* [^\n]*$/.test(value) && /[&|`=(){}<>:/]/.test(value))) return true;
   const hasLetterAndOther = /\p{L}/u.test(value) && /[\d!#%&*+=?@^~]|\w\$/.test(value);
   const isPassphrase = value.length >= 14 && (value.match(/\p{L}\p{Ll}+/gu)?.length ?? 0) >= 3;
   return !hasLetterAndOther && !isPassphrase && !isDistinctive(value);

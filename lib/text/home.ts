@@ -9,8 +9,8 @@ export function homeAround(path: string): string | undefined {
   return HOME.exec(normalise(path, '/'))?.[0];
 }
 
-/** What a path may follow directly: anything but a name, or else an escape, a colour, a flag or a diff's prefix. */
-const START = String.raw`(?:(?<![\p{L}\p{N}_.~-])|(?<=\\[nrt]|\[[\d;]{0,9}m|(?:^|\s)(?:-[A-Za-z]?|[ab])))`;
+/** What a path may follow directly: anything but a name, or else `..`, an escape, a colour, a flag or a diff's prefix. */
+const START = String.raw`(?:(?<![\p{L}\p{N}_.~-])|(?<=\.\.|\\[nrt]|\[[\d;]{0,9}m|(?:^|\s)(?:-[A-Za-z]?|[ab])))`;
 const END = String.raw`(?![\p{L}\p{N}_]|[.-][\p{L}\p{N}])`;
 
 /** Makes a function that writes `~` for this home folder, however a text spells it. */

@@ -20,6 +20,14 @@ test('secrets from the environment and from .env files go wherever they stand', 
   assert.is(redactor.text('%3AWalnut%212031'), `%3A${KNOWN}`);
 });
 
+test('a .env file in UTF-16 gives its secrets', () => {
+  using project = sandbox({ commit: false });
+  const [little, big] = [make('hex:32'), make('hex:32')];
+  project.write('.env', Buffer.from(`\uFEFFAPI_KEY=${little}\r\n`, 'utf16le'));
+  project.write('.env.local', Buffer.from(`\uFEFFAPI_KEY=${big}\r\n`, 'utf16le').swap16());
+  assert.is(redactorFor(project.dir, {}).text(`${little} ${big}`), `${KNOWN} ${KNOWN}`);
+});
+
 test("a linked work tree knows the main one's secrets", () => {
   using project = sandbox();
   const secret = make('hex:32');

@@ -17,6 +17,9 @@ const EXIT_LINE = /^(?:Error: )?Exit code \d+\n/;
 /** A line of a credential file that has lost its value. */
 const BARE_NAME = /^[\s\d→|:]*(?:export )?[\w.-]+ ?= ?["']?\[REDACTED:[\w-]+\]["']?\r?$/;
 
+/** A plan that an agent writes in the project, which often has git ignore it. */
+const PLAN = /\/(?:plans?\/[^/]+|(?:[^/]*[._-])?plan)\.md$/i;
+
 type Use = CallFiles['uses'][number];
 
 interface Verdict {
@@ -35,8 +38,12 @@ export async function withholdFiles(
   earlier: (id: string) => Withheld | undefined,
 ): Promise<SitedRecord[]> {
   const verdicts = new Map<SitedRecord, Verdict>();
+  const reasonFor = async ({ path, access }: Use, { site }: SitedRecord, cwd: string): Promise<Withheld | undefined> => {
+    const reason = await boundary.reasonFor(path, site, cwd);
+    return reason === 'ignored-file' && access === 'written' && PLAN.test(path) ? undefined : reason;
+  };
   const judge = async (one: SitedRecord, files: CallFiles): Promise<void> => {
-    const found = await Promise.all(files.uses.map(({ path }) => boundary.reasonFor(path, one.site, files.cwd)));
+    const found = await Promise.all(files.uses.map((use) => reasonFor(use, one, files.cwd)));
     const pairs = files.uses.flatMap((use, index) => (found[index] ? [[use, found[index]] as const] : []));
     verdicts.set(one, { files, reasons: new Map(pairs) });
   };
