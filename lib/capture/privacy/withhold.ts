@@ -38,7 +38,11 @@ export async function withholdFiles(
   earlier: (id: string) => Withheld | undefined,
 ): Promise<SitedRecord[]> {
   const verdicts = new Map<SitedRecord, Verdict>();
-  const reasonFor = async ({ path, access }: Use, { site }: SitedRecord, cwd: string): Promise<Withheld | undefined> => {
+  const reasonFor = async (
+    { path, access }: Use,
+    { site }: SitedRecord,
+    cwd: string,
+  ): Promise<Withheld | undefined> => {
     const reason = await boundary.reasonFor(path, site, cwd);
     return reason === 'ignored-file' && access === 'written' && PLAN.test(path) ? undefined : reason;
   };
