@@ -24,6 +24,14 @@ export abstract class LibraCommand extends Command<LibraContext> {
     return (await import('../sessions/sessions.ts')).Sessions.open(this.repository(), this.context.output.progress);
   }
 
+  /** For a use case that looks ids up by itself: the ids as typed, with the latest session's in place of `last`. */
+  protected async withoutLast(ids: readonly string[]): Promise<string[]> {
+    if (!ids.includes('last')) return [...ids];
+    using sessions = await this.sessions();
+    const { agent, id } = await sessions.resolve('last');
+    return ids.map((typed) => (typed === 'last' ? `${agent}/${id}` : typed));
+  }
+
   protected print<Data>(data: Data, render: Renderer<Data>): Promise<void> {
     const [name = this.path] = (this.constructor as typeof Command).paths ?? [];
     return this.context.output.result(name.join(' '), data, render);

@@ -6,8 +6,10 @@ const ITEM =
   /^[-#* ]*(?:(?:option|approach|issue|fix|alternative|solution|problem|finding|bug) #?(\d{1,2}|[a-e])\b|\(?(\d{1,2}|[a-e])[.):])/i;
 const HEADING = /^#{1,6} /;
 
-const LABEL =
-  /(?<![\w.:/-]|\ball (?:the )?)#?(\d{1,2})(?![\w/-]|\.\d)|\b(?:option|approach|with|do) ([b-e]|a(?! \w))\b|^\W*([a-e])\W*$/gi;
+/** The words around a number tell "do 2 and 3" from "wait 2 seconds" and "version 3". */
+const BEFORE_LABEL = String.raw`^\W*|[,&+#]\s*|\b(?:do|with|for|try|fix|and|or|just|y\w+|ok\w*|implement|address|option|approach|number|item|issue|point)\W+`;
+const AFTER_LABEL = String.raw`\s*(?:$|[,&+)!?;:-]|\.(?!\w))|\s+(?:and|or|then|please|pls|first|but|too|for|is|sounds|looks|seems|only|now)\b`;
+const LABEL = new RegExp(String.raw`(?<=${BEFORE_LABEL})(\d{1,2}|[a-e])(?=${AFTER_LABEL})`, 'gi');
 const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth'];
 const ORDINAL = new RegExp(`\\b(${ORDINALS.join('|')})(?: one| option| approach|\\W*$)`, 'gi');
 
@@ -16,7 +18,7 @@ const OFFER = /[?？]|\b(?:let me know|if you(?:'d| would)? (?:like|want)|i (?:c
 /** The items of a reply's list that a prompt picks by number or letter; empty if it picks none. */
 export function chosenIn(reply: string, prompt: string): string {
   const labels = new Set([
-    ...Array.from(prompt.matchAll(LABEL), (match) => match.slice(1).join('').toLowerCase()),
+    ...Array.from(prompt.matchAll(LABEL), ([label]) => label.toLowerCase()),
     ...Array.from(prompt.matchAll(ORDINAL), ([, word = '']) => String(ORDINALS.indexOf(word.toLowerCase()) + 1)),
   ]);
   if (labels.size === 0) return '';

@@ -36,8 +36,9 @@ export class SessionResumeCommand extends LibraCommand {
       shortened + dropped > 0
         ? `\nTo fit the context, ${shortened} older steps were shortened and ${dropped} left out.`
         : '';
-    for (const warning of await resumeWarnings(sessions, handle, resumed.agent)) this.context.output.warn(warning);
+    const warnings = await resumeWarnings(sessions, handle, resumed.agent);
+    for (const warning of warnings) this.context.output.warn(warning);
     this.context.output.note(`Wrote ${transcript}${cuts}\nTo continue, run this here:`);
-    await this.print(resumed, ({ command }) => command);
+    await this.print({ ...resumed, warnings }, ({ command }) => command);
   }
 }

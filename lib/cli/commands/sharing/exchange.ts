@@ -9,12 +9,12 @@ export abstract class ExchangeCommand extends LibraCommand {
   remote = valueOption('--remote NAME', 'A git remote or URL (default: "remote" in .libra.json, or origin)');
   ids = Option.Rest({ name: 'ID...' });
 
-  protected options(): ExchangeOptions {
+  protected async options(): Promise<ExchangeOptions> {
     const { cwd, output } = this.context;
     return {
       cwd,
       remote: this.remote,
-      ids: this.ids,
+      ids: await this.withoutLast(this.ids),
       canPrompt: hasTerminal(this.context),
       onProgress: output.progress,
     };

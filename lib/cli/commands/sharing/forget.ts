@@ -20,7 +20,7 @@ export class ForgetCommand extends LibraCommand {
     const { forgetStakes, renderForget } = await import('./removal-view.ts');
     const { savedStatesKept } = await import('../../../features/sharing/erase.ts');
     using sessions = await this.sessions();
-    const plan = await planForget(sessions, this.ids);
+    const plan = await planForget(sessions, await this.withoutLast(this.ids));
     if (!this.yes)
       await confirm(this.context, `forget ${plural(plan.sessions.length, 'session')} for good`, forgetStakes(plan));
     await forget(sessions.store, plan.sessions);

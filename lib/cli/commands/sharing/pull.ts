@@ -16,7 +16,7 @@ export class PullCommand extends ExchangeCommand {
   async execute(): Promise<void> {
     const { pull } = await import('../../../features/sharing/pull.ts');
     const { renderPull, skippedLines } = await import('./exchange-view.ts');
-    const result = await pull(this.repository(), this.options());
+    const result = await pull(this.repository(), await this.options());
     await this.print(result, renderPull);
     for (const line of skippedLines(result.skipped, 'skipped')) this.context.output.warn(line);
     for (const problem of result.problems) this.context.output.warn(`skipped: ${problem}`);

@@ -29,7 +29,7 @@ export class PushCommand extends ExchangeCommand {
     const { renderPush, skippedLines } = await import('./exchange-view.ts');
     const asks = hasTerminal(this.context) && !this.yes && !this.dryRun;
     const approveFirst = asks ? (first: FirstPush) => this.#approve(first) : undefined;
-    const result = await push(this.repository(), { ...this.options(), dryRun: this.dryRun, approveFirst });
+    const result = await push(this.repository(), { ...(await this.options()), dryRun: this.dryRun, approveFirst });
     await this.print(result, renderPush);
     for (const line of skippedLines([...result.skipped, ...result.failed], 'not pushed'))
       this.context.output.warn(line);

@@ -23,7 +23,11 @@ export class ScrubCommand extends LibraCommand {
     const { skippedLines } = await import('./exchange-view.ts');
     const { renderScrub } = await import('./removal-view.ts');
     const { output } = this.context;
-    const result = await scrub(this.repository(), { ids: this.ids, dryRun: this.dryRun, onProgress: output.progress });
+    const result = await scrub(this.repository(), {
+      ids: await this.withoutLast(this.ids),
+      dryRun: this.dryRun,
+      onProgress: output.progress,
+    });
     await this.print(result, renderScrub);
     for (const line of skippedLines(result.skipped, 'not scanned')) output.warn(line);
     return result.skipped.length > 0 ? EXIT.problem : EXIT.ok;

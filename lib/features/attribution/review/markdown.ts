@@ -4,7 +4,7 @@ import { clipped } from '../../../text/printable.ts';
 import { compact, plural, someOf } from '../../../text/wording.ts';
 import { costText } from '../../../usage/wording.ts';
 import { shareOfAgents } from '../share.ts';
-import type { Check, Citation, FileLines, Review, ReviewedTurn } from './review.ts';
+import { sumOfLines, type Check, type Citation, type FileLines, type Review, type ReviewedTurn } from './review.ts';
 
 /** How much of a review is written out. */
 interface Detail {
@@ -42,17 +42,14 @@ function sectionsOf(review: Review, detail: Detail, cite: Cite): string[] {
     ...(all.length > detail.rows ? [`- and ${plural(all.length - detail.rows, `more ${noun}`)}`] : []),
   ];
   const undoneRow = ({ intent, undone, ...step }: Step): string =>
-    `${quoted(intent?.text ?? '', detail.quote / 2)} (${cite(step)}): ${plural(undone?.lines ?? 0, 'line')} in ${someOf(undone?.files.map(fileName) ?? [], 3)} did not stay.`;
+    `${quoted(intent?.text ?? '', detail.quote / 1.5)} (${cite(step)}): the branch no longer has ${plural(undone?.lines ?? 0, 'line')} of it, in ${someOf(undone?.files.map(fileName) ?? [], 2)}.`;
   return [
-    ...section(
-      'Problem',
-      problem ? [`> ${quotation(problem.text, 2 * detail.quote)}`, '', `From ${cite(problem)}.`] : [],
-    ),
+    ...section('Problem', problem ? [`> ${quoted(problem.text, 2 * detail.quote)}`, '', `From ${cite(problem)}.`] : []),
     ...section('Decisions and changes', stepLines(steps, problem, detail, cite)),
     ...section(
       'Tried and undone',
       rows(
-        steps.filter(({ undone }) => undone),
+        steps.filter(({ undone }) => undone).sort((a, b) => (b.undone?.lines ?? 0) - (a.undone?.lines ?? 0)),
         'turn',
         undoneRow,
       ),
@@ -99,7 +96,7 @@ function stepLines(steps: readonly Step[], problem: Review['problem'], detail: D
       ];
     });
   const rest = told.filter((step) => !shown.has(step));
-  const restLines = rest.flatMap(({ files }) => files).reduce((sum, file) => sum + file.lines, 0);
+  const restLines = sumOfLines(rest.flatMap(({ files }) => files));
   return rest.length > 0
     ? [...lines, `- and ${plural(rest.length, 'more turn')}, which wrote ${plural(restLines, 'line')}`]
     : lines;
@@ -107,8 +104,7 @@ function stepLines(steps: readonly Step[], problem: Review['problem'], detail: D
 
 /** Zero for a turn that only commits, or asks for the routine next step. */
 function weightOf({ files, is_correction, intent, turn, undone }: Step): number {
-  if (files.length > 0)
-    return 2 + Math.log2(2 + files.reduce((sum, { lines }) => sum + lines, 0)) + 3 * Number(is_correction);
+  if (files.length > 0) return 2 + Math.log2(2 + sumOfLines(files)) + 3 * Number(is_correction);
   if (is_correction) return 5;
   return !undone && intent?.from === 'prompt' && intent.turn === turn ? Math.min(1, intent.text.length / 300) : 0;
 }
@@ -133,7 +129,7 @@ function quoted(text: string, length: number): string {
 }
 
 function fileName(path: string): string {
-  return codeSpan(clipped(path.length > 40 ? path.replace(/.*\//, '') : path, 60));
+  return codeSpan(clipped(path.length > 30 ? path.split('/').slice(-2).join('/') : path, 60));
 }
 
 function fileLines({ path, lines }: FileLines): string {

@@ -2,11 +2,10 @@ import { findCopiedTurns } from '../../../index/postings.ts';
 import type { Author } from '../../../index/evidence.ts';
 import { saysSomething } from '../../../model/gist.ts';
 import type { Summary } from '../../../model/summary.ts';
-import type { Turn } from '../../../model/turn.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import { readSettings } from '../../../settings/settings.ts';
 import { stemOf } from '../../../store/layout.ts';
-import { compareText, groupBy } from '../../../support/collections.ts';
+import { groupBy } from '../../../support/collections.ts';
 import { totalsOfTurns } from '../../../usage/items.ts';
 import type { AttributionInputs } from '../inputs.ts';
 import type { ChangedLine } from '../match/state.ts';
@@ -14,8 +13,8 @@ import { creditsOf, reportCommit } from '../report.ts';
 import { explainCommit, explainCommits, type Explanation } from '../why.ts';
 import { lastChecks } from './checks.ts';
 import type { Range } from './range.ts';
-import type { FileLines, Review, ReviewedSession } from './review.ts';
-import { workOf, type Change, type Work } from './work.ts';
+import { sumOfLines, type FileLines, type Review, type ReviewedSession } from './review.ts';
+import { startOf, workOf, type Change, type Work } from './work.ts';
 
 interface SessionWork extends Work {
   readonly author: Author;
@@ -34,14 +33,17 @@ export async function readReview(
   const each = await explainCommits(inputs, range.commits);
   const { whole, change } = await explainWhole(inputs, range);
   const credits = groupBy(
-    [...each, whole].flatMap(creditsOf).filter(({ kind }) => kind !== 'moved'),
+    [
+      ...each.flatMap(creditsOf).filter(({ kind }) => kind !== 'moved'),
+      ...creditsOf(whole).filter(({ kind }) => kind === 'lines'),
+    ],
     ({ act }) => act.session,
   );
   const works: SessionWork[] = [];
   for (const [author, own] of credits) {
     works.push(...(await readWork(sessions, author, new Set(own.map(({ act }) => act.turn)), change)));
   }
-  works.sort((a, b) => compareText(startOf(a.turns), startOf(b.turns)));
+  works.sort((a, b) => Math.min(...a.turns.map(startOf)) - Math.min(...b.turns.map(startOf)));
 
   const reviewed = works.map((work) => reviewSession(work, whole));
   const { added_lines, agent_lines } = reportCommit(whole);
@@ -58,7 +60,7 @@ export async function readReview(
   const review = {
     base: range.base ?? null,
     head: range.head.oid,
-    problem: problemOf(reviewed),
+    problem: problemOf(reviewed, agent_lines),
     sessions: reviewed,
     commits,
     checks: lastChecks(
@@ -79,7 +81,7 @@ async function explainWhole(inputs: AttributionInputs, range: Range): Promise<{ 
   const changes = (await commitReader.changes([squash])).get(squash.oid) ?? [];
   const whole = await explainCommit(inputs, squash, changes, since);
   const added = new Set(whole.files.flatMap(({ lines }) => lines.map(({ key }) => key)));
-  return { whole, change: { revision: { ...(await commitReader.revision(squash)), since }, added } };
+  return { whole, change: { revision: await commitReader.revision(squash), added } };
 }
 
 async function readWork(
@@ -120,10 +122,13 @@ function reviewSession({ author, summary, turns, losses }: SessionWork, whole: E
   };
 }
 
-function problemOf(sessions: readonly ReviewedSession[]): Review['problem'] {
-  const intents = sessions.flatMap(({ id, turns }) =>
-    turns.flatMap(({ intent }) => (intent ? { ...intent, session_id: id } : [])),
-  );
+/** The first request of the first session that has a real share in the change. */
+function problemOf(sessions: readonly ReviewedSession[], agentLines: number): Review['problem'] {
+  const linesOf = ({ turns }: ReviewedSession): number => sumOfLines(turns.flatMap(({ files }) => files));
+  const isMinor = (session: ReviewedSession): number => Number(linesOf(session) < agentLines / 20);
+  const intents = sessions
+    .toSorted((a, b) => isMinor(a) - isMinor(b))
+    .flatMap(({ id, turns }) => turns.flatMap(({ intent }) => (intent ? { ...intent, session_id: id } : [])));
   return intents.find(({ text }) => saysSomething(text)) ?? null;
 }
 
@@ -132,8 +137,4 @@ function filesWith({ files }: Explanation, isCounted: (line: ChangedLine) => boo
     .map(({ path, lines }) => ({ path, lines: lines.filter((line) => !line.isMoved && isCounted(line)).length }))
     .filter(({ lines }) => lines > 0)
     .sort((a, b) => b.lines - a.lines);
-}
-
-function startOf(turns: readonly Turn[]): string {
-  return turns[0]?.steps[0]?.event.at ?? '';
 }

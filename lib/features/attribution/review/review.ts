@@ -56,3 +56,7 @@ export interface Review {
   readonly unattributed: readonly FileLines[];
   readonly totals: Totals & { readonly added_lines: number; readonly agent_lines: number };
 }
+
+export function sumOfLines(files: readonly FileLines[]): number {
+  return files.reduce((sum, { lines }) => sum + lines, 0);
+}

@@ -34,11 +34,16 @@ export interface Change {
 /** A turn counts as undone when this share of its lines is gone. */
 const UNDONE_SHARE = 0.6;
 
+/** Work that is gone was an attempt at this change if it came at most this long before the first that stayed. */
+const ATTEMPTS_MS = 24 * 3_600_000;
+
 /** `credited` has the numbers of the turns with lines or commits in the range. */
 export async function workOf(all: readonly Turn[], credited: ReadonlySet<number>, change: Change): Promise<Work> {
   const { writes, commits } = collectEvidence(all);
   const writesOf = groupBy(writes, ({ turn }) => turn);
-  const branches = new Set(all.filter(({ number }) => credited.has(number)).map(branchOf));
+  const own = all.filter(({ number }) => credited.has(number));
+  const branches = new Set(own.map(branchOf));
+  const earliest = Math.min(...own.map(startOf)) - ATTEMPTS_MS;
   const removed = all.flatMap(removedIn);
   const isRemoved = (path: string): boolean =>
     !posix.isAbsolute(path) && removed.some((other) => mayBeSamePath(path, other));
@@ -49,12 +54,8 @@ export async function workOf(all: readonly Turn[], credited: ReadonlySet<number>
   for (const turn of all) {
     const fate = await fateOf(writesOf.get(turn.number) ?? [], change, (path) => turn.undone || isRemoved(path));
     const isUndone = fate.lines > 0 && fate.lines >= UNDONE_SHARE * fate.written;
-    const startedAt = Date.parse(turn.steps[0]?.event.at ?? '');
     const isAttempt =
-      isUndone &&
-      branches.has(branchOf(turn)) &&
-      startedAt < change.revision.until &&
-      (turns.length > 0 || startedAt > (change.revision.since ?? 0) - 1000);
+      isUndone && branches.has(branchOf(turn)) && startOf(turn) > earliest && startOf(turn) < change.revision.until;
     if (credited.has(turn.number) || isAttempt) {
       turns.push(...waiting, turn);
       if (isUndone) losses.set(turn.number, { files: fate.files, lines: fate.lines });
@@ -74,12 +75,12 @@ async function fateOf(
   wasRemoved: (path: string) => boolean,
 ): Promise<Loss & { written: number }> {
   const fate: { files: string[]; lines: number; written: number } = { files: [], lines: 0, written: 0 };
-  for (const [path, own] of groupBy(writes, (write) => write.path)) {
+  for (const [path, ofFile] of groupBy(writes, (write) => write.path)) {
     const [now, before] = await Promise.all([revision.keysAt(path), revision.keysBefore(path)]);
     // A file that was never committed may be a note outside the repository, or an ignored one.
     if (!now && !before && !wasRemoved(path)) continue;
     const keys = new Set(
-      own.flatMap(({ keys: all, marks }) => all.filter((key, i) => marks[i] === MARK.written && isDistinctive(key))),
+      ofFile.flatMap(({ keys: all, marks }) => all.filter((key, i) => marks[i] === MARK.written && isDistinctive(key))),
     );
     const gone = [...keys].filter((key) => !now?.has(key) && !before?.has(key) && !added.has(key)).length;
     fate.written += keys.size;
@@ -95,6 +96,10 @@ function removedIn({ calls }: Turn): string[] {
     .filter(({ view }) => view.action === 'shell' && view.subject.includes('rm '))
     .flatMap(({ view }) => commandsOf(view.subject))
     .flatMap(({ words }) => (words.slice(0, 2).includes('rm') ? words.slice(1) : []));
+}
+
+export function startOf({ steps }: Turn): number {
+  return Date.parse(steps[0]?.event.at ?? '');
 }
 
 function branchOf({ prompt }: Turn): string | undefined {

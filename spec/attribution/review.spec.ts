@@ -1,0 +1,178 @@
+import MarkdownIt from 'markdown-it';
+import fc from 'fast-check';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { lastChecks } from '../../lib/features/attribution/review/checks.ts';
+import { quotation } from '../../lib/pages/markdown.ts';
+import { ClaudeSession } from '../support/claude-session.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { code, existing, text } from './support.ts';
+
+const PROBLEM = 'Uploads hang when the server answers 503. What can we do?';
+
+/** One session does other work on main, and then the branch `retry`. */
+async function branch() {
+  const project = sandbox();
+  existing(project, { 'upload.js': text(code('upload')) });
+  const session = new ClaudeSession(project, { id: 'session1' });
+  await session.play('Write the unrelated mailer', () => session.write('mail.js', text(code('mail'))));
+  project.commit('Add the mailer');
+  project.git('switch', '--quiet', '--create', 'retry');
+  const run = (command, output) => session.tool('Bash', { command }, () => output);
+  await session.play(PROBLEM, undefined, 'I could queue them and send them later. Shall I?');
+  await session.play(
+    'yes',
+    () => session.write('upload.js', text(code('upload'), code('enqueue'))),
+    'They are queued.',
+  );
+  await session.play(
+    'No, back off instead <b>@team</b>',
+    async () => {
+      await session.write('upload.js', text(code('upload'), code('backOff')));
+      await run('npm run lint', '');
+      await session.write('delay.js', text(code('delay')));
+      await run('npm test 2>&1 | tail -3', '2 failed');
+    },
+    'It now waits twice as long each time.',
+  );
+  project.write('notes.txt', 'by hand\n');
+  project.commit('Back off');
+  return project;
+}
+
+function assertExplains({ problem, sessions, checks, unattributed, totals }) {
+  assert.equal(problem, { text: PROBLEM, turn: 2, from: 'prompt', session_id: 'session1' });
+  assert.equal(
+    sessions[0].turns.map(({ turn, is_correction, files, undone }) => [
+      turn,
+      is_correction,
+      files.map(({ path }) => path),
+      undone?.files,
+    ]),
+    [
+      [2, false, [], undefined],
+      [3, false, [], ['upload.js']],
+      [4, true, ['delay.js', 'upload.js'], undefined],
+    ],
+  );
+  assert.equal(
+    checks.map(({ command, result, edits_after }) => [command, result, edits_after]),
+    [
+      ['npm test', 'failed', false],
+      ['npm run lint', 'passed', true],
+    ],
+  );
+  assert.equal(unattributed, [{ path: 'notes.txt', lines: 1 }]);
+  assert.equal([totals.added_lines, totals.agent_lines, totals.turns], [9, 8, 3]);
+}
+
+test('a review tells the problem, the turns, the checks and the cost of this branch alone', async () => {
+  using project = await branch();
+  const review = await project.json('review');
+  assertExplains(review);
+  const all = (await project.json('stats')).totals.cost_usd;
+  assert.ok(review.totals.cost_usd > 0 && review.totals.cost_usd < all);
+  const { stdout } = await project.libra(['review']);
+  assert.match(stdout, '**Correction:** “No, back off instead \\<b\\>`@team`');
+  assert.match(stdout, '## Tried and undone\n\n- “I could queue them');
+  assert.not.match(stdout, 'mailer');
+});
+
+test('it is the same for a range, a squash, a merge and the branch that was merged', async () => {
+  using project = await branch();
+  assertExplains(await project.json('review', 'main...retry'));
+  project.git('switch', '--quiet', 'main');
+  assertExplains(await project.json('review', 'retry'));
+  project.git('merge', '--quiet', '--squash', 'retry');
+  assertExplains(await project.json('review', project.commit('Squashed')));
+  project.git('reset', '--quiet', '--hard', 'HEAD~');
+  project.git('merge', '--quiet', '--no-ff', '--no-edit', 'retry');
+  for (const name of ['HEAD', 'retry']) assertExplains(await project.json('review', name));
+
+  for (const [args, message] of [
+    [[], 'no commits that the default branch lacks'],
+    [['nothing..main'], '"nothing" is not a commit'],
+  ]) {
+    const { status, stderr } = await project.libra(['review', ...args]);
+    assert.equal([status, stderr.includes(message)], [128, true], stderr);
+  }
+});
+
+test('the page has each hunk beside its reason', async () => {
+  using project = await branch();
+  await project.json('review', '-o', 'out.html');
+  const pairs = project.read('out.html').split('<div class="pair">').slice(1);
+  assert.match(
+    pairs.find((pair) => pair.includes('backOff')),
+    /<aside>.*No, back off instead &lt;b&gt;.*twice as long/,
+  );
+  assert.match(
+    pairs.find((pair) => pair.includes('by hand')),
+    '1 line unattributed',
+  );
+});
+
+test('a long branch still fits a description', async () => {
+  using project = sandbox();
+  project.git('switch', '--quiet', '--create', 'long');
+  const session = new ClaudeSession(project);
+  for (let index = 0; index < 14; index++) {
+    const words = `Step ${index}. ${'Many *words* here. '.repeat(50)}`;
+    await session.play(words, () => session.write(`f${index}.js`, text(code(`step${index}`))), words);
+  }
+  project.commit();
+  const { stdout } = await project.libra(['review']);
+  assert.ok(stdout.length < 6000);
+  assert.match(stdout, /and \d+ more turns, which wrote/);
+});
+
+test("a check's result comes from its status only where that is its own", () => {
+  for (const [subject, tool, expected] of [
+    ['cd api && go test ./...', { output: '' }, 'go test ./... passed'],
+    ['pytest -x', { output: '', failed: true }, 'pytest -x failed'],
+    ['cargo test | tail', { output: 'test result: FAILED' }, 'cargo test failed'],
+    ['make lint || true', { output: 'hm' }, 'make lint unknown'],
+    ['npx tsc && npm test', { output: '', failed: true }, 'npx tsc && npm test failed'],
+    ['grep -r test . ; test -f x; git checkout lint; npm install jest', { output: '' }, ''],
+  ]) {
+    const steps = [{ event: { at: '1' }, tool, view: { action: 'shell', subject, edits: [] } }];
+    assert.is(
+      lastChecks([{ steps }], new Set())
+        .map(({ command, result }) => `${command} ${result}`)
+        .join(),
+      expected,
+    );
+  }
+});
+
+test('a quotation is only words and code', () => {
+  const pieces = [
+    '`',
+    '``',
+    '\\',
+    '*',
+    '**',
+    '<img>',
+    '[a](b)',
+    '![',
+    ']',
+    '\n',
+    '# ',
+    '@a',
+    '#1',
+    'http://a',
+    ' ',
+    '_',
+    'x',
+    '|',
+  ];
+  const viewer = new MarkdownIt({ html: true, linkify: true });
+  const property = fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 12 }), (list) => {
+    const [{ children }] = viewer.parseInline(`“${quotation(list.join(''), 40)}” \`end\``, {});
+    assert.ok(children.every(({ type }) => ['text', 'text_special', 'code_inline'].includes(type)));
+    assert.is(children.at(-1).content, 'end');
+  });
+  fc.assert(property, { seed: 16, numRuns: 3000 });
+});
+
+test.run();
