@@ -63,12 +63,12 @@ function hashOf(first: number, second: number, third: number): number {
  */
 const keywords = lazy(() => {
   const fourth = new Int32Array(0x1000);
-  const chains = new Map<number, Keyword>();
+  const chains = new Array<Keyword | undefined>(0x1000);
   const add = (words: string, meaning: Keyword['meaning']): void => {
     for (const word of words.split('|')) {
       const hash = hashOf(word.charCodeAt(0), word.charCodeAt(1), word.charCodeAt(2));
       fourth[hash] = (fourth[hash] as number) | (word.length > 3 ? 1 << word.charCodeAt(3) : -1);
-      chains.set(hash, { word, meaning, next: chains.get(hash) });
+      chains[hash] = { word, meaning, next: chains[hash] };
     }
   };
   add(SECRET_NAME_PARTS, 'name');
@@ -83,15 +83,10 @@ export function sweep(text: string): Clues {
   const codes = codesOf(text);
   for (const stop of stopsIn(codes, text.length, fourth)) {
     if (stop < 0) noteRun(codes, ~stop, clues);
-    else
-      noteKeywords(
-        codes,
-        stop,
-        chains.get(hashOf(codes[stop] ?? 0, codes[stop + 1] ?? 0, codes[stop + 2] ?? 0)),
-        clues,
-      );
+    else noteKeywords(codes, stop, chains[hashOf(codes[stop] ?? 0, codes[stop + 1] ?? 0, codes[stop + 2] ?? 0)], clues);
   }
-  if (OTHER_SCRIPT.test(text)) note({ meaning: 'foreign' }, 0, clues);
+  // Most text is ASCII, which its length in bytes shows with no pattern to compile.
+  if (Buffer.byteLength(text) > text.length && OTHER_SCRIPT.test(text)) note({ meaning: 'foreign' }, 0, clues);
   return clues;
 }
 
