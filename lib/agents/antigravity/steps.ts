@@ -10,6 +10,9 @@ type Memory = {
   /** The calls that the model has asked for. Their results follow as steps of their own, in order and with no id. */
   awaited?: string[];
   model?: string;
+  /** The latest prompt's step and time, and how often the steps' numbers have started again. */
+  prompt?: { index: number; at?: string };
+  restarts?: number;
 };
 
 const Step = v.object({
@@ -42,28 +45,38 @@ export const isKnown = (record: unknown): boolean => v.is(Step, record) && QUIET
 export function readStep(record: unknown, _seq: number, memory: Memory): Draft[] {
   const step = tryParse(Step, record);
   if (!step) return [];
-  const drafts = draftsOf(step, memory);
+  const drafts = draftsOf(step, placeOf(step, memory), memory);
   return drafts.map((draft) => ({ at: step.created_at, model: step.model ?? memory.model, ...draft }));
 }
 
-function draftsOf(step: Step, memory: Memory): Draft[] {
-  const { step_index: index, type, content } = step;
-  if (type === 'PLANNER_RESPONSE') return responseDrafts(step, memory);
+/** A step's number, made unique where a file goes back to numbers that it has used. */
+function placeOf({ step_index: index, type, created_at: at }: Step, memory: Memory): string {
+  if (type === 'USER_INPUT') {
+    const { prompt, restarts = 0 } = memory;
+    if (prompt && index <= prompt.index && at !== prompt.at) memory.restarts = restarts + 1;
+    memory.prompt = { index, at };
+  }
+  return memory.restarts ? `${index}~${memory.restarts}` : String(index);
+}
+
+function draftsOf(step: Step, place: string, memory: Memory): Draft[] {
+  const { type, content } = step;
+  if (type === 'PLANNER_RESPONSE') return responseDrafts(step, place, memory);
   if (type === 'USER_INPUT' && content !== undefined) {
     // Only the settings that follow a request name the model.
     const trailer = content.slice(Math.max(0, content.lastIndexOf('</USER_REQUEST>')));
     memory.model = modelId(MODEL_CHANGE.exec(between(trailer, 'USER_SETTINGS_CHANGE') ?? '')?.[1]) ?? memory.model;
-    return [{ id: `prompt:${index}`, kind: 'prompt', text: between(content, 'USER_REQUEST') ?? content.trim() }];
+    return [{ id: `prompt:${place}`, kind: 'prompt', text: between(content, 'USER_REQUEST') ?? content.trim() }];
   }
   if (content && (type === 'SYSTEM_MESSAGE' || type === 'ERROR_MESSAGE'))
-    return [{ id: `notice:${index}`, kind: 'notice', text: noticeText(content) }];
+    return [{ id: `notice:${place}`, kind: 'notice', text: noticeText(content) }];
   const id = step.source === 'MODEL' ? memory.awaited?.shift() : undefined;
   return id === undefined ? [] : [{ id: `tool:${id}`, kind: 'tool-use', tool: { id, ...resultOf(step) } }];
 }
 
 /** A subagent's result, or a word from the system, without the sentence that tells the model whose it is not. */
 function noticeText(content: string): string {
-  const message = between(content.slice(Math.max(0, content.indexOf('\n<SYSTEM_MESSAGE>'))), 'SYSTEM_MESSAGE');
+  const message = between(content.slice(Math.max(0, content.placeOf('\n<SYSTEM_MESSAGE>'))), 'SYSTEM_MESSAGE');
   return message?.replace(SYSTEM_MESSAGE, '$1: ') ?? content;
 }
 
@@ -76,12 +89,12 @@ function resultOf({ type, status, content = '' }: Step): Omit<ToolCall, 'id'> {
   return { output: output.trim(), exit_code: Number(code), failed: code !== '0' || undefined };
 }
 
-function responseDrafts(step: Step, memory: Memory): Draft[] {
-  const { step_index: index, input_tokens: input, output_tokens: output = 0, cache_read_tokens: cache_read = 0 } = step;
+function responseDrafts(step: Step, place: string, memory: Memory): Draft[] {
+  const { input_tokens: input, output_tokens: output = 0, cache_read_tokens: cache_read = 0 } = step;
   const said = (kind: string, text: string | undefined): Draft[] =>
-    text?.trim() ? [{ id: `${kind}:${index}`, kind, text }] : [];
+    text?.trim() ? [{ id: `${kind}:${place}`, kind, text }] : [];
   const calls = (step.tool_calls ?? []).map(callOf).map(({ tool, paths }, position) => {
-    const id = `${index}.${position}`;
+    const id = `${place}.${position}`;
     return { id: `tool:${id}`, kind: 'tool-use', tool: { ...tool, id }, paths };
   });
   memory.awaited = calls.map(({ tool }) => tool.id);
@@ -91,7 +104,7 @@ function responseDrafts(step: Step, memory: Memory): Draft[] {
       ? []
       : [
           {
-            id: `usage:${step.created_at}:${index}:${input}`,
+            id: `usage:${step.created_at}:${place}:${input}`,
             kind: 'usage',
             tokens: { input, output, cache_read, cache_write: 0 },
           },

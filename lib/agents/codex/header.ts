@@ -32,7 +32,9 @@ const CHORES = [
 ] as const;
 
 /** A thread's later rollouts have an id of their own after the thread's. */
-const LATER_ROLLOUT = /[\da-f]{12}_[\da-f-]{36}\.jsonl(?:\.zst)?$/;
+export function isSequel(path: string): boolean {
+  return /[\da-f]{12}_[\da-f-]{36}\.jsonl(?:\.zst)?$/.test(path);
+}
 
 /** The header of a rollout, with the session that its thread belongs to. */
 export function headerOf(record: unknown): Header | undefined {
@@ -63,7 +65,7 @@ export function openingDrafts(header: Header, path: string, memory: Memory): Dra
   if (chore) return [{ id: `housekeeping:${id}`, kind: 'housekeeping', reason: chore, subagent }];
   if (subagent) return [];
   // Editing an earlier prompt starts another rollout, which goes on from an ordinal of the one before.
-  if (LATER_ROLLOUT.test(path) || (base && !origin)) {
+  if (isSequel(path) || (base && !origin)) {
     return [
       { id: `withdrawal:${memory.startedAt}`, kind: 'withdrawal', from_ordinal: base?.end_ordinal_exclusive ?? 0 },
     ];

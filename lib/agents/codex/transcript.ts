@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { listTree } from '../../support/files.ts';
 import { jsonlSource } from '../jsonl/source.ts';
-import { headerOf } from './header.ts';
+import { headerOf, isSequel } from './header.ts';
 import { codexHome } from './home.ts';
 import { cwdIn, enveloped, headless } from './legacy.ts';
 import { nameOf } from './names.ts';
@@ -10,6 +10,7 @@ import { isKnown, readRecord } from './records.ts';
 export const source = jsonlSource({
   reader: 1,
   isRewritten: true,
+  isSequel,
 
   identify({ path, head }) {
     const lines = head.map(enveloped);

@@ -52,7 +52,8 @@ export function readRecord(record: unknown, _seq: number, memory: Memory): Draft
     ...drafts.map((draft) => ({ at, subagent, model, cwd, project: cwd, ...draft })),
     // A run's usage is one event for all its threads.
     ...usageDrafts(type, id, data, model ?? memory.model ?? '', memory).map((draft) => ({
-      at,
+      // A retraction comes just after what it retracts, so that it wins in releases that do not rank readers.
+      at: draft.kind === 'retracted' ? Date.parse(at ?? '') + 1 : at,
       subagent: draft.calls ? undefined : subagent,
       project: cwd,
       ...draft,

@@ -44,6 +44,9 @@ type LineCursor = v.InferOutput<typeof LineCursor>;
 
 const CONVERSATION = new Set(['prompt', 'reply', 'reasoning', 'notice', 'tool-use', 'housekeeping']);
 
+/** Puts a sequel's records after those of the session's first file, whatever the clock did. */
+const SEQUEL_MS = 1e12;
+
 /** A few odd records are usual, and say nothing about the format. */
 const FEWEST_UNKNOWN = 3;
 
@@ -86,6 +89,7 @@ export function advance(
   const { offset: start, memory } = cursor;
   let skipped = 0;
   cursor.modifiedAt = content.stats.mtimeMs;
+  const isSequel = format.isSequel?.(content.path) ?? false;
   const keeper = new Keeper(content);
   for (const { record, end } of readLines(content, start, format)) {
     keeper.turnTo(record, cursor.offset);
@@ -99,7 +103,7 @@ export function advance(
     for (const [index, draft] of (drafts ?? []).entries()) {
       cursor.at = timeOf(draft.at) ?? cursor.at;
       const at = cursor.at ?? cursor.modifiedAt;
-      const place = format.isRewritten ? nextOrder(cursor, at) : seq + Math.min(index, 127) / 128;
+      const place = format.isRewritten ? nextOrder(cursor, at, isSequel) : seq + Math.min(index, 127) / 128;
       take(Object.assign(draft, { at, seq: place }), cursor.cwd);
     }
     if (end - start >= budget) break;
@@ -112,8 +116,9 @@ export function advance(
 }
 
 /** The time in milliseconds, or just after the draft before if that is later. */
-function nextOrder(cursor: LineCursor, at: string | number): number {
-  return (cursor.order = Math.max(new Date(at).getTime(), (cursor.order ?? 0) + 1 / 128));
+function nextOrder(cursor: LineCursor, at: string | number, isSequel: boolean): number {
+  const time = new Date(at).getTime() + (isSequel ? SEQUEL_MS : 0);
+  return (cursor.order = Math.max(time, (cursor.order ?? 0) + 1 / 128));
 }
 
 export function checkOfName(name: GivenName | undefined): string | undefined {
@@ -122,12 +127,20 @@ export function checkOfName(name: GivenName | undefined): string | undefined {
 
 /** Hands on a name that the cursor has not seen. It gets the latest record's time, as naming is no work on a session. */
 export function takeName(name: GivenName | undefined, cursor: LineCursor, take: TakeDraft): void {
-  const { at, cwd, understood } = cursor;
+  const { at, cwd, order = 0, understood } = cursor;
   const isNew = cursor.name !== checkOfName(name);
   cursor.name = checkOfName(name);
   if (!name || !isNew || understood === 0) return;
   take(
-    { id: `title:${name.at}`, kind: 'title', text: name.text, reason: name.by, at, seq: name.at, project: cwd },
+    {
+      id: `title:${name.at}`,
+      kind: 'title',
+      text: name.text,
+      reason: name.by,
+      at,
+      seq: Math.max(name.at, order + 1),
+      project: cwd,
+    },
     cwd,
   );
 }

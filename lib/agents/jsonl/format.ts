@@ -40,6 +40,8 @@ export interface GivenName {
 export interface JsonlFormat extends Pick<TranscriptSource, 'reader' | 'lagMs' | 'locate'> {
   /** The agent may cut or renumber a file, or go on in another, so records are put in order by time and not by line. */
   readonly isRewritten?: boolean;
+  /** Whether a file goes on from the session's first, which is then finished. */
+  isSequel?(path: string): boolean;
   /** Tells by content whose file this is; undefined for any other format. */
   identify(sample: FileSample): FileIdentity | undefined;
   /** Whether a record is one that the agent writes even when nothing is said. A file of only these is no fault. */
