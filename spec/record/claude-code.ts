@@ -83,6 +83,10 @@ export class ClaudeLog {
     return this.orphan('Warmup');
   }
 
+  unknownRecord() {
+    return this.user(undefined, { message: { parts: ['Hello'] } });
+  }
+
   save(path = this.path) {
     this.#project.write(path, jsonl(this.records));
     return this;

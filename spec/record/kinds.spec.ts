@@ -3,12 +3,21 @@ import * as assert from 'uvu/assert';
 import { importSessions } from '../../lib/capture/import/import.ts';
 import { ofKind, readSession } from '../support/capture.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { AntigravityLog } from './antigravity.ts';
 import { ClaudeLog } from './claude-code.ts';
+import { CodexLog, PaginatedCodexLog } from './codex.ts';
+import { CopilotLog } from './copilot.ts';
 
 // What a true record is, for every agent. A log has `id`, `prompt`, `reply` and `save`, and a method for each further
 // thing that its agent's transcripts can say. A spec runs for the agents whose log has the method that it needs.
 
-const LOGS = { 'claude-code': ClaudeLog };
+const LOGS = {
+  'claude-code': ClaudeLog,
+  codex: CodexLog,
+  'codex, paginated': PaginatedCodexLog,
+  copilot: CopilotLog,
+  antigravity: AntigravityLog,
+};
 
 function forLogsWith(method, promise, check) {
   for (const [agent, Log] of Object.entries(LOGS).filter(([, { prototype }]) => method in prototype)) {
@@ -17,7 +26,7 @@ function forLogsWith(method, promise, check) {
       const log = new Log(project);
       const imported = async () => {
         log.save();
-        await importSessions(project.repository);
+        await importSessions(project.repository, log.needsPath && { path: log.path });
         return readSession(project, log.id);
       };
       await check({ project, log, imported });
@@ -93,7 +102,8 @@ forLogsWith('typedCommand', 'a shell command that the person typed is kept', asy
 forLogsWith('subagentResult', "a subagent's result is a readable notice", async ({ log, imported }) => {
   log.prompt('Look around').reply('Started.').subagentResult('There are three files.').reply('Three.');
   const { summary, events } = await imported();
-  assert.equal([summary.turns, textsOf(events, 'notice')], [1, ['There are three files.']]);
+  assert.is(summary.turns, 1);
+  assert.match(textsOf(events, 'notice').join('|'), /^(?:a1[ a-z]*: )?There are three files\.$/);
 });
 
 forLogsWith('orphan', 'a subagent whose session is missing has its task as its title', async ({ log, imported }) => {
@@ -110,6 +120,36 @@ forLogsWith('housekeeping', 'housekeeping is left out of lists and counted in co
   assert.equal([sessions, total], [[], 0]);
   assert.ok(tokens.output > 0);
   assert.equal((await project.json('stats')).totals.tokens, tokens);
+});
+
+forLogsWith('name', 'a name that is given after the last turn is imported', async ({ log, imported }) => {
+  log.prompt('Fix the build').reply('Fixed.');
+  await imported();
+  log.name('billing');
+  assert.is((await imported()).summary.title, 'billing');
+});
+
+forLogsWith('unknownRecord', 'status says when much of a transcript is not understood', async (given) => {
+  const { project, log, imported } = given;
+  const misread = async () => (await project.json('status')).agents.flatMap(({ not_understood }) => not_understood);
+  log.prompt('Fix the build').reply('Fixed.').unknownRecord();
+  await imported();
+  assert.equal(await misread(), []);
+
+  log.unknownRecord().unknownRecord();
+  await imported();
+  assert.is((await misread())[0].path, log.path);
+  assert.match((await project.libra(['status'])).stdout, /not understood[^]*3\s+records/);
+});
+
+forLogsWith('unknownRecord', 'a file that gave nothing is not up to date, and a stray is no failure', async (given) => {
+  const { project, log } = given;
+  log.unknownRecord().save();
+  project.write(`${project.home}/plugin/log.jsonl`, '{"level":"info"}\n');
+  for (let run = 0; run < 2; run++) {
+    const { unchanged, failed } = await importSessions(project.repository, { path: project.home });
+    assert.equal([unchanged, failed.map(({ path }) => path)], [0, [log.path]]);
+  }
 });
 
 test.run();
