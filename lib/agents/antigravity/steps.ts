@@ -76,7 +76,7 @@ function draftsOf(step: Step, place: string, memory: Memory): Draft[] {
 
 /** A subagent's result, or a word from the system, without the sentence that tells the model whose it is not. */
 function noticeText(content: string): string {
-  const message = between(content.slice(Math.max(0, content.placeOf('\n<SYSTEM_MESSAGE>'))), 'SYSTEM_MESSAGE');
+  const message = between(content.slice(Math.max(0, content.indexOf('\n<SYSTEM_MESSAGE>'))), 'SYSTEM_MESSAGE');
   return message?.replace(SYSTEM_MESSAGE, '$1: ') ?? content;
 }
 

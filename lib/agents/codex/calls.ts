@@ -6,6 +6,7 @@ import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
 import type { RecordKeeper } from '../jsonl/format.ts';
 import type { Memory } from './memory.ts';
+import type { Place } from './place.ts';
 import { scriptError, scriptInput } from './script.ts';
 import { exitOf, PATCH, pathsOf, resultOf, SHELL } from './tools.ts';
 
@@ -14,11 +15,11 @@ type Payload = Record<string, unknown>;
 const SHELL_TOOLS = new Set(['exec_command', 'shell', 'shell_command', 'local_shell', 'container.exec']);
 
 /** A tool call or its result in the raw model traffic, under the names and structure that the hooks use. */
-export function callDrafts(payload: Payload, position: string, memory: Memory, keeper: RecordKeeper): Draft[] {
+export function callDrafts(payload: Payload, place: Place, memory: Memory, keeper: RecordKeeper): Draft[] {
   const type = fieldOf(payload, 'type') ?? '';
-  const id = fieldOf(payload, 'call_id') ?? position;
-  if (type.endsWith('_call_output')) return outputDrafts(id, textOf(payload.output), memory, keeper);
-  if (!type.endsWith('_call')) return [];
+  if (!/_call(?:_output)?$/.test(type)) return [];
+  const id = fieldOf(payload, 'call_id') ?? place.idOf('tool').slice('tool:'.length);
+  if (type.endsWith('_output')) return outputDrafts(id, textOf(payload.output), memory, keeper);
 
   const namespace = fieldOf(payload, 'namespace') ?? '';
   const ownName = fieldOf(payload, 'name') ?? type.replace(/_call$/, '');
@@ -73,6 +74,11 @@ export function itemDrafts(payload: Payload, memory: Memory): Draft[] {
 
 function legacyItem(payload: Payload): Payload | undefined {
   if (payload.type === 'sub_agent_activity') return { ...payload, type: 'SubAgentActivity', id: payload.event_id };
+  if (payload.type === 'mcp_tool_call_end' && isObject(payload.invocation) && isObject(payload.result)) {
+    const { Ok: result, Err: error } = payload.result;
+    const status = error === undefined ? 'completed' : 'failed';
+    return { ...payload.invocation, type: 'McpToolCall', id: payload.call_id, status, result, error };
+  }
   if (payload.type !== 'patch_apply_end') return undefined;
   return {
     ...payload,

@@ -29,9 +29,10 @@ const RAW = 'response_item';
 
 /** Prompts, replies, reasoning and notices. */
 export function messageDrafts(form: string, payload: Payload, place: Place, memory: Memory): Draft[] {
-  if (payload.type === 'entered_review_mode') memory.isReviewing = true;
-  if (payload.type === 'exited_review_mode') memory.isReviewing = undefined;
-  if (payload.type === 'thread_goal_updated') {
+  const type = fieldOf(payload.item, 'type') ?? payload.type;
+  if (type === 'entered_review_mode' || type === 'EnteredReviewMode') memory.isReviewing = true;
+  if (type === 'exited_review_mode' || type === 'ExitedReviewMode') memory.isReviewing = undefined;
+  if (type === 'thread_goal_updated') {
     // An update within a turn is the model's.
     return goalDrafts(fieldOf(payload.goal, 'objective'), Boolean(payload.turnId), place, memory);
   }

@@ -4,7 +4,7 @@ import type { Outline } from './outline.ts';
 import type { KnownEvent } from './provisional-matcher.ts';
 
 const BY_TIME = /^[a-z]+:(?:.+:)?@/;
-const BY_POSITION = /^(?:prompt|notice|reply|reasoning|stop|compaction):(?:.+:)?\d+$/;
+const BY_POSITION = /^(?:prompt|notice|reply|reasoning|stop|compaction|tool):(?:.+:)?\d+$/;
 const NEAR_MS = 1000;
 
 const keyOf = (subagent = '', time: number): string => `${subagent} ${Math.floor(time / NEAR_MS)}`;
