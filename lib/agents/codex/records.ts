@@ -55,9 +55,7 @@ export function readRecord(record: unknown, seq: number, memory: Memory, path: s
   const place = placeOf(line.ordinal ?? seq, at, memory);
   const drafts = [
     ...messageDrafts(line.type, payload, place, memory),
-    ...(line.type === 'response_item'
-      ? callDrafts(payload, place, memory, keeper)
-      : itemDrafts(payload, memory)),
+    ...(line.type === 'response_item' ? callDrafts(payload, place, memory, keeper) : itemDrafts(payload, memory)),
     ...usageDrafts(type, payload, memory),
     ...boundaryDrafts(type, payload, place, memory),
   ];

@@ -8,7 +8,7 @@ export const PATCH = 'apply_patch';
 
 /** The lines of timing and status that Codex puts before a command's output. */
 const PREAMBLE =
-  /^(?:(?:Chunk ID|Wall time|Exit code|Process|Original token count|Total output lines)\b.*\n){1,6}Output:\n/;
+  /^(?:(?:Command:|Chunk ID|Wall time|Exit code|Process|Original token count|Total output lines).*\n){1,6}Output:\n/;
 
 export function pathsOf(name: string | undefined, input: unknown): string[] {
   const command = fieldOf(input, 'command') ?? '';
