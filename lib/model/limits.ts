@@ -16,5 +16,8 @@ export const MAX_LINE_BYTES = 128 * MiB;
 /** A larger count of tokens is no model call's, and would spoil every total that it is added to. */
 export const MAX_CALL_TOKENS = 1e12;
 
+/** An agent that finds libra in two settings files runs both hooks within this time, together or one after the other. */
+export const REPEATED_HOOK_MS = 3000;
+
 /** The longest session id, once escaped for a ref name. */
 export const MAX_SESSION_ID_LENGTH = 160;

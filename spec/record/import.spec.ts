@@ -8,10 +8,10 @@ import { ClaudeLog } from './claude-code.ts';
 
 /** Imports with a reader that has no version, and that makes other drafts of each right one. */
 async function importAsOlderReader(project, misread) {
-  const { read, reader } = source;
-  const misreading = (request, take) => read(request, (draft, cwd) => misread(draft).map((one) => take(one, cwd)));
-  Object.assign(source, { reader: undefined, read: misreading });
-  await importSessions(project.repository).finally(() => Object.assign(source, { read, reader }));
+  const real = { ...source };
+  const read = (request, take) => real.read(request, (draft, cwd) => misread(draft).map((one) => take(one, cwd)));
+  Object.assign(source, { reader: undefined, read });
+  await importSessions(project.repository).finally(() => Object.assign(source, real));
 }
 
 const withKind = (draft, kind) => ({ ...draft, kind, id: draft.id.replace(/^\w+/, kind) });
@@ -44,13 +44,13 @@ test('a newer reader can retract an event, and stores nothing for one that the s
   using project = sandbox();
   const log = new ClaudeLog(project).prompt('Real').reply('Imagined').save();
   await importAsOlderReader(project, (draft) => [draft]);
-  const { read } = source;
+  const real = { ...source };
   source.read = (request, take) =>
-    read(request, (draft) => {
+    real.read(request, (draft) => {
       if (draft.kind !== 'prompt')
         for (const id of [draft.id, 'never-stored']) take({ id, at: draft.at, kind: 'retracted' });
     });
-  await importSessions(project.repository).finally(() => Object.assign(source, { read }));
+  await importSessions(project.repository).finally(() => Object.assign(source, real));
 
   const session = await readSession(project, log.id);
   assert.equal([textsOf(session), session.summary.tokens.output], [['prompt Real'], 0]);

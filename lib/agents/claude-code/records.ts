@@ -104,9 +104,9 @@ function draftsOf(record: Record<string, unknown>, seq: number, memory: Memory, 
     project: projectOf(line, memory),
     turn_id: subagent ? undefined : memory.turn,
   };
-  return [...opening, ...drafts].map((draft) =>
-    Object.assign(draft, context, { subagent: draft.subagent ?? subagent }),
-  );
+  drafts.unshift(...opening);
+  for (const draft of drafts) Object.assign(draft, context, { subagent: draft.subagent ?? subagent });
+  return drafts;
 }
 
 /** A record's folder follows the agent's `cd`. Only a move between turns shows that the session was resumed elsewhere. */
@@ -159,10 +159,11 @@ function saidIn(content: unknown): string {
 
 function userDrafts(line: Line, { id, path, memory }: Place): Draft[] {
   const content = line.message?.content;
-  const results = blocksOf(content).filter(({ type }) => type === 'tool_result');
+  const blocks = blocksOf(content);
+  const results = blocks.filter(({ type }) => type === 'tool_result');
   const structured = results.length === 1 ? line.toolUseResult : undefined;
   const drafts = results.flatMap((block) => resultDrafts(block, structured, path));
-  if (line.isSidechain) return drafts;
+  if (line.isSidechain || results.length === blocks.length) return drafts;
   const { isLocal } = memory;
   memory.isLocal = line.isMeta && /^(?:<local-command-caveat>|Caveat: )/.test(textOf(content));
   if (line.isMeta) return drafts;
@@ -191,10 +192,10 @@ function resultDrafts(block: Record<string, unknown>, structured: unknown, path:
   const id = fieldOf(block, 'tool_use_id');
   if (!id) return [];
   const failed = block.is_error === true || undefined;
-  const shown = textOf(block.content);
   const told = failed ? undefined : outputOf(structured);
+  const shown = told === undefined ? textOf(block.content) : '';
   // Before results named their file, the structured one held the whole output.
-  const file = fieldOf(structured, 'persistedOutputPath') ?? (told ? undefined : SPILLED.exec(shown)?.[1]);
+  const file = fieldOf(structured, 'persistedOutputPath') ?? SPILLED.exec(shown)?.[1];
   const output = (file === undefined ? undefined : readSpilled(path, file)) ?? told ?? withoutFraming(shown);
   const tool = { id, output, failed, subagent: fieldOf(structured, 'agentId') };
   return [{ id: `tool:${id}`, kind: 'tool-use', tool }];

@@ -1,9 +1,7 @@
+import { REPEATED_HOOK_MS } from '../../model/limits.ts';
 import { addTo } from '../../support/collections.ts';
 import { BODY_NAMES, type Outline } from './outline.ts';
 import { roleOf, type KnownEvent } from './provisional-matcher.ts';
-
-/** An agent that finds libra in two settings files runs both hooks, together or one after the other. */
-const WINDOW_MS = 3000;
 
 /** With one of these between them, two records that are alike are two events. */
 const BOUNDARIES = new Set(['prompt', 'notice', 'stop', 'session-start', 'session-end']);
@@ -38,7 +36,7 @@ export class RepeatedHooks {
 }
 
 function windowOf({ at }: Outline): number {
-  return Math.floor(Date.parse(at) / WINDOW_MS);
+  return Math.floor(Date.parse(at) / REPEATED_HOOK_MS);
 }
 
 function isAlike(outline: Outline, { part, event }: Delivery): boolean {
@@ -52,7 +50,7 @@ function isAlike(outline: Outline, { part, event }: Delivery): boolean {
     (['kind', 'subagent', 'turn_id', 'reason', 'model'] as const).every((name) => outline[name] === part[name]) &&
     outline.tool?.name === part.tool?.name &&
     roleOf(outline) === roleOf(part) &&
-    Math.abs(Date.parse(outline.at) - Date.parse(part.at)) <= WINDOW_MS &&
+    Math.abs(Date.parse(outline.at) - Date.parse(part.at)) <= REPEATED_HOOK_MS &&
     BODY_NAMES.every(isSameBody)
   );
 }

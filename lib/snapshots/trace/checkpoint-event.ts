@@ -1,4 +1,5 @@
 import { FORMAT_VERSION, type RedactedEvent } from '../../model/event.ts';
+import { REPEATED_HOOK_MS } from '../../model/limits.ts';
 import type { SessionEvent } from '../../model/timeline.ts';
 import { redactorOrStandIn } from '../../redact/repository.ts';
 import { MAX_DIFFED_FILE_BYTES, MAX_LISTED_FILES, MAX_PATCH_BYTES } from '../limits.ts';
@@ -21,7 +22,7 @@ interface TurnDiff {
 const MAX_EDITS = 3000;
 
 /**
- * The redacted event for a checkpoint; undefined if the agent reported one stop twice and nothing changed between.
+ * The redacted event for a checkpoint; undefined if the agent reported one prompt or stop twice and nothing changed between.
  * `readEvents` gives the session's events so far. It is a callback because it is slow and few turns need it.
  */
 export async function checkpointEventOf(
@@ -34,8 +35,11 @@ export async function checkpointEventOf(
   const before = checkpoint.before && store.trees.load(checkpoint.before);
   const after = store.trees.load(checkpoint.after);
   let turn: TurnDiff = { ...checkpoint, changes: before && after ? changesBetween(before, after) : [] };
-  if (unprompted || unstopped || (overlapped && turn.changes.length > 0))
-    turn = narrowToEvents(checkpoint, turn, await readEvents());
+  if (unprompted || unstopped || (overlapped && turn.changes.length > 0)) {
+    const events = await readEvents();
+    if (unstopped && isRepeatedPrompt(turn, events)) return undefined;
+    turn = narrowToEvents(checkpoint, turn, events);
+  }
   const isRepeat = unprompted && before && turn.started_at === checkpoint.started_at && turn.changes.length === 0;
   if (isRepeat) return undefined;
   if (unprompted && before && after) await correctStartSnapshot(store, checkpoint, turn, before, after);
@@ -75,6 +79,13 @@ export async function checkpointEventOf(
       inexact_text: await patchOf(store.blobs, inexact, { ...rules, maxBytes }),
     }),
   });
+}
+
+/** Whether the prompt that ended a turn came straight after the one that began it, with nothing between. */
+function isRepeatedPrompt({ started_at, at, changes }: TurnDiff, events: readonly SessionEvent[]): boolean {
+  const isWork = (event: SessionEvent): boolean =>
+    (event.kind === 'tool-use' || event.kind === 'reply') && event.at >= started_at && event.at < at;
+  return Date.parse(at) - Date.parse(started_at) <= REPEATED_HOOK_MS && changes.length === 0 && !events.some(isWork);
 }
 
 /** A stamp from after the turn's end is from before the clock was set back. */
