@@ -137,6 +137,21 @@ test('a stop that is told twice gives one checkpoint, which has the time of each
   );
 });
 
+test('a prompt that is told twice gives one checkpoint', async () => {
+  using project = sandbox();
+  const session = new SnapshotSession(project);
+  await session.play('Work', async () => {
+    await session.hook('prompt', { prompt: 'Work' });
+    await tick();
+    project.write('a.txt', 'a');
+  });
+
+  assert.equal(
+    (await session.checkpoints()).map(({ files }) => files),
+    [['a.txt']],
+  );
+});
+
 test('two sessions at once each get their own files', async () => {
   using project = sandbox();
   const [one, two] = [new SnapshotSession(project), new SnapshotSession(project)];
