@@ -1,5 +1,17 @@
-import type { Price, Prices } from '../settings/settings.ts';
+import { hasCode, messageOf } from '../model/errors.ts';
+import { readSettings, type Price, type Prices } from '../settings/settings.ts';
 import type { Subtotal } from './subtotals.ts';
+
+/** The prices in the settings. Broken settings give none, and are one of the `problems`, so that reading goes on. */
+export function readOwnPrices(workTree: string | undefined, problems: string[] = []): Prices | undefined {
+  try {
+    return readSettings(workTree).prices;
+  } catch (error) {
+    if (!hasCode(error, 'bad-settings')) throw error;
+    problems.push(`${messageOf(error)}; its prices are not applied`);
+    return undefined;
+  }
+}
 
 /**
  * Subtotals at the repository's own prices, for the models that have one. These prices have no tiers, so they apply

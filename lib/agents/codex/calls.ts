@@ -62,7 +62,9 @@ export function itemDrafts(payload: Payload, memory: Memory): Draft[] {
     }
     case 'McpToolCall': {
       const name = `mcp__${textOf(item.server)}__${textOf(item.tool)}`;
-      const output = textOf(isObject(item.result) ? item.result.content : item.error);
+      const output = textOf(
+        isObject(item.result) ? item.result.content : (fieldOf(item.error, 'message') ?? item.error),
+      );
       return [toolDraft({ id, name, input: item.arguments, output, failed })];
     }
     case 'SubAgentActivity':

@@ -1,7 +1,6 @@
 import { findUsage, type UsageFilter } from '../../index/usage.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
-import { readSettings } from '../../settings/settings.ts';
-import { atOwnPrices } from '../../usage/own-prices.ts';
+import { atOwnPrices, readOwnPrices } from '../../usage/own-prices.ts';
 import type { SessionUsage } from '../../usage/totals.ts';
 
 /** What the matching sessions did. A session that can be read only in part is counted so, and is one of the problems. */
@@ -12,6 +11,6 @@ export async function countUsage(sessions: Sessions, filter: UsageFilter): Promi
       `part of session ${session.id} cannot be read and is not counted; \`libra agent session show\` says why`,
     );
   }
-  const { prices } = readSettings(sessions.store.repository.workTree);
+  const prices = readOwnPrices(sessions.store.repository.workTree, sessions.problems);
   return usage.map((one) => ({ ...one, subtotals: atOwnPrices(one.subtotals, prices) }));
 }
