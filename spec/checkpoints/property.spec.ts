@@ -2,6 +2,8 @@ import { chmodSync, existsSync, lstatSync, mkdirSync, renameSync, rmSync, symlin
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { folderOf } from '../../lib/snapshots/byte-paths.ts';
+import { PathList } from '../../lib/snapshots/path-list.ts';
 import { sweep } from '../../lib/snapshots/store/sweep.ts';
 import { Clone } from '../sharing/team.ts';
 import { addBallast, reverted, rewound, SnapshotSession, treeOf } from '../support/checkpoints.ts';
@@ -224,6 +226,20 @@ test('after any sequence of actions, every byte that libra took from the work tr
     }
   });
   await fc.assert(property, RUNS);
+});
+
+test('a list of paths tells its folders, and how it differs from another, as plain sets do', () => {
+  const all = Array.from({ length: 400 }, (_, at) => `${['', 'a/', 'a/b/', 'a.b/'][at % 4]}${at}`).sort();
+  const without = fc.subarray(all, { maxLength: 3 }).map((gone) => all.filter((name) => !gone.includes(name)));
+  const listOf = (names) => new PathList(names.map((name) => `${name}\0`).join(''));
+  const property = fc.property(without, without, fc.array(path), (base, tracked, untracked) => {
+    const listed = [...untracked, 'nested/repository/', ...tracked];
+    const { added, removed } = listOf(base).compare(listOf(listed));
+    assert.equal(added, new Set(listed.filter((name) => !base.includes(name))));
+    assert.equal(removed, new Set(base.filter((name) => !listed.includes(name))));
+    assert.equal(new Set(listOf(listed).folders()), new Set([...untracked, ...tracked].map(folderOf).filter(Boolean)));
+  });
+  fc.assert(property, { ...RUNS, numRuns: 50 });
 });
 
 test.run();

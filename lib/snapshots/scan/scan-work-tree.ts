@@ -128,10 +128,6 @@ function foldersOf(root: string, paths: PathList): Folders {
     }
     return folders.get(folder);
   };
-  for (let index = 0, previous = ''; index < paths.length; index++) {
-    const path = paths.at(index);
-    const folder = folderOf(path);
-    if (folder !== previous && !path.endsWith('/')) visit((previous = folder));
-  }
+  paths.folders().forEach(visit);
   return folders;
 }
