@@ -139,7 +139,9 @@ class Player {
       if (ignore !== undefined) project.write('.gitignore', ignore);
       else if (line === undefined) rmSync(project.path(name), { force: true });
       else {
-        const lines = existsSync(project.path(name)) ? project.read(name).split('\n') : [...'012345678'];
+        const lines = existsSync(project.path(name))
+          ? project.read(name).split('\n')
+          : Array.from({ length: 9 }, (_, at) => `line ${at}`);
         project.write(name, lines.with(line, `write ${++this.#writes}`).join('\n'));
       }
     }

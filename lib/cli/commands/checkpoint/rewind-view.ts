@@ -10,7 +10,7 @@ const STYLES = { create: 'green', restore: 'yellow', delete: 'red' } as const;
 const MADE_BY = {
   'turn-and-others': 'also changed since this turn',
   'other-turn': "not this turn's: another turn changed it",
-  'no-turn': "not this turn's: changed outside any turn",
+  'no-turn': "not this turn's: no recorded turn changed it",
 } as const;
 
 /** `paths` are as the user typed them. */
