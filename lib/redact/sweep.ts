@@ -63,7 +63,8 @@ function hashOf(first: number, second: number, third: number): number {
  */
 const keywords = lazy(() => {
   const fourth = new Int32Array(0x1000);
-  const chains = new Array<Keyword | undefined>(0x1000);
+  const chains: (Keyword | undefined)[] = [];
+  chains.length = 0x1000;
   const add = (words: string, meaning: Keyword['meaning']): void => {
     for (const word of words.split('|')) {
       const hash = hashOf(word.charCodeAt(0), word.charCodeAt(1), word.charCodeAt(2));

@@ -3,7 +3,7 @@ import type { Span } from '../spans.ts';
 
 /** A message as short as this may be nothing but the answer to a question, or what is typed into a field. */
 const SHORT_MESSAGE = 300;
-const SIGNS = [...'!@#$%&*'];
+const SIGNS = ['!', '@', '#', '$', '%', '&', '*'];
 
 /** Finds, in a short message where no other rule found anything, a word that can hardly be anything but a password. */
 export function findLonePassword(text: string, found: Span[]): void {
