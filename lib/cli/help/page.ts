@@ -9,9 +9,9 @@ const WIDEST = 80;
 
 /** `libra agent session show ID [flags]` */
 export function synopsisOf(command: CommandType): string {
-  const { operand } = signatureOf(command);
+  const { operand, trailing } = signatureOf(command);
   const shown = operand && (operand.isRequired ? operand.name : `[${operand.name}]`);
-  return ['libra', nameOf(command), shown, '[flags]'].filter(Boolean).join(' ');
+  return ['libra', nameOf(command), shown, '[flags]', trailing && `[-- ${trailing}]`].filter(Boolean).join(' ');
 }
 
 /** One command's help. */

@@ -12,6 +12,8 @@ export interface Flag {
 export interface Signature {
   readonly flags: readonly Flag[];
   readonly operand?: { readonly name: string; readonly isRequired: boolean };
+  /** The name of further operands, which come after `--`. */
+  readonly trailing?: string;
 }
 
 /** The calls by which an option describes itself to clipanion's parser. */
@@ -36,6 +38,7 @@ export const GLOBAL_FLAGS: readonly Flag[] = [
 export function signatureOf(Type: CommandType): Signature {
   const flags: Flag[] = [];
   let operand: Signature['operand'];
+  let trailing: string | undefined;
   for (const [key, declaration] of Object.entries(new Type()) as [string, Declaration | undefined][]) {
     const builder: Builder = {
       addOption({ names, description = '', hidden }) {
@@ -43,12 +46,13 @@ export function signatureOf(Type: CommandType): Signature {
       },
       addPositional: ({ name, required = true }) => (operand = { name, isRequired: required }),
       addRest({ name, required = 0 }) {
-        operand = operand ? { ...operand, name: `${operand.name} [-- ${name}]` } : { name, isRequired: required > 0 };
+        if (operand) trailing = name;
+        else operand = { name, isRequired: required > 0 };
       },
     };
     if (key !== 'help') declaration?.definition?.(builder, key);
   }
-  return { flags, operand };
+  return { flags, operand, trailing };
 }
 
 /** `-o, --output FILE` */
