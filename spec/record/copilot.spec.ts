@@ -53,4 +53,15 @@ test('the turns that a rewind cuts out of the file are withdrawn', async () => {
   assert.equal(standing(await imported(project, log.cutBack(2).prompt('Four').reply('D.'))), ['D.']);
 });
 
+test('a call that is refused before it starts keeps its input', async () => {
+  using project = sandbox();
+  const toolRequests = [{ toolCallId: 'c1', name: 'bash', arguments: { command: 'make deploy' } }];
+  const log = new CopilotLog(project).prompt('Ship it').add('assistant.message', { content: '', toolRequests });
+  log.add('tool.execution_complete', { toolCallId: 'c1', success: false, error: { message: 'Denied' } });
+
+  const [{ tool }] = ofKind((await imported(project, log)).events, 'tool-use');
+
+  assert.equal([tool.input, tool.output, tool.failed], [{ command: 'make deploy' }, 'Denied', true]);
+});
+
 test.run();

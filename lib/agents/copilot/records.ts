@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
+import type { RecordKeeper } from '../jsonl/format.ts';
 import { someText, tryParse } from '../payload.ts';
 import { shellEscapeDrafts } from '../shell-escape.ts';
 import { between } from '../tags.ts';
@@ -14,6 +15,8 @@ type Memory = UsageMemory & {
   cwd?: string;
   branch?: string;
   model?: string;
+  /** Where the latest reply that asked for tools is. */
+  requests?: number;
   /** The event of the latest prompt. */
   prompt?: string;
   /** The event of each running call. Some providers number their calls from 1 again after each resume. */
@@ -40,14 +43,22 @@ export function isKnown(record: unknown): boolean {
   );
 }
 
-export function readRecord(record: unknown, _seq: number, memory: Memory): Draft[] {
+export function readRecord(
+  record: unknown,
+  _seq: number,
+  memory: Memory,
+  _path: string,
+  keeper: RecordKeeper,
+): Draft[] {
   const line = tryParse(Line, record);
   if (!line) return [];
   const { type, id, data, timestamp: at, agentId: subagent } = line;
   if (subagent === undefined) remember(type, data, memory);
   const { cwd } = memory;
   const model = modelIn(data, 'model') ?? (subagent ? undefined : memory.model);
-  const drafts = type === 'user.message' && subagent ? [] : draftsOf(type, id, data, memory);
+  if (Array.isArray(data.toolRequests) && data.toolRequests.length > 0) memory.requests = keeper.keep();
+  const refused = type === 'tool.execution_complete' ? refusedStart(id, data, memory, keeper) : [];
+  const drafts = type === 'user.message' && subagent ? [] : [...refused, ...draftsOf(type, id, data, memory)];
   return [
     ...drafts.map((draft) => ({ at, subagent, model, cwd, project: cwd, ...draft })),
     // A run's usage is one event for all its threads.
@@ -141,6 +152,14 @@ function callStart(event: string, data: Data, memory: Memory): Draft {
   };
   noteCall(tool.id, event, memory);
   return { id: event, kind: 'tool-use', tool, paths: pathsOf(tool.name, tool.input) };
+}
+
+/** A call that was refused may end without having started. Its input is then only in the reply that asked for it. */
+function refusedStart(id: string, { toolCallId }: Data, memory: Memory, keeper: RecordKeeper): Draft[] {
+  if (memory.requests === undefined || memory.calls?.some(([call]) => call === toolCallId)) return [];
+  const requests = [tryParse(Line, keeper.recall(memory.requests))?.data.toolRequests].flat().filter(isObject);
+  const request = requests.find((one) => one.toolCallId === toolCallId);
+  return request ? [callStart(`tool:${id}`, { ...request, toolName: request.name }, memory)] : [];
 }
 
 function callEnd(data: Data, memory: Memory): Draft[] {

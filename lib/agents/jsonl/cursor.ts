@@ -128,9 +128,9 @@ export function checkOfName(name: GivenName | undefined): string | undefined {
 /** Hands on a name that the cursor has not seen. It gets the latest record's time, as naming is no work on a session. */
 export function takeName(name: GivenName | undefined, cursor: LineCursor, take: TakeDraft): void {
   const { at, cwd, order = 0, understood } = cursor;
-  const isNew = cursor.name !== checkOfName(name);
+  if (understood === 0 || cursor.name === checkOfName(name)) return;
   cursor.name = checkOfName(name);
-  if (!name || !isNew || understood === 0) return;
+  if (!name) return;
   take(
     {
       id: `title:${name.at}`,
