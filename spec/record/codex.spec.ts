@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { sourceOf } from '../../lib/agents/registry.ts';
+import { source } from '../../lib/agents/codex/transcript.ts';
 import { importSessions } from '../../lib/capture/import/import.ts';
 import { ofKind, readSession } from '../support/capture.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -18,7 +18,6 @@ const textsOf = ({ events }) => events.filter(({ text }) => text).map(({ kind, t
 /** Imports as the first reader did, which named and ordered messages by their place in the file. */
 async function importByPosition(project, log) {
   log.save();
-  const source = await sourceOf('codex');
   const { read, reader } = source;
   const byPosition = (request, take) => {
     let seq = 0;
