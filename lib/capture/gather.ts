@@ -8,7 +8,7 @@ import { logFailure } from '../store/failure-log.ts';
 import type { JournalEntry } from '../store/journal-reader.ts';
 import { cached } from '../support/collections.ts';
 import { userHome } from '../support/home.ts';
-import { mapStrings, someString } from '../support/strings.ts';
+import { mapStrings } from '../support/strings.ts';
 import { homeShortener } from '../text/home.ts';
 import { normalise } from '../text/paths.ts';
 import type { Deduplicator } from './deduplicate/deduplicator.ts';
@@ -110,7 +110,9 @@ function withoutHomes(sited: readonly SitedRecord[]): RedactedEvent[] {
   const shorteners = new Map<string, (text: string) => string>();
   return sited.map(({ record, site: { home } }) => {
     if (home === undefined || record.kind === 'usage') return record;
-    const shorten = cached(shorteners, home, () => homeShortener(home));
-    return someString(record, (text) => shorten(text) !== text) ? mapStrings(record, shorten) : record;
+    return mapStrings(
+      record,
+      cached(shorteners, home, () => homeShortener(home)),
+    );
   });
 }

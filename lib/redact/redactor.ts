@@ -105,7 +105,7 @@ export function createRedactor(options: RedactorOptions = {}, repeated: readonly
     const place = { cwd: cwd ?? workTree ?? '/', home };
     const guards = [
       guard,
-      ...paths.map((path) => guardFor(cwd && !path.startsWith('~') ? normalise(path, cwd) : path)),
+      ...paths.map((path) => guardFor(cwd && !/^[~/]/.test(path) ? normalise(path, cwd) : path)),
       isListing && cwd && guardFor(cwd) === 'never-record' ? 'never-record' : undefined,
       command && (isListing || mayNameSecret(command)) ? guardOfCommand(command, place, guardFor) : undefined,
     ];

@@ -9,7 +9,10 @@ export function someString(value: unknown, test: (text: string) => boolean): boo
   return false;
 }
 
-/** A copy of a JSON value with each string in it changed. `change` is told the string's key, and is given keys too. */
+/**
+ * A JSON value with each string in it changed; a part in which none changes is shared. `change` is told the string's
+ * key, and is given the keys too.
+ */
 export function mapStrings<Value>(
   value: Value,
   change: (text: string, key: string | undefined) => string,
@@ -18,9 +21,14 @@ export function mapStrings<Value>(
   if (typeof value === 'string') return change(value, key) as Value;
   if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change, key)) as Value;
   if (!isObject(value)) return value;
-  const entries = Object.entries(value).map(([name, child]) => [
-    change(name, undefined),
-    mapStrings(child, change, name),
-  ]);
-  return Object.fromEntries(entries) as Value;
+  let copy: Record<string, unknown> | undefined;
+  for (const name in value) {
+    const renamed = change(name, undefined);
+    const child = mapStrings(value[name], change, name);
+    if (renamed === name && child === value[name]) continue;
+    copy ??= { ...value };
+    if (renamed !== name) delete copy[name];
+    copy[renamed] = child;
+  }
+  return (copy ?? value) as Value;
 }

@@ -27,9 +27,13 @@ export function homeShortener(home: string): (text: string) => string {
     : escaped.map((name) => String.raw`\\?/${name}`).join('');
   // Agents name a project's folder after its path, with a dash for every sign.
   const slug = `${drive ? '' : '-'}${names.join('/')}`.replaceAll(/[^A-Za-z\d]/g, '-');
-  const pattern = new RegExp(String.raw`${START}${path}${END}|(?<=[\\/])${slug}(?=-)`, drive ? 'giu' : 'gu');
+  // What comes before is checked last, since a pattern that starts with a lookbehind is slow.
+  const pattern = new RegExp(
+    String.raw`${path}(?<=${START}${path})${END}|${slug}(?<=[\\/]${slug})(?=-)`,
+    drive ? 'giu' : 'gu',
+  );
   const clue = /[A-Za-z\d]*$/.exec(last)?.[0] ?? '';
-  return (text) => (drive || text.includes(clue) ? text.replace(pattern, '~') : text);
+  return (text) => (text.length > last.length && (drive || text.includes(clue)) ? text.replace(pattern, '~') : text);
 }
 
 const ANY_HOME = new RegExp(

@@ -20,6 +20,7 @@ export class Boundary {
   readonly #workTrees: readonly string[];
   readonly #isListed: (path: string) => boolean;
   readonly #isListedOutside: (path: string) => boolean;
+  readonly #reasons = new Map<string, Promise<Withheld | undefined>>();
   readonly #realPaths = new Map<string, string>();
 
   /** `alwaysRecord` holds patterns as in .gitignore. Those for files elsewhere start with `~/` or `/`. */
@@ -32,7 +33,11 @@ export class Boundary {
   }
 
   /** Why the content of this file, or of this folder, is not stored. `path` is as `normalise` spells it. */
-  async reasonFor(path: string, site: Site, cwd: string): Promise<Withheld | undefined> {
+  reasonFor(path: string, site: Site, cwd: string): Promise<Withheld | undefined> {
+    return cached(this.#reasons, `${site.home}\0${cwd}\0${path}`, () => this.#judge(path, site, cwd));
+  }
+
+  async #judge(path: string, site: Site, cwd: string): Promise<Withheld | undefined> {
     const real = site.isLocal ? this.#realPath(path) : path;
     const roots = site.rootsFor([real], cwd);
     const inside = relativeToRoots(real, roots);

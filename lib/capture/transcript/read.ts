@@ -106,7 +106,11 @@ function collectInto(records: SitedRecord[], job: TranscriptJob, { reader }: Tra
     // Another project's turn is not stored, but a later turn may repeat its secrets.
     if (draft.project !== undefined && !isHere(draft.project)) return void stampAndLearn(draft, job, roots, now);
     const start = anyProject ? startedIn : (draft.project ?? startedIn);
-    const site = cached(sites, start, () => siteOf(start, job));
+    const started = cached(sites, start, () => siteOf(start, job));
+    // A session may have gone on with another person, on another machine.
+    const moved =
+      started.isLocal || draft.project === undefined || draft.project === start ? undefined : homeAround(draft.project);
+    const site = moved === undefined ? started : { ...started, home: moved };
     const cwd = draft.cwd ?? start ?? repository.workTree;
     const placed = draft.paths?.length ? site.rootsFor(draft.paths, cwd) : roots;
     records.push({ record: stampAndLearn(Object.assign(draft, { reader }), job, placed, now), site, cwd });

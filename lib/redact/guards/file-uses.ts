@@ -54,7 +54,7 @@ class ScriptReader implements ScriptUses {
   }
 
   read(script: string, start: string, depth: number): void {
-    const { commands } = parseScript(script.replaceAll(PATH_BACKSLASH, '/'));
+    const { commands } = parseScript(script.includes('\\') ? script.replaceAll(PATH_BACKSLASH, '/') : script);
     const pipesTo = new Map(commands.map((command) => [command.pipedFrom, command]));
     const folders = new Map<Subshell | undefined, { now: string; before: string }>();
     const folderOf = (subshell?: Subshell): { now: string; before: string } =>
@@ -77,14 +77,14 @@ class ScriptReader implements ScriptUses {
       this.#addUses(command, now, shown.has(command));
     }
     // What was loaded into variables comes out again when they are printed.
-    if (commands.some((command) => shown.has(command) && printsVariables(command)))
+    if (this.uses.length > 0 && commands.some((command) => shown.has(command) && printsVariables(command)))
       this.uses = this.uses.map((use) => (use.access === 'loaded' ? { ...use, access: 'shown' } : use));
   }
 
   #addUses(command: ShellCommand, cwd: string, isShown: boolean): void {
     const add = (words: readonly string[], access: FileUse['access'], bodies: readonly string[] = []): void => {
-      for (const path of words.flatMap((word) => this.#resolve(word, cwd)))
-        this.uses.push({ path, access, bodies, command });
+      for (const word of words)
+        for (const path of this.#resolve(word, cwd)) this.uses.push({ path, access, bodies, command });
     };
     const { redirections, pipedFrom, wrappers } = command;
     const words = runBy(command.words);

@@ -27,7 +27,7 @@ const SEARCHES = /^(?:[efz]?grep|rg|ag|ack|findstr|select-string|sls)$/;
 const SCRIPTED = /^(?:g?sed|g?awk|[jy]q|perl)$/;
 const WRITERS = /^(?:tee|sponge|set-content|add-content|ac|out-file|tee-object|new-item)$/;
 const INTERPRETERS = /^(?:python[\d.]*|py|node|ruby|php|deno|bun)$/;
-const SHELLS = /^(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd|su|wsl)$/;
+const SHELLS = /^(?:[\w/:]{0,100}\/)?(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd|su|wsl)(?:\.exe)?$/i;
 /** Programs that run a command which stands somewhere among their arguments. */
 const RUNNERS = /^(?:find|fd|ssh|docker|podman|kubectl|oc|watch|doas|stdbuf|busybox|ionice|setsid|direnv|mise|wsl)$/;
 
@@ -45,10 +45,8 @@ const WRITES = /write|append|_put_|, ?["'][wa]/i;
 
 /** The program's name without its folder, in lower case. */
 export function programOf([path = '']: readonly string[]): string {
-  return path
-    .slice(path.lastIndexOf('/') + 1)
-    .toLowerCase()
-    .replace(/\.exe$/, '');
+  const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
+  return name.endsWith('.exe') ? name.slice(0, -4) : name;
 }
 
 /** Whether a program prints what it is given. */
@@ -84,7 +82,7 @@ export function runBy(words: readonly string[]): readonly string[] {
 export function innerScript({ words, heredoc }: ShellCommand): string | undefined {
   const program = programOf(words);
   if (program === 'eval') return words.slice(1).join(' ');
-  const shell = words.findIndex((word) => word.length < 100 && SHELLS.test(programOf([word])));
+  const shell = words.findIndex((word) => SHELLS.test(word));
   const flag = shell < 0 ? -1 : words.findIndex((word, i) => i > shell && /^(?:-[a-z]*c|-command|\/c)$/i.test(word));
   if (flag >= 0)
     return /^(?:p|cmd)/.test(programOf(words.slice(shell))) ? words.slice(flag + 1).join(' ') : words[flag + 1];
