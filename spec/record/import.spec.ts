@@ -40,6 +40,24 @@ test('after an upgrade, import mends a session and doubles nothing', async () =>
   assert.is((await importSessions(project.repository)).imported, 0);
 });
 
+test('mending stores only what differs, and a call keeps its place and time', async () => {
+  using project = sandbox();
+  const log = new ClaudeLog(project).prompt('Build').shell('make', 'right').shell('ls', 'same').save();
+  const misread = (draft) => ({ ...draft, tool: { ...draft.tool, output: 'wrong' } });
+  await importAsOlderReader(project, (draft) => [draft.tool?.output === 'right' ? misread(draft) : draft]);
+  const placesOf = ({ events }) => events.map(({ id, at, ended_at, seq }) => [id, at, ended_at, seq]);
+  const before = await readSession(project, log.id);
+  await importSessions(project.repository);
+
+  assert.equal(placesOf(await readSession(project, log.id)), placesOf(before));
+  const ref = `refs/libra/traces/claude-code/${log.id}`;
+  const added = project.git('diff', `${ref}^`, ref, '--', '*.jsonl').match(/(?<=^\+)\{.*/gm);
+  assert.equal(
+    added.map((line) => JSON.parse(line).tool.output),
+    ['right'],
+  );
+});
+
 test('a newer reader can retract an event, and stores nothing for one that the session lacks', async () => {
   using project = sandbox();
   const log = new ClaudeLog(project).prompt('Real').reply('Imagined').save();

@@ -134,10 +134,13 @@ export class Deduplicator {
     const repeated = carried.filter((name) => !isNewBody(name, outline, event.parts));
     const part = Object.assign(withoutBodies(outline, repeated), link);
     const addsNothing = repeated.length === carried.length && !link.replaces && sameEvent(event, part);
-    if (addsNothing) return undefined;
+    const isReread = event.parts.some((held) => isOutdatedBy(part, held));
+    if (addsNothing && !isReread) return undefined;
+    // A newer reader's record that changes nothing is not stored, but it may be what says when the event began.
     event.parts.push(part);
     this.#hooks.add(part, event);
-    return Object.assign(without(record, repeated), link);
+    if (addsNothing) return undefined;
+    return Object.assign(without(record, repeated), link, isReread ? startOf(event) : undefined);
   }
 }
 
@@ -154,6 +157,11 @@ function isReplay({ source, subagent }: Outline, { parts }: KnownEvent): boolean
 
 function withoutBodies(outline: Outline, names: readonly BodyName[]): Outline {
   return Object.assign(without(outline, names), { bodies: omit(outline.bodies ?? {}, names) });
+}
+
+function startOf({ id, parts }: KnownEvent): Pick<Outline, 'at' | 'seq'> {
+  const { at, seq } = foldEvent(id, parts);
+  return { at, seq };
 }
 
 function sameEvent({ id, parts }: KnownEvent, part: Outline): boolean {
