@@ -81,7 +81,7 @@ async function explainWhole(inputs: AttributionInputs, range: Range): Promise<{ 
   const changes = (await commitReader.changes([squash])).get(squash.oid) ?? [];
   const whole = await explainCommit(inputs, squash, changes, since);
   const added = new Set(whole.files.flatMap(({ lines }) => lines.map(({ key }) => key)));
-  return { whole, change: { revision: await commitReader.revision(squash), added } };
+  return { whole, change: { revision: await commitReader.revision(squash), added, base: range.base } };
 }
 
 async function readWork(

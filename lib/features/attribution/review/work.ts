@@ -29,6 +29,7 @@ export interface Change {
   readonly revision: Revision;
   /** The keys of all the lines that it adds. */
   readonly added: ReadonlySet<string>;
+  readonly base: string | undefined;
 }
 
 /** A turn counts as undone when this share of its lines is gone. */
@@ -52,7 +53,7 @@ export async function workOf(all: readonly Turn[], credited: ReadonlySet<number>
   let waiting: Turn[] = [];
   let after: Turn[] | undefined;
   for (const turn of all) {
-    const fate = await fateOf(writesOf.get(turn.number) ?? [], change, (path) => turn.undone || isRemoved(path));
+    const fate = await fateOf(turn, writesOf.get(turn.number) ?? [], change, isRemoved);
     const isUndone = fate.lines > 0 && fate.lines >= UNDONE_SHARE * fate.written;
     const isAttempt =
       isUndone && branches.has(branchOf(turn)) && startOf(turn) > earliest && startOf(turn) < change.revision.until;
@@ -70,20 +71,23 @@ export async function workOf(all: readonly Turn[], credited: ReadonlySet<number>
 
 /** How many telling lines a turn wrote to the repository's files, and which of them are gone. */
 async function fateOf(
+  turn: Turn,
   writes: readonly Write[],
-  { revision, added }: Change,
+  { revision, added, base }: Change,
   wasRemoved: (path: string) => boolean,
 ): Promise<Loss & { written: number }> {
   const fate: { files: string[]; lines: number; written: number } = { files: [], lines: 0, written: 0 };
+  // The base cannot hold the work of a later turn, so such a turn only repeated the lines that they share.
+  const isAfterBase = turn.prompt?.git?.head === base || startOf(turn) >= (revision.since ?? 0);
   for (const [path, ofFile] of groupBy(writes, (write) => write.path)) {
     const [now, before] = await Promise.all([revision.keysAt(path), revision.keysBefore(path)]);
     // A file that was never committed may be a note outside the repository, or an ignored one.
-    if (!now && !before && !wasRemoved(path)) continue;
+    if (!now && !before && !turn.undone && !wasRemoved(path)) continue;
     const keys = new Set(
       ofFile.flatMap(({ keys: all, marks }) => all.filter((key, i) => marks[i] === MARK.written && isDistinctive(key))),
     );
     const gone = [...keys].filter((key) => !now?.has(key) && !before?.has(key) && !added.has(key)).length;
-    fate.written += keys.size;
+    fate.written += [...keys].filter((key) => !isAfterBase || !before?.has(key)).length;
     fate.lines += gone;
     if (gone > 0) fate.files.push(path);
   }
