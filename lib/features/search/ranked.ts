@@ -12,7 +12,7 @@ import { termsOf } from './terms.ts';
 const COLUMNS: readonly Column[] = ['prompt', 'reply', 'command', 'output', 'notice'];
 
 /** A turn that changed files is likelier to be the answer than one that only talked of it. */
-const EDITING_BONUS = 1.15;
+const EDITING_BONUS = 1.1;
 
 /** How many of the best turns are looked at for each match that is wanted. */
 const TURNS_PER_MATCH = 25;

@@ -4,7 +4,7 @@ import { countMatches, countRows, findScores, type Lookup } from '../../index/po
 import { isPair, type Term } from './terms.ts';
 
 /** What commands and output weigh beside what was said. */
-const PART_WEIGHTS: Readonly<Record<Part, number>> = { said: 1, done: 0.15 };
+const PART_WEIGHTS: Readonly<Record<Part, number>> = { said: 1, done: 0.04 };
 
 /** Once the rarer terms have found this many turns, the commoner ones only add to the best of those. */
 const ENOUGH_TURNS = 1000;
