@@ -70,7 +70,14 @@ async function reading(project, { usual, long }, rounds) {
     ['zanzibar', 'rare'],
     ['handler', 'common'],
   ]) {
-    await row(project, `\`search\`, ${note} word`, libra(`agent search ${text}`), gitGrep(project, text), rounds);
+    await row(project, `\`search\`, ${note} word`, libra(`agent search ${text}`), node);
+    await row(
+      project,
+      `\`search --exact\`, ${note} word`,
+      libra(`agent search --exact ${text}`),
+      gitGrep(project, text),
+      rounds,
+    );
   }
   await row(project, '`blame`, 1,000 lines', libra(`agent blame ${FILES[0]}`), {
     name: '`git blame`',

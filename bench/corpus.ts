@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { listTree } from '../lib/support/files.ts';
 import { npm } from '../spec/support/install.ts';
 import { gitGrep } from './commands.ts';
-import { benchProject, heading, lastOutput, median, printRow, row, time } from './measure.ts';
+import { benchProject, emptyNode, heading, lastOutput, median, printRow, row, time } from './measure.ts';
 
 const CCUSAGE = 'ccusage@20.0.24';
 
@@ -76,8 +76,15 @@ export async function onCorpus(folder, clone, file) {
 
   heading('Real sessions');
   await row(project, '`stats`', libra('stats'), ccusage, 15);
+  await row(
+    project,
+    '`search`, a question',
+    libra('search', 'why did we stop writing hooks for unknown agents'),
+    emptyNode(project),
+  );
+  await row(project, '`review`, the last merge', libra('review', 'HEAD'), emptyNode(project));
   for (const text of ['segfault', 'rate limit', 'checkpoint']) {
-    await row(project, `\`search ${text}\``, libra('search', text), gitGrep(project, text));
+    await row(project, `\`search --exact ${text}\``, libra('search', '--exact', text), gitGrep(project, text));
   }
 
   const { sessions, tokens } = (await project.json('agent', 'stats')).totals;

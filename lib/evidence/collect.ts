@@ -5,8 +5,8 @@ import type { ToolEdit } from '../model/tool-view.ts';
 import type { Call, Step, Turn } from '../model/turn.ts';
 import { groupBy } from '../support/collections.ts';
 import { mayBeSamePath, movedFrom } from './keys.ts';
-import { MARK, type Act, type CommitCall, type Evidence, type Passage, type Write } from './evidence.ts';
-import { keeping, replacement, rewrite, swapsOf } from './passage.ts';
+import { MARK, type Act, type CommitCall, type Evidence, type Stretch, type Write } from './evidence.ts';
+import { keeping, replacement, rewrite, swapsOf } from './stretch.ts';
 import { commandsOf, gitArguments, literalWrites } from '../text/shell.ts';
 import { SeenText } from './seen-text.ts';
 import { commandChanges, withoutOlderLines, type ShellCall } from './turn-patch.ts';
@@ -39,14 +39,14 @@ class Collector {
 
   #addPatch(checkpoint: SessionEvent): void {
     this.writes = withoutOlderLines(checkpoint, this.writes);
-    for (const { call: shell, path, passage } of commandChanges(checkpoint, this.#calls, this.#editedAt)) {
+    for (const { call: shell, path, stretch } of commandChanges(checkpoint, this.#calls, this.#editedAt)) {
       const { call, at, turn, model } = shell;
       const seen = new Set(this.#seen.before(at, path).flat());
       this.#addWrite(
         { call, at, turn, model },
         path,
         'turn',
-        keeping(passage, (key) => seen.has(key)),
+        keeping(stretch, (key) => seen.has(key)),
       );
     }
   }
@@ -67,10 +67,10 @@ class Collector {
   #addEdit(act: Act, path: string, { before, after, everywhere }: ToolEdit): void {
     if (after === undefined) return;
     const text = path.endsWith('.ipynb') && before === undefined ? asNotebookSource(after) : after;
-    const passage = before
+    const stretch = before
       ? { ...replacement(before, text), swaps: swapsOf(before, text), everywhere }
       : rewrite(this.#seen.before(Infinity, path), text);
-    this.#addWrite(act, path, 'edit', passage);
+    this.#addWrite(act, path, 'edit', stretch);
     this.#seen.read(act.at, path, text);
   }
 
@@ -96,9 +96,9 @@ class Collector {
     );
   }
 
-  #addWrite(act: Act, path: string, via: Write['via'], passage: Passage): void {
-    if (passage.marks.includes(MARK.written) || passage.removed.length > 0)
-      this.writes.push({ ...act, path, via, ...passage });
+  #addWrite(act: Act, path: string, via: Write['via'], stretch: Stretch): void {
+    if (stretch.marks.includes(MARK.written) || stretch.removed.length > 0)
+      this.writes.push({ ...act, path, via, ...stretch });
   }
 }
 

@@ -15,7 +15,7 @@ const Act = v.object({
 export type Act = Infer<typeof Act>;
 
 /** A stretch of one file as a call left it. */
-const Passage = v.object({
+const Stretch = v.object({
   /** The keys of its lines, without blank ones. */
   keys: v.array(v.string()),
   /** One `MARK` for each key. */
@@ -27,11 +27,11 @@ const Passage = v.object({
   /** The edit was made wherever its old text stood. */
   everywhere: v.optional(v.boolean()),
 });
-export type Passage = Infer<typeof Passage>;
+export type Stretch = Infer<typeof Stretch>;
 
 export const Write = v.object({
   ...Act.entries,
-  ...Passage.entries,
+  ...Stretch.entries,
   path: v.string(),
   /** `edit`: a tool's input. `shell`: text in a command. `turn`: a change that a command left in the work tree. */
   via: v.picklist(['edit', 'shell', 'turn']),

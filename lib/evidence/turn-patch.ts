@@ -3,8 +3,8 @@ import { markedRules } from '../model/marker.ts';
 import type { SessionEvent } from '../model/timeline.ts';
 import { isFiller, keyOf, mayBeSamePath } from './keys.ts';
 import { parsePatch, sideOf } from '../text/diff.ts';
-import type { Act, Passage, Write } from './evidence.ts';
-import { keeping, replacement } from './passage.ts';
+import type { Act, Stretch, Write } from './evidence.ts';
+import { keeping, replacement } from './stretch.ts';
 import { gitArguments, literalWrites, outputsOf, type ShellCommand } from '../text/shell.ts';
 
 // A turn's patch holds every change to the work tree, whoever made it. Only a change that one of the agent's
@@ -18,7 +18,7 @@ export interface ShellCall extends Act {
 export interface CommandChange {
   readonly call: ShellCall;
   readonly path: string;
-  readonly passage: Passage;
+  readonly stretch: Stretch;
 }
 
 /** Commands that put someone else's lines in the work tree. */
@@ -46,8 +46,8 @@ export function commandChanges(
     if (!call) return [];
     const isForeign = foreignTo(during, path);
     return hunks.map((hunk) => {
-      const passage = replacement(sideOf(hunk, 'before').join('\n'), sideOf(hunk, 'after').join('\n'));
-      return { call, path, passage: keeping(passage, isForeign) };
+      const stretch = replacement(sideOf(hunk, 'before').join('\n'), sideOf(hunk, 'after').join('\n'));
+      return { call, path, stretch: keeping(stretch, isForeign) };
     });
   });
 }

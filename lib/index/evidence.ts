@@ -50,7 +50,7 @@ export function findCommitCalls(database: Database, from: number, to: number): S
 
 export function findAuthor(database: Database, stem: string): Author {
   const { agent, id, title } = findSummary(database, stem);
-  const sql = 'SELECT reason FROM reasons JOIN sessions ON id = session WHERE stem = ?';
+  const sql = 'SELECT reason FROM reasons JOIN sessions ON id = session WHERE stem = ? ORDER BY number';
   const reasons = new Map(database.column(json(Reason), sql, [stem]).map((reason) => [reason.turn, reason]));
   return { agent, id, title, reasons };
 }

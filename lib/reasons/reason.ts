@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { saysSomething } from '../model/gist.ts';
 import type { Infer } from '../model/schema.ts';
 
 /** Words quoted from a turn. `…` stands for what is left out. */
@@ -14,11 +15,18 @@ export const Reason = v.object({
   intent: v.nullable(Quote),
   /** The agent's closing explanation. */
   outcome: v.nullable(v.string()),
+  /** The turn whose request began the talk that led here, with no edit on the way. It may be this one. */
+  thread: v.number(),
 });
 export type Reason = Infer<typeof Reason>;
 
 /** Each label, with the words that it quotes. */
-export function quotesOf({ turn, prompt, intent, outcome }: Omit<Reason, 'at'>): [label: string, text: string][] {
+export function quotesOf({
+  turn,
+  prompt,
+  intent,
+  outcome,
+}: Omit<Reason, 'at' | 'thread'>): [label: string, text: string][] {
   const quotes: [string, string | null][] =
     !intent || (intent.from === 'prompt' && intent.turn === turn)
       ? [['Intent', intent?.text ?? null]]
@@ -28,4 +36,9 @@ export function quotesOf({ turn, prompt, intent, outcome }: Omit<Reason, 'at'>):
         ];
   quotes.push(['Outcome', outcome]);
   return quotes.flatMap(([label, text]) => (text ? [[label, text.replaceAll(/\n\s*\n/g, '\n')]] : []));
+}
+
+/** Whether a turn's prompt asks for something of its own. */
+export function isRequest({ turn, intent }: Reason): boolean {
+  return intent?.turn === turn && saysSomething(intent.text);
 }

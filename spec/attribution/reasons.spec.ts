@@ -127,6 +127,7 @@ test('why and blame show the reason, fit 80 columns, and call the rest unattribu
     stdout,
     /Prompt {3}1\n {4}Intent {3}\(reply of turn 1\) [^]*wait twice as long[^]*Outcome {2}It backs off now\./,
   );
+  assert.match(stdout, `: earlier in the session\n    Intent   ${REQUEST}\n`);
   const narrow = renderBlame(
     await blamed(project, 'app.js'),
     { idLength: () => 8 },

@@ -1,5 +1,5 @@
 import { titleOf } from '../../model/gist.ts';
-import type { Reason } from '../../reasons/reason.ts';
+import { isRequest, type Reason } from '../../reasons/reason.ts';
 import { compareText, groupBy } from '../../support/collections.ts';
 import type { BlamedLine } from './blame.ts';
 import type { Act, Write } from '../../evidence/evidence.ts';
@@ -42,6 +42,8 @@ export interface SessionShare extends Share {
   readonly model: string | null;
   readonly title: string;
   readonly turns: readonly TurnShare[];
+  /** Earlier turns that say what the work was for: the session's first request, and the one that led to `turns`. */
+  readonly background: readonly Reason[];
 }
 
 export interface CommitReport {
@@ -123,14 +125,29 @@ function sessionShare(credits: readonly Credit[]): SessionShare[] {
   const turns = Array.from(
     groupBy(credits, ({ act }) => act.turn),
     ([turn, own]) => ({
-      ...(session.reasons.get(turn) ?? { turn, at: null, prompt: null, intent: null, outcome: null }),
+      ...(session.reasons.get(turn) ?? { turn, at: null, prompt: null, intent: null, outcome: null, thread: turn }),
       model: own[0]?.act.model ?? null,
       ...shareOf(own),
     }),
   );
   const { id, agent, title } = session;
-  const model = turns.toSorted(byShare)[0]?.model ?? null;
-  return [{ id, agent, model, title, ...shareOf(credits), turns: turns.sort((a, b) => a.turn - b.turn) }];
+  const [main] = turns.toSorted(byShare);
+  const first = [...session.reasons.values()].find(isRequest)?.turn;
+  const earlier = [...new Set([first, main?.thread])].filter((number) => !turns.some(({ turn }) => turn === number));
+  const background = earlier
+    .flatMap((number) => session.reasons.get(number ?? -1) ?? [])
+    .filter(({ turn }) => turn < (main?.turn ?? 0));
+  return [
+    {
+      id,
+      agent,
+      model: main?.model ?? null,
+      title,
+      ...shareOf(credits),
+      background,
+      turns: turns.sort((a, b) => a.turn - b.turn),
+    },
+  ];
 }
 
 function shareOf(credits: readonly Credit[]): Share {

@@ -7,7 +7,7 @@ export class BlameCommand extends LibraCommand {
   static override paths = [['agent', 'blame']];
   static override usage = Command.Usage({
     category: 'Attribute',
-    description: 'Show the session and prompt behind each line',
+    description: 'Show the session and reason behind each line',
     examples: [
       ['A whole file', '$0 agent blame src/app.ts'],
       ['Lines 40 to 60', '$0 agent blame src/app.ts -L 40,60'],

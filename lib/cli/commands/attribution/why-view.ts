@@ -1,6 +1,6 @@
-import type { CommitReport, SessionShare, Share, TurnShare } from '../../../features/attribution/report.ts';
+import type { CommitReport, SessionShare, Share } from '../../../features/attribution/report.ts';
 import { shareOfAgents } from '../../../features/attribution/share.ts';
-import { quotesOf } from '../../../reasons/reason.ts';
+import { quotesOf, type Reason } from '../../../reasons/reason.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import { dateTime } from '../../../text/dates.ts';
 import { plural } from '../../../text/wording.ts';
@@ -41,13 +41,17 @@ function sessionBlock(session: SessionShare, idLength: number, screen: Screen): 
   const { id, agent, model, turns } = session;
   const who = oneLine([agent, model].filter(Boolean).join(', '));
   const title = `${screen.paint('yellow', oneLine(id.slice(0, idLength)))}  ${who}: ${deeds(session)}`;
-  return [title, ...turns.flatMap((turn) => turnBlock(turn, screen))].join('\n');
+  const blocks = [
+    ...turns.map((share) => turnBlock(share, deeds(share), screen)),
+    ...session.background.map((reason) => turnBlock(reason, 'earlier in the session', screen)),
+  ];
+  return [title, ...blocks.flat()].join('\n');
 }
 
-function turnBlock(share: TurnShare, screen: Screen): string[] {
-  const { turn, at } = share;
-  const label = `  turn ${turn}${at ? `, ${dateTime(at)}` : ''}: ${deeds(share)}`;
-  return [screen.paint('dim', label), ...quotesOf(share).flatMap(([name, text]) => quoteLines(name, text, screen))];
+function turnBlock(reason: Reason, what: string, screen: Screen): string[] {
+  const { turn, at } = reason;
+  const label = `  turn ${turn}${at ? `, ${dateTime(at)}` : ''}: ${what}`;
+  return [screen.paint('dim', label), ...quotesOf(reason).flatMap(([name, text]) => quoteLines(name, text, screen))];
 }
 
 function deeds({ lines, removed, moved, committed }: Share): string {

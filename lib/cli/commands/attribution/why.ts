@@ -10,7 +10,7 @@ export class WhyCommand extends LibraCommand {
   static override paths = [['agent', 'why']];
   static override usage = Command.Usage({
     category: 'Attribute',
-    description: 'Show the prompts behind a commit or a line',
+    description: 'Show the reasons behind a commit or a line',
     examples: [
       ['The last commit', '$0 agent why'],
       ['One line', '$0 agent why src/app.ts:42'],

@@ -1,8 +1,8 @@
 import { countKeys, isFiller, keyOf, keysOf } from './keys.ts';
-import { MARK, type Passage } from './evidence.ts';
+import { MARK, type Stretch } from './evidence.ts';
 
-/** The passage of an edit or a hunk. Lines on both sides are context, even if they were indented or wrapped anew. */
-export function replacement(beforeText: string, afterText: string): Passage {
+/** The stretch of an edit or a hunk. Lines on both sides are context, even if they were indented or wrapped anew. */
+export function replacement(beforeText: string, afterText: string): Stretch {
   const [before, keys] = [keysOf(beforeText), keysOf(afterText)];
   const shorter = Math.min(before.length, keys.length);
   let head = 0;
@@ -16,8 +16,8 @@ export function replacement(beforeText: string, afterText: string): Passage {
   return withoutRewrapping({ keys, marks: MARK.kept.repeat(head) + middle + MARK.kept.repeat(tail), removed });
 }
 
-/** The passage of a whole file, written over the versions or parts of it that the session had seen. */
-export function rewrite(seen: readonly (readonly string[])[], text: string): Passage {
+/** The stretch of a whole file, written over the versions or parts of it that the session had seen. */
+export function rewrite(seen: readonly (readonly string[])[], text: string): Stretch {
   const keys = keysOf(text);
   const known = new Map<string, number>();
   for (const version of seen) {
@@ -28,10 +28,10 @@ export function rewrite(seen: readonly (readonly string[])[], text: string): Pas
   return withoutRewrapping({ keys, marks: marksOf(keys, known), removed });
 }
 
-/** The passage, with the lines that are known not to be the call's own marked as kept. */
-export function keeping(passage: Passage, isOthers: (key: string) => boolean): Passage {
-  const marks = passage.keys.map((key, index) => (isOthers(key) ? MARK.kept : passage.marks[index]));
-  return { ...passage, marks: marks.join('') };
+/** The stretch, with the lines that are known not to be the call's own marked as kept. */
+export function keeping(stretch: Stretch, isOthers: (key: string) => boolean): Stretch {
+  const marks = stretch.keys.map((key, index) => (isOthers(key) ? MARK.kept : stretch.marks[index]));
+  return { ...stretch, marks: marks.join('') };
 }
 
 /** The first and last lines of an edit, where they differ. */
@@ -60,8 +60,8 @@ function marksOf(keys: readonly string[], before: ReadonlyMap<string, number>): 
 }
 
 /** A stretch of new lines that spells the same as a stretch of removed ones was only wrapped differently. */
-function withoutRewrapping(passage: Passage): Passage {
-  const { keys, removed } = passage;
+function withoutRewrapping(stretch: Stretch): Stretch {
+  const { keys, removed } = stretch;
   const spell = (lines: readonly string[]): string[] => lines.filter((key) => !isFiller(key)).map(wordsOnly);
   const old = spell(removed);
   const oldLines = new Set(old);
@@ -70,7 +70,7 @@ function withoutRewrapping(passage: Passage): Passage {
   let length = 0;
   for (const key of old) breaks.add((length += key.length));
   let cursor = 0;
-  const marks = passage.marks.replaceAll(/\++/g, (run, start: number) => {
+  const marks = stretch.marks.replaceAll(/\++/g, (run, start: number) => {
     const lines = spell(keys.slice(start, start + run.length));
     const text = lines.join('');
     const isNext = text !== '' && stream.startsWith(text, cursor) && breaks.has(cursor + text.length);
@@ -79,7 +79,7 @@ function withoutRewrapping(passage: Passage): Passage {
     cursor += text.length;
     return MARK.kept.repeat(run.length);
   });
-  return { ...passage, marks };
+  return { ...stretch, marks };
 }
 
 function wordsOnly(key: string): string {
