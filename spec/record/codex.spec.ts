@@ -18,16 +18,16 @@ const textsOf = ({ events }) => events.filter(({ text }) => text).map(({ kind, t
 /** Imports as the first reader did, which named and ordered messages by their place in the file. */
 async function importByPosition(project, log) {
   log.save();
-  const { read, reader } = source;
+  const original = { ...source };
   const byPosition = (request, take) => {
     let seq = 0;
-    return read(request, (draft, cwd) => {
+    return original.read(request, (draft, cwd) => {
       const id = draft.id.replace(/@.*/, String(++seq));
       if (draft.kind !== 'withdrawal') take({ ...draft, id, seq, ordinal: undefined }, cwd);
     });
   };
   Object.assign(source, { reader: undefined, read: byPosition });
-  await importSessions(project.repository).finally(() => Object.assign(source, { read, reader }));
+  await importSessions(project.repository).finally(() => Object.assign(source, original));
 }
 
 /** Codex leaves out the turns that were rolled back, numbers the rest, and gives messages the newer form. */
@@ -62,7 +62,7 @@ test('import brings back the prompts that rollouts with the same ordinals had lo
   using project = sandbox();
   const log = new PaginatedCodexLog(project).prompt('One').reply('A.').prompt('Two').reply('B.');
   await importByPosition(project, log.takeBack(1).prompt('Three').reply('C.').takeBack(1).prompt('Four').reply('D.'));
-  assert.not.ok((await readSession(project, log.id)).summary.turns === 4);
+  assert.ok((await readSession(project, log.id)).summary.turns < 4);
 
   const { turns } = await imported(project, log);
 

@@ -102,7 +102,7 @@ function exitDrafts(id: string, metrics: unknown, memory: UsageMemory): Draft[] 
     const spent = combine(total, before.get(model) ?? NOTHING, -1);
     // The first reader kept one event for all runs.
     const former = { id: `usage:${memory.session}:${model}`, kind: 'retracted' };
-    return FIELDS.some((name) => spent[name] > 0) ? [former, runDraft(model, spent, memory)] : [];
+    return FIELDS.some((name) => spent[name] > 0) ? [former, runDraft(model, spent, memory)] : [former];
   });
   memory.totals = [...totals];
   startRun(id, memory);
