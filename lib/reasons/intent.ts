@@ -8,6 +8,7 @@ import type { Quote } from './reason.ts';
 /** A longer prompt gives a reason of its own, however it starts. */
 const ANSWER_LENGTH = 90;
 const ERRAND_LENGTH = 60;
+const POINTING_LENGTH = 40;
 
 /** A shorter statement of the agent's is no reason. */
 const STATEMENT_LENGTH = 60;
@@ -40,8 +41,15 @@ export function intentOf(turn: Turn, before: Turn | undefined, carried: Quote | 
   const chosen = before && quoteOf(before, chosenIn(lastWordsOf(before), prompt));
   if (chosen) return chosen;
   const isAssent = ASSENT.test(prompt);
-  const isRoutine = ROUTINE.test(prompt) && (prompt.length <= 40 || !saysSomething(prompt));
-  if (!isAssent && !isRoutine && saysSomething(prompt) && !(prompt.length <= 40 && POINTING.test(prompt))) {
+  const isRoutine =
+    ROUTINE.test(prompt) &&
+    (prompt.length <= POINTING_LENGTH || /^(?:commit|push) /i.test(prompt) || !saysSomething(prompt));
+  if (
+    !isAssent &&
+    !isRoutine &&
+    saysSomething(prompt) &&
+    !(prompt.length <= POINTING_LENGTH && POINTING.test(prompt))
+  ) {
     return (ERRAND.test(prompt) && prompt.length <= ERRAND_LENGTH && diagnosisOf(turn)) || own;
   }
   const accepted = before && !isRoutine ? proposalOf(before) : undefined;
@@ -51,9 +59,8 @@ export function intentOf(turn: Turn, before: Turn | undefined, carried: Quote | 
 /** A turn that edited files and offers nothing more has reported its work, and proposed none. */
 function proposalOf(turn: Turn): Quote | undefined {
   const reply = lastWordsOf(turn);
-  const hasEdited = turn.calls.some(isEdit);
-  const isProposal = endsInOffer(reply) || (!hasEdited && reply.length >= STATEMENT_LENGTH);
-  return isProposal ? quoteOf(turn, proposalIn(reply)) : undefined;
+  if (endsInOffer(reply)) return quoteOf(turn, proposalIn(reply));
+  return reply.length < STATEMENT_LENGTH || turn.calls.some(isEdit) ? undefined : quoteOf(turn, explanationIn(reply));
 }
 
 /** What the agent said that it had found, before its first edit. */

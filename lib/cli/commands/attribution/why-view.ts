@@ -4,9 +4,12 @@ import { quotesOf, type Reason } from '../../../reasons/reason.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import { dateTime } from '../../../text/dates.ts';
 import { plural } from '../../../text/wording.ts';
-import { oneLine } from '../../../text/printable.ts';
+import { oneLine, shortened } from '../../../text/printable.ts';
 import { quoteLines } from '../../text/labelled.ts';
 import type { Screen } from '../../text/screen.ts';
+
+/** After its first sentences, an outcome mostly lists files. */
+const OUTCOME_LENGTH = 400;
 
 export function renderWhy(commits: readonly CommitReport[], all: Sessions, screen: Screen): string {
   const idLength = all.idLength(commits.flatMap(({ sessions }) => sessions.map(({ id }) => id)));
@@ -49,9 +52,14 @@ function sessionBlock(session: SessionShare, idLength: number, screen: Screen): 
 }
 
 function turnBlock(reason: Reason, what: string, screen: Screen): string[] {
-  const { turn, at } = reason;
+  const { turn, at, outcome } = reason;
   const label = `  turn ${turn}${at ? `, ${dateTime(at)}` : ''}: ${what}`;
-  return [screen.paint('dim', label), ...quotesOf(reason).flatMap(([name, text]) => quoteLines(name, text, screen))];
+  return [
+    screen.paint('dim', label),
+    ...quotesOf({ ...reason, outcome: outcome && shortened(outcome, OUTCOME_LENGTH) }).flatMap(([name, text]) =>
+      quoteLines(name, text, screen),
+    ),
+  ];
 }
 
 function deeds({ lines, removed, moved, committed }: Share): string {
