@@ -90,10 +90,10 @@ test('it is the same for a range, a squash, a merge and the branch that was merg
   for (const name of ['HEAD', 'retry']) assertExplains(await project.json('review', name));
 
   for (const [args, message] of [
-    [[], 'no commits that the default branch lacks'],
-    [['nothing..main'], '"nothing" is not a commit'],
+    ['review', 'no commits that the default branch lacks'],
+    ['review nothing..main', '"nothing" is not a commit'],
   ]) {
-    const { status, stderr } = await project.libra(['review', ...args]);
+    const { status, stderr } = await project.libra(args.split(' '));
     assert.equal([status, stderr.includes(message)], [128, true], stderr);
   }
 });

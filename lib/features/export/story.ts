@@ -4,7 +4,6 @@ import type { SessionEvent } from '../../model/timeline.ts';
 import type { Turn } from '../../model/turn.ts';
 import type { Overview } from '../../sessions/overview.ts';
 import { countRedactions } from '../../sessions/redactions.ts';
-import { usageRowsOf, totalsOf, type Totals } from '../../usage/totals.ts';
 import { blockOf, subagentBlock, type Block } from './blocks.ts';
 
 /** One turn as an export shows it. */
