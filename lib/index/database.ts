@@ -46,6 +46,16 @@ export class Database implements Disposable {
     return v.parse(v.array(cell), this.#rows(sql, values).flatMap(Object.values));
   }
 
+  /** Runs `ask` as one transaction. SQLite would otherwise lock the file again for each of its queries. */
+  read<Result>(ask: () => Result): Result {
+    this.#rows('BEGIN');
+    try {
+      return ask();
+    } finally {
+      this.#rows('COMMIT');
+    }
+  }
+
   /** Runs `change` as one transaction. Only it may call `run`, `insert` and `define`. */
   write(change: () => void): void {
     this.#writing(() => {

@@ -28,17 +28,18 @@ export function countMatches(database: Database, { part, match }: Lookup): numbe
   return database.column(v.number(), `SELECT count(*) FROM ${part}(?)`, [match])[0] ?? 0;
 }
 
-/** The BM25 score of each matching turn, or of those `among` some, as FTS5 works it out. */
+/** The BM25 scores that FTS5 gives to the matching turns: to those `among` some, or to the `most` that came last. */
 export function findScores(
   database: Database,
   { part, match }: Lookup,
-  among?: readonly number[],
+  { among, most = -1 }: { among?: readonly number[]; most?: number },
 ): Map<number, number> {
+  // Whole numbers are much quicker to print than fractions.
   const sql = `WITH found AS MATERIALIZED (
       SELECT rowid AS turn, bm25(${part}, ${Object.values(PARTS[part]).join()}) AS score FROM ${part}(?1)
-      WHERE ?2 IS NULL OR +rowid IN (SELECT value FROM json_each(?2)))
+      WHERE ?2 IS NULL OR +rowid IN (SELECT value FROM json_each(?2)) ORDER BY rowid DESC LIMIT ?3)
     SELECT json_group_array(turn), json_group_array(CAST(score * -1e12 AS INTEGER)) FROM found`;
-  const [turns = [], scores = []] = database.column(Numbers, sql, [match, among ? JSON.stringify(among) : null]);
+  const [turns = [], scores = []] = database.column(Numbers, sql, [match, among ? JSON.stringify(among) : null, most]);
   return new Map(turns.map((turn, index) => [turn, (scores[index] ?? 0) / 1e12]));
 }
 

@@ -52,7 +52,7 @@ export class Sessions implements Disposable {
   query<Result>(ask: (database: Database) => Result): Promise<Result> {
     return this.#index.use(async (database) => {
       await this.#indexer.catchUp(database);
-      return ask(database);
+      return database.read(() => ask(database));
     });
   }
 

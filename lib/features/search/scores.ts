@@ -7,7 +7,13 @@ import { isPair, type Term } from './terms.ts';
 const PART_WEIGHTS: Readonly<Record<Part, number>> = { said: 1, done: 0.04 };
 
 /** Once the rarer terms have found this many turns, the commoner ones only add to the best of those. */
-const ENOUGH_TURNS = 1000;
+const ENOUGH_TURNS = 300;
+
+/** A term in more turns than this tells them apart so little that only as many are scored. */
+const MOST_TURNS = 3000;
+
+/** What was done with a word adds next to nothing once it was said in this many turns. */
+const OFTEN_SAID = 30;
 
 /** One term in one table. */
 interface Source extends Lookup {
@@ -31,9 +37,10 @@ export interface Scope {
 /** The BM25 score of the turns that match, the best first. */
 export function scoreTurns(database: Database, terms: readonly Term[], scope: Scope): [turn: number, score: number][] {
   const rows = { said: countRows(database, 'said'), done: countRows(database, 'done') };
-  const sourcesOfTerms = terms.map((term) => sourcesOf(database, term, scope.columns, rows));
+  const sourcesOfTerms = terms.map((term) => sourcesOf(database, term, scope, rows));
   const scores = new Map<number, number>();
   const ranked = (): [number, number][] => [...scores].sort((a, b) => b[1] - a[1] || b[0] - a[0]);
+  const most = isQuick(scope) ? MOST_TURNS : undefined;
   let allowed = scope.turns;
   const add = ({ factor }: Source, found: ReadonlyMap<number, number>): void => {
     for (const [turn, score] of found) {
@@ -42,7 +49,7 @@ export function scoreTurns(database: Database, terms: readonly Term[], scope: Sc
   };
 
   for (const sources of sourcesOfTerms.filter((_, index) => terms[index]?.isRequired)) {
-    const found = sources.map((source) => findScores(database, source));
+    const found = sources.map((source) => findScores(database, source, { most }));
     allowed = new Set(found.flatMap((turns) => [...turns.keys()]).filter((turn) => allowed?.has(turn) !== false));
     sources.forEach((source, index) => add(source, found[index] ?? new Map()));
   }
@@ -53,7 +60,7 @@ export function scoreTurns(database: Database, terms: readonly Term[], scope: Sc
       among ??= ranked()
         .slice(0, ENOUGH_TURNS)
         .map(([turn]) => turn);
-    add(source, findScores(database, source, source.count > ENOUGH_TURNS ? among : undefined));
+    add(source, findScores(database, source, { among: source.count > ENOUGH_TURNS ? among : undefined, most }));
   }
   return ranked().filter(([turn]) => allowed?.has(turn) !== false);
 }
@@ -62,12 +69,12 @@ export function scoreTurns(database: Database, terms: readonly Term[], scope: Sc
  * FTS5 gives next to nothing for a term in half of the rows or more, which in a young repository is most terms. So each
  * term is looked up alone, and its weight is exchanged for one that stays above zero.
  */
-function sourcesOf(database: Database, term: Term, columns: readonly Column[], rows: Record<Part, number>): Source[] {
+function sourcesOf(database: Database, term: Term, scope: Scope, rows: Record<Part, number>): Source[] {
   const parts = isPair(term) ? (['said'] as const) : (['said', 'done'] as const);
   let commonest = 0;
   return parts.flatMap((part) => {
-    const wanted = columns.filter((column) => column in PARTS[part]);
-    if (wanted.length === 0) return [];
+    const wanted = scope.columns.filter((column) => column in PARTS[part]);
+    if (wanted.length === 0 || (isQuick(scope) && commonest >= OFTEN_SAID)) return [];
     const isAll = wanted.length === Object.keys(PARTS[part]).length;
     const lookup = { part, match: `${isAll ? '' : `{${wanted.join(' ')}}: `}"${term.words.join(' ')}"` };
     const count = countMatches(database, lookup);
@@ -77,6 +84,11 @@ function sourcesOf(database: Database, term: Term, columns: readonly Column[], r
     const worth = ours * term.weight * PART_WEIGHTS[part];
     return count > 0 ? { ...lookup, term, count, worth, factor: worth / theirs } : [];
   });
+}
+
+/** A filter could rule out all that a shortcut keeps. */
+function isQuick({ turns, isWhole }: Scope): boolean {
+  return !isWhole && !turns;
 }
 
 function oddsAgainst(count: number, rows: number): number {
