@@ -8,12 +8,13 @@ import { type Repository } from '../git/repository.ts';
 import { messageOf } from '../model/errors.ts';
 import type { HookVerb, RedactedEvent, SessionKey } from '../model/event.ts';
 import { MAX_SESSION_ID_LENGTH } from '../model/limits.ts';
-import { redactorFor } from '../redact/repository.ts';
+import { redactorFor, redactorOptions } from '../redact/repository.ts';
+import { peekRules } from '../settings/remembered.ts';
 import { logFailure } from '../store/failure-log.ts';
 import type { HookRun } from '../store/journal-reader.ts';
 import { appendToJournal } from '../store/journal.ts';
 import { isStorableId, stemOf } from '../store/layout.ts';
-import { optInPath } from '../store/local.ts';
+import { optInPath } from '../git/local.ts';
 import { builtin } from '../support/builtins.ts';
 import type { Invocation } from '../support/environment.ts';
 import { relativeToRoots } from '../text/paths.ts';
@@ -81,7 +82,7 @@ function dryRun(call: HookCall): void {
   call.payload();
   const repository = repositoryAt(directoriesOf(call));
   if (!repository || !isWanted(call.agent, repository)) throw new Error('it does not find this repository enabled');
-  redactorFor(repository.workTree, call.env);
+  redactorOptions(repository.workTree, call.env, { rulesOf: peekRules });
   tryJournal(repository);
   accessSync(join(dirname(call.self[1]), 'seal.cjs'));
 }

@@ -4,7 +4,7 @@ import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
 import type { Infer } from '../model/schema.ts';
 import { sessionOfStem, stemOf } from '../store/layout.ts';
-import { localPath, readLocal } from '../store/local.ts';
+import { localPath, readLocal } from '../git/local.ts';
 import { listFolder, writePrivate } from '../support/files.ts';
 import { plural } from '../text/wording.ts';
 

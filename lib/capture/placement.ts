@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { findRepository, type Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
 import { stemOf } from '../store/layout.ts';
-import { localPath } from '../store/local.ts';
+import { localPath } from '../git/local.ts';
 import type { Env } from '../support/environment.ts';
 import { listFolder } from '../support/files.ts';
 

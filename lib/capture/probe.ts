@@ -2,7 +2,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import { messageOf } from '../model/errors.ts';
-import { localPath } from '../store/local.ts';
+import { localPath } from '../git/local.ts';
 import { uniqueName } from '../support/files.ts';
 
 /** `doctor` sets this to a path. A hook then records nothing, and writes there whether it could have. */

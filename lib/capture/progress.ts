@@ -7,7 +7,7 @@ import type { Infer } from '../model/schema.ts';
 import { isTombstone } from '../model/summary.ts';
 import type { JournalEntry } from '../store/journal-reader.ts';
 import { stemOf } from '../store/layout.ts';
-import { localPath, readLocal } from '../store/local.ts';
+import { localPath, readLocal } from '../git/local.ts';
 import type { SessionRef, TraceStore } from '../store/trace-store.ts';
 import { writePrivate } from '../support/files.ts';
 import { Fingerprint } from '../support/fingerprint.ts';

@@ -1,7 +1,7 @@
 import type { SessionKey } from '../model/event.ts';
 import { cleanedIn } from '../store/cleaned.ts';
 import { sessionOfStem, stemOf } from '../store/layout.ts';
-import { localPath } from '../store/local.ts';
+import { localPath } from '../git/local.ts';
 import { sharedListings } from '../store/shared.ts';
 import { refOfLine, type TraceStore } from '../store/trace-store.ts';
 import { groupBy } from '../support/collections.ts';

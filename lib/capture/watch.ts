@@ -6,7 +6,7 @@ import type { SessionKey } from '../model/event.ts';
 import type { Infer } from '../model/schema.ts';
 import type { HookRun } from '../store/journal-reader.ts';
 import { sessionOfStem, stemOf } from '../store/layout.ts';
-import { localPath, readLocal } from '../store/local.ts';
+import { localPath, readLocal } from '../git/local.ts';
 import { listFolder, writePrivate } from '../support/files.ts';
 import type { TranscriptRead } from './transcript/read.ts';
 

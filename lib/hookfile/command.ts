@@ -1,5 +1,5 @@
 import type { Repository } from '../git/repository.ts';
-import { localPath } from '../store/local.ts';
+import { localPath } from '../git/local.ts';
 
 /** How an agent runs a hook's command. */
 export interface Shell {

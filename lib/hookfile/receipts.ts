@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import * as v from 'valibot';
 import type { Repository } from '../git/repository.ts';
-import { localPath } from '../store/local.ts';
+import { localPath } from '../git/local.ts';
 import { tryParseJson } from '../support/json.ts';
 import type { Plan } from './plan.ts';
 

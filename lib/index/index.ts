@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { version } from '../../package.json';
 import type { Repository } from '../git/repository.ts';
 import { hasCode, isSystemError, unlessSystemError } from '../model/errors.ts';
-import { localPath } from '../store/local.ts';
+import { localPath } from '../git/local.ts';
 import { withLock } from '../store/lock.ts';
 import { listFolder, makePrivateFolder } from '../support/files.ts';
 import { Database, isDatabaseError } from './database.ts';

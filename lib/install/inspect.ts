@@ -4,7 +4,7 @@ import type { Finding, Inspection, InspectOptions, McpRegistrar } from '../agent
 import type { Repository } from '../git/repository.ts';
 import { UnparseableFile } from '../hookfile/errors.ts';
 import { Plan } from '../hookfile/plan.ts';
-import { optInPath } from '../store/local.ts';
+import { optInPath } from '../git/local.ts';
 import { inspectLauncher } from './launcher.ts';
 
 /**

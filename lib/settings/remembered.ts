@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { isOnDefaultBranch, readOnDefaultBranch } from '../git/default-branch.ts';
 import type { Repository } from '../git/repository.ts';
 import { unlessSystemError } from '../model/errors.ts';
-import { localPath, readLocal } from '../store/local.ts';
+import { localPath, readLocal } from '../git/local.ts';
 import { writePrivate } from '../support/files.ts';
 import {
   DEFAULTS,
@@ -48,9 +48,13 @@ export interface RuleDifferences {
 /** The redaction that applies in this clone, whatever is checked out. Throws if the settings file is broken. */
 export function rulesInForce(repository: Repository): RedactionSettings {
   const settings = readSettings(repository.workTree);
-  const isWritten = isAmong(rulesOf(settings));
-  const inForce = remember(repository, settings).rules.filter((rule) => !isException(rule) || isWritten(rule));
-  return listsOf(inForce);
+  return inForce(remember(repository, settings), settings);
+}
+
+/** As `rulesInForce`, for a check that must write nothing. */
+export function peekRules(repository: Repository): RedactionSettings {
+  const settings = readSettings(repository.workTree);
+  return inForce(memoryAfter(repository, load(repository), settings), settings);
 }
 
 /** For a record that cannot wait until broken settings are mended: the remembered rules, and no file's content. */
@@ -89,23 +93,28 @@ export function acceptSettings(repository: Repository, settings: Settings): void
   save(repository, { ...memoryOf(settings), hadRules: true, committed: committedRules(repository) });
 }
 
+function inForce({ rules }: Memory, settings: Settings): RedactionSettings {
+  const isWritten = isAmong(rulesOf(settings));
+  return listsOf(rules.filter((rule) => !isException(rule) || isWritten(rule)));
+}
+
 function remember(repository: Repository, settings: Settings): Memory {
   const saved = load(repository);
-  const before = saved ?? startingMemory(repository, settings);
-  const rules = updated(repository, before, rulesOf(settings));
-  const memory = {
-    ...before,
-    rules,
-    hadRules: before.hadRules || rules.length > 0,
-    remote: before.remote ?? settings.remote,
-  };
-  // Having no settings is worth a file only in a clone that records, where it saves each hook the look at git.
+  const memory = memoryAfter(repository, saved, settings);
+  // Having no settings is worth a file only where it saves each hook from asking git for the default branch's.
+  const sparesGit = (): boolean => existsSync(localPath(repository, 'progress')) && !isOnDefaultBranch(repository);
   const isNews = saved
     ? JSON.stringify(memory) !== JSON.stringify(saved)
-    : memory.hadRules || memory.remote !== undefined || existsSync(localPath(repository, 'progress'));
+    : memory.hadRules || memory.remote !== undefined || sparesGit();
   // A clone that cannot be written to can still be read.
   if (isNews) unlessSystemError(() => save(repository, memory));
   return memory;
+}
+
+function memoryAfter(repository: Repository, saved: Memory | undefined, settings: Settings): Memory {
+  const before = saved ?? startingMemory(repository, settings);
+  const rules = updated(repository, before, rulesOf(settings));
+  return { ...before, rules, hadRules: before.hadRules || rules.length > 0, remote: before.remote ?? settings.remote };
 }
 
 /** A clone that is first used on another branch starts from the default branch's settings, and not from that one's. */

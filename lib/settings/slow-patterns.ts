@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Repository } from '../git/repository.ts';
 import { unlessSystemError } from '../model/errors.ts';
-import { localPath, readLocal } from '../store/local.ts';
+import { localPath, readLocal } from '../git/local.ts';
 import { writePrivate } from '../support/files.ts';
 
 /** The patterns that have ever run out of time in this clone. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
-import { readLocal } from '../store/local.ts';
+import { readLocal } from '../git/local.ts';
 import { isRunning } from '../store/lock.ts';
 import { compareText } from '../support/collections.ts';
 import { ifExists, listFolder } from '../support/files.ts';

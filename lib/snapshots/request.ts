@@ -5,7 +5,7 @@ import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
 import { Time, type Infer } from '../model/schema.ts';
 import { stemOf } from '../store/layout.ts';
-import { localPath } from '../store/local.ts';
+import { localPath } from '../git/local.ts';
 import { readText, writePrivate } from '../support/files.ts';
 
 /** The events that call for a snapshot. A `notice` starts a turn as a prompt does, unless one is already open. */

@@ -2,7 +2,7 @@ import type { Repository } from '../git/repository.ts';
 import { HOOK_VERBS } from '../model/event.ts';
 import { readText, writePrivate } from '../support/files.ts';
 import type { JournalFile } from './journal-reader.ts';
-import { localPath } from './local.ts';
+import { localPath } from '../git/local.ts';
 
 /** When an agent's hooks ran on this machine, in milliseconds. */
 export interface Activity {

@@ -2,7 +2,7 @@ import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
 import { sessionOfStem, stemOf } from './layout.ts';
 import { readText, writePrivate } from '../support/files.ts';
-import { localPath } from './local.ts';
+import { localPath } from '../git/local.ts';
 
 const pathOf = (repository: Repository): string => localPath(repository, 'cleaned');
 const readStems = (repository: Repository): Set<string> => new Set(listCleaned(repository).map(stemOf));

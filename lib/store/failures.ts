@@ -4,7 +4,7 @@ import type { Repository } from '../git/repository.ts';
 import { Time, type Infer } from '../model/schema.ts';
 import { readText } from '../support/files.ts';
 import { tryParseJson } from '../support/json.ts';
-import { localPath } from './local.ts';
+import { localPath } from '../git/local.ts';
 
 /** Something that went wrong in a hook or a detached process, where no one could be told. */
 const Failure = v.object({

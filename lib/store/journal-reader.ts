@@ -8,7 +8,7 @@ import { listFolder, readText } from '../support/files.ts';
 import { Fingerprint } from '../support/fingerprint.ts';
 import { tryParseJson } from '../support/json.ts';
 import { SEGMENT_SUFFIX, sessionOfStem, stemOf } from './layout.ts';
-import { localPath } from './local.ts';
+import { localPath } from '../git/local.ts';
 
 /** One run of a hook that is not sealed yet, as its file's name tells it. */
 export interface JournalFile {

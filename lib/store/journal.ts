@@ -3,7 +3,7 @@ import type { RedactedEvent, SessionKey } from '../model/event.ts';
 import { uniqueName, writePrivate } from '../support/files.ts';
 import type { HookRun } from './journal-reader.ts';
 import { SEGMENT_SUFFIX, stemOf } from './layout.ts';
-import { localPath } from './local.ts';
+import { localPath } from '../git/local.ts';
 
 /**
  * Adds one hook's records to a session's journal. Each run is a file of its own that appears whole or not at all,

@@ -6,7 +6,7 @@ import { hasCode, LibraError } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
 import { ageOf, ifExists, makePrivateFolder, readText } from '../support/files.ts';
 import { stemOf } from './layout.ts';
-import { localPath } from './local.ts';
+import { localPath } from '../git/local.ts';
 
 const HEARTBEAT_MS = 500;
 const POLL_MS = 10;

@@ -4,7 +4,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { linkPack, outsideMultiPackIndex, packFolder, packPath, removePack } from '../git/packs.ts';
 import { hasPreciousObjects, type Repository } from '../git/repository.ts';
 import { listFolder, writePrivate } from '../support/files.ts';
-import { localPath } from './local.ts';
+import { localPath } from '../git/local.ts';
 
 /** Release 0.1 named its packs `libra-<hash>`. git reads those, but go-git and others do not. */
 const LEGACY_PACK = /^libra-[0-9a-f]{40}(?=\.)/;

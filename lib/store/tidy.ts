@@ -11,7 +11,7 @@ import { hasCode } from '../model/errors.ts';
 import { ageOf, listFolder, writePrivate } from '../support/files.ts';
 import { logFailure } from './failure-log.ts';
 import { TRACES } from './layout.ts';
-import { localPath, readLocal } from './local.ts';
+import { localPath, readLocal } from '../git/local.ts';
 import { withLock } from './lock.ts';
 import { hasPacksToRename, renameLegacyPacks } from './own-packs.ts';
 import { joinPacks, packLooseObjects, packsToJoin } from './pack-objects.ts';

@@ -13,6 +13,7 @@ test('every agent passes the probe through its installed commands, which leaves 
   const { agents } = await project.json('agent', 'list');
   const names = agents.filter(({ supports }) => supports.capture).map(({ name }) => name);
   await enable(project, names);
+  project.write('.libra.json', '{"redaction": {"neverRecord": ["hr/"]}}');
   const before = filesUnder(project.root);
 
   const { checks, healthy } = await project.json('agent', 'doctor');

@@ -20,7 +20,7 @@ import { findCheckpoints } from '../../lib/index/checkpoints.ts';
 import { findAuthor, findWritesNamed } from '../../lib/index/evidence.ts';
 import { listSessions } from '../../lib/sessions/list.ts';
 import { Sessions } from '../../lib/sessions/sessions.ts';
-import { localPath } from '../../lib/store/local.ts';
+import { localPath } from '../../lib/git/local.ts';
 import { listFolder } from '../../lib/support/files.ts';
 import { keepClaudeSession } from '../import/support.ts';
 import { team } from '../sharing/team.ts';

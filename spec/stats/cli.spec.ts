@@ -1,7 +1,7 @@
 import { readdirSync, truncateSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { localPath } from '../../lib/store/local.ts';
+import { localPath } from '../../lib/git/local.ts';
 import { ClaudeSession, USAGE } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { prompt, session, stamped, store, TOKENS, usage } from './support.ts';

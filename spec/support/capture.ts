@@ -2,7 +2,7 @@ import { agentNamed } from '../../lib/agents/registry.ts';
 import { captureHook } from '../../lib/capture/hook.ts';
 import { sealSession } from '../../lib/capture/seal.ts';
 import { Sessions } from '../../lib/sessions/sessions.ts';
-import { optInPath } from '../../lib/store/local.ts';
+import { optInPath } from '../../lib/git/local.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';
 import { writePrivate } from '../../lib/support/files.ts';
 

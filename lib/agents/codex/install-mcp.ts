@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { OWN_NAME } from '../../hookfile/entries.ts';
 import { resolveLinks, type Plan } from '../../hookfile/plan.ts';
-import { optInPath } from '../../store/local.ts';
+import { optInPath } from '../../git/local.ts';
 import type { Env } from '../../support/environment.ts';
 import { hasServer, isOwnServer, startsLibra, STDIO_ENTRY } from '../install-mcp.ts';
 import type { McpRegistrar } from '../installer.ts';

@@ -10,7 +10,7 @@ import {
   writeWithoutEntries,
   type ManagedFile,
 } from '../../hookfile/receipts.ts';
-import { optInPath } from '../../store/local.ts';
+import { optInPath } from '../../git/local.ts';
 import type { Env } from '../../support/environment.ts';
 import { isObject } from '../../support/json.ts';
 import { compareHooks, hooksFor, installedHooks } from '../install-hooks.ts';

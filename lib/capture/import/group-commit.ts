@@ -5,7 +5,7 @@ import { moveRefs } from '../../git/refs.ts';
 import { hasCode } from '../../model/errors.ts';
 import { assertStored, commitSession, writeChange, type Committed, type SessionChange } from '../../store/commit.ts';
 import { refOf } from '../../store/layout.ts';
-import { localPath } from '../../store/local.ts';
+import { localPath } from '../../git/local.ts';
 import { recordOwnPack } from '../../store/own-packs.ts';
 import type { TraceStore } from '../../store/trace-store.ts';
 import { makePrivateFolder, readText, uniqueName } from '../../support/files.ts';

@@ -6,7 +6,7 @@ import { readActivity } from '../../store/activity.ts';
 import { readFailures, type Failure } from '../../store/failures.ts';
 import type { JournalFile } from '../../store/journal-reader.ts';
 import { stemOf } from '../../store/layout.ts';
-import { localPath } from '../../store/local.ts';
+import { localPath } from '../../git/local.ts';
 import { groupBy } from '../../support/collections.ts';
 
 /** The latest of `count` failures of one step. */

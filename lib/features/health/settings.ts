@@ -1,6 +1,6 @@
 import type { Repository } from '../../git/repository.ts';
 import { LibraError } from '../../model/errors.ts';
-import { ruleDifferences, rulesInForce } from '../../settings/remembered.ts';
+import { peekRules, ruleDifferences } from '../../settings/remembered.ts';
 import { readSettings, SETTINGS_FILE } from '../../settings/settings.ts';
 import { slowPatterns } from '../../settings/slow-patterns.ts';
 import { plural } from '../../text/wording.ts';
@@ -37,7 +37,7 @@ export function settingsNotes(repository: Repository): SettingsNote[] {
 
 /** Throws if the file is broken. */
 export function checkSettings(repository: Repository): Check[] {
-  const { patterns } = rulesInForce(repository);
+  const { patterns } = peekRules(repository);
   const hint = `Mend it in ${SETTINGS_FILE}, then run \`libra agent settings --accept\`.`;
   return slowPatterns(repository)
     .filter((pattern) => patterns.includes(pattern))

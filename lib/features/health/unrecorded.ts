@@ -8,7 +8,7 @@ import { LibraError } from '../../model/errors.ts';
 import { cleanedIn } from '../../store/cleaned.ts';
 import type { JournalFile } from '../../store/journal-reader.ts';
 import { stemOf } from '../../store/layout.ts';
-import { localPath } from '../../store/local.ts';
+import { localPath } from '../../git/local.ts';
 import type { TraceStore } from '../../store/trace-store.ts';
 
 /** The sessions that an agent has kept for this repository and libra lacks, each list the latest first. */

@@ -4,7 +4,7 @@ import type { SessionKey } from '../../model/event.ts';
 import { isTombstone } from '../../model/summary.ts';
 import { redactorFor } from '../../redact/repository.ts';
 import { stemOf } from '../../store/layout.ts';
-import { localPath } from '../../store/local.ts';
+import { localPath } from '../../git/local.ts';
 import type { TraceStore } from '../../store/trace-store.ts';
 import { mapConcurrently } from '../../support/collections.ts';
 import { listFolder } from '../../support/files.ts';

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { stemOf } from '../../store/layout.ts';
-import { localPath } from '../../store/local.ts';
+import { localPath } from '../../git/local.ts';
 import { withLock } from '../../store/lock.ts';
 
 const PATIENCE_MS = 60_000;

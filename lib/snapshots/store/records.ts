@@ -4,7 +4,7 @@ import type { Repository } from '../../git/repository.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { Time, type Infer } from '../../model/schema.ts';
 import { stemOf } from '../../store/layout.ts';
-import { readLocal } from '../../store/local.ts';
+import { readLocal } from '../../git/local.ts';
 import { listFolder } from '../../support/files.ts';
 import { SnapshotRequest } from '../request.ts';
 import { STAMPS } from '../scan/file-entry.ts';

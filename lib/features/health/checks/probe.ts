@@ -9,7 +9,7 @@ import type { Repository } from '../../../git/repository.ts';
 import type { Shell } from '../../../hookfile/command.ts';
 import { shortPath } from '../../../install/short-path.ts';
 import { unlessSystemError } from '../../../model/errors.ts';
-import { readLocal } from '../../../store/local.ts';
+import { readLocal } from '../../../git/local.ts';
 import { mapConcurrently } from '../../../support/collections.ts';
 import { plural } from '../../../text/wording.ts';
 import type { Installation } from '../status.ts';

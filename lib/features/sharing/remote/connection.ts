@@ -3,7 +3,7 @@ import { objectFormatOf, type Repository } from '../../../git/repository.ts';
 import { configArgs, tryGit, type GitResult } from '../../../git/run.ts';
 import { tryGitUntilSilent } from '../../../git/watchdog.ts';
 import { LibraError } from '../../../model/errors.ts';
-import { localPath } from '../../../store/local.ts';
+import { localPath } from '../../../git/local.ts';
 import type { Env } from '../../../support/environment.ts';
 import { makePrivateFolder, uniqueName } from '../../../support/files.ts';
 import { withoutCredentials } from './address.ts';

@@ -3,7 +3,7 @@ import { tryGit } from '../../../git/run.ts';
 import { LibraError } from '../../../model/errors.ts';
 import { firstNamedRemote } from '../../../settings/remembered.ts';
 import { readSettings, SETTINGS_FILE, type Settings } from '../../../settings/settings.ts';
-import { localPath } from '../../../store/local.ts';
+import { localPath } from '../../../git/local.ts';
 import { readText, writePrivate } from '../../../support/files.ts';
 import { hasTips } from './tips.ts';
 

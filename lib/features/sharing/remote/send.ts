@@ -2,7 +2,7 @@ import { moveRefs } from '../../../git/refs.ts';
 import type { Repository } from '../../../git/repository.ts';
 import { git, NO_FETCH } from '../../../git/run.ts';
 import { refOf, TRACES } from '../../../store/layout.ts';
-import { localPath } from '../../../store/local.ts';
+import { localPath } from '../../../git/local.ts';
 import { withLock } from '../../../store/lock.ts';
 import type { SessionRef } from '../../../store/trace-store.ts';
 import { batches } from '../../../support/collections.ts';

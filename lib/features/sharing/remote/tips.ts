@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import type { Repository } from '../../../git/repository.ts';
 import type { SessionKey } from '../../../model/event.ts';
 import { stemOf } from '../../../store/layout.ts';
-import { localPath } from '../../../store/local.ts';
+import { localPath } from '../../../git/local.ts';
 import { sharedListings } from '../../../store/shared.ts';
 import type { SessionRef } from '../../../store/trace-store.ts';
 import { readText, writePrivate } from '../../../support/files.ts';

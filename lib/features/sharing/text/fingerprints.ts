@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import type { Repository } from '../../../git/repository.ts';
 import type { SessionKey } from '../../../model/event.ts';
 import { stemOf } from '../../../store/layout.ts';
-import { localPath, readLocal } from '../../../store/local.ts';
+import { localPath, readLocal } from '../../../git/local.ts';
 import { writePrivate } from '../../../support/files.ts';
 import { fingerprintOf, latestPrints, recognise, type Fingerprint } from '../../../support/fingerprint.ts';
 import type { SegmentLine } from '../../../store/segment-line.ts';

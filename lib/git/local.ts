@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
-import type { Repository } from '../git/repository.ts';
+import type { Repository } from './repository.ts';
 import { readText } from '../support/files.ts';
 import { tryParseJson } from '../support/json.ts';
 
