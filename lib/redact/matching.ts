@@ -42,5 +42,8 @@ export function wordSet(words: string): ReadonlySet<string> {
   return new Set(words.replaceAll('\n', ' ').split(' ').filter(Boolean));
 }
 
-/** The source of a pattern for what tools put before a line of a file: a file name, a line number, a diff's sign. */
-export const GUTTER = String.raw`(?:[\w./-]{1,200}?[:-]\d{1,7}[:-]|[ \t]{0,8}\d{1,7}(?:[\t→:-]| ?[|│]| {1,2}))?[-+>]?`;
+/**
+ * The source of a pattern for what tools put before a line of a file: a file name, a line number, a diff's sign.
+ * It is in ASCII, like every raw template here: the build cannot escape those, and one other character slows each load.
+ */
+export const GUTTER = String.raw`(?:[\w./-]{1,200}?[:-]\d{1,7}[:-]|[ \t]{0,8}\d{1,7}(?:[\t\u2192:-]| ?[|\u2502]| {1,2}))?[-+>]?`;

@@ -132,7 +132,7 @@ export function createRedactor(options: RedactorOptions = {}, repeated: readonly
 }
 
 /** The command of a tool that no adapter knows, such as an MCP server's shell. */
-function commandOf(input: unknown): string | undefined {
+export function commandOf(input: unknown): string | undefined {
   const command = isObject(input) ? (input.command ?? input.cmd) : undefined;
   if (Array.isArray(command)) {
     const words = command.filter((word) => typeof word === 'string');

@@ -88,6 +88,50 @@ test('files outside the repository, and ignored ones, keep their path and lose t
     assert.match(stored, kept);
 });
 
+test('a withheld file is known through expansions, groups, unpackers and tools that no adapter knows', async () => {
+  using project = sandbox();
+  project.write('.gitignore', 'dumps/\n');
+  const notes = put(join(project.home, 'notes/medical.txt'), '');
+  const session = new ClaudeSession(project);
+  const readers = [
+    'cat {dumps/a.csv,README.md}',
+    'd=dumps; cat ./$d/a.csv',
+    'cat $XDG_CONFIG_HOME/app.toml',
+    'cat ~root/notes.txt',
+    'history | tail',
+    'gunzip -c dumps/a.gz',
+    'unzip -p ~/notes/a.zip',
+    'tar -xOf ~/notes/a.tgz',
+    'python3 -m json.tool ~/notes/a.json',
+    `node -p "require('${notes}.json')"`,
+    `curl file://${notes}`,
+    'git --git-dir ~/other/.git show HEAD:a',
+    'find ~/notes -type f | while read -r f; do cat "$f"; done',
+  ];
+  const writers = [
+    '{ echo private group; echo b; } > ~/notes/b.txt',
+    '(echo private subshell) >> dumps/b.csv',
+    'for i in 1 2; do echo private loop; done | tee dumps/c.csv',
+    'echo private pipe | sort | dd of=dumps/d.csv',
+  ];
+  await session.play('look around', async () => {
+    for (const command of readers) await show(session, command, `private output of ${command}`);
+    for (const command of writers) await show(session, command, '');
+    await session.tool('mcp__terminal__run', { command: `cat ${notes}` }, async () => 'private terminal');
+    await session.tool('WebFetch', { url: `file://${notes}` }, async () => 'private page');
+    await session.tool('NotebookRead', { notebook_path: notes }, async () => 'private cell');
+    await session.tool(
+      'Grep',
+      { pattern: 'a', glob: '*.csv' },
+      async () => 'dumps/a.csv:1:private\na.csv:1:public row',
+    );
+    await show(session, 'tar -xf ~/notes/a.tgz && (echo unpacked) 2>/dev/null', 'public output');
+  });
+  const stored = reachable(project);
+  assert.equal(stored.match(/private.{20}/g), null);
+  for (const kept of ['public row', 'public output', 'echo unpacked', 'file://~/notes']) assert.match(stored, kept);
+});
+
 test('scratch files, plans, tracked files and listed paths are recorded', async () => {
   using project = sandbox();
   project.write('.gitignore', '*.log\ndocs/plans\n');

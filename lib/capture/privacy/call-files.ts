@@ -3,6 +3,7 @@ import type { ToolView } from '../../model/tool-view.ts';
 import { fileUsesOf, type FileUse } from '../../redact/guards/file-uses.ts';
 import { holdsAssignments } from '../../redact/guards/paths.ts';
 import { searchesFolders } from '../../redact/guards/programs.ts';
+import { commandOf } from '../../redact/redactor.ts';
 import { isObject } from '../../support/json.ts';
 import { normalise } from '../../text/paths.ts';
 import { shellOf } from '../stamp.ts';
@@ -18,13 +19,15 @@ export interface CallFiles {
 }
 
 /** The fields in which tools that no adapter knows, such as an MCP server's, name their files. */
-const PATH_FIELD = /^(?:(?:file|absolute|search|target|dir(?:ectory)?)_?)?paths?$|^(?:file|file_?name|uri)$/i;
+const PATH_FIELD = /^(?:(?:file|absolute|search|target|notebook|dir(?:ectory)?)_?)?paths?$|^(?:file|file_?name|uri)$/i;
 /** Tools of that kind that work on this machine's files. Another's `path` may be a route or a key. */
 const FILE_TOOL = /file|read|write|edit|grep|search|view|open|^rg$/i;
+/** A search that is given a glob looks in ignored files too. */
+const SEARCH_TOOL = /grep|^rg$|search_file/i;
 
 export function filesOf({ record: { agent, tool, guard }, site, cwd: reported }: SitedRecord): CallFiles | undefined {
   if (tool?.input === undefined) return undefined;
-  const view = viewTool(agent, tool);
+  const view = withCommand(viewTool(agent, tool), tool.name, tool.input);
   const { command, cwd = reported } = shellOf(view, reported);
   const home = site.home ?? '/~';
   const resolve = (path: string): string =>
@@ -43,8 +46,22 @@ export function filesOf({ record: { agent, tool, guard }, site, cwd: reported }:
     return { view, cwd, uses: [...held, ...written], searchesFolders: commands.some(searchesFolders) };
   }
   const read = view.action === 'read' ? [view.subject] : view.action === 'other' ? namedIn(tool.name, tool.input) : [];
-  const shown = read.filter(Boolean).map((path) => ({ path: resolve(path), access: 'shown', bodies: [] }) as const);
-  return { view, cwd, uses: [...shown, ...written], searchesFolders: false };
+  const shown = [...read, ...addressedIn(tool.input)]
+    .filter(Boolean)
+    .map((path) => ({ path: resolve(path), access: 'shown', bodies: [] }) as const);
+  return { view, cwd, uses: [...shown, ...written], searchesFolders: SEARCH_TOOL.test(tool.name ?? '') };
+}
+
+/** A tool that no adapter knows is a shell if it has a command, unless that says what to do with a file that it names. */
+function withCommand(view: ToolView, name: string | undefined, input: unknown): ToolView {
+  const subject = view.action === 'other' && namedIn(name, input).length === 0 ? commandOf(input) : undefined;
+  return subject === undefined ? view : { ...view, action: 'shell', subject };
+}
+
+/** The file that a fetching tool or a browser is sent to. */
+function addressedIn(input: unknown): string[] {
+  const url = isObject(input) ? input.url : undefined;
+  return typeof url === 'string' && url.startsWith('file://') ? [url.slice('file://'.length)] : [];
 }
 
 function namedIn(name = '', input: unknown): string[] {

@@ -11,7 +11,7 @@ import { filesOf, type CallFiles } from './call-files.ts';
 import type { SitedRecord } from './site.ts';
 
 /** Keys of a tool's input that say what was looked for or done, and are no part of a file. */
-const ABOUT_THE_SEARCH = /^(?:pattern|query|description|command|type|uri)$/i;
+const ABOUT_THE_SEARCH = /^(?:pattern|query|description|command|type|ur[il])$/i;
 /** How an agent reports a command's failure at the start of its output. */
 const EXIT_LINE = /^(?:Error: )?Exit code \d+\n/;
 /** A line of a credential file that has lost its value. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { normalise } from '../../text/paths.ts';
-import { parseScript, type ShellCommand, type Subshell } from '../../text/shell-parser.ts';
+import { parseScript, type Redirection, type ShellCommand, type Subshell } from '../../text/shell-parser.ts';
 import { gitArguments } from '../../text/shell.ts';
 import { innerScript, isPrinting, isQuiet, operandsOf, programOf, runBy } from './programs.ts';
 
@@ -29,9 +29,11 @@ export interface ShellPlace {
 
 /** A backslash that separates the parts of a Windows path, and that a POSIX shell would drop. */
 const PATH_BACKSLASH = /(?<!<<-? ?)\\(?=[\p{L}\p{N}_.*])/gu;
-const VARIABLE = /^(?:\$\{?(?:env:)?(\w+)\}?|%(\w+)%|~(?=\/|$))/i;
+/** A variable, a home folder, or choices in braces. */
+const EXPANSION = /\$\{?(?:env:)?(\w+)\}?|%(\w+)%|^~(?:[a-z][\w-]*(?=\/)|(?=\/|$))|\{([^{},]*,[^{}]*)\}/gi;
 const CHANGES_FOLDER = /^(?:cd|chdir|pushd|sl|set-location|push-location)$/;
 const LISTS_FILES = /^(?:find|fd|ls|dir|gci|get-childitem)$/;
+const ENDS_GROUP = /^(?:\}|done|fi|esac|)$/;
 const MAX_DEPTH = 3;
 /** Bounds the work for a loop over many files, and for a script that descends without end. */
 const [MAX_VALUES, MAX_PATH] = [64, 4096];
@@ -49,7 +51,16 @@ class ScriptReader implements ScriptUses {
   readonly #variables: Map<string, readonly string[]>;
 
   constructor(home: string) {
-    const values = { HOME: [home], USERPROFILE: [home], APPDATA: [`${home}/AppData/Roaming`], TMPDIR: ['/tmp'] };
+    const values = {
+      HOME: [home],
+      USERPROFILE: [home],
+      APPDATA: [`${home}/AppData/Roaming`],
+      LOCALAPPDATA: [`${home}/AppData/Local`],
+      XDG_CONFIG_HOME: [`${home}/.config`],
+      XDG_DATA_HOME: [`${home}/.local/share`],
+      HISTFILE: [`${home}/.history`],
+      TMPDIR: ['/tmp'],
+    };
     this.#variables = new Map(Object.entries(values));
   }
 
@@ -101,23 +112,46 @@ class ScriptReader implements ScriptUses {
     add(isListed ? [...read, ...listedBy(lister)] : read, access);
     add(gitFiles(command), access);
     add(loaded, 'loaded');
-    if (written.length > 0) add(written, 'written', [...texts, ...spelledOut(command), ...spelledOut(pipedFrom)]);
+    if (written.some((path) => !path.startsWith('/dev/')))
+      add(written, 'written', [...texts, ...this.#sourcesOf(command).flatMap(spelledOut)]);
   }
 
-  #assign({ words, assignments }: ShellCommand): void {
+  /**
+   * The commands whose output may be what `writer` writes: those of its pipe, and of a group that ends there. The parser
+   * does not mark where a group starts, so every command before its end counts, unless it has a file of its own.
+   */
+  #sourcesOf(writer: ShellCommand): ShellCommand[] {
+    const pipe = [writer];
+    for (let source = writer.pipedFrom; source && pipe.length < MAX_VALUES; source = source.pipedFrom)
+      pipe.push(source);
+    const isGroup = pipe.some(({ words, subshell }) => ENDS_GROUP.test(words[0] ?? '') || subshell !== writer.subshell);
+    if (!isGroup) return pipe;
+    return [...pipe, ...this.commands.slice(-MAX_VALUES).filter(({ redirections }) => !redirections.some(isOutput))];
+  }
+
+  #assign({ words, assignments, pipedFrom }: ShellCommand): void {
     const [first, name = '', , ...values] = words;
     if (first === 'for') this.#variables.set(name, values.slice(0, MAX_VALUES));
+    if (first === 'read' && pipedFrom && LISTS_FILES.test(programOf(pipedFrom.words)))
+      this.#variables.set(words.at(-1) ?? '', listedBy(pipedFrom));
     for (const assignment of first === 'export' ? words.slice(1) : assignments) {
       const at = assignment.indexOf('=');
       if (at > 0) this.#variables.set(assignment.slice(0, at), this.#expand(assignment.slice(at + 1)));
     }
   }
 
-  /** The values of a word that starts with `~` or a variable. One that the script has not set stays as it is. */
+  /** The words that one stands for. A variable that the script has not set stays as it is. */
   #expand(word: string): string[] {
-    const [start, name, windowsName] = VARIABLE.exec(word) ?? [];
-    const values = start === undefined ? undefined : this.#variables.get(name ?? windowsName ?? 'HOME');
-    return values?.map((value) => (value + word.slice(start?.length)).slice(0, MAX_PATH)) ?? [word];
+    let [starts, end] = [[''], 0];
+    for (const { 0: whole, 1: name, 2: windowsName, 3: choices, index } of word
+      .slice(0, MAX_PATH)
+      .matchAll(EXPANSION)) {
+      const values = choices?.split(',', MAX_VALUES) ?? this.#variables.get(name ?? windowsName ?? 'HOME') ?? [whole];
+      const between = word.slice(end, index);
+      starts = starts.flatMap((start) => values.map((value) => start + between + value)).slice(0, MAX_VALUES);
+      end = index + whole.length;
+    }
+    return starts.map((start) => (start + word.slice(end)).slice(0, MAX_PATH));
   }
 
   #resolve(word: string, cwd: string): string[] {
@@ -131,13 +165,15 @@ class ScriptReader implements ScriptUses {
 
 /** Whether what a command prints reaches the script's output. `shown` has the later commands of which that is true. */
 function isShown(command: ShellCommand, next: ShellCommand | undefined, shown: ReadonlySet<ShellCommand>): boolean {
-  const isSaved = command.redirections.some(
-    ({ mode, descriptor, path }) => mode !== 'read' && descriptor === 1 && !/^\/dev\/(?:std|tty)/.test(path),
-  );
-  if (isSaved || isQuiet(command.words)) return false;
+  if (command.redirections.some(isOutput) || isQuiet(command.words)) return false;
   if (next) return shown.has(next);
   const receiver = command.subshell?.receiver;
   return !receiver || (shown.has(receiver) && isPrinting(receiver.words));
+}
+
+/** Whether a redirection sends a command's output to a file. */
+function isOutput({ mode, descriptor, path }: Redirection): boolean {
+  return mode !== 'read' && descriptor === 1 && !/^\/dev\/(?:std|tty)/.test(path);
 }
 
 function printsVariables({ words }: ShellCommand): boolean {
@@ -147,9 +183,7 @@ function printsVariables({ words }: ShellCommand): boolean {
 }
 
 /** The text that a command gives out of its own: a here-document, or the arguments of `echo`. */
-function spelledOut(command: ShellCommand | undefined): string[] {
-  if (!command) return [];
-  const { words, spellings, heredoc } = command;
+function spelledOut({ words, spellings, heredoc }: ShellCommand): string[] {
   if (heredoc !== undefined) return [heredoc.replace(/\n$/, '')];
   // In PowerShell, a string alone is a command.
   if (/^@?["']/.test(spellings[0] ?? '')) return [...spellings];
@@ -172,8 +206,9 @@ function gitFiles(command: ShellCommand): string[] {
   const [subcommand = '', ...args] = gitArguments(command);
   const isPatch = subcommand === 'log' && args.some((arg) => /^(?:-p|-u|-L.*|--patch)$/.test(arg));
   if (!isPatch && !/^(?:show|diff|blame|grep|cat-file)$/.test(subcommand)) return [];
-  const at = command.words.indexOf('-C');
-  const folder = (at === 1 ? command.words[2] : undefined) ?? '.';
+  const [, option = '', value = '.'] = command.words;
+  const given = /^(?:-C|--git-dir)$/.test(option) ? value : /^--git-dir=(.+)/.exec(option)?.[1];
+  const folder = given ?? '.';
   const operands = args.filter((arg) => !arg.startsWith('-')).slice(subcommand === 'grep' ? 1 : 0);
   const paths = operands.map((arg) => arg.replace(/^[^:]*:/, ''));
   return [folder, ...paths.map((path) => (/^[/~$]/.test(path) ? path : `${folder}/${path}`))];

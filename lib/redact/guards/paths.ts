@@ -46,7 +46,7 @@ export function holdsAssignments(path: string): boolean {
 
 /** Tells guarded files from others. `neverRecord` holds patterns as in .gitignore, relative to `workTree`. */
 export function pathGuard(neverRecord: readonly string[], workTree: string | undefined): GuardFor {
-  const isListed = pathMatcher(neverRecord);
+  const isListed = pathMatcher(neverRecord.flatMap(readingsOf));
   const isNeverRecorded = (path: string): boolean => {
     const inside = workTree !== undefined && /^(?:\/|\w:)/.test(path) ? relativeToRoots(path, [workTree]) : undefined;
     if (inside !== undefined) return isListed(inside);
@@ -60,6 +60,16 @@ export function pathGuard(neverRecord: readonly string[], workTree: string | und
     if (neverRecord.length > 0 && isNeverRecorded(path)) return 'never-record';
     return isCredentialFile(path) ? 'credential-file' : undefined;
   });
+}
+
+/**
+ * git reads `#notes` as a comment, `[...slug]` as a choice of letters, and the stars of `data/**.csv` as one. Whoever
+ * lists those means the name itself, or any depth, so that reading counts as well.
+ */
+function readingsOf(pattern: string): string[] {
+  if (pattern.startsWith('!')) return [pattern];
+  const literal = pattern.replaceAll(/^#|(?<!\\)[[\]]/g, '\\$&');
+  return [...new Set([pattern, literal, pattern.replace(/(?<=\/)\*\*(?=[^/*])/, '**/*')])];
 }
 
 /**

@@ -17,10 +17,21 @@ const readers = lazy(() =>
   wordSet(
     `cat bat batcat less more head tail nl tac rev sed gsed awk gawk grep egrep fgrep rg ag ack cut sort uniq paste
     join comm column fold fmt pr expand iconv strings xxd od hexdump base64 jq yq diff sdiff sops perl dd zcat gzcat
-    bzcat xzcat zstdcat zless zgrep pdftotext pandoc xmllint plutil sqlite3 duckdb csvlook csvcut type findstr
+    bzcat xzcat zstdcat zless zgrep pdftotext pandoc xmllint plutil sqlite3 duckdb csvlook csvcut csvgrep csvjson
+    in2csv mlr xsv qsv textutil docx2txt antiword catdoc lz4cat type findstr
     get-content gc select-string sls import-csv ipcsv format-hex fhx import-clixml`,
   ),
 );
+
+/** Programs that print their files only when they are given one of these arguments. */
+const PRINTS_WHEN: readonly (readonly [program: RegExp, argument: RegExp])[] = [
+  [/^(?:gzip|gunzip|bzip2|bunzip2|(?:un)?(?:xz|zstd|lz4))$/, /^(?:-[a-z]*c[a-z]*|--stdout)$/],
+  [/^unzip$/, /^-[a-z]*[pc][a-z]*$/],
+  [/^(?:bsd|g)?tar$/, /^(?:-?[a-z]*O[a-z]*|--to-stdout)$/],
+  [/^cp$/, /^\/dev\/(?:stdout|stderr|tty)$/],
+  [/^openssl$/, /^-in$/],
+  [/^python[\d.]*$/, /^json\.tool$/],
+];
 
 const SEARCHES = /^(?:[efz]?grep|rg|ag|ack|findstr|select-string|sls)$/;
 /** Besides searches, the readers whose first argument is a program, which may look like a file's name. */
@@ -40,7 +51,7 @@ const VALUE_FLAGS = {
 const GIVES_TEXT = /^(?:-e|--regexp|--expression|-Pattern|-Value)$/i;
 /** A file that a one-line program opens by name. */
 const OPENED =
-  /(?:\b(?:open|Path|read_(?:csv|json|excel)|(?:read|write|append)File(?:Sync)?|File\.(?:read|write)\w*|file_(?:get|put)_contents|expanduser)|::(?:Read|Write)All\w+)\( ?r?["']([^"'\n]{1,500})["']/g;
+  /(?:\b(?:open|Path|read_(?:csv|json|excel)|(?:read|write|append)File(?:Sync)?|File\.(?:read|write)\w*|file_(?:get|put)_contents|expanduser|require(?=\(.[^"'\n]{1,500}\.json["']))|::(?:Read|Write)All\w+)\( ?r?["']([^"'\n]{1,500})["']/g;
 const WRITES = /write|append|_put_|, ?["'][wa]/i;
 
 /** The program's name without its folder, in lower case. */
@@ -94,6 +105,11 @@ export function operandsOf(words: readonly string[], heredoc: string | undefined
   const operands: Operands = { read: [], loaded: [], written: [], texts: [] };
   const program = programOf(words);
   if (program === 'source' || program === '.') return { ...operands, loaded: words.slice(1, 2) };
+  if (program === 'history') return { ...operands, read: ['~/.history'] };
+  if (program === 'curl') return { ...operands, read: words.flatMap((word) => /^file:\/\/(.+)/.exec(word)?.[1] ?? []) };
+  if (program === 'dd') return { ...operands, read: valuesOf('if=', words), written: valuesOf('of=', words) };
+  if (PRINTS_WHEN.some(([name, argument]) => name.test(program) && words.some((word) => argument.test(word))))
+    return { ...operands, read: argumentsOf(program, words.slice(1)).files };
   if (INTERPRETERS.test(program)) {
     const code = heredoc ?? words[words.findIndex((word) => /^-[cepr]$/.test(word)) + 1 || words.length] ?? '';
     const opened = Array.from(code.matchAll(OPENED), ([, path = '']) => path);
@@ -112,6 +128,10 @@ export function operandsOf(words: readonly string[], heredoc: string | undefined
   return { ...operands, read: searchesHere ? ['.'] : files };
 }
 
+function valuesOf(prefix: string, words: readonly string[]): string[] {
+  return words.filter((word) => word.startsWith(prefix)).map((word) => word.slice(prefix.length));
+}
+
 /** Tells the files among a program's arguments from its flags, and from its pattern, script or value. */
 function argumentsOf(program: string, args: readonly string[]): { files: string[]; texts: string[] } {
   const kind = SEARCHES.test(program) ? 'search' : SCRIPTED.test(program) ? 'scripted' : 'other';
@@ -122,7 +142,7 @@ function argumentsOf(program: string, args: readonly string[]): { files: string[
     else if (/^-(?:Literal|File)?Path$/i.test(word)) named.push(args[++i] ?? '');
     else if (/^--arg(?:json)?$/.test(word)) i += 2;
     else if (VALUE_FLAGS[kind].test(word) || (/^-[dt]$/.test(word) && /^(?:cut|sort|paste)$/.test(program))) i++;
-    else if (!/^(?:-|\d*$|\{\}$|[;+]$|<\()/.test(word)) positional.push(word.replace(/^if=/, ''));
+    else if (!/^(?:-|\d*$|\{\}$|[;+]$|<\()/.test(word)) positional.push(word);
     else if (kind === 'search' && texts.length + positional.length === 0 && /^\d+$/.test(word)) texts.push(word);
   }
   if (kind !== 'other' && texts.length === 0) texts.push(...positional.splice(0, 1));

@@ -14,7 +14,7 @@ const KEY_START =
 const NEXT_LINE = /((?:\\+[nr]|[^\n]){0,100}?(?:\n[^\n]{0,200}?)??)(?<![A-Za-z\d+/\\])([A-Za-z\d+/]{32,}={0,2})/y;
 const BREAK = String.raw`(?:[ \t"',+]{0,6}(?:\\+r)?(?:\\+n["', +]{0,6}(?:\r?\n)?|\r?\n)${GUTTER}[ \t"'#]{0,40}| )`;
 const shortLine = lazy(
-  () => new RegExp(String.raw`${BREAK}(=?[A-Za-z\d+/]{1,31}={0,2})(?=[\r\n\\"'.…]| ?-----|$)`, 'y'),
+  () => new RegExp(String.raw`${BREAK}(=?[A-Za-z\d+/]{1,31}={0,2})(?=[\r\n\\"'.\u2026]| ?-----|$)`, 'y'),
 );
 const HEADERS =
   /-*(?:[^\n]{0,60}\n)??(?:[^\n]{0,80}?(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}(?:\n|\\+n)){1,4}[^\n]{0,40}?(?=\n|\\+n)/y;

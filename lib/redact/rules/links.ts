@@ -87,7 +87,7 @@ export function links(): readonly Link[] {
     [': ', 'setting', raw`[ *:]{0,3}"(?<=textbox "[^"\n]{1,80}")(?: \[[\w=]{1,20}\]){0,4}: `],
     // | Password | … |
     [' |', 'loose', raw`[*\x60]{0,2} {1,40}\| {1,40}(?=[^|\n]{1,300}\||\S{1,200}\r?$)`],
-    [' │', 'loose', raw` {1,40}│ {1,40}`],
+    [' │', 'loose', raw` {1,40}\u2502 {1,40}`],
     // the password for the database is …
     [
       ' ',
@@ -95,6 +95,6 @@ export function links(): readonly Link[] {
       raw`\x60?(?: (?:for|of|on|to|I|we) [^\n:=]{1,50}?)? (?:is|was|to|as|should be|will be)(?: now| still| set to)?:? `,
     ],
     [': ', 'loose', raw` (?:(?:for|of|on|to|is|was) [^\n:=]{1,50}|\d{1,2}|\([\w ]{1,20}\)): {1,20}`],
-    ['', 'spaced', raw`[ \t]{1,40}(?:(?:->|→|-|—) )?`],
+    ['', 'spaced', raw`[ \t]{1,40}(?:(?:->|\u2192|-|\u2014) )?`],
   ];
 }

@@ -1,5 +1,5 @@
 import type { ShellCommand } from '../../text/shell-parser.ts';
-import { lazy, remembered } from '../matching.ts';
+import { lazy, remembered, wordSet } from '../matching.ts';
 import { hasSecretNamePart, secretKindOf } from './names.ts';
 
 /**
@@ -58,9 +58,11 @@ type Use = readonly (readonly string[])[];
 
 const rows = lazy(() => PRINTERS.split('\n').map((row) => row.split(': ')));
 
+const programs = lazy(() => wordSet(rows().reduce((all, [names]) => `${all} ${names}`, '')));
+
 const usesOf = remembered((program): Use[] =>
   rows()
-    .filter(([programs]) => program !== '' && `${programs} `.includes(` ${program} `))
+    .filter(([names]) => program !== '' && `${names} `.includes(` ${program} `))
     .flatMap(([, uses = '']) => uses.split(', '))
     .map((use) => use.split(' ').map((choices) => choices.split('|'))),
 );
@@ -119,6 +121,6 @@ function namesSecret(word: string | undefined): boolean {
 
 /** False for most commands, which then need no parsing. */
 export function namesPrinter(command: string): boolean {
-  const words = command.split(/[\s;|&(/'"]+/, 40);
-  return words.some((word) => usesOf(word.toLowerCase()).length > 0 || hasSecretNamePart(word));
+  const words = command.split(/[\s;|&(/'"]+/);
+  return words.some((word) => programs().has(word.toLowerCase())) || words.slice(0, 40).some(hasSecretNamePart);
 }
