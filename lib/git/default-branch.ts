@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../support/files.ts';
 import { peekHead, peekRef } from './head.ts';
@@ -25,7 +26,8 @@ export function defaultRefs(repository: Repository): string[] {
 
 /** The branch that `origin/HEAD` names, or else the usual two. */
 function defaultNames({ commonDir }: Repository): string[] {
-  const link = readText(join(commonDir, 'refs/remotes/origin/HEAD')) ?? '';
+  const path = join(commonDir, 'refs/remotes/origin/HEAD');
+  const link = (existsSync(path) && readText(path)) || '';
   const named = /^ref: refs\/remotes\/origin\/(\S+)/.exec(link)?.[1];
   return named ? [named] : ['main', 'master'];
 }

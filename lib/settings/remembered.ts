@@ -62,7 +62,7 @@ export function standInRules(repository: Repository): RedactionSettings {
   return { ...listsOf(load(repository)?.rules.filter((rule) => !isException(rule)) ?? []), neverRecord: ['*'] };
 }
 
-/** Remembers the checkout's settings, before libra itself changes the work tree. */
+/** Remembers the checkout's settings, unless they are broken. */
 export function noteSettings(repository: Repository): void {
   unlessBroken(() => remember(repository, readSettings(repository.workTree)));
 }
@@ -76,7 +76,7 @@ export function noteDefaultBranch(repository: Repository): void {
 }
 
 export function ruleDifferences(repository: Repository, settings: Settings): RuleDifferences {
-  const [written, { rules }] = [rulesOf(settings), remember(repository, settings)];
+  const [written, { rules }] = [rulesOf(settings), memoryAfter(repository, load(repository), settings)];
   return {
     remembered: lacking(rules, written).filter((rule) => !isException(rule)),
     unaccepted: lacking(written, rules),
@@ -181,6 +181,9 @@ function lacking(rules: readonly Rule[], others: readonly Rule[]): Rule[] {
 }
 
 function load(repository: Repository): Memory | undefined {
+  const path = localPath(repository, 'settings.json');
+  // Most clones have no such file, and their hooks need not build the schema.
+  if (!existsSync(path)) return undefined;
   const rules = v.array(v.object({ key: v.string(), value: v.string() }));
   const schema = v.object({
     rules,
@@ -188,7 +191,7 @@ function load(repository: Repository): Memory | undefined {
     committed: v.optional(rules),
     remote: v.optional(v.string()),
   });
-  return readLocal(schema, localPath(repository, 'settings.json'));
+  return readLocal(schema, path);
 }
 
 function save(repository: Repository, memory: Memory): void {

@@ -38,7 +38,9 @@ export function literalWrites(command: ShellCommand): LiteralWrite[] {
 
 /** The subcommand of a `git` command and what follows it; empty for any other program. */
 export function gitArguments({ words: [program, ...args] }: ShellCommand): string[] {
-  const index = args.findIndex((arg, i) => !arg.startsWith('-') && !/^-[cC]$/.test(args[i - 1] ?? ''));
+  const index = args.findIndex(
+    (arg, i) => !arg.startsWith('-') && !/^(?:-[cC]|--git-dir|--work-tree)$/.test(args[i - 1] ?? ''),
+  );
   return /(?:^|\/)git$/.test(program ?? '') && index >= 0 ? args.slice(index) : [];
 }
 

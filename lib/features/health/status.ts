@@ -11,6 +11,7 @@ import { coverageOf, type Coverage } from '../../snapshots/coverage.ts';
 import { readActivity, type Activity } from '../../store/activity.ts';
 import { listJournal, type JournalFile } from '../../store/journal-reader.ts';
 import { TraceStore } from '../../store/trace-store.ts';
+import { noteSettings } from '../../settings/remembered.ts';
 import { openFailures, type OpenFailure } from './failures.ts';
 import { settingsNotes, type SettingsNote } from './settings.ts';
 import { findUnrecorded, type Gaps } from './unrecorded.ts';
@@ -64,6 +65,7 @@ const timeOf = (milliseconds: number): string => new Date(milliseconds).toISOStr
 /** Seals what is waiting, and then tells how capture is going. It reads no session, so it stays quick with many. */
 export async function currentStatus(repository: Repository): Promise<Status> {
   using store = new TraceStore(repository);
+  noteSettings(repository);
   await catchUp(store, { wait: false });
   return await readStatus(store, await inspectAll(repository, { quick: true }), true);
 }

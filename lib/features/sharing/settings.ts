@@ -1,5 +1,5 @@
 import type { Repository } from '../../git/repository.ts';
-import { acceptSettings, ruleDifferences, type RuleDifferences } from '../../settings/remembered.ts';
+import { acceptSettings, noteSettings, ruleDifferences, type RuleDifferences } from '../../settings/remembered.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { pinRemote, remoteChange, type RemoteChange } from './remote/pin.ts';
 
@@ -19,6 +19,7 @@ export async function compareSettings(
   approve?: (comparison: SettingsComparison) => Promise<void>,
 ): Promise<SettingsResult> {
   const settings = readSettings(repository.workTree);
+  noteSettings(repository);
   const comparison = { ...ruleDifferences(repository, settings), remote: await remoteChange(repository, settings) };
   const { remembered, unaccepted, remote } = comparison;
   if (!approve || (remembered.length + unaccepted.length === 0 && !remote)) return { ...comparison, accepted: false };

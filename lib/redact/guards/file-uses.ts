@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { normalise } from '../../text/paths.ts';
 import { parseScript, type Redirection, type ShellCommand, type Subshell } from '../../text/shell-parser.ts';
 import { gitArguments } from '../../text/shell.ts';
+import { remembered } from '../matching.ts';
 import { innerScript, isPrinting, isQuiet, operandsOf, programOf, runBy } from './programs.ts';
 
 /** A file, or a folder of files, whose content a shell command handles. */
@@ -28,7 +29,7 @@ export interface ShellPlace {
 }
 
 /** A backslash that separates the parts of a Windows path, and that a POSIX shell would drop. */
-const PATH_BACKSLASH = /(?<!<<-? ?)\\(?=[\p{L}\p{N}_.*])/gu;
+const PATH_BACKSLASH = /(?<!<<-? ?)\\(?=[\w.*\xc0-\uffff])/g;
 /** A variable, a home folder, or choices in braces. */
 const EXPANSION = /\$\{?(?:env:)?(\w+)\}?|%(\w+)%|^~(?:[a-z][\w-]*(?=\/)|(?=\/|$))|\{([^{},]*,[^{}]*)\}/gi;
 const CHANGES_FOLDER = /^(?:cd|chdir|pushd|sl|set-location|push-location)$/;
@@ -37,6 +38,11 @@ const ENDS_GROUP = /^(?:\}|done|fi|esac|)$/;
 const MAX_DEPTH = 3;
 /** Bounds the work for a loop over many files, and for a script that descends without end. */
 const [MAX_VALUES, MAX_PATH] = [64, 4096];
+
+/** A seal asks twice about a script: for its guard, and then for the files to withhold. */
+const commandsIn = remembered(
+  (script) => parseScript(script.includes('\\') ? script.replaceAll(PATH_BACKSLASH, '/') : script).commands,
+);
 
 /** Works out which files a POSIX or PowerShell script reads and writes. */
 export function fileUsesOf(script: string, place: ShellPlace): ScriptUses {
@@ -65,7 +71,7 @@ class ScriptReader implements ScriptUses {
   }
 
   read(script: string, start: string, depth: number): void {
-    const { commands } = parseScript(script.includes('\\') ? script.replaceAll(PATH_BACKSLASH, '/') : script);
+    const commands = commandsIn(script);
     const pipesTo = new Map(commands.map((command) => [command.pipedFrom, command]));
     const folders = new Map<Subshell | undefined, { now: string; before: string }>();
     const folderOf = (subshell?: Subshell): { now: string; before: string } =>
