@@ -7,15 +7,18 @@ import { commandLines } from '../support/manual.ts';
 import { run, sandbox } from '../support/sandbox.ts';
 
 const ID = '01a2d5f9-0000-4000-8000-000000000000';
-const CODE = 'export const limit = (calls) => calls.slice(0, 10);\n';
+const CODE = Array.from({ length: 50 }, (_, n) => `export const limit${n} = (calls) => calls.slice(0, ${n});\n`).join(
+  '',
+);
 
 test("the README's commands work, one after another", async () => {
   using project = sandbox();
   mkdirSync(join(project.home, '.claude'));
   project.git('init', '--quiet', '--bare', '../remote.git');
   project.git('remote', 'add', 'origin', '../remote.git');
+  project.git('switch', '--quiet', '--create', 'limit');
   const session = new ClaudeSession(project, { id: ID, built: true });
-  await session.play('Add a rate limit', () => session.write('src/app.js', CODE));
+  await session.play('Add a rate limit', () => session.write('src/app.js', CODE), 'I dropped the queue.');
   const [checkpoint] = (await project.json('agent', 'checkpoint', 'list')).checkpoints;
   project.commit('Limit the rate');
 
@@ -30,7 +33,7 @@ test("the README's commands work, one after another", async () => {
     printed.set(line, stdout);
   }
 
-  const readings = [...printed].filter(([line]) => /\b(session list|show|search|blame|why)\b/.test(line));
+  const readings = [...printed].filter(([line]) => /\b(session list|show|search|blame|why|review$)\b/.test(line));
   assert.ok(readings.length >= 5);
   for (const [line, stdout] of readings) assert.match(stdout, 'Add a rate limit', line);
   assert.match(project.read('session.html'), 'Add a rate limit');

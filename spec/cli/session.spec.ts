@@ -59,7 +59,7 @@ test('show is a timeline, with bodies on request and no escape that a terminal w
 test('usage errors exit 129 on stderr, and help hides the hooks', async () => {
   using project = sandbox();
   const cases = [
-    [['session', 'list'], 'Did you mean `libra agent session list`?'],
+    [['session', 'lst'], 'Did you mean `libra agent session list`?'],
     [['agent', 'session', 'list', '--loud'], 'libra agent session list --help'],
     [['agent', 'session', 'list', '--since', 'lately'], '--since cannot read "lately"'],
   ];
