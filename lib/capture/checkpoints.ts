@@ -1,4 +1,5 @@
 import { trySeal } from './catch-up.ts';
+import { safePrints } from './privacy/prints.ts';
 import { findRepository } from '../git/repository.ts';
 import type { RedactedEvent, SessionKey } from '../model/event.ts';
 import { isTombstone } from '../model/summary.ts';
@@ -37,27 +38,40 @@ export async function recordCheckpoints(traces: TraceStore, pid?: number): Promi
 /** The hook whose run a checkpoint is journalled with. */
 const VERBS = { notice: 'prompt', enter: 'tool-use' } as const;
 
+/** A file full of test keys must not crowd out the session's other fingerprints. */
+const MAX_PRINTS = 20;
+
 async function journalCheckpoints(traces: TraceStore, { session, moment, at }: PendingRequest): Promise<void> {
   const { repository } = traces;
   const head = await traces.head(session);
   if (head && isTombstone(await traces.summary(head)))
     return (await import('../snapshots/drop.ts')).dropSnapshots(repository, session);
-  const [left, own] = [await eventAt(traces, session, leftAt(at)), await eventAt(traces, session, at)];
+  const found = new Set<string>();
+  const [left, own] = [await eventAt(traces, session, leftAt(at), found), await eventAt(traces, session, at, found)];
   // The worktree that the agent has left is worth a checkpoint only if the turn changed it.
   const events = [left?.files?.length ? left : [], own ?? []].flat();
   const verb = moment === 'notice' || moment === 'enter' ? VERBS[moment] : moment;
-  if (events.length > 0) appendToJournal(repository, session, { verb, at, roots: [], transcripts: [] }, events);
+  if (events.length === 0) return;
+  const secrets = safePrints(session, found).slice(0, MAX_PRINTS);
+  appendToJournal(repository, session, { verb, at, roots: [], transcripts: [], secrets }, events);
+  // A value that could be guessed is not written down, so only this process can tell a seal of it.
+  if (found.size > 0) await trySeal(traces, session, { found });
 }
 
 /** The event for the checkpoint that ended at that time, if one did. */
-async function eventAt(traces: TraceStore, session: SessionKey, at: string): Promise<RedactedEvent | undefined> {
+async function eventAt(
+  traces: TraceStore,
+  session: SessionKey,
+  at: string,
+  found: Set<string>,
+): Promise<RedactedEvent | undefined> {
   const { repository } = traces;
   using here = new SnapshotStore(repository);
   const checkpoint = here.checkpoint(session, checkpointId(session, at));
   if (!checkpoint) return undefined;
   using store = new SnapshotStore(findRepository(checkpoint.workTree, repository.env) ?? repository);
   const { checkpointEventOf } = await import('../snapshots/trace/checkpoint-event.ts');
-  return await checkpointEventOf(store, checkpoint, () => sealedEvents(traces, session));
+  return await checkpointEventOf(store, checkpoint, () => sealedEvents(traces, session), found);
 }
 
 async function sealedEvents(traces: TraceStore, session: SessionKey): Promise<SessionEvent[]> {

@@ -41,6 +41,8 @@ export interface GatherJob {
   readonly anyProject?: boolean;
   /** Take no record from the transcripts. They are still searched for the secrets that the journal may repeat. */
   readonly journalOnly?: boolean;
+  /** Secrets that the caller has found. */
+  readonly found?: ReadonlySet<string>;
 }
 
 export interface Gathered {
@@ -56,6 +58,7 @@ export async function gather(job: GatherJob): Promise<Gathered> {
   const roots = [...new Set([...workTreesOf(repository), ...progress.roots])];
   const here: Site = { home: normalise(userHome(repository.env), '/'), isLocal: true, rootsFor: () => roots };
   const secrets = new SessionSecrets(session, redactor, progress);
+  secrets.add(undefined, job.found ?? []);
   secrets.addPrints(entries.flatMap(({ run }) => run?.secrets ?? []));
   // A session that was only ever imported has no roots, and no hook has seen its agent's environment.
   if (progress.roots.length > 0) secrets.addPrints(safePrints(session, secretsAround(repository)));

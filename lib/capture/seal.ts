@@ -34,6 +34,8 @@ export interface SealOptions {
   readonly author?: string;
   /** Leave the transcripts for a later seal. */
   readonly journalOnly?: boolean;
+  /** Secrets that neither the journal nor the transcripts show to be such. */
+  readonly found?: ReadonlySet<string>;
   /** Saves making one for each of many sessions. One that ran in another work tree still gets that tree's. */
   readonly redactor?: Redactor;
   /** Saves starting git for each of many sessions. */
@@ -102,7 +104,7 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
     return { records: 0, skipped: 0, hasMore: false, forgotten: true };
   }
 
-  const { journalOnly, anyProject } = options;
+  const { journalOnly, anyProject, found } = options;
   const source = await sourceOf(session.agent);
   const progress = withRuns(journalOnly ? loaded : forSource(loaded, source), entries, options.transcripts ?? []);
   const repository = workTreeOf(store.repository, progress);
@@ -115,7 +117,7 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   using ownIgnored = new IgnoredFiles(repository);
   const ignored = options.ignored ?? ownIgnored;
   const job = { repository, session, progress, entries, source, redactor, deduplicator, ignored, git };
-  const { records, read, secrets } = await gather({ ...job, journalOnly, anyProject });
+  const { records, read, secrets } = await gather({ ...job, journalOnly, anyProject, found });
   const { cursors, skipped, misread, hasMore } = read;
   const head = progress.commit === undefined ? undefined : { ...session, commit: progress.commit };
   if (head && secrets.hasNews && (await removeFromStored(store, head, secrets, redactor)))

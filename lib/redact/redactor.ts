@@ -10,7 +10,8 @@ import { valueRedactor } from './structure.ts';
 import { textRedactor, type TextRules } from './text.ts';
 
 export interface Redactor {
-  text(text: string): string;
+  /** `found` collects the secrets that were taken out, as for an event. */
+  text(text: string, found?: Set<string>): string;
   /**
    * Every string of the event, at any depth, unknown fields and object keys too. A secret that is found in one place
    * goes from the whole event. `paths` are the files that the tool call named, as the agent wrote them.
@@ -62,7 +63,7 @@ export function createRedactor(options: RedactorOptions = {}, repeated: readonly
   const { patterns = [], allow = [], neverRecord = [], known = [], workTree, home = '/~' } = options;
   const guardOfPath = pathGuard(neverRecord, workTree);
   const guardFor: GuardFor = (path) => guardOfPath(path.startsWith('~/') ? home + path.slice(1) : path);
-  /** The secrets of the event that is being redacted. */
+  /** The secrets of the text or event that is being redacted. */
   let found: Set<string> | undefined;
   const onSecret = (value: string): void => {
     for (const spelling of spellingsToRemove(value)) found?.add(spelling);
@@ -113,7 +114,12 @@ export function createRedactor(options: RedactorOptions = {}, repeated: readonly
   };
 
   return {
-    text: (text) => redactText(text),
+    text(text, secrets) {
+      found = secrets;
+      const redacted = redactText(text);
+      found = undefined;
+      return redacted;
+    },
     event(event, paths = [], context = {}) {
       const guard = guardOf(event, paths, context);
       const secrets = (found = new Set());

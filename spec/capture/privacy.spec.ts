@@ -9,6 +9,7 @@ import { withUnsealed } from '../../lib/capture/unsealed.ts';
 import { createRedactor } from '../../lib/redact/redactor.ts';
 import { listJournal, readJournalFile } from '../../lib/store/journal-reader.ts';
 import { homeShortener } from '../../lib/text/home.ts';
+import { SnapshotSession } from '../support/checkpoints.ts';
 import { make } from '../redact/fakes.ts';
 import { journal, now } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
@@ -56,6 +57,19 @@ test('a random value that only a hook saw is known later, and a plain word is no
   await session.hook('prompt', { prompt: `API_KEY=${key}\nDB_PASSWORD=sunflower` });
   await session.hook('stop', { last_assistant_message: `A sunflower has ${key} seeds.` });
   assert.match(reachable(project), 'A sunflower has [REDACTED:known-secret] seeds.');
+});
+
+test("a value that only a checkpoint's diff shows to be a secret goes from the command that wrote it", async () => {
+  using project = sandbox();
+  project.write('conf.py', 'db_password = "unset"\n');
+  const session = new SnapshotSession(project);
+  await session.checkpoint(async () => {
+    const call = { tool_name: 'Bash', tool_use_id: '1', tool_input: { command: './configure Walrus_2031x' } };
+    journal(project, 'claude', 'tool-use', { ...call, session_id: session.id, cwd: project.dir });
+    project.write('conf.py', 'db_password = "Walrus_2031x"\n');
+  });
+  assert.match(reachable(project), './configure [REDACTED:known-secret]');
+  assert.not.match(reachable(project), 'Walrus');
 });
 
 test('files outside the repository, and ignored ones, keep their path and lose their body', async () => {

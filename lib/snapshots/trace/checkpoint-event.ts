@@ -24,11 +24,13 @@ const MAX_EDITS = 3000;
 /**
  * The redacted event for a checkpoint; undefined if the agent reported one prompt or stop twice and nothing changed between.
  * `readEvents` gives the session's events so far. It is a callback because it is slow and few turns need it.
+ * `found` collects the secrets of the changed files.
  */
 export async function checkpointEventOf(
   store: SnapshotStore,
   checkpoint: LocalCheckpoint,
   readEvents: () => Promise<SessionEvent[]>,
+  found: Set<string>,
 ): Promise<RedactedEvent | undefined> {
   const { workTree, env } = store.repository;
   const { id, session, unprompted, unstopped, overlapped } = checkpoint;
@@ -50,7 +52,7 @@ export async function checkpointEventOf(
     ? await reasonsToWithhold(store, redactor, turn.changes, before.tree)
     : new Map<string, string>();
   const rules = {
-    redact: (text: string) => redactor.text(text),
+    redact: (text: string) => redactor.text(text, found),
     withheld,
     maxFileBytes: MAX_DIFFED_FILE_BYTES,
     maxEdits: MAX_EDITS,
