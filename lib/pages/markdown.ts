@@ -1,3 +1,4 @@
+import { withoutMarkup } from '../text/markup.ts';
 import { oneLine, shortened } from '../text/printable.ts';
 
 // Ways to put captured text into a line of Markdown so that it cannot change the document around it.
@@ -12,15 +13,11 @@ export function codeSpan(text: string): string {
 }
 
 /**
- * The start of captured Markdown as plain words and code, also for such a place. What GitHub would act on, such as `@name` and `fixes #12`,
- * becomes code too.
+ * The start of captured Markdown as plain words and code, also for such a place. What GitHub would act on, such as
+ * `@name` and `fixes #12`, becomes code too.
  */
 export function quotation(markdown: string, length: number): string {
-  const plain = markdown
-    .replaceAll(/^\|(.*)\|$/gm, (_, cells: string) => `${cells.trim().replaceAll(' | ', ', ')};`)
-    .replaceAll(/^#{1,6} +(.*?)[:.]?$/gm, '$1:')
-    .replaceAll(/\*\*(?=\S)([^*\n]{1,200})\*\*|\[([^\]\n]{1,200})\]\([^)\s]{1,500}\)/g, '$1$2');
-  return shortened(oneLine(plain), length)
+  return shortened(oneLine(withoutMarkup(markdown)), length)
     .split(/(`[^`]+`|https?:\/\/[^\s`)]+|(?<!\w)@[\w/-]+|[\w/-]{0,80}#\d+\b)/)
     .map((part, index) => (index % 2 === 0 ? escaped(part) : codeSpan(part.replaceAll('`', ''))))
     .join('')

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { saysSomething } from '../model/gist.ts';
 import type { Infer } from '../model/schema.ts';
+import { withoutMarkup } from '../text/markup.ts';
 
 /** Words quoted from a turn. `…` stands for what is left out. */
 const Quote = v.object({ text: v.string(), turn: v.number(), from: v.picklist(['prompt', 'reply']) });
@@ -20,22 +21,21 @@ export const Reason = v.object({
 });
 export type Reason = Infer<typeof Reason>;
 
+/** Whether a turn's intent is its own prompt. */
+export function isOwnIntent({ turn, intent }: Pick<Reason, 'turn' | 'intent'>): boolean {
+  return intent?.from === 'prompt' && intent.turn === turn;
+}
+
 /** Each label, with the words that it quotes. */
-export function quotesOf({
-  turn,
-  prompt,
-  intent,
-  outcome,
-}: Omit<Reason, 'at' | 'thread'>): [label: string, text: string][] {
-  const quotes: [string, string | null][] =
-    !intent || (intent.from === 'prompt' && intent.turn === turn)
-      ? [['Intent', intent?.text ?? null]]
-      : [
-          ['Prompt', prompt],
-          ['Intent', `(${intent.from} of turn ${intent.turn}) ${intent.text}`],
-        ];
-  quotes.push(['Outcome', outcome]);
-  return quotes.flatMap(([label, text]) => (text ? [[label, text.replaceAll(/\n\s*\n/g, '\n')]] : []));
+export function quotesOf(reason: Omit<Reason, 'at' | 'thread'>): [label: string, text: string][] {
+  const { prompt, intent, outcome } = reason;
+  const isBorrowed = intent !== null && !isOwnIntent(reason);
+  const quotes = {
+    Prompt: isBorrowed && prompt,
+    Intent: isBorrowed ? `(${intent.from} of turn ${intent.turn}) ${withoutMarkup(intent.text)}` : intent?.text,
+    Outcome: outcome && withoutMarkup(outcome),
+  };
+  return Object.entries(quotes).flatMap(([label, text]) => (text ? [[label, text.replaceAll(/\n\s*\n/g, '\n')]] : []));
 }
 
 /** Whether a turn's prompt asks for something of its own. */

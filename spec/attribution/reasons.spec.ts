@@ -2,12 +2,13 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { renderBlame } from '../../lib/cli/commands/attribution/blame-view.ts';
+import { renderWhy } from '../../lib/cli/commands/attribution/why-view.ts';
 import { screenOf } from '../../lib/cli/text/screen.ts';
 import { widthOf } from '../../lib/cli/text/width.ts';
 import { reasonsOf } from '../../lib/reasons/reasons.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { blamed, code, text } from './support.ts';
+import { blamed, code, text, why } from './support.ts';
 
 const EDIT = Symbol('edit');
 const REQUEST = 'Uploads hang when the server answers 503. What can we do?';
@@ -49,6 +50,40 @@ test('a choice gives the chosen item, and no other', () => {
   assert.match(lastReason([REQUEST, OPTIONS], ['1 and 3', EDIT]).intent.text, /Back off[^]*Give up/);
 });
 
+test('a choice is found in any kind of list, however it is worded', () => {
+  const lists = [
+    'A) Wait\nB) Queue\nC) Fail',
+    '**Option A: Wait**\nmore\n\n**Option B: Queue**\nmore\n\n**Option C: Fail**\nmore',
+    '### 1. Wait\nmore\n\n### 2. Queue\nmore\n\n### 3. Fail\nmore',
+    '- Wait\n- Queue\n- Fail',
+    '**A** — Wait\n**B** — Queue\n**C** — Fail',
+    '| # | What |\n|---|---|\n| 1 | Wait |\n| 2 | Queue |\n| 3 | Fail |',
+    '方案1：Wait\n方案2：Queue\n方案3：Fail',
+  ];
+  const seconds = ['2', '２', 'the second', 'option two', 'I prefer 2', 'la 2', '第二个', '2で', 'the queue one'];
+  const cases = [...seconds.map((prompt) => [prompt, 'Queue']), ['the last one', 'Fail'], ['1-3', 'Wait,Queue,Fail']];
+  for (const list of lists) {
+    for (const [prompt, expected] of [...cases, ['do 1 and skip 2, 3', 'Wait']]) {
+      const { intent } = lastReason([REQUEST, `It has no delay.\n\n${list}\n\nWhich?`], [prompt, EDIT]);
+      assert.is(intent.text.match(/Wait|Queue|Fail/g)?.join(), expected, `${prompt}: ${list}`);
+    }
+  }
+});
+
+test('an offer stands after one more tool call, and a refusal does not accept it', () => {
+  const offer = 'I would add a delay. Shall I?';
+  for (const prompt of ['makes sense', "d'accord", 'давай', 'お願いします', 'yes, but five seconds at most']) {
+    assert.is(lastReason([REQUEST, offer, EDIT, 'Noted.'], [prompt, EDIT]).intent.text, offer, prompt);
+  }
+  assert.is(lastReason([REQUEST, offer], ['No, thanks', EDIT]).intent.text, REQUEST);
+});
+
+test('"ok" before a new request accepts nothing, nor does "yes" when nothing was offered', () => {
+  const [okay, yes] = ['ok now add a README with install steps', 'yes, add a README with install steps'];
+  assert.is(lastReason([REQUEST, OPTIONS], [okay, EDIT]).intent.text, okay);
+  assert.is(lastReason([REQUEST, EDIT, 'I added the delay.'], [yes, EDIT]).intent.text, yes);
+});
+
 test('assent gives the proposal, even past an interruption', () => {
   for (const prompt of ['yes', 'Go ahead!', 'sounds good, do it', 'can you add that?', '好的', '👍']) {
     const proposal = 'I would add a delay that doubles, up to a minute. Shall I?';
@@ -68,7 +103,13 @@ test('a routine step carries the earlier request on', () => {
 });
 
 test('a request of its own stays the intent, however short', () => {
-  for (const prompt of ['Add a MIT licence', 'Wait 2 seconds between tries', 'Upgrade to version 3', '添加重试逻辑']) {
+  for (const prompt of [
+    'Add a MIT licence',
+    'Wait 2 seconds between tries',
+    'Upgrade to version 3',
+    'Mend the tests first',
+    '添加重试逻辑',
+  ]) {
     assert.equal(lastReason([REQUEST, OPTIONS], [prompt, EDIT]).intent, { text: prompt, turn: 2, from: 'prompt' });
   }
 });
@@ -119,7 +160,7 @@ test('why and blame show the reason, fit 80 columns, and call the rest unattribu
   await session.play(
     '1',
     () => session.write('app.js', text(code('backOff'), `\t// ${'long '.repeat(30)}`)),
-    'It backs off now.',
+    'It **backs off** now.',
   );
   project.commit();
   const { stdout } = await project.libra(['why']);
@@ -128,13 +169,16 @@ test('why and blame show the reason, fit 80 columns, and call the rest unattribu
     /Prompt {3}1\n {4}Intent {3}\(reply of turn 1\) [^]*wait twice as long[^]*Outcome {2}It backs off now\./,
   );
   assert.match(stdout, `: earlier in the session\n    Intent   ${REQUEST}\n`);
-  const narrow = renderBlame(
-    await blamed(project, 'app.js'),
-    { idLength: () => 8 },
-    screenOf({ isTTY: true, columns: 80 }, { NO_COLOR: '1' }),
-  );
+  const terminal = (columns) => screenOf({ isTTY: true, columns }, { NO_COLOR: '1' });
+  const sessions = { idLength: () => 8 };
+  const narrow = renderBlame(await blamed(project, 'app.js'), sessions, terminal(80));
   assert.match(narrow, 'Back off');
   assert.ok(narrow.split('\n').every((line) => widthOf(line) <= 80));
+  const narrower = renderWhy([await why(project)], sessions, terminal(40));
+  assert.ok(
+    narrower.split('\n').every((line) => widthOf(line) <= 40),
+    narrower,
+  );
   assert.match((await project.libra(['blame', 'README.md'])).stdout, '1 line, unattributed.');
 });
 

@@ -5,8 +5,9 @@ import type { Sessions } from '../../../sessions/sessions.ts';
 import { dateTime } from '../../../text/dates.ts';
 import { plural } from '../../../text/wording.ts';
 import { oneLine, shortened } from '../../../text/printable.ts';
-import { quoteLines } from '../../text/labelled.ts';
+import { labelled, quoteLines } from '../../text/labelled.ts';
 import type { Screen } from '../../text/screen.ts';
+import { wrap } from '../../text/wrap.ts';
 
 /** After its first sentences, an outcome mostly lists files. */
 const OUTCOME_LENGTH = 400;
@@ -29,7 +30,7 @@ function heading(report: CommitReport, screen: Screen): string {
     ),
     `${screen.paint('yellow', commit.slice(0, 8))}  ${screen.paint('bold', oneLine(subject))}`.trimEnd(),
     screen.paint('dim', `${oneLine(author)}, ${dateTime(date)}`),
-    verdict(report),
+    ...wrap(verdict(report), screen.width),
   ].join('\n');
 }
 
@@ -43,19 +44,19 @@ function verdict({ sessions, excerpt, added_lines, agent_lines, moved_lines }: C
 function sessionBlock(session: SessionShare, idLength: number, screen: Screen): string {
   const { id, agent, model, turns } = session;
   const who = oneLine([agent, model].filter(Boolean).join(', '));
-  const title = `${screen.paint('yellow', oneLine(id.slice(0, idLength)))}  ${who}: ${deeds(session)}`;
+  const title = labelled(oneLine(id.slice(0, idLength)), `${who}: ${deeds(session)}`, screen, 'yellow');
   const blocks = [
     ...turns.map((share) => turnBlock(share, deeds(share), screen)),
     ...session.background.map((reason) => turnBlock(reason, 'earlier in the session', screen)),
   ];
-  return [title, ...blocks.flat()].join('\n');
+  return [...title, ...blocks.flat()].join('\n');
 }
 
 function turnBlock(reason: Reason, what: string, screen: Screen): string[] {
   const { turn, at, outcome } = reason;
-  const label = `  turn ${turn}${at ? `, ${dateTime(at)}` : ''}: ${what}`;
+  const label = `turn ${turn}${at ? `, ${dateTime(at)}` : ''}: ${what}`;
   return [
-    screen.paint('dim', label),
+    ...wrap(label, screen.width - 2).map((line) => screen.paint('dim', `  ${line}`)),
     ...quotesOf({ ...reason, outcome: outcome && shortened(outcome, OUTCOME_LENGTH) }).flatMap(([name, text]) =>
       quoteLines(name, text, screen),
     ),

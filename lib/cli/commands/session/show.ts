@@ -53,11 +53,10 @@ export class SessionShowCommand extends LibraCommand {
     const print = (data: object, render: (screen: Screen) => SessionText): Promise<void> =>
       this.print({ ...head, ...data }, (_, screen) => withinBudget(render, screen, command, this.maxChars));
     if (this.outline) {
-      const overview = await (
-        await import('../../../features/attribution/overview.ts')
-      ).readOverview(sessions, session);
-      const outline = (await import('../../../sessions/outline.ts')).outlineOf(session, turns, overview);
+      const { readOverview } = await import('../../../features/attribution/overview.ts');
+      const { outlineOf } = await import('../../../sessions/outline.ts');
       const { outlineText } = await import('./outline-view.ts');
+      const outline = outlineOf(session, turns, await readOverview(sessions, session));
       await print(outline, (screen) => outlineText(head, outline, screen));
     } else {
       const events = turns.flatMap(({ steps }) => steps.map(({ event }) => event));
