@@ -7,7 +7,7 @@ import { readSettings } from '../../settings/settings.ts';
 import { totalsOfTurns } from '../../usage/items.ts';
 import { openInputs } from './inputs.ts';
 import { reportCommit } from './report.ts';
-import { listCommits } from './revisions.ts';
+import { commitsWritten } from './revisions.ts';
 import { explainCommits } from './why.ts';
 
 /** Work is looked for in the commits that were written during the session, or this long after it. */
@@ -28,14 +28,7 @@ async function commitsOfSession(
 ): Promise<SessionCommit[]> {
   const inputs = await openInputs(sessions);
   const [start, end] = [Date.parse(summary.started_at) - 1000, Date.parse(summary.last_event_at)];
-  const tips = ['--ignore-missing', 'HEAD', '--branches', '--remotes'];
-  const all = await listCommits(inputs, [
-    '--no-merges',
-    '--reverse',
-    `--since=${new Date(start).toISOString()}`,
-    ...tips,
-  ]);
-  const inTime = all.filter(({ authoredAt }) => authoredAt >= start && authoredAt < end + LATEST_MS);
+  const inTime = await commitsWritten(inputs, start, end + LATEST_MS);
   const touching = await inputs.commitReader.touching(inTime, files);
   const likely = inTime.filter(({ oid, authoredAt }) => authoredAt <= end || touching.has(oid)).slice(0, MOST_COMMITS);
   const isOwn = ({ id, agent }: SessionKey): boolean => id === summary.id && agent === summary.agent;

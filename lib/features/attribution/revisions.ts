@@ -10,11 +10,25 @@ export async function findCommit({ commitReader }: AttributionInputs, name: stri
 }
 
 /** The commits that `git rev-list` gives for these arguments. */
-export async function listCommits(
-  { commitReader, repository }: AttributionInputs,
-  args: readonly string[],
-): Promise<Commit[]> {
-  const oids = (await git(repository, ['rev-list', ...args, '--'])).split('\n').filter(Boolean);
+export async function listCommits(inputs: AttributionInputs, args: readonly string[]): Promise<Commit[]> {
+  return readCommits(inputs, (await git(inputs.repository, ['rev-list', ...args, '--'])).split('\n').filter(Boolean));
+}
+
+/**
+ * The commits of any branch that were written from `from` until `to`, the oldest first and without merges. git's own
+ * `--until` goes by the time of the last rebase, so the authors' times are compared here.
+ */
+export async function commitsWritten(inputs: AttributionInputs, from: number, to: number): Promise<Commit[]> {
+  const options = ['--no-merges', '--reverse', '--format=%at', `--since=${new Date(from).toISOString()}`];
+  const tips = ['--ignore-missing', 'HEAD', '--branches', '--remotes'];
+  const listing = await git(inputs.repository, ['rev-list', ...options, ...tips, '--']);
+  const oids = Array.from(listing.matchAll(/^commit (\w+)\n(\d+)/gm)).flatMap(([, oid = '', seconds]) =>
+    Number(seconds) * 1000 >= from && Number(seconds) * 1000 < to ? oid : [],
+  );
+  return readCommits(inputs, oids);
+}
+
+async function readCommits({ commitReader }: AttributionInputs, oids: readonly string[]): Promise<Commit[]> {
   return (await Promise.all(oids.map((oid) => commitReader.commit(oid)))).filter((commit) => commit !== undefined);
 }
 
