@@ -5,7 +5,7 @@ import { isFiller, keyOf, mayBeSamePath } from './keys.ts';
 import { parsePatch, sideOf } from '../text/diff.ts';
 import type { Act, Stretch, Write } from './evidence.ts';
 import { keeping, replacement } from './stretch.ts';
-import { gitArguments, literalWrites, outputsOf, type ShellCommand } from '../text/shell.ts';
+import { gitArguments, literalWrites, outputsOf, removedBy, type ShellCommand } from '../text/shell.ts';
 
 // A turn's patch holds every change to the work tree, whoever made it. Only a change that one of the agent's
 // commands can be shown to have made counts as evidence.
@@ -42,7 +42,11 @@ export function commandChanges(
   const times = new Map(Object.entries(checkpoint.changed_at ?? {}));
   return parsePatch(during.length > 0 ? (checkpoint.text ?? '') : '').flatMap(({ path, hunks }) => {
     const changedAt = Date.parse(times.get(path) ?? '');
-    const call = causeOf(path, changedAt > (editedAt.get(path) ?? 0) ? changedAt : undefined, during);
+    const isEmptied = hunks.every((hunk) => sideOf(hunk, 'after').length === 0);
+    const remover = isEmptied
+      ? during.findLast(({ commands }) => commands.some((one) => removes(one, path)))
+      : undefined;
+    const call = remover ?? causeOf(path, changedAt > (editedAt.get(path) ?? 0) ? changedAt : undefined, during);
     if (!call) return [];
     const isForeign = foreignTo(during, path);
     return hunks.map((hunk) => {
@@ -109,6 +113,11 @@ function edits(command: ShellCommand, path: string): boolean {
   if (!INTERPRETER.test(posix.basename(program))) return false;
   const script = [...args.filter((arg) => /[\s(]/.test(arg)), command.heredoc ?? ''].join('\n');
   return script.includes(posix.basename(path)) && /write|append|>/i.test(script);
+}
+
+/** It names the file, or a folder that holds it. */
+function removes(command: ShellCommand, path: string): boolean {
+  return removedBy(command).some((word) => names(word, path) || path.startsWith(posix.join(word, '/')));
 }
 
 function names(word: string, path: string): boolean {

@@ -4,6 +4,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { lastChecks } from '../../lib/features/attribution/review/checks.ts';
 import { quotation } from '../../lib/pages/markdown.ts';
+import { SnapshotSession } from '../support/checkpoints.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { code, existing, text } from './support.ts';
@@ -110,6 +111,52 @@ test('the page has each hunk beside its reason', async () => {
     pairs.find((pair) => pair.includes('by hand')),
     '1 line unattributed',
   );
+});
+
+test('files that were deleted or renamed on the way keep their turns', async () => {
+  using project = sandbox();
+  existing(project, { 'old/dead.js': text(code('dead')), 'stale.js': text(code('stale')) });
+  project.git('switch', '--quiet', '--create', 'tidy');
+  const session = new SnapshotSession(project);
+  await session.play('Remove the dead module', () => session.shell('git rm -rq old'));
+  await session.play('Try a queue', () => session.write('queue.js', text(code('queue'))));
+  project.git('clean', '--force');
+  project.git('rm', '--quiet', 'stale.js');
+  await session.play('Add a helper', async () => {
+    await session.write('h.js', text(code('one'), code('two')));
+    await session.tool('Bash', { command: 'npm test' });
+  });
+  project.commit();
+  await session.play('Name the result better', () => session.shell('sed -i s/twoResult/second/ h.js'));
+  project.git('mv', 'h.js', 'helper.js');
+  project.commit();
+
+  const { sessions, unattributed, checks } = await project.json('review');
+  assert.equal(
+    sessions[0].turns.map(({ files, undone }) => [files.map(({ path }) => path), undone?.files]),
+    [
+      [['old/dead.js'], undefined],
+      [[], ['queue.js']],
+      [['helper.js'], undefined],
+      [['helper.js'], undefined],
+    ],
+  );
+  assert.equal(unattributed, [{ path: 'stale.js', lines: 0 }]);
+  assert.ok(checks[0].edits_after);
+});
+
+test('sessions are told in one order of time, against a mainline of another name', async () => {
+  using project = sandbox();
+  project.git('branch', '--move', 'trunk');
+  project.git('switch', '--quiet', '--create', 'work');
+  const [one, other] = [new ClaudeSession(project), new ClaudeSession(project)];
+  for (const [name, session] of Object.entries({ upload: one, manual: other, jitter: one })) {
+    await session.play(`Write the ${name}`, () => session.write(`${name}.js`, text(code(name))));
+  }
+  project.commit();
+  assert.match((await project.libra(['review'])).stdout, /the upload[^]*the manual[^]*the jitter/);
+  project.git('branch', '--move', 'trunk', 'stable');
+  assert.match((await project.libra(['review'])).stderr, 'libra review BASE..HEAD');
 });
 
 test('a long branch still fits a description', async () => {

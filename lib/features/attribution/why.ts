@@ -6,7 +6,7 @@ import { gitBlame, blamedPath } from './git-blame.ts';
 import type { Commit } from './commit-reader.ts';
 import { matchChange } from './match/match.ts';
 import { CandidateWrites } from './match/candidates.ts';
-import type { FileChange, ChangedLine } from './match/state.ts';
+import type { FileChange } from './match/state.ts';
 import type { AttributionInputs } from './inputs.ts';
 import { findCommit, listCommits, splitRange } from './revisions.ts';
 
@@ -14,7 +14,7 @@ import { findCommit, listCommits, splitRange } from './revisions.ts';
 export interface Explanation {
   readonly commit: Commit;
   /** The added lines of each file. */
-  readonly files: readonly { readonly path: string; readonly lines: readonly ChangedLine[] }[];
+  readonly files: readonly Pick<FileChange, 'path' | 'oldPath' | 'lines'>[];
   /** One for each line that an agent took out. */
   readonly removers: readonly Signed[];
   /** The call with which an agent made the commit. */
@@ -94,7 +94,11 @@ export async function explainCommit(
   changes: readonly FileChange[],
   since?: number,
 ): Promise<Explanation> {
-  const files = changes.map(({ path, lines }) => ({ path, lines: lines.filter(({ added }) => added) }));
+  const files = changes.map(({ path, oldPath, lines }) => ({
+    path,
+    oldPath,
+    lines: lines.filter(({ added }) => added),
+  }));
   const [revision, writes] = await Promise.all([
     inputs.commitReader.revision(commit),
     inputs.evidence.writesTo(

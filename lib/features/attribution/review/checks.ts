@@ -1,4 +1,4 @@
-import { isEdit, type Call, type Turn } from '../../../model/turn.ts';
+import { isEdit, type Call, type Step, type Turn } from '../../../model/turn.ts';
 import { compareText } from '../../../support/collections.ts';
 import { commandsOf, type ShellCommand } from '../../../text/shell.ts';
 import type { Check } from './review.ts';
@@ -25,8 +25,7 @@ const SUCCESS =
 export function lastChecks(turns: readonly Turn[], paths: ReadonlySet<string>): Check[] {
   const steps = turns.flatMap((turn) => turn.steps);
   steps.sort((a, b) => compareText(b.event.at, a.event.at));
-  const lastEdit =
-    steps.find((step) => isEdit(step) && step.event.files?.some((path) => paths.has(path)))?.event.at ?? '';
+  const lastEdit = lastEditOf(steps, paths);
   const seen = new Set<string>();
   return steps.flatMap((step) => {
     const run = step.tool && checkRunOf(step);
@@ -39,6 +38,15 @@ export function lastChecks(turns: readonly Turn[], paths: ReadonlySet<string>): 
       Object.assign({ command }, facts),
     );
   });
+}
+
+/** What a shell command changed shows only in its turn's checkpoint, so it counts from the start of that turn. */
+function lastEditOf(steps: readonly Step[], paths: ReadonlySet<string>): string {
+  return steps
+    .filter((step) => isEdit(step) || step.event.kind === 'checkpoint')
+    .filter(({ event }) => event.files?.some((path) => paths.has(path)))
+    .map(({ tool, event }) => (tool ? event.at : (event.started_at ?? '')))
+    .reduce((latest, at) => (at > latest ? at : latest), '');
 }
 
 function checkRunOf({ tool, view }: Call): CheckRun | undefined {

@@ -1,10 +1,20 @@
 import { totalTokens } from '../../../model/tokens.ts';
 import { codeSpan, inline, quotation } from '../../../pages/markdown.ts';
+import { isOwnIntent } from '../../../reasons/reason.ts';
 import { clipped } from '../../../text/printable.ts';
 import { compact, plural, someOf } from '../../../text/wording.ts';
 import { costText } from '../../../usage/wording.ts';
 import { shareOfAgents } from '../share.ts';
-import { sumOfLines, type Check, type Citation, type FileLines, type Review, type ReviewedTurn } from './review.ts';
+import {
+  addedText,
+  sumOfLines,
+  turnsIn,
+  type Check,
+  type Citation,
+  type CitedTurn,
+  type FileLines,
+  type Review,
+} from './review.ts';
 
 /** How much of a review is written out. */
 interface Detail {
@@ -17,7 +27,6 @@ interface Detail {
 }
 
 type Cite = (citation: Citation) => string;
-type Step = ReviewedTurn & { readonly session_id: string };
 
 /** What a reviewer reads in a few minutes. */
 const MAX_LENGTH = 5900;
@@ -33,80 +42,95 @@ export function reviewMarkdown(review: Review, idLength: number): string {
 }
 
 function sectionsOf(review: Review, detail: Detail, cite: Cite): string[] {
-  const { problem, sessions, checks, unattributed, commits } = review;
-  const steps = sessions.flatMap(({ id, turns }) => turns.map((turn) => ({ ...turn, session_id: id })));
-  const section = (heading: string, lines: readonly string[]): string[] =>
-    lines.length > 0 ? [`## ${heading}`, lines.join('\n')] : [];
-  const rows = <Row>(all: readonly Row[], noun: string, row: (one: Row) => string): string[] => [
-    ...all.slice(0, detail.rows).map((one) => `- ${row(one)}`),
-    ...(all.length > detail.rows ? [`- and ${plural(all.length - detail.rows, `more ${noun}`)}`] : []),
-  ];
-  const undoneRow = ({ intent, undone, ...step }: Step): string =>
-    `${quoted(intent?.text ?? '', detail.quote / 1.5)} (${cite(step)}): the branch no longer has ${plural(undone?.lines ?? 0, 'line')} of it, in ${someOf(undone?.files.map(fileName) ?? [], 2)}.`;
+  const { problem, unattributed, commits } = review;
+  const turns = turnsIn(review);
+  const undone = turns.filter((turn) => turn.undone).sort((a, b) => (b.undone?.lines ?? 0) - (a.undone?.lines ?? 0));
+  const sections = {
+    Problem: problem ? [`> ${quoted(problem.text, 2 * detail.quote)}`, '', `From ${cite(problem)}.`] : [],
+    'Decisions and changes': stepLines(turns, problem, detail, cite),
+    'Tried and undone': listOf(
+      undone.map((turn) => undoneRow(turn, detail, cite)),
+      'turn',
+      detail,
+    ),
+    Checks: checkLines(review, detail, cite),
+    Unattributed: listOf(unattributed.map(unattributedRow), 'file', detail),
+    Commits: listOf(
+      commits.map(({ commit, subject }) => `${commit.slice(0, 8)} ${quotation(subject, 80)}`),
+      'commit',
+      detail,
+    ),
+  };
   return [
-    ...section('Problem', problem ? [`> ${quoted(problem.text, 2 * detail.quote)}`, '', `From ${cite(problem)}.`] : []),
-    ...section('Decisions and changes', stepLines(steps, problem, detail, cite)),
-    ...section(
-      'Tried and undone',
-      rows(
-        steps.filter(({ undone }) => undone).sort((a, b) => (b.undone?.lines ?? 0) - (a.undone?.lines ?? 0)),
-        'turn',
-        undoneRow,
-      ),
-    ),
-    ...section(
-      'Checks',
-      sessions.length > 0 && checks.length === 0
-        ? ['No test or lint command was recorded.']
-        : rows(checks, 'command', (check) => checkRow(check, cite)),
-    ),
-    ...section(
-      'Unattributed',
-      rows(unattributed, 'file', ({ path, lines }) => `${codeSpan(path)}: ${plural(lines, 'line')}`),
-    ),
-    ...section(
-      'Commits',
-      rows(commits, 'commit', ({ commit, subject }) => `${commit.slice(0, 8)} ${quotation(subject, 80)}`),
+    ...Object.entries(sections).flatMap(([heading, lines]) =>
+      lines.length > 0 ? [`## ${heading}`, lines.join('\n')] : [],
     ),
     summaryOf(review),
   ];
 }
 
-function stepLines(steps: readonly Step[], problem: Review['problem'], detail: Detail, cite: Cite): string[] {
-  const told = steps.filter((step) => weightOf(step) > 0);
+/** `remark` is about the rows that are left out. */
+function listOf(rows: readonly string[], noun: string, { rows: most }: Detail, remark = ''): string[] {
+  const more = rows.length > most ? [`and ${plural(rows.length - most, `more ${noun}`)}${remark}`] : [];
+  return [...rows.slice(0, most), ...more].map((row) => `- ${row}`);
+}
+
+function stepLines(turns: readonly CitedTurn[], problem: Review['problem'], detail: Detail, cite: Cite): string[] {
+  const told = turns.filter((turn) => weightOf(turn) > 0);
   const shown = new Set(told.toSorted((a, b) => weightOf(b) - weightOf(a)).slice(0, detail.steps));
   const said = new Set([problem?.text]);
   const lines = told
-    .filter((step) => shown.has(step))
-    .flatMap((step) => {
-      const { prompt, intent, outcome, files, is_correction } = step;
-      const isOwn = intent?.from === 'prompt' && intent.turn === step.turn;
-      const reason = intent && !said.has(intent.text) ? quoted(intent.text, detail.quote) : undefined;
-      said.add(intent?.text);
-      const asked = isOwn ? (reason ?? 'The problem above') : quoted(prompt ?? '', 100);
-      return [
-        `- ${is_correction ? '**Correction:** ' : ''}${asked} (${cite(step)})`,
-        ...(reason && !isOwn
-          ? [
-              `  - ${intent?.turn === step.turn ? 'Found' : intent?.from === 'reply' ? 'Accepts' : 'Carries on'}: ${reason}`,
-            ]
-          : []),
-        ...(outcome ? [`  - Agent: ${quoted(outcome, detail.quote)}`] : []),
-        ...(files.length > 0 ? [`  - Wrote ${someOf(files.map(fileLines), 4)}`] : []),
-      ];
+    .filter((turn) => shown.has(turn))
+    .flatMap((turn) => {
+      const isNew = !said.has(turn.intent?.text);
+      said.add(turn.intent?.text);
+      return turnLines(turn, isNew || (isOwnIntent(turn) && turn.intent?.text !== problem?.text), detail, cite);
     });
-  const rest = told.filter((step) => !shown.has(step));
+  const rest = told.filter((turn) => !shown.has(turn));
+  if (rest.length === 0) return lines;
   const restLines = sumOfLines(rest.flatMap(({ files }) => files));
-  return rest.length > 0
-    ? [...lines, `- and ${plural(rest.length, 'more turn')}, which wrote ${plural(restLines, 'line')}`]
-    : lines;
+  return [...lines, `- and ${plural(rest.length, 'more turn')}, which wrote ${plural(restLines, 'line')}`];
+}
+
+function turnLines(turn: CitedTurn, withIntent: boolean, detail: Detail, cite: Cite): string[] {
+  const { prompt, intent, outcome, files, is_correction } = turn;
+  const reason = withIntent && intent && quoted(intent.text, detail.quote);
+  const asked = isOwnIntent(turn) ? reason || 'The problem above' : quoted(prompt ?? '', 100);
+  const source = intent?.turn === turn.turn ? 'Found' : intent?.from === 'reply' ? 'Accepts' : 'Carries on';
+  const details = [
+    reason && !isOwnIntent(turn) && `${source}: ${reason}`,
+    outcome && `Agent: ${quoted(outcome, detail.quote)}`,
+    files.length > 0 && `Wrote ${someOf(files.map(fileLines), 4)}`,
+  ];
+  return [
+    `- ${is_correction ? '**Correction:** ' : ''}${asked} (${cite(turn)})`,
+    ...details.filter(Boolean).map((line) => `  - ${line}`),
+  ];
 }
 
 /** Zero for a turn that only commits, or asks for the routine next step. */
-function weightOf({ files, is_correction, intent, turn, undone }: Step): number {
+function weightOf(turn: CitedTurn): number {
+  const { files, is_correction, intent, undone } = turn;
   if (files.length > 0) return 2 + Math.log2(2 + sumOfLines(files)) + 3 * Number(is_correction);
   if (is_correction) return 5;
-  return !undone && intent?.from === 'prompt' && intent.turn === turn ? Math.min(1, intent.text.length / 300) : 0;
+  return !undone && intent && isOwnIntent(turn) ? Math.min(1, intent.text.length / 300) : 0;
+}
+
+function undoneRow(turn: CitedTurn, detail: Detail, cite: Cite): string {
+  const { lines = 0, files = [] } = turn.undone ?? {};
+  const loss = `the branch no longer has ${plural(lines, 'line')} of it, in ${someOf(files.map(fileName), 2)}`;
+  return `${quoted(turn.intent?.text ?? '', detail.quote / 1.5)} (${cite(turn)}): ${loss}.`;
+}
+
+function unattributedRow({ path, lines }: FileLines): string {
+  return `${codeSpan(path)}: ${lines > 0 ? plural(lines, 'line') : 'only removed'}`;
+}
+
+function checkLines({ sessions, checks }: Review, detail: Detail, cite: Cite): string[] {
+  if (checks.length === 0) return sessions.length > 0 ? ['No test or lint command was recorded.'] : [];
+  const failed = checks.slice(detail.rows).filter(({ result }) => result === 'failed').length;
+  const rows = checks.map((check) => checkRow(check, cite));
+  return listOf(rows, 'command', detail, failed > 0 ? `, of which **${failed} failed**` : '');
 }
 
 function checkRow(check: Check, cite: Cite): string {
@@ -133,5 +157,5 @@ function fileName(path: string): string {
 }
 
 function fileLines({ path, lines }: FileLines): string {
-  return `${fileName(path)} ${lines > 0 ? `+${lines}` : '(only removed)'}`;
+  return `${fileName(path)} ${addedText(lines)}`;
 }

@@ -1,6 +1,6 @@
 import { keyOf } from '../../../evidence/keys.ts';
 import { DIFF_STYLE, renderDiff } from '../../../pages/diff.ts';
-import { markup, type Content, type Markup } from '../../../pages/html.ts';
+import { markup, type Markup } from '../../../pages/html.ts';
 import { renderPage, tiles } from '../../../pages/page.ts';
 import { quotesOf, type Reason } from '../../../reasons/reason.ts';
 import { diffLinesOf } from '../../../text/diff-lines.ts';
@@ -10,8 +10,20 @@ import { plural } from '../../../text/wording.ts';
 import type { Signed } from '../evidence-finder.ts';
 import { shareOfAgents } from '../share.ts';
 import type { Explanation } from '../why.ts';
-import type { Citation, Review } from './review.ts';
+import {
+  addedText,
+  turnsIn,
+  type Check,
+  type Citation,
+  type CitedTurn,
+  type FileLines,
+  type Review,
+} from './review.ts';
 import { REVIEW_STYLE } from './style.ts';
+
+type Cite = (citation: Citation) => string;
+
+const NO_TEXT = markup`<p class="soft">No line of text changed.</p>`;
 
 /** The review, and then the whole diff with the reasons of each hunk beside it. */
 export function reviewPage(
@@ -20,52 +32,56 @@ export function reviewPage(
   patches: readonly FilePatch[],
   idLength: number,
 ): string {
-  const { problem, sessions, checks, commits, totals } = review;
+  const { problem, sessions, checks, unattributed, commits, totals } = review;
   const cite = ({ session_id, turn }: Citation): string => `${session_id.slice(0, idLength)} turn ${turn}`;
-  const section = (heading: string, items: readonly Content[]): Content =>
-    items.length > 0 && markup`<section><h2>${heading}</h2>${items}</section>`;
-  const turns = sessions.flatMap(({ id, turns: own }) => own.map((turn) => ({ ...turn, session_id: id })));
   const title =
     commits.length === 1 ? (commits[0]?.subject ?? '') : (sessions[0]?.title ?? plural(commits.length, 'commit'));
-  const turnRow = (turn: (typeof turns)[number]): Markup => markup`<details>
-    <summary><b>${cite(turn)}</b> ${turn.is_correction && markup`<i>Correction</i> `}${clipped(turn.prompt ?? '', 140)}</summary>
-    ${quotes(turn)}<p class="soft">${turn.files.map(({ path, lines }) => `${path} +${lines}`).join(', ')}</p>
-  </details>`;
+  const turns = turnsIn(review);
+  const sections = {
+    Problem: problem ? [markup`<blockquote>${problem.text}</blockquote><p class="soft">${cite(problem)}</p>`] : [],
+    'Decisions and changes': turns.map((turn) => renderTurn(turn, cite)),
+    'Tried and undone': turns.flatMap((turn) => renderUndone(turn, cite)),
+    Checks: checks.map((check) => renderCheck(check, cite)),
+    Unattributed: unattributed.map((file) => markup`<p><code>${fileLines(file)}</code></p>`),
+    Commits: commits.map(({ commit, subject }) => markup`<p><code>${commit.slice(0, 8)}</code> ${subject}</p>`),
+    Diff: patches.map((patch) => renderFile(patch, whole, cite)),
+  };
   const body = markup`
     <header>
       <h1>${title}</h1>
       <p class="soft">${shareOfAgents(totals.agent_lines, totals.added_lines, 'new line')}.</p>
       ${tiles(totals, { withSessions: true })}
     </header>
-    ${section('Problem', problem ? [markup`<blockquote>${problem.text}</blockquote><p class="soft">${cite(problem)}</p>`] : [])}
-    ${section('Decisions and changes', turns.map(turnRow))}
-    ${section(
-      'Tried and undone',
-      turns.flatMap((turn) =>
-        turn.undone
-          ? markup`<p><b>${cite(turn)}</b> ${clipped(turn.intent?.text ?? '', 140)} <span class="soft">${plural(turn.undone.lines, 'line')} in ${turn.undone.files.join(', ')} did not stay.</span></p>`
-          : [],
-      ),
-    )}
-    ${section(
-      'Checks',
-      checks.map(
-        (check) =>
-          markup`<p><span class="${check.result}">${check.result}</span> <code>${check.command}</code> <span class="soft">${cite(check)}, ${check.edits_after ? 'edits came after it' : 'no edits since'}</span></p>`,
-      ),
-    )}
-    ${section(
-      'Commits',
-      commits.map(({ commit, subject }) => markup`<p><code>${commit.slice(0, 8)}</code> ${subject}</p>`),
-    )}
-    ${section(
-      'Diff',
-      patches.map((patch) => renderFile(patch, whole, cite)),
-    )}`;
+    ${Object.entries(sections).map(([heading, items]) => items.length > 0 && markup`<section><h2>${heading}</h2>${items}</section>`)}`;
   return renderPage({ title, kind: 'review', style: DIFF_STYLE + REVIEW_STYLE, script: '', body, totals });
 }
 
-function renderFile({ path, hunks }: FilePatch, whole: Explanation, cite: (citation: Citation) => string): Markup {
+function renderTurn(turn: CitedTurn, cite: Cite): Markup {
+  return markup`<details>
+    <summary><b>${cite(turn)}</b> ${turn.is_correction && markup`<i>Correction</i> `}${clipped(turn.prompt ?? '', 140)}</summary>
+    ${quotes(turn)}<p class="soft">${turn.files.map(fileLines).join(', ')}</p>
+  </details>`;
+}
+
+function renderUndone(turn: CitedTurn, cite: Cite): Markup[] {
+  if (!turn.undone) return [];
+  const loss = `${plural(turn.undone.lines, 'line')} in ${turn.undone.files.join(', ')} did not stay.`;
+  return [
+    markup`<p><b>${cite(turn)}</b> ${clipped(turn.intent?.text ?? '', 140)} <span class="soft">${loss}</span></p>`,
+  ];
+}
+
+function renderCheck(check: Check, cite: Cite): Markup {
+  const { result, command, edits_after } = check;
+  const facts = `${cite(check)}, ${edits_after ? 'edits came after it' : 'no edits since'}`;
+  return markup`<p><span class="${result}">${result}</span> <code>${command}</code> <span class="soft">${facts}</span></p>`;
+}
+
+function fileLines({ path, lines }: FileLines): string {
+  return `${path} ${addedText(lines)}`;
+}
+
+function renderFile({ path, oldPath = path, hunks }: FilePatch, whole: Explanation, cite: Cite): Markup {
   const lines = new Map(whole.files.find((file) => file.path === path)?.lines.map((line) => [line.number, line]));
   const removers = [...new Set(whole.removers)].filter((write) => write.path === path);
   const shown = new Set<string>();
@@ -80,13 +96,14 @@ function renderFile({ path, hunks }: FilePatch, whole: Explanation, cite: (citat
     ];
     const byTurn = new Map(writes.map((write) => [cite({ session_id: write.session.id, turn: write.turn }), write]));
     const unknown = added.filter(({ writer, isMoved }) => !writer && !isMoved).length;
-    const reasons = Array.from(byTurn, ([name, write]) => reasonOf(name, write, shown));
+    const reasons = Array.from(byTurn, ([citation, write]) => reasonOf(citation, write, shown));
     return markup`<div class="pair">
       ${renderDiff({ path, lines: diffLinesOf([hunk.header, ...hunk.lines]) }, { named: false })}
       <aside>${reasons}${(unknown > 0 || reasons.length === 0) && markup`<p class="soft">${unknown > 0 ? `${plural(unknown, 'line')} unattributed` : 'Unattributed'}</p>`}</aside>
     </div>`;
   };
-  return markup`<article><h3>${path}</h3>${hunks.map(renderHunk)}</article>`;
+  const name = oldPath === path ? path : `${oldPath} → ${path}`;
+  return markup`<article><h3>${name}</h3>${hunks.length > 0 ? hunks.map(renderHunk) : NO_TEXT}</article>`;
 }
 
 /** Within a file, a reason is unfolded only where it first applies. */

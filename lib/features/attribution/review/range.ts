@@ -17,6 +17,9 @@ export interface Range {
 /** Far more than a branch that anyone reviews. */
 const MOST_COMMITS = 1000;
 
+/** Tried if `origin` names no default branch, and there is no main or master. */
+const OTHER_MAINLINES = ['trunk', 'develop'].flatMap((name) => [`refs/remotes/origin/${name}`, `refs/heads/${name}`]);
+
 const HINT = 'Give a branch, a merge or squashed commit, or a range such as main..HEAD.';
 
 /** `name` is a range, a branch or a commit. With none, it is the branch that is checked out. */
@@ -33,13 +36,15 @@ export async function resolveRange(inputs: AttributionInputs, name: string | und
 
 /** On the default branch itself, only `origin` can tell what is new. */
 async function defaultTips(inputs: AttributionInputs, head: Commit, name: string | undefined): Promise<string[]> {
-  const refs = ['refs/remotes/origin/HEAD', ...defaultRefs(inputs.repository)];
-  const found = await Promise.all(refs.map((ref) => inputs.commitReader.commit(ref)));
-  const tips = found.flatMap((commit) => commit?.oid ?? []);
-  if (tips.length === 0)
-    throw new LibraError('not-found', 'this repository has no branch main or master to compare with', { hint: HINT });
-  const others = tips.filter((oid) => oid !== head.oid);
-  return name === undefined && others.length > 0 ? others : tips;
+  for (const refs of [['refs/remotes/origin/HEAD', ...defaultRefs(inputs.repository)], OTHER_MAINLINES]) {
+    const found = await Promise.all(refs.map((ref) => inputs.commitReader.commit(ref)));
+    const tips = found.flatMap((commit) => commit?.oid ?? []);
+    const others = tips.filter((oid) => oid !== head.oid);
+    if (tips.length > 0) return name === undefined && others.length > 0 ? others : tips;
+  }
+  throw new LibraError('not-found', 'this repository has no default branch to compare with', {
+    hint: `Say where the work starts, as in \`libra review BASE..${name ?? 'HEAD'}\`.`,
+  });
 }
 
 /** For a commit that the default branch has: the branch that it merged or ended, or else the commit alone. */

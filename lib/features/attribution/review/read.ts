@@ -10,11 +10,12 @@ import { totalsOfTurns } from '../../../usage/items.ts';
 import type { AttributionInputs } from '../inputs.ts';
 import type { ChangedLine } from '../match/state.ts';
 import { creditsOf, reportCommit } from '../report.ts';
-import { explainCommit, explainCommits, type Explanation } from '../why.ts';
+import { explainCommits, type Explanation } from '../why.ts';
 import { lastChecks } from './checks.ts';
 import type { Range } from './range.ts';
 import { sumOfLines, type FileLines, type Review, type ReviewedSession } from './review.ts';
-import { startOf, workOf, type Change, type Work } from './work.ts';
+import { explainWhole, type Change } from './whole.ts';
+import { startOf, workOf, type Work } from './work.ts';
 
 interface SessionWork extends Work {
   readonly author: Author;
@@ -31,7 +32,7 @@ export async function readReview(
   range: Range,
 ): Promise<{ review: Review; whole: Explanation }> {
   const each = await explainCommits(inputs, range.commits);
-  const { whole, change } = await explainWhole(inputs, range);
+  const { whole, change } = await explainWhole(inputs, range, each);
   const credits = groupBy(
     [
       ...each.flatMap(creditsOf).filter(({ kind }) => kind !== 'moved'),
@@ -47,41 +48,25 @@ export async function readReview(
 
   const reviewed = works.map((work) => reviewSession(work, whole));
   const { added_lines, agent_lines } = reportCommit(whole);
-  const commits = each
-    .map(reportCommit)
-    .map(({ commit, subject, author, date, added_lines: added, agent_lines: written }) => ({
-      commit,
-      subject,
-      author,
-      date,
-      added_lines: added,
-      agent_lines: written,
-    }));
   const review = {
     base: range.base ?? null,
     head: range.head.oid,
     problem: problemOf(reviewed, agent_lines),
     sessions: reviewed,
-    commits,
+    commits: each.map(reviewCommit),
     checks: lastChecks(
       works.flatMap(({ turns, after }) => turns.concat(after)),
-      new Set(whole.files.map(({ path }) => path)),
+      new Set([whole, ...each].flatMap(({ files }) => files.map(({ path }) => path))),
     ),
-    unattributed: filesWith(whole, ({ writer }) => !writer),
+    unattributed: unattributedIn(whole),
     totals: { added_lines, agent_lines, ...totalsOfTurns(works, readSettings(inputs.repository.workTree).prices) },
   };
   return { review, whole };
 }
 
-/** The whole range is matched as one commit, so a branch and its squash get the same answer. */
-async function explainWhole(inputs: AttributionInputs, range: Range): Promise<{ whole: Explanation; change: Change }> {
-  const { commitReader } = inputs;
-  const squash = { ...range.head, parent: range.base };
-  const { since } = await commitReader.revision(range.commits[0] ?? squash);
-  const changes = (await commitReader.changes([squash])).get(squash.oid) ?? [];
-  const whole = await explainCommit(inputs, squash, changes, since);
-  const added = new Set(whole.files.flatMap(({ lines }) => lines.map(({ key }) => key)));
-  return { whole, change: { revision: await commitReader.revision(squash), added, base: range.base } };
+function reviewCommit(explanation: Explanation): Review['commits'][number] {
+  const { commit, subject, author, date, added_lines, agent_lines } = reportCommit(explanation);
+  return { commit, subject, author, date, added_lines, agent_lines };
 }
 
 async function readWork(
@@ -130,6 +115,12 @@ function problemOf(sessions: readonly ReviewedSession[], agentLines: number): Re
     .toSorted((a, b) => isMinor(a) - isMinor(b))
     .flatMap(({ id, turns }) => turns.flatMap(({ intent }) => (intent ? { ...intent, session_id: id } : [])));
   return intents.find(({ text }) => saysSomething(text)) ?? null;
+}
+
+function unattributedIn(whole: Explanation): FileLines[] {
+  const cutByAgents = new Set(whole.removers.map(({ path }) => path));
+  const cut = whole.files.filter(({ path, lines }) => lines.length === 0 && !cutByAgents.has(path));
+  return [...filesWith(whole, ({ writer }) => !writer), ...cut.map(({ path }) => ({ path, lines: 0 }))];
 }
 
 function filesWith({ files }: Explanation, isCounted: (line: ChangedLine) => boolean): FileLines[] {

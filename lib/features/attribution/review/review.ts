@@ -1,4 +1,5 @@
 import type { Quote, Reason } from '../../../reasons/reason.ts';
+import { compareText } from '../../../support/collections.ts';
 import type { Totals } from '../../../usage/totals.ts';
 import type { CommitReport } from '../report.ts';
 import type { Loss } from './work.ts';
@@ -53,10 +54,25 @@ export interface Review {
   >[];
   /** The latest first. */
   readonly checks: readonly Check[];
+  /** A file that only lost lines has 0. */
   readonly unattributed: readonly FileLines[];
   readonly totals: Totals & { readonly added_lines: number; readonly agent_lines: number };
 }
 
 export function sumOfLines(files: readonly FileLines[]): number {
   return files.reduce((sum, { lines }) => sum + lines, 0);
+}
+
+export type CitedTurn = ReviewedTurn & Citation;
+
+/** The turns of all its sessions, the earliest first. */
+export function turnsIn({ sessions }: Review): CitedTurn[] {
+  return sessions
+    .flatMap(({ id, turns }) => turns.map((turn) => ({ ...turn, session_id: id })))
+    .sort((a, b) => compareText(a.at ?? '', b.at ?? ''));
+}
+
+/** What follows a file's name. */
+export function addedText(lines: number): string {
+  return lines > 0 ? `+${lines}` : '(only removed)';
 }

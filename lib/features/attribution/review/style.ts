@@ -12,10 +12,11 @@ details dd { margin: 0 0 6px; white-space: pre-wrap; }
 article { margin: 14px 0; overflow: hidden; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
 h3 { margin: 0; padding: 7px 12px; background: var(--well); font: 600 12.5px/1.6 var(--mono); }
 .pair { border-top: 1px solid var(--line); }
-aside { padding: 6px 12px; font-size: 13px; }
+.pair .diff pre { max-height: none; }
+article > p, aside { padding: 6px 12px; font-size: 13px; }
 aside details[open] summary span { display: none; }
 @media (min-width: 900px) {
   .pair { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 1fr); }
-  aside { max-height: 42em; overflow-y: auto; border-left: 1px solid var(--line); }
+  aside { border-left: 1px solid var(--line); }
 }
 `;

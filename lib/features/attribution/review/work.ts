@@ -4,8 +4,8 @@ import { MARK, type Write } from '../../../evidence/evidence.ts';
 import { isDistinctive, mayBeSamePath } from '../../../evidence/keys.ts';
 import type { Turn } from '../../../model/turn.ts';
 import { groupBy } from '../../../support/collections.ts';
-import { commandsOf } from '../../../text/shell.ts';
-import type { Revision } from '../match/destination.ts';
+import { commandsOf, removedBy } from '../../../text/shell.ts';
+import type { Change } from './whole.ts';
 
 // One session may work on several branches. This tells which of its turns are behind the one under review.
 
@@ -24,14 +24,6 @@ export interface Work {
   readonly losses: ReadonlyMap<number, Loss>;
 }
 
-export interface Change {
-  /** The whole change, as if it were one commit. */
-  readonly revision: Revision;
-  /** The keys of all the lines that it adds. */
-  readonly added: ReadonlySet<string>;
-  readonly base: string | undefined;
-}
-
 /** A turn counts as undone when this share of its lines is gone. */
 const UNDONE_SHARE = 0.6;
 
@@ -46,8 +38,11 @@ export async function workOf(all: readonly Turn[], credited: ReadonlySet<number>
   const branches = new Set(own.map(branchOf));
   const earliest = Math.min(...own.map(startOf)) - ATTEMPTS_MS;
   const removed = all.flatMap(removedIn);
+  const snapshotted = new Set(all.flatMap(({ checkpoints }) => checkpoints.flatMap(({ files = [] }) => files)));
   const isRemoved = (path: string): boolean =>
-    !posix.isAbsolute(path) && removed.some((other) => mayBeSamePath(path, other));
+    snapshotted.has(path)
+      ? !change.isInWorkTree(path)
+      : !posix.isAbsolute(path) && removed.some((other) => mayBeSamePath(path, other));
   const turns: Turn[] = [];
   const losses = new Map<number, Loss>();
   let waiting: Turn[] = [];
@@ -94,12 +89,11 @@ async function fateOf(
   return fate;
 }
 
-/** The paths that a turn gave to `rm` or `git rm`. */
 function removedIn({ calls }: Turn): string[] {
   return calls
     .filter(({ view }) => view.action === 'shell' && view.subject.includes('rm '))
     .flatMap(({ view }) => commandsOf(view.subject))
-    .flatMap(({ words }) => (words.slice(0, 2).includes('rm') ? words.slice(1) : []));
+    .flatMap(removedBy);
 }
 
 export function startOf({ steps }: Turn): number {
