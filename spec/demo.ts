@@ -55,5 +55,6 @@ await replay('claude', 'claude-code/run-headless', 'claude-code/run-headless.sub
 const id = await replay('codex', 'codex/run-basic');
 show('libra', 'agent', 'session', 'list');
 show('libra', 'agent', 'session', 'show', id.slice(0, 8));
+show('libra', 'search', 'which', 'session', 'added', 'the', 'greeting');
 show('git', 'for-each-ref', '--format=%(refname)', 'refs/libra');
 console.log(`\nTo look around:\n  cd ${project.dir}\n  node ${LIBRA} --help`);

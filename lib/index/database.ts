@@ -73,8 +73,13 @@ export class Database implements Disposable {
   /** Every row has the same columns in the same order. */
   insert(table: string, rows: readonly Record<string, Value>[]): void {
     const columns = Object.keys(rows[0] ?? {});
-    const sql = `INSERT OR REPLACE INTO ${table} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`;
-    for (const row of rows) this.run(sql, Object.values(row));
+    // The library encodes a string a character at a time, so long texts go in as bytes.
+    const isLong = columns.map((column) => rows.some((row) => isLongText(row[column])));
+    const places = isLong.map((long) => (long ? 'CAST(? AS TEXT)' : '?'));
+    const sql = `INSERT OR REPLACE INTO ${table} (${columns.join()}) VALUES (${places.join()})`;
+    const bound = (value: Value, index: number): Value =>
+      isLong[index] && typeof value === 'string' ? Buffer.from(value) : value;
+    for (const row of rows) this.run(sql, Object.values(row).map(bound));
   }
 
   define(tables: string): void {
@@ -120,4 +125,8 @@ export class Database implements Disposable {
   #prepared(sql: string): Statement {
     return cached(this.#statements, sql, () => this.#connection.prepare(sql));
   }
+}
+
+function isLongText(value: Value | undefined): boolean {
+  return typeof value === 'string' && value.length > 200;
 }
