@@ -145,6 +145,22 @@ test('files that were deleted or renamed on the way keep their turns', async () 
   assert.ok(checks[0].edits_after);
 });
 
+test('a reverted turn was tried and undone, and the page names changes that have no lines', async () => {
+  using project = sandbox();
+  project.git('switch', '--quiet', '--create', 'retry');
+  const session = new SnapshotSession(project);
+  await session.play('Try a queue', () => session.write('queue.js', text(code('queue'))));
+  const { checkpoints } = await project.json('checkpoint', 'list');
+  await project.json('checkpoint', 'revert', checkpoints[0].id, '--apply');
+  await session.play('Back off instead', () => session.write('delay.js', text(code('delay'))));
+  project.write('logo.png', '\0');
+  project.git('mv', 'README.md', 'MANUAL.md');
+  project.commit();
+  const { stdout } = await project.libra(['review', '--format', 'html']);
+  assert.match(stdout, /Tried and undone.*Try a queue.*3 lines in queue\.js/);
+  assert.match(stdout, /rename from README\.md.*Binary files/s);
+});
+
 test('sessions are told in one order of time, against a mainline of another name', async () => {
   using project = sandbox();
   project.git('branch', '--move', 'trunk');

@@ -23,8 +23,6 @@ import { REVIEW_STYLE } from './style.ts';
 
 type Cite = (citation: Citation) => string;
 
-const NO_TEXT = markup`<p class="soft">No line of text changed.</p>`;
-
 /** The review, and then the whole diff with the reasons of each hunk beside it. */
 export function reviewPage(
   review: Review,
@@ -81,7 +79,7 @@ function fileLines({ path, lines }: FileLines): string {
   return `${path} ${addedText(lines)}`;
 }
 
-function renderFile({ path, oldPath = path, hunks }: FilePatch, whole: Explanation, cite: Cite): Markup {
+function renderFile({ path, oldPath = path, preamble, hunks }: FilePatch, whole: Explanation, cite: Cite): Markup {
   const lines = new Map(whole.files.find((file) => file.path === path)?.lines.map((line) => [line.number, line]));
   const removers = [...new Set(whole.removers)].filter((write) => write.path === path);
   const shown = new Set<string>();
@@ -103,7 +101,12 @@ function renderFile({ path, oldPath = path, hunks }: FilePatch, whole: Explanati
     </div>`;
   };
   const name = oldPath === path ? path : `${oldPath} → ${path}`;
-  return markup`<article><h3>${name}</h3>${hunks.length > 0 ? hunks.map(renderHunk) : NO_TEXT}</article>`;
+  return markup`<article><h3>${name}</h3>${hunks.length > 0 ? hunks.map(renderHunk) : renderPreamble(preamble)}</article>`;
+}
+
+/** git's own words for a change with no hunk: a rename, a new mode or a binary file. */
+function renderPreamble(lines: readonly string[]): Markup {
+  return markup`<p class="soft">${lines.filter((line) => !/^(?:similarity )?index /.test(line)).join('; ')}</p>`;
 }
 
 /** Within a file, a reason is unfolded only where it first applies. */
