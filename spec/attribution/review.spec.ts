@@ -4,6 +4,8 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { lastChecks } from '../../lib/features/attribution/review/checks.ts';
 import { quotation } from '../../lib/pages/markdown.ts';
+import { CodexLog } from '../record/codex.ts';
+import { jsonl } from '../import/support.ts';
 import { SnapshotSession } from '../support/checkpoints.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -161,6 +163,24 @@ test('a reverted turn was tried and undone, and the page names changes that have
   assert.match(stdout, /rename from README\.md.*Binary files/s);
 });
 
+test('a prompt that was taken back is no decision', async () => {
+  using project = sandbox();
+  project.git('switch', '--quiet', '--create', 'retry');
+  const added = code('delay').map((line) => `+${line}`);
+  const input = text('*** Begin Patch', '*** Add File: delay.js', added, '*** End Patch');
+  const log = new CodexLog(project).prompt(PROBLEM).reply('1. Queue\n2. Back off\n\nWhich?');
+  log.prompt('Rewrite it in Rust').reply('1. Tokio\n2. Smol\n\nWhich?').takeBack(1).prompt('2');
+  log.add('response_item', { type: 'custom_tool_call', call_id: 'a', name: 'apply_patch', input });
+  log.add('response_item', { type: 'custom_tool_call_output', call_id: 'a', output: 'Success.' });
+  project.write(log.path, jsonl(log.records));
+  project.write('delay.js', text(code('delay')));
+  project.commit();
+  await project.json('import');
+  const { stdout } = await project.libra(['review']);
+  assert.match(stdout, 'Accepts: “2. Back off”');
+  assert.not.match(stdout, 'Rust');
+});
+
 test('sessions are told in one order of time, against a mainline of another name', async () => {
   using project = sandbox();
   project.git('branch', '--move', 'trunk');
@@ -194,6 +214,7 @@ test("a check's result comes from its status only where that is its own", () => 
     ['cd api && go test ./...', { output: '' }, 'go test ./... passed'],
     ['pytest -x', { output: '', failed: true }, 'pytest -x failed'],
     ['cargo test | tail', { output: 'test result: FAILED' }, 'cargo test failed'],
+    ['cargo test', { output: 'Process running with session ID 5\nOutput:\nCompiling' }, 'cargo test unknown'],
     ['make lint || true', { output: 'hm' }, 'make lint unknown'],
     ['npx tsc && npm test', { output: '', failed: true }, 'npx tsc && npm test failed'],
     ['grep -r test . ; test -f x; git checkout lint; npm install jest', { output: '' }, ''],

@@ -16,6 +16,8 @@ const RUNNERS =
 const TASK =
   /(?:^|[:_/-])(?:tests?|lint|check|typecheck|vet|clippy|verify|spec|unittest|nextest|analyze)(?:$|[:_-]|\.sh$)/;
 
+/** The call came back while its command went on, so it has no status yet. */
+const UNFINISHED = /running in (?:the )?background|^(?:Process|Script) running with/im;
 const FAILURE =
   /^\s*(?:--- )?FAIL\b|\b[1-9]\d* (?:failed|failing|failures?|errors?|issues?)\b|^# fail [1-9]|test result: FAILED|ERROR task failed/m;
 const SUCCESS =
@@ -58,7 +60,7 @@ function checkRunOf({ tool, view }: Call): CheckRun | undefined {
   // The exit status is the last command's, unless `&&` stopped the script before it.
   const isStatusOwn = checks.at(-1) === all.at(-1) && (checks.length === 1 || !/[;|\n]/.test(view.subject));
   if (isStatusOwn && tool.failed) return { commands, result: 'failed' };
-  if (isStatusOwn && !/running in (?:the )?background/i.test(tool.output)) return { commands, result: 'passed' };
+  if (isStatusOwn && !UNFINISHED.test(tool.output)) return { commands, result: 'passed' };
   return { commands, result: FAILURE.test(tool.output) ? 'failed' : SUCCESS.test(tool.output) ? 'passed' : 'unknown' };
 }
 

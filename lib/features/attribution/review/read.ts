@@ -86,7 +86,7 @@ async function readWork(
 
 function reviewSession({ author, summary, turns, losses }: SessionWork, whole: Explanation): ReviewedSession {
   const { id, agent, model, title } = summary;
-  const reviewed = turns.flatMap(({ number }, index) => {
+  const reviewed = turns.flatMap(({ number, withdrawn }, index) => {
     const reason = author.reasons.get(number);
     if (!reason) return [];
     const isOwn = (act?: { session: Author; turn: number }): boolean => act?.session === author && act.turn === number;
@@ -94,17 +94,13 @@ function reviewSession({ author, summary, turns, losses }: SessionWork, whole: E
     const cut = new Set(whole.removers.filter(isOwn).map(({ path }) => path));
     for (const { path } of written) cut.delete(path);
     const files = [...written, ...Array.from(cut, (path) => ({ path, lines: 0 }))];
+    const undone = losses.get(number) ?? null;
+    // A prompt that was taken back decided nothing, and turn 0 has no prompt.
+    if ((withdrawn || number === 0) && files.length === 0 && !undone) return [];
     const is_correction = index > 0 && CORRECTION.test(reason.prompt?.slice(0, 300) ?? '');
-    return { ...reason, is_correction, files, undone: losses.get(number) ?? null };
+    return { ...reason, is_correction, files, undone };
   });
-  return {
-    id,
-    agent,
-    model,
-    author: summary.author,
-    title,
-    turns: reviewed.filter(({ turn, files }) => turn > 0 || files.length > 0),
-  };
+  return { id, agent, model, author: summary.author, title, turns: reviewed };
 }
 
 /** The first request of the first session that has a real share in the change. */
