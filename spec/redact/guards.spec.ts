@@ -13,10 +13,10 @@ const lines = (...list) => list.join('\n');
 const toolOf = (tool, paths, fields) => redactor.event(call(tool, fields), paths).tool;
 
 test('a listed name that git would read as a comment or a wildcard covers itself too', () => {
-  const { guardFor } = createRedactor({ workTree: '/repo', neverRecord: ['#notes', 'app/[...slug]/', 'data/**.csv'] });
+  const listing = createRedactor({ workTree: '/repo', neverRecord: ['#notes', 'app/[...slug]/', 'data/**.csv'] });
   for (const path of ['#notes', 'app/[...slug]/page.tsx', 'data/a.csv', 'data/eu/a.csv'])
-    assert.is(guardFor(`/repo/${path}`), 'never-record', path);
-  assert.is(guardFor('/repo/app/page.tsx'), undefined);
+    assert.is(listing.guardFor(`/repo/${path}`), 'never-record', path);
+  assert.is(listing.guardFor('/repo/app/page.tsx'), undefined);
 });
 
 test('a command that prints a secret is known at the end of a long script', () => {
