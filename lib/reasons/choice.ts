@@ -48,7 +48,10 @@ export function chosenIn(reply: string, prompt: string): string {
 
 function pickedByPlace(items: readonly Item[], prompt: string): Item[] {
   const spelledOut = prompt.replace(/\b([1-9])-([1-9])\b/, (_, from: string, to: string) =>
-    [...'123456789'].filter((digit) => digit >= from && digit <= to).join(','),
+    '123456789'
+      .slice(Number(from) - 1, Number(to))
+      .split('')
+      .join(','),
   );
   const labelled = (label: string): Item | undefined => items.findLast((item) => item.label === label);
   const at = (place: number): Item | undefined => items.findLast((item) => item.place === place);
