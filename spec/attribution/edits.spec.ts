@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { claudeRecords, importText, jsonl } from '../import/support.ts';
 import { journal, optIn, seal } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -113,10 +114,10 @@ test('a line that was stored redacted is found, and the cache holds no secret', 
 
 test('paths from another machine or folder still match, but a namesake in this repository does not', async () => {
   using project = sandbox();
-  await turn(project, 'A', async (session) => {
-    await session.tool('Write', { file_path: 'C:\\work\\shop\\src\\app.js', content: text(code('one')) });
-    await session.write('docs/index.js', text(code('two')));
-  });
+  const say = claudeRecords('A', 'C:\\work\\shop');
+  const write = say.tool('Write', { file_path: 'C:\\work\\shop\\src\\app.js', content: text(code('one')) });
+  await importText(project, 'A', jsonl([say.prompt('Write it'), ...write]));
+  await turn(project, 'B', (session) => session.write('docs/index.js', text(code('two'))));
   project.write('src/app.js', text(code('one')));
   project.write('index.js', text(code('two')));
   project.commit();
