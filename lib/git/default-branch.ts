@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../support/files.ts';
-import { peekHead, peekRef } from './head.ts';
+import { peekBranch, peekRef } from './head.ts';
 import type { Repository } from './repository.ts';
 import { gitOutputSync, NO_FETCH } from './run.ts';
 
 // These read refs from git's files, so they find no default branch in a reftable repository.
 
 export function isOnDefaultBranch(repository: Repository): boolean {
-  return defaultNames(repository).includes(peekHead(repository).branch ?? '');
+  return defaultNames(repository).includes(peekBranch(repository) ?? '');
 }
 
 /** A file as committed on the default branch, at `origin` and then here. It is empty in a commit that lacks it. */

@@ -7,13 +7,22 @@ import { isObjectId } from './tree.ts';
 const BRANCH = 'ref: refs/heads/';
 
 /** The branch and commit that are checked out, read without starting git. Empty in a reftable repository. */
-export function peekHead({ gitDir, commonDir }: Repository): GitContext {
+export function peekHead(repository: Repository): GitContext {
+  const { branch, head } = readHead(repository);
+  return branch === undefined ? { head } : { branch, head: peekRef(repository.commonDir, `refs/heads/${branch}`) };
+}
+
+/** The branch alone, which spares reading `packed-refs` with its line for each session. */
+export function peekBranch(repository: Repository): string | undefined {
+  return readHead(repository).branch;
+}
+
+function readHead({ gitDir }: Repository): GitContext {
   const head = readText(join(gitDir, 'HEAD'))?.trim() ?? '';
   if (!head.startsWith(BRANCH)) return { head: asOid(head) };
   const branch = head.slice(BRANCH.length);
   // A reftable repository keeps this placeholder in its HEAD file.
-  if (branch === '.invalid') return {};
-  return { branch, head: peekRef(commonDir, `refs/heads/${branch}`) };
+  return branch === '.invalid' ? {} : { branch };
 }
 
 /** What a loose or packed ref points to. */

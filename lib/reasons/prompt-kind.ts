@@ -31,8 +31,13 @@ const OKAY = /^\W*ok(?:ay)?\b\W*/i;
 const REFUSAL = /^\W*(?:no+|nope|nah|not (?:now|yet))\b(?:\W+thanks?(?: you)?)?\W*$/i;
 const POINTING =
   /\b(?:that|those|these|this|them|it|both|all(?: three| four)?|your \w+|as \w+ed)(?: (?:please|then|too|now|up|in|one))*\W*$|^(?:implement|apply|make|do) (?:the )?(?:\w+ )?(?:recommend|suggest|propos)\w+/i;
-const ROUTINE =
-  /^\W*(?:\w+\W+){0,3}(?:continue|carry on|keep going|resume|commit|push|try again|retry)\b|^\W*(?:继续|続けて)/i;
+
+/** The verb of a routine step, and what may follow it. "Add a retry limit" and "push notifications" are requests. */
+const STEP = /\b(?:continue|carry on|keep going|resume|commit|push|try again|retry)\b|^\W*(?:继续|続けて)/i;
+const AFTER_STEP =
+  /^\W*$|^\W+(?:and|then|this|that|it|them|these|both|all|everything|what|where|with|to|on|please|(?:the|your|our) (?:changes?|work|fix|branch))\b/i;
+const NEW_WORK =
+  /^\W*(?:(?:please|now|can you|could you|let'?s) )*(?:add|create|write|make|implement|remove|rename|show|return|throw|handle|log)\b/i;
 const ERRAND =
   /^\/\S+|\b(?:fail\w*|lint\w*|errors?|broken|feedback|(?:pr|review|unresolved|new|more|bot|copilot) (?:comments?|nit\w*))\b/i;
 
@@ -41,14 +46,16 @@ export function kindOf(prompt: string): PromptKind {
   if (isRoutine(prompt)) return 'routine';
   const afterOkay = prompt.replace(OKAY, '');
   const rest = afterOkay.replace(ASSENT, '');
-  const isCourtesy = rest !== prompt && rest.length < COURTESY_LENGTH;
+  const isCourtesy = rest !== afterOkay && rest.length < COURTESY_LENGTH;
   if (isCourtesy || !saysSomething(rest) || (rest.length <= POINTING_LENGTH && POINTING.test(rest))) return 'assent';
   if (rest !== afterOkay) return 'qualified';
-  return prompt.length <= ERRAND_LENGTH && ERRAND.test(prompt) ? 'errand' : 'request';
+  return prompt.length <= ERRAND_LENGTH && ERRAND.test(prompt) && !NEW_WORK.test(prompt) ? 'errand' : 'request';
 }
 
 function isRoutine(prompt: string): boolean {
   if (REFUSAL.test(prompt)) return true;
-  const saysLittle = prompt.length <= POINTING_LENGTH || /^(?:commit|push) /i.test(prompt) || !saysSomething(prompt);
-  return saysLittle && ROUTINE.test(prompt);
+  const step = STEP.exec(prompt);
+  if (!step || saysSomething(prompt.slice(0, step.index))) return false;
+  const rest = prompt.slice(step.index + step[0].length);
+  return AFTER_STEP.test(rest) || !saysSomething(rest);
 }

@@ -105,6 +105,10 @@ test('a routine step carries the earlier request on', () => {
 test('a request of its own stays the intent, however short', () => {
   for (const prompt of [
     'Add a MIT licence',
+    'Add a retry limit',
+    'Push notifications on Android',
+    'fix the commit hook',
+    'ok add a README',
     'Wait 2 seconds between tries',
     'Upgrade to version 3',
     'Mend the tests first',

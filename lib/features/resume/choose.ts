@@ -1,5 +1,5 @@
 import { agentNamed } from '../../agents/registry.ts';
-import { peekHead } from '../../git/head.ts';
+import { peekBranch } from '../../git/head.ts';
 import { findSummaries, findSummary } from '../../index/sessions.ts';
 import { inspectAgent } from '../../install/inspect.ts';
 import type { SessionHandle } from '../../sessions/listing.ts';
@@ -16,7 +16,7 @@ export async function sessionToResume(sessions: Sessions, name: string): Promise
 export async function resumeWarnings(sessions: Sessions, handle: SessionHandle, agent: string): Promise<string[]> {
   const { repository } = sessions.store;
   const { branches } = await sessions.query((database) => findSummary(database, stemOf(handle)));
-  const { branch } = peekHead(repository);
+  const branch = peekBranch(repository);
   const { enabled } = await inspectAgent(agentNamed(agent), repository);
   const isElsewhere = branches.length > 0 && !branches.includes(branch ?? '');
   return [

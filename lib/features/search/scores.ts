@@ -54,13 +54,17 @@ export function scoreTurns(database: Database, terms: readonly Term[], scope: Sc
     sources.forEach((source, index) => add(source, found[index] ?? new Map()));
   }
   let among: number[] | undefined;
+  const best = (): number[] =>
+    ranked()
+      .slice(0, ENOUGH_TURNS)
+      .map(([turn]) => turn);
   const optional = sourcesOfTerms.flat().filter(({ term }) => !term.isRequired);
   for (const source of optional.sort((a, b) => b.worth - a.worth)) {
-    if (!scope.isWhole && scores.size >= ENOUGH_TURNS)
-      among ??= ranked()
-        .slice(0, ENOUGH_TURNS)
-        .map(([turn]) => turn);
-    add(source, findScores(database, source, { among: source.count > ENOUGH_TURNS ? among : undefined, most }));
+    if (!scope.isWhole && scores.size >= ENOUGH_TURNS) among ??= best();
+    const found = findScores(database, source, { among: source.count > ENOUGH_TURNS ? among : undefined, most });
+    // The turns that a rarer term found count, however old they are.
+    const isCut = !among && found.size < source.count && scores.size > 0;
+    add(source, isCut ? new Map([...found, ...findScores(database, source, { among: best() })]) : found);
   }
   return ranked().filter(([turn]) => allowed?.has(turn) !== false);
 }
