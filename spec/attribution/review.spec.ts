@@ -9,7 +9,7 @@ import { jsonl } from '../import/support.ts';
 import { SnapshotSession } from '../support/checkpoints.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { code, existing, text } from './support.ts';
+import { code, existing, shifted, text } from './support.ts';
 
 const PROBLEM = 'Uploads hang when the server answers 503. What can we do?';
 
@@ -99,6 +99,13 @@ test('it is the same for a range, a squash, a merge and the branch that was merg
     const { status, stderr } = await project.libra(args.split(' '));
     assert.equal([status, stderr.includes(message)], [128, true], stderr);
   }
+});
+
+test("a person's later commit makes a check stale", async () => {
+  using project = await branch();
+  project.write('delay.js', text(code('byHand')));
+  shifted(project, 1).commit('By hand');
+  assert.ok((await project.json('review')).checks.every(({ edits_after }) => edits_after));
 });
 
 test('the page has each hunk beside its reason', async () => {

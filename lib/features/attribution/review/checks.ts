@@ -23,8 +23,15 @@ const FAILURE =
 const SUCCESS =
   /^(?:ok\s|PASS\b|OK\b)|\b\d+ pass(?:ed|ing)\b|\b0 (?:issues|errors|failures)\b|^# fail 0|test result: ok|All checks passed/m;
 
-/** The last run of each command. When several commands failed in one call, no one can say which, so they stay together. */
-export function lastChecks(turns: readonly Turn[], paths: ReadonlySet<string>): Check[] {
+/**
+ * The last run of each command. When several commands failed in one call, no one can say which, so they stay together.
+ * `unrecordedAt` has the times of the commits whose edits no session shows.
+ */
+export function lastChecks(
+  turns: readonly Turn[],
+  paths: ReadonlySet<string>,
+  unrecordedAt: readonly string[] = [],
+): Check[] {
   const steps = turns.flatMap((turn) => turn.steps);
   steps.sort((a, b) => compareText(b.event.at, a.event.at));
   const lastEdit = lastEditOf(steps, paths);
@@ -35,7 +42,13 @@ export function lastChecks(turns: readonly Turn[], paths: ReadonlySet<string>): 
     if (!run || fresh.length === 0) return [];
     for (const command of fresh) seen.add(command);
     const { session_id, turn, at } = step.event;
-    const facts = { result: run.result, session_id, turn, at, edits_after: lastEdit > at };
+    const facts = {
+      result: run.result,
+      session_id,
+      turn,
+      at,
+      edits_after: [lastEdit, ...unrecordedAt].some((time) => time > at),
+    };
     return (run.result === 'passed' ? fresh : [run.commands.join(' && ')]).map((command) =>
       Object.assign({ command }, facts),
     );

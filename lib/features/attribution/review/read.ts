@@ -48,15 +48,17 @@ export async function readReview(
 
   const reviewed = works.map((work) => reviewSession(work, whole));
   const { added_lines, agent_lines } = reportCommit(whole);
+  const commits = each.map(reviewCommit);
   const review = {
     base: range.base ?? null,
     head: range.head.oid,
     problem: problemOf(reviewed, agent_lines),
     sessions: reviewed,
-    commits: each.map(reviewCommit),
+    commits,
     checks: lastChecks(
       works.flatMap(({ turns, after }) => turns.concat(after)),
       new Set([whole, ...each].flatMap(({ files }) => files.map(({ path }) => path))),
+      commits.flatMap((commit) => (commit.added_lines > 0 && commit.agent_lines === 0 ? commit.date : [])),
     ),
     unattributed: unattributedIn(whole),
     totals: { added_lines, agent_lines, ...totalsOfTurns(works, readSettings(inputs.repository.workTree).prices) },

@@ -38,7 +38,7 @@ export interface Check extends Citation {
   readonly command: string;
   readonly result: 'passed' | 'failed' | 'unknown';
   readonly at: string;
-  /** An agent changed one of the branch's files after this run. */
+  /** After this run an agent changed one of the branch's files, or someone made a commit of wholly unattributed lines. */
   readonly edits_after: boolean;
 }
 
