@@ -63,7 +63,7 @@ test('a clone that pushed to origin before there were pins is neither asked nor 
   const { a } = crew;
   await a.say('old', 'hello');
   await a.push();
-  for (const name of ['pinned-remote', 'settings.json']) rmSync(a.path('.git/libra', name));
+  for (const name of ['pinned-remote', 'settings.json']) rmSync(a.path('.git/libra', name), { force: true });
   a.write('.libra.json', '{"remote": "fork"}');
   await a.say('new', 'hello again');
 
