@@ -17,7 +17,8 @@ const FILLER = new RegExp(
 );
 
 /** A sentence that announces the next step. */
-const NARRATION = /(?<=^|[.!] )(?:now,? )?(?:let me|let's|(?<=now )\w+|i'll|i need to)\b[^\n]*$/i;
+const NARRATION =
+  /(?<=^|[.!] )(?:now,? )?(?:let me|let's|(?<=now )\w+|i'll|i need to)\b[^\n]*$|(?<=^|[.!] )\w+ing [^.\n]*:$/i;
 
 /** The agent's closing explanation: its last real reply after the turn's last edit. */
 export function outcomeOf({ steps, replies }: Turn): string | null {

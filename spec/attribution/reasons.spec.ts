@@ -129,6 +129,7 @@ test('the outcome is the closing explanation, without cheers or narration', () =
   const closing = `Perfect! All 12 tests pass. Here's a summary:\n\n${explanation}`;
   assert.is(lastReason([REQUEST, 'I will edit it.', EDIT, closing, 'Committed.']).outcome, explanation);
   assert.is(lastReason([REQUEST, 'Now let me edit it:', EDIT]).outcome, null);
+  assert.is(lastReason([REQUEST, EDIT, 'It waits now. Checking the diff:']).outcome, 'It waits now.');
 });
 
 test('every quoted line is in the turn that is pointed to', () => {

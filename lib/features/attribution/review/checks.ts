@@ -82,6 +82,6 @@ function isCheck({ words: [path = '', ...args] }: ShellCommand): boolean {
   if (args.some((arg) => /^(?:--version|--help|install|add|-list)$/.test(arg))) return false;
   if (CHECKERS.test(program) || (program !== path && TASK.test(program))) return true;
   return (
-    RUNNERS.test(program) && args.slice(0, 3).some((arg) => !/\s/.test(arg) && (TASK.test(arg) || CHECKERS.test(arg)))
+    RUNNERS.test(program) && args.slice(0, 4).some((arg) => !/\s/.test(arg) && (TASK.test(arg) || CHECKERS.test(arg)))
   );
 }
