@@ -1,3 +1,5 @@
+import { wrappedAt } from './shell-wrappers.ts';
+
 /** One simple command of a shell script. Its words have lost their quotes; expansions stay as they were written. */
 export interface ShellCommand {
   /** The program and its arguments. Empty where there are only assignments or redirections, as after `(…)`. */
@@ -73,21 +75,6 @@ const DOUBLE_QUOTED = /[^"\\`$]+|[^]/y;
 const KEYWORD = /^(?:if|then|elif|else|while|until|do|!|\{)$/;
 const ASSIGNMENT = /^\w+\+?=/;
 const C_ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', "'": "'", '"': '"', '\\': '\\' };
-
-/** Programs that run the rest of their arguments as a command, each with its one-letter flags that take a value. */
-const WRAPPERS = new Map(
-  Object.entries({
-    command: '',
-    env: 'Cu',
-    exec: 'a',
-    nice: 'n',
-    nohup: '',
-    sudo: 'CDghpu',
-    time: 'fo',
-    timeout: 'ks',
-    xargs: 'adEILnPs',
-  }),
-);
 
 /**
  * Reads a POSIX or bash script in linear time. It accepts any text: what is left open ends with the script, and a
@@ -293,19 +280,4 @@ function unwrap({ words, spellings, assignments, wrappers }: Draft): void {
   }
   words.splice(0, first);
   spellings.splice(0, first);
-}
-
-/** If the word at `index` is a wrapper, the index of the command that it runs. */
-function wrappedAt(words: readonly string[], index: number): number | undefined {
-  const path = words[index] ?? '';
-  const name = path.slice(path.lastIndexOf('/') + 1);
-  const valueFlags = WRAPPERS.get(name);
-  if (valueFlags === undefined) return undefined;
-  let next = index + 1;
-  for (let flag = words[next]; flag?.startsWith('-'); flag = words[next]) {
-    next += flag.length === 2 && valueFlags.includes(flag.charAt(1)) ? 2 : 1;
-  }
-  // Its duration comes before the command.
-  if (name === 'timeout') next++;
-  return next < words.length ? next : undefined;
 }
