@@ -7,10 +7,12 @@ import { costText } from '../../../usage/wording.ts';
 import { shareOfAgents } from '../share.ts';
 import {
   addedText,
+  editsText,
   sumOfLines,
   turnsIn,
   type Check,
   type Citation,
+  type Cite,
   type CitedTurn,
   type FileLines,
   type Review,
@@ -25,8 +27,6 @@ interface Detail {
   /** How many commits, checks and the like. */
   readonly rows: number;
 }
-
-type Cite = (citation: Citation) => string;
 
 /** What a reviewer reads in a few minutes. */
 const MAX_LENGTH = 5900;
@@ -134,9 +134,9 @@ function checkLines({ sessions, checks }: Review, detail: Detail, cite: Cite): s
 }
 
 function checkRow(check: Check, cite: Cite): string {
-  const { command, result, edits_after } = check;
+  const { command, result } = check;
   const said = { passed: 'passed', failed: '**failed**', unknown: 'result not shown' }[result];
-  return `${codeSpan(clipped(command, 90))}: ${said}, ${edits_after ? 'edits came after it' : 'no edits since'} (${cite(check)})`;
+  return `${codeSpan(clipped(command, 90))}: ${said}, ${editsText(check)} (${cite(check)})`;
 }
 
 function summaryOf({ sessions, totals }: Review): string {

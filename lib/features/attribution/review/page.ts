@@ -12,16 +12,16 @@ import { shareOfAgents } from '../share.ts';
 import type { Explanation } from '../why.ts';
 import {
   addedText,
+  editsText,
   turnsIn,
   type Check,
   type Citation,
+  type Cite,
   type CitedTurn,
   type FileLines,
   type Review,
 } from './review.ts';
 import { REVIEW_STYLE } from './style.ts';
-
-type Cite = (citation: Citation) => string;
 
 /** The review, and then the whole diff with the reasons of each hunk beside it. */
 export function reviewPage(
@@ -70,8 +70,8 @@ function renderUndone(turn: CitedTurn, cite: Cite): Markup[] {
 }
 
 function renderCheck(check: Check, cite: Cite): Markup {
-  const { result, command, edits_after } = check;
-  const facts = `${cite(check)}, ${edits_after ? 'edits came after it' : 'no edits since'}`;
+  const { result, command } = check;
+  const facts = `${cite(check)}, ${editsText(check)}`;
   return markup`<p><span class="${result}">${result}</span> <code>${command}</code> <span class="soft">${facts}</span></p>`;
 }
 

@@ -12,6 +12,8 @@ export interface Citation {
   readonly turn: number;
 }
 
+export type Cite = (citation: Citation) => string;
+
 export interface FileLines {
   readonly path: string;
   readonly lines: number;
@@ -75,4 +77,8 @@ export function turnsIn({ sessions }: Review): CitedTurn[] {
 /** What follows a file's name. */
 export function addedText(lines: number): string {
   return lines > 0 ? `+${lines}` : '(only removed)';
+}
+
+export function editsText({ edits_after }: Check): string {
+  return edits_after ? 'edits came after it' : 'no edits since';
 }
