@@ -13,7 +13,7 @@ export const PARTS = {
   done: { command: 1, output: 0.3, notice: 0.3 },
 } as const;
 export type Part = keyof typeof PARTS;
-export type Column = keyof typeof PARTS.said | keyof typeof PARTS.done;
+type Column = keyof typeof PARTS.said | keyof typeof PARTS.done;
 
 export interface TurnText {
   readonly number: number;

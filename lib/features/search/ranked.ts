@@ -1,6 +1,6 @@
 import type { Database } from '../../index/database.ts';
 import { isNarrowing } from '../../index/filter.ts';
-import { columnOf, findPassages, type Column } from '../../index/full-text.ts';
+import { columnOf, findPassages, PARTS } from '../../index/full-text.ts';
 import { describeTurns, findTurns } from '../../index/postings.ts';
 import { findSummary } from '../../index/sessions.ts';
 import { groupBy } from '../../support/collections.ts';
@@ -9,7 +9,7 @@ import { addSession, type Hit, type SearchQuery, type SearchResult } from './res
 import { scoreTurns } from './scores.ts';
 import { termsOf } from './terms.ts';
 
-const COLUMNS: readonly Column[] = ['prompt', 'reply', 'command', 'output', 'notice'];
+const COLUMNS = Object.values(PARTS).flatMap((weights) => Object.keys(weights));
 
 /** A turn that changed files is likelier to be the answer than one that only talked of it. */
 const EDITING_BONUS = 1.1;
@@ -54,7 +54,7 @@ export function searchRanked(database: Database, query: SearchQuery): SearchResu
   return result;
 }
 
-function columnsOf({ kinds }: SearchQuery): readonly Column[] {
+function columnsOf({ kinds }: SearchQuery): string[] {
   const wanted = kinds.flatMap((kind) => (kind === 'tool-use' ? ['command', 'output'] : kind));
   return COLUMNS.filter((column) => wanted.length === 0 || wanted.includes(column));
 }

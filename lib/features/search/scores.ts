@@ -1,5 +1,5 @@
 import type { Database } from '../../index/database.ts';
-import { PARTS, type Column, type Part } from '../../index/full-text.ts';
+import { PARTS, type Part } from '../../index/full-text.ts';
 import { countMatches, countRows, findScores, type Lookup } from '../../index/postings.ts';
 import { isPair, type Term } from './terms.ts';
 
@@ -27,7 +27,7 @@ interface Source extends Lookup {
 }
 
 export interface Scope {
-  readonly columns: readonly Column[];
+  readonly columns: readonly string[];
   /** Undefined for all. */
   readonly turns?: ReadonlySet<number>;
   /** No turn is left out for speed. */
