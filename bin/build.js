@@ -32,23 +32,30 @@ async function buildChunks(input, { plugins, codeSplitting } = {}) {
     codeSplitting,
     ...wrapped,
   };
-  const built = await build({ ...shared, input, plugins, output });
+  const built = await build({ ...shared, input, plugins, output, preserveEntrySignatures: 'allow-extension' });
   return Object.fromEntries(
     built.output.filter(({ isEntry }) => isEntry).map(({ name, fileName }) => [name, fileName]),
   );
 }
 
-/** All of the hook's chunk is loaded at each event, and a hook follows no `import()`, so it holds none of them. */
-const leaveOutLazyCode = { name: 'leave-out-lazy-code', resolveDynamicImport: (id) => ({ id, external: true }) };
+/** A hook loads up to three chunks: one that places the payload, its agent's reader, and one that journals. */
+const isHookCode = (id) => /\/(?:journal-)?hook\.ts$/.test(id);
+
+/** An `import()` that an entry point never follows would only split its chunks further. */
+const following = (isFollowed) => ({
+  name: 'following',
+  resolveDynamicImport: (id) => (isFollowed(id) ? null : { id, external: true }),
+});
+const withoutHookCode = following((id) => !isHookCode(id));
 
 /** Most commands need these and all that they import. As one chunk they load in half the time. */
 const usualCode = { name: 'usual', test: /lib.(?:cli.main|sessions.(?:sessions|list)|cli.text.table)\.ts$/ };
 
 rmSync('dist', { recursive: true, force: true });
 const chunks = {
-  ...(await buildChunks('bin/cli.ts', { codeSplitting: { groups: [usualCode] } })),
-  ...(await buildChunks('bin/seal.ts')),
-  ...(await buildChunks('bin/hook.ts', { plugins: [leaveOutLazyCode] })),
+  ...(await buildChunks('bin/cli.ts', { plugins: [withoutHookCode], codeSplitting: { groups: [usualCode] } })),
+  ...(await buildChunks('bin/seal.ts', { plugins: [withoutHookCode] })),
+  ...(await buildChunks('bin/hook.ts', { plugins: [following(isHookCode)] })),
 };
 const transform = { ...shared.transform, define: { CHUNKS: JSON.stringify(chunks) } };
 await build({ ...shared, transform, input: 'bin/libra.ts', output: { ...format, file: 'dist/libra.cjs' } });

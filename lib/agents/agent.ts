@@ -27,10 +27,10 @@ export interface HookReading {
   readonly drafts: readonly Draft[];
 }
 
-/**
- * All that libra knows about one agent. The hook's bundle leaves out whatever is behind an `import()`,
- * so only `readHook` and what it needs count against a hook's start-up time.
- */
+/** Gives undefined for a payload that is not to be recorded, and throws `bad-payload` for an invalid one. */
+export type ReadHook = (verb: HookVerb, payload: unknown, env: Env) => HookReading | undefined;
+
+/** All that libra knows about one agent. Every hook loads this of every agent, so the rest is behind `import()`. */
 export interface Agent {
   readonly name: string;
   /** The word after `libra hooks`; also accepted wherever the name is. */
@@ -40,9 +40,11 @@ export interface Agent {
   readonly userWide?: boolean;
   /** The directory that the session was started in, for an agent whose hooks follow its `cd`. */
   launchDirectory?(env: Env): string | undefined;
-  /** Gives undefined for another agent's payload, and throws `bad-payload` for an invalid one. */
-  readHook(verb: HookVerb, payload: unknown, env: Env): HookReading | undefined;
+  /** For an agent that also runs other agents' hooks: whether it made this payload, whichever hook it came through. */
+  recognises?(payload: Readonly<Record<string, unknown>>, env: Env): boolean;
   viewTool(tool: ToolCall): ToolView;
+  /** Loads the agent's `hook.ts`, which the build makes a chunk of. */
+  hook(): Promise<ReadHook>;
   installer(): Promise<Installer>;
   transcripts?(): Promise<TranscriptSource>;
   resumer?(): Promise<Resumer>;

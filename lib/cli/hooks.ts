@@ -1,5 +1,6 @@
 import { agents, findAgent, uninstallOnly } from '../agents/registry.ts';
-import { captureHook, type HookCall } from '../capture/hook.ts';
+import { captureHook } from '../capture/hook.ts';
+import type { HookCall } from '../capture/place-hook.ts';
 import { EXIT, LibraError, messageOf } from '../model/errors.ts';
 import { HOOK_VERBS } from '../model/event.ts';
 import type { GlobalFlags } from '../support/global-flags.ts';
@@ -17,9 +18,12 @@ export interface HookOutcome {
  * Agents read stdout as instructions and other exit codes as a veto,
  * so this gives stdout only for `--json`, and exits 0 or 1.
  */
-export function runHooks({ args, json, quiet }: GlobalFlags, call: Omit<HookCall, 'agent' | 'verb'>): HookOutcome {
+export async function runHooks(
+  { args, json, quiet }: GlobalFlags,
+  call: Omit<HookCall, 'agent' | 'verb'>,
+): Promise<HookOutcome> {
   try {
-    const result = captureHook({ ...call, ...parseArguments(args) });
+    const result = await captureHook({ ...call, ...parseArguments(args) });
     if (json) return { exitCode: 0, stdout: formatResult('hooks', result) };
     return {
       exitCode: 0,

@@ -13,7 +13,7 @@ import { readFailures } from '../../lib/store/failures.ts';
 import { stemOf } from '../../lib/store/layout.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';
 import { storedIds } from '../import/support.ts';
-import { journal, now, readSession, seal } from '../support/capture.ts';
+import { hookReaders, journal, now, readSession, seal } from '../support/capture.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 // Capture must work for a source that is nothing like an appended file of lines.
@@ -33,9 +33,9 @@ class Notebook {
     agents.push({
       name: 'notebook',
       provider: 'notebook',
-      readHook: (kind, { id }) => ({ sessionId: id, transcripts: [this.path], drafts: [{ kind }] }),
       transcripts: async () => this.source,
     });
+    hookReaders.set('notebook', (kind, { id }) => ({ sessionId: id, transcripts: [this.path], drafts: [{ kind }] }));
   }
 
   [Symbol.dispose]() {

@@ -1,5 +1,6 @@
-import { agentNamed } from '../../lib/agents/registry.ts';
-import { captureHook } from '../../lib/capture/hook.ts';
+import { agentNamed, agents } from '../../lib/agents/registry.ts';
+import { journalHook } from '../../lib/capture/journal-hook.ts';
+import { asMade, placeHook } from '../../lib/capture/place-hook.ts';
 import { sealSession } from '../../lib/capture/seal.ts';
 import { Sessions } from '../../lib/sessions/sessions.ts';
 import { optInPath } from '../../lib/git/local.ts';
@@ -10,6 +11,9 @@ import { writePrivate } from '../../lib/support/files.ts';
 
 let latest = 0;
 
+/** Each agent's reader of payloads, loaded ahead so that `journal` need not be awaited. */
+export const hookReaders = new Map(await Promise.all(agents.map(async (agent) => [agent.name, await agent.hook()])));
+
 /** The time, never the same twice. */
 export function now() {
   latest = Math.max(latest + 1, Date.now());
@@ -19,7 +23,9 @@ export function now() {
 /** Journals one payload. `true` stands in for the sealer that the hook starts. */
 export function journal(project, agent, verb, payload, at = now()) {
   const { dir: cwd, env } = project;
-  return captureHook({ agent: agentNamed(agent), verb, at, cwd, env, self: ['true', ''], payload: () => payload });
+  const call = asMade({ agent: agentNamed(agent), verb, at, cwd, env, self: ['true', ''], payload: () => payload });
+  const placed = placeHook(call, hookReaders.get(call.agent.name));
+  return placed.repository ? journalHook(placed) : placed;
 }
 
 export async function seal(project, agent, id, options) {

@@ -1,13 +1,12 @@
 import type { Agent } from '../agent.ts';
-import { readHook } from './hook.ts';
 import { viewTool } from './tools.ts';
 
 export const antigravity: Agent = {
   name: 'antigravity',
   provider: 'antigravity',
   label: 'Antigravity CLI',
-  readHook,
   viewTool,
+  hook: async () => (await import('./hook.ts')).readHook,
   installer: async () => (await import('./install.ts')).installer,
   transcripts: async () => (await import('./transcript.ts')).source,
 };

@@ -1,5 +1,4 @@
 import type { Agent } from '../agent.ts';
-import { readHook } from './hook.ts';
 import { viewTool } from './tools.ts';
 
 export const codex: Agent = {
@@ -7,8 +6,8 @@ export const codex: Agent = {
   provider: 'codex',
   label: 'Codex',
   userWide: true,
-  readHook,
   viewTool,
+  hook: async () => (await import('./hook.ts')).readHook,
   installer: async () => (await import('./install.ts')).installer,
   transcripts: async () => (await import('./transcript.ts')).source,
   resumer: async () => (await import('./resume.ts')).rebuild,

@@ -1,12 +1,11 @@
 import type { Agent } from '../agent.ts';
-import { readHook } from './hook.ts';
 import { viewTool } from './tools.ts';
 
 export const opencode: Agent = {
   name: 'opencode',
   provider: 'opencode',
   label: 'OpenCode',
-  readHook,
   viewTool,
+  hook: async () => (await import('./hook.ts')).readHook,
   installer: async () => (await import('./install.ts')).installer,
 };

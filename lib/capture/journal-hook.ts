@@ -1,0 +1,110 @@
+import { accessSync, existsSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
+import type { Draft } from '../agents/agent.ts';
+import { peekHead } from '../git/head.ts';
+import type { Repository } from '../git/repository.ts';
+import { messageOf } from '../model/errors.ts';
+import type { RedactedEvent, SessionKey } from '../model/event.ts';
+import { redactorFor, redactorOptions } from '../redact/repository.ts';
+import { peekRules } from '../settings/remembered.ts';
+import { hasEntered, momentOf, requestSnapshot, type Moment } from '../snapshots/request.ts';
+import { logFailure } from '../store/failure-log.ts';
+import type { HookRun } from '../store/journal-reader.ts';
+import { appendToJournal } from '../store/journal.ts';
+import { stemOf } from '../store/layout.ts';
+import { builtin } from '../support/builtins.ts';
+import { relativeToRoots } from '../text/paths.ts';
+import { directoriesOf, recordedRepositoryOf, type HookCall, type HookResult, type PlacedHook } from './place-hook.ts';
+import { worktreeOfAgent } from './placement.ts';
+import { safePrints } from './privacy/prints.ts';
+import { tryJournal } from './probe.ts';
+import { stamp } from './stamp.ts';
+
+/** Journals a payload's events, redacted. A failure is logged, and never thrown. */
+export function journalHook(placed: PlacedHook): HookResult {
+  const { call, repository, session } = placed;
+  try {
+    return { session_id: session.id, recorded: journal(placed) };
+  } catch (error) {
+    logFailure(repository, session, call.verb, error);
+    return { recorded: 0, skipped: messageOf(error) };
+  }
+}
+
+/** The installed command hides the exit status, so the log is how anyone learns that a payload has changed. */
+export function logBadPayload(call: HookCall, error: unknown): void {
+  const repository = recordedRepositoryOf(call);
+  if (repository && existsSync(repository.libraDir))
+    logFailure(repository, { agent: call.agent.name }, call.verb, error);
+}
+
+/** Every step of a hook but the recording. */
+export function dryRun(call: HookCall): void {
+  call.payload();
+  const repository = recordedRepositoryOf(call);
+  if (!repository) throw new Error('it does not find this repository enabled');
+  redactorOptions(repository.workTree, call.env, { rulesOf: peekRules });
+  tryJournal(repository);
+  accessSync(join(dirname(call.self[1]), 'seal.cjs'));
+}
+
+function journal({ call, reading, repository, session }: PlacedHook): number {
+  const { verb, at } = call;
+  const transcripts = reading.transcripts.flatMap((path) => (path ? resolve(reading.cwd ?? call.cwd, path) : []));
+  // The session keeps the rules and secrets of where it began. Its snapshots and its branch follow the agent.
+  const current = worktreeOfAgent(repository, directoriesOf(call, reading.cwd));
+  const roots = [...new Set([...rootsOf(repository, reading.cwd), current.workTree])];
+  const run: HookRun = { verb, at, roots, transcripts, cwd: reading.cwd };
+  const found = new Set<string>();
+  let records: RedactedEvent[] = [];
+  try {
+    const context = {
+      session,
+      source: 'hook' as const,
+      roots: run.roots,
+      redactor: redactorFor(repository.workTree, call.env),
+      found,
+    };
+    records = reading.drafts.map((draft) => stamp(withHead(draft, current), context, at));
+  } finally {
+    // Even with no records, the run leads a later seal to the transcript, and the turn gets its snapshot.
+    appendToJournal(repository, session, { ...run, secrets: safePrints(session, found) }, records);
+    const moment = hasEntered(current, session, reading.drafts) ? 'enter' : momentOf(reading.drafts);
+    if (verb !== 'tool-use' || moment) startSealer(call, current, session, moment);
+  }
+  return records.length;
+}
+
+function withHead(draft: Draft, repository: Repository): Draft {
+  return draft.kind === 'prompt' || draft.kind === 'stop' ? { ...draft, git: peekHead(repository) } : draft;
+}
+
+/** The work tree, and the agent's own name for it if that goes through a symlink or no longer exists. */
+function rootsOf({ workTree }: Repository, reported: string | undefined): string[] {
+  if (!reported || `${reported}/`.startsWith(`${workTree}/`)) return [workTree];
+  if (!existsSync(reported)) return [workTree, reported];
+  const inside = relativeToRoots(realpathSync.native(reported), [workTree]);
+  if (inside === undefined) return [workTree];
+  const suffix = inside === '' ? '' : sep + inside.replaceAll('/', sep);
+  return [workTree, reported.endsWith(suffix) ? reported.slice(0, reported.length - suffix.length) : workTree];
+}
+
+/** Starts the detached sealer. It inherits the agent's environment, and so knows the same secrets as the hook. */
+function startSealer(
+  { self: [node, script], agent, at }: HookCall,
+  repository: Repository,
+  session: SessionKey,
+  moment: Moment | undefined,
+): void {
+  const options = {
+    cwd: repository.workTree,
+    env: repository.env,
+    detached: true,
+    stdio: 'ignore',
+    windowsHide: true,
+  } as const;
+  const args = [join(dirname(script), 'seal.cjs'), stemOf(session), ...(moment ? [moment] : [])];
+  const sealer = builtin('node:child_process').spawn(node, args, options);
+  sealer.on('error', (error) => logFailure(repository, { agent: agent.name, id: session.id }, 'seal', error)).unref();
+  if (moment && sealer.pid) requestSnapshot(repository, sealer.pid, { session, moment, at, workTree: options.cwd });
+}

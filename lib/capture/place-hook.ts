@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import type { Agent, HookReading, ReadHook } from '../agents/agent.ts';
+import { badPayload } from '../agents/payload.ts';
+import { agents } from '../agents/registry.ts';
+import { optInPath } from '../git/local.ts';
+import type { Repository } from '../git/repository.ts';
+import type { HookVerb, SessionKey } from '../model/event.ts';
+import { MAX_SESSION_ID_LENGTH } from '../model/limits.ts';
+import { isStorableId } from '../store/layout.ts';
+import type { Invocation } from '../support/environment.ts';
+import { isObject } from '../support/json.ts';
+import { repositoryAt, repositoryOfSession, type HookDirectories } from './placement.ts';
+
+// This is all that a hook loads where nothing is recorded, so it imports as little as it can.
+
+export interface HookCall extends Invocation {
+  readonly agent: Agent;
+  readonly verb: HookVerb;
+  /** When the process started, in RFC 3339: the closest that libra gets to when the agent fired the hook. */
+  readonly at: string;
+  payload(): unknown;
+}
+
+export interface HookResult {
+  readonly session_id?: string;
+  readonly recorded: number;
+  /** Why nothing was recorded, where a person might want to know. */
+  readonly skipped?: string;
+}
+
+/** A valid payload, and the repository that records it. */
+export interface PlacedHook {
+  readonly call: HookCall;
+  readonly reading: HookReading;
+  readonly repository: Repository;
+  readonly session: SessionKey;
+}
+
+/** The call with its payload read, as of the agent that made it: some agents run the hooks of others. */
+export function asMade(call: HookCall): HookCall {
+  const payload = call.payload();
+  const maker = isObject(payload) ? agents.find((agent) => agent.recognises?.(payload, call.env)) : undefined;
+  return { ...call, agent: maker ?? call.agent, payload: () => payload };
+}
+
+/** Validates a payload and finds where it belongs. Gives the hook's result if that is nowhere. */
+export function placeHook(call: HookCall, readHook: ReadHook): PlacedHook | HookResult {
+  const { agent, verb } = call;
+  const reading = readHook(verb, call.payload(), call.env);
+  if (!reading) return { recorded: 0 };
+  if (!isStorableId(reading.sessionId)) {
+    throw badPayload(`the session id is not text of at most ${MAX_SESSION_ID_LENGTH} characters`);
+  }
+  const session = { agent: agent.name, id: reading.sessionId };
+  const repository = repositoryOfSession(directoriesOf(call, reading.cwd), session, verb === 'session-start');
+  if (!repository) return { recorded: 0, skipped: 'this is not a git repository' };
+  if (!isWanted(agent, repository)) {
+    return { recorded: 0, skipped: `run \`libra agent enable --agent ${agent.name}\` to record this repository` };
+  }
+  return { call, reading, repository, session };
+}
+
+/** The repository that the hook runs in, if it records this agent. */
+export function recordedRepositoryOf(call: HookCall): Repository | undefined {
+  const repository = repositoryAt(directoriesOf(call));
+  return repository && isWanted(call.agent, repository) ? repository : undefined;
+}
+
+export function directoriesOf({ agent, cwd, env }: HookCall, reported?: string): HookDirectories {
+  return { launch: agent.launchDirectory?.(env), reported, cwd, env };
+}
+
+function isWanted(agent: Agent, repository: Repository): boolean {
+  return !agent.userWide || existsSync(optInPath(repository, agent.name));
+}
