@@ -4,6 +4,7 @@ import type { JsonDocument } from '../hookfile/json-document.ts';
 import { isGrouped, type Hook } from '../hookfile/render.ts';
 import { BOM } from '../hookfile/text-edit.ts';
 import type { HookVerb } from '../model/event.ts';
+import { USER_WIDE_FLAG, type Scope } from '../settings/recorded.ts';
 import type { Finding, InstalledHook } from './installer.ts';
 
 const TIME_LIMIT_SECONDS = 30;
@@ -17,11 +18,20 @@ export interface Subscription {
   readonly seconds?: number;
 }
 
-export function hooksFor(provider: string, shell: Shell, subscriptions: readonly Subscription[]): Hook[] {
+export function scopedCommand(provider: string, verb: string, shell: Shell, scope: Scope): string {
+  return hookCommand(provider, scope === 'user' ? `${verb} ${USER_WIDE_FLAG}` : verb, shell);
+}
+
+export function hooksFor(
+  provider: string,
+  shell: Shell,
+  subscriptions: readonly Subscription[],
+  scope: Scope = 'project',
+): Hook[] {
   return subscriptions.map(({ event, verb, async, seconds = TIME_LIMIT_SECONDS }) => ({
     name: OWN_NAME,
     event,
-    command: hookCommand(provider, verb, shell),
+    command: scopedCommand(provider, verb, shell, scope),
     seconds,
     async,
   }));

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import type { Shell } from '../hookfile/command.ts';
 import { openHookFile, type HookFile } from '../hookfile/entries.ts';
@@ -12,18 +11,24 @@ import {
   writeWithEntries,
   readReceipt,
   repositoryFile,
+  userFile,
   writeWithoutEntries,
   type ManagedFile,
 } from '../hookfile/receipts.ts';
+import type { Hook } from '../hookfile/render.ts';
 import type { HookFormat } from '../hookfile/target.ts';
 import { LibraError } from '../model/errors.ts';
+import type { Scope } from '../settings/recorded.ts';
+import type { Env } from '../support/environment.ts';
 import { compareHooks, hooksFor, installedHooks, type Subscription } from './install-hooks.ts';
-import type { Finding, Inspection, InstalledHook, Installer } from './installer.ts';
+import type { Finding, Inspection, HookReport, InstalledHook, Installer, UserInstaller } from './installer.ts';
 
-interface ProjectFile extends Pick<Installer, 'isPresent' | 'mcp'> {
+interface ProjectFile extends Pick<Installer, 'isPresent' | 'isUsed' | 'mcp'> {
   readonly provider: string;
   /** Relative to the work tree, with `/`. */
   readonly path: string;
+  /** The same file among the user's own settings, for an agent that reads one there. */
+  readonly userWidePath?: (env: Env) => string;
 }
 
 export interface ProjectHooks extends ProjectFile {
@@ -31,79 +36,98 @@ export interface ProjectHooks extends ProjectFile {
   readonly shell: Shell;
   readonly subscriptions: readonly Subscription[];
   /** The agent's own ways to switch hooks off. */
-  obstacles?(document: JsonDocument, plan: Plan, repository: Repository): Finding[];
+  obstacles?(document: JsonDocument): Finding[];
 }
 
 export interface ProjectPlugin extends ProjectFile {
   /** The whole file. It says `libra hooks <provider>` somewhere, which is how libra knows it for its own. */
-  readonly source: string;
-  readonly hooks: readonly Omit<InstalledHook, 'file'>[];
+  source(scope: Scope): string;
+  hooks(scope: Scope): Omit<InstalledHook, 'file'>[];
 }
 
-/** The installer of an agent that reads one JSON file of hooks in the project. */
+/** What libra does to one file of an agent's, in either scope. */
+interface FileEditor {
+  install(plan: Plan, file: ManagedFile, scope: Scope): void;
+  uninstall(plan: Plan, file: ManagedFile): void;
+  inspect(plan: Plan, file: ManagedFile, scope: Scope): HookReport;
+}
+
+/** The installer of an agent that reads one JSON file of hooks. */
 export function hookFileInstaller(agent: ProjectHooks): Installer {
-  const { provider, path, format, shell } = agent;
-  const hooks = hooksFor(provider, shell, agent.subscriptions);
-  const fileIn = (repository: Repository): HookFile => ({ ...repositoryFile(repository, path), format, provider });
-  return {
-    isPresent: agent.isPresent,
-    mcp: agent.mcp,
-    async enable(plan, repository, { local }) {
-      await setVisibility(plan, repository, path, local);
-      installHooks(plan, fileIn(repository), hooks);
-    },
-    disable(plan, repository) {
-      uninstallHooks(plan, fileIn(repository));
-      releaseExclusion(plan, repository, agent);
-    },
-    inspect(plan, repository) {
-      const file = fileIn(repository);
+  const { provider, format, shell, subscriptions } = agent;
+  const asHookFile = (file: ManagedFile): HookFile => ({ ...file, format, provider });
+  const hooksIn = (scope: Scope): Hook[] => hooksFor(provider, shell, subscriptions, scope);
+  return fileInstaller(agent, {
+    install: (plan, file, scope) => installHooks(plan, asHookFile(file), hooksIn(scope)),
+    uninstall: (plan, file) => uninstallHooks(plan, asHookFile(file)),
+    inspect(plan, managed, scope) {
+      const file = asHookFile(managed);
       const document = openHookFile(plan, file);
-      const installed = installedHooks(document, file, shell);
-      if (installed.length === 0) return withoutHooks(plan, [file], () => isExcluded(plan, repository, path));
-      const findings = [
-        ...compareHooks(document, file, hooks),
-        ...(agent.obstacles?.(document, plan, repository) ?? []),
-      ];
-      return { enabled: true, local: isExcluded(plan, repository, path), hooks: installed, findings };
+      const findings = [...compareHooks(document, file, hooksIn(scope)), ...(agent.obstacles?.(document) ?? [])];
+      return { hooks: installedHooks(document, file, shell), findings };
     },
-  };
+  });
 }
 
 /** The installer of an agent that loads a plugin file, all of which is libra's. */
 export function pluginInstaller(agent: ProjectPlugin): Installer {
-  const { provider, path, source } = agent;
-  return {
-    isPresent: agent.isPresent,
-    mcp: agent.mcp,
-    async enable(plan, repository, { local }) {
-      const file = repositoryFile(repository, path);
-      const text = plan.read(file.path);
+  const { provider } = agent;
+  return fileInstaller(agent, {
+    install(plan, file, scope) {
+      const [text, source] = [plan.read(file.path), agent.source(scope)];
       if (text?.trim() && !callsLibra(text, provider)) {
         throw new LibraError('file-in-the-way', `${file.path} is not libra's`, { hint: 'Rename it and try again.' });
       }
-      await setVisibility(plan, repository, path, local);
       const receipt = (text?.trim() && readReceipt(plan, file)) || newReceipt(plan, file);
       if (!isSameText(text, source)) writeWithEntries(plan, file, source, receipt);
     },
-    disable(plan, repository) {
-      const file = repositoryFile(repository, path);
+    uninstall(plan, file) {
       if (callsLibra(plan.read(file.path), provider)) writeWithoutEntries(plan, file, undefined);
       else dropReceipt(plan, file);
+    },
+    inspect(plan, { path: file }, scope) {
+      const text = plan.read(file);
+      if (!callsLibra(text, provider))
+        return { hooks: [], findings: [{ kind: 'missing', file, message: "libra's plugin is missing" }] };
+      const isCurrent = isSameText(text, agent.source(scope));
+      return {
+        hooks: agent.hooks(scope).map((hook) => ({ ...hook, file })),
+        findings: isCurrent ? [] : [{ kind: 'stale', file, message: "libra's plugin is out of date" }],
+      };
+    },
+  });
+}
+
+function fileInstaller(agent: ProjectFile, editor: FileEditor): Installer {
+  const { path, userWidePath, isPresent, isUsed, mcp } = agent;
+  return {
+    isPresent,
+    isUsed,
+    mcp,
+    user: userWidePath && userInstaller((env) => userFile(env, userWidePath(env)), editor),
+    async enable(plan, repository, { local }) {
+      await setVisibility(plan, repository, path, local);
+      editor.install(plan, repositoryFile(repository, path), 'project');
+    },
+    disable(plan, repository) {
+      editor.uninstall(plan, repositoryFile(repository, path));
       releaseExclusion(plan, repository, agent);
     },
     inspect(plan, repository) {
-      const file = join(repository.workTree, path);
-      const text = plan.read(file);
-      if (!callsLibra(text, provider))
-        return withoutHooks(plan, [repositoryFile(repository, path)], () => isExcluded(plan, repository, path));
-      return {
-        enabled: true,
-        local: isExcluded(plan, repository, path),
-        hooks: agent.hooks.map((hook) => ({ ...hook, file })),
-        findings: isSameText(text, source) ? [] : [{ kind: 'stale', file, message: "libra's plugin is out of date" }],
-      };
+      const file = repositoryFile(repository, path);
+      const isLocal = (): boolean => isExcluded(plan, repository, path);
+      const report = editor.inspect(plan, file, 'project');
+      if (report.hooks.length === 0) return withoutHooks(plan, [file], isLocal);
+      return { enabled: true, local: isLocal(), ...report };
     },
+  };
+}
+
+function userInstaller(fileOf: (env: Env) => ManagedFile, editor: FileEditor): UserInstaller {
+  return {
+    enable: (plan, env) => editor.install(plan, fileOf(env), 'user'),
+    disable: (plan, env) => editor.uninstall(plan, fileOf(env)),
+    inspect: (plan, env) => editor.inspect(plan, fileOf(env), 'user'),
   };
 }
 
@@ -115,7 +139,11 @@ export function withoutHooks(plan: Plan, files: readonly ManagedFile[], isLocal:
   return { enabled: lost.length > 0, local: lost.length > 0 && isLocal(), hooks: [], findings };
 }
 
-export function releaseExclusion(plan: Plan, repository: Repository, file: Omit<ProjectFile, 'isPresent'>): void {
+export function releaseExclusion(
+  plan: Plan,
+  repository: Repository,
+  file: Pick<ProjectFile, 'provider' | 'path'>,
+): void {
   stopExcludingIfUnused(plan, repository, file.path, `libra hooks ${file.provider}`);
 }
 

@@ -63,9 +63,27 @@ export interface McpRegistrar {
   inspect(plan: Plan, repository: Repository): McpRegistration | undefined;
 }
 
+/** libra's hooks in one scope, and how they differ from what it would install. */
+export type HookReport = Pick<Inspection, 'hooks' | 'findings'>;
+
+/**
+ * Plans the edits to the user's own settings, whose hooks fire in every folder. Their commands come from `hooksFor`
+ * with the scope `user`, and their receipts from `userFile`. Which repositories they record is not the agent's matter.
+ */
+export interface UserInstaller {
+  enable(plan: Plan, env: Env): void | Promise<void>;
+  disable(plan: Plan, env: Env): void;
+  /** Asked only while they are meant to be there, so hooks that are gone are a finding. */
+  inspect(plan: Plan, env: Env, options?: InspectOptions): HookReport | Promise<HookReport>;
+}
+
 /** Plans the edits that connect one agent to libra. `lib/install` makes them, once every file has parsed. */
 export interface Installer extends Uninstaller {
   /** Whether the agent is installed on this machine. */
   isPresent(env: Env): boolean;
+  /** Whether it has had a session on this machine. `hasContent` of its history's folder tells. */
+  isUsed(env: Env): boolean;
+  /** Left out for an agent that reads no hooks of the user's. */
+  readonly user?: UserInstaller;
   enable(plan: Plan, repository: Repository, options: EnableOptions): void | Promise<void>;
 }

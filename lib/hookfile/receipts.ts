@@ -3,6 +3,8 @@ import { dirname, relative, resolve } from 'node:path';
 import * as v from 'valibot';
 import type { Repository } from '../git/repository.ts';
 import { localPath } from '../git/local.ts';
+import { userPath } from '../settings/user.ts';
+import type { Env } from '../support/environment.ts';
 import { tryParseJson } from '../support/json.ts';
 import type { Plan } from './plan.ts';
 
@@ -29,6 +31,11 @@ export interface ManagedFile {
 
 export function repositoryFile(repository: Repository, path: string): ManagedFile {
   return { path: resolve(repository.workTree, path), receiptsPath: localPath(repository, 'receipts.json') };
+}
+
+/** A file of the user's own, outside any repository. */
+export function userFile(env: Env, path: string): ManagedFile {
+  return { path: resolve(path), receiptsPath: userPath(env, 'receipts.json') };
 }
 
 export function readReceipt(plan: Plan, file: ManagedFile): Receipt | undefined {

@@ -1,20 +1,23 @@
 import { join } from 'node:path';
 import { OWN_NAME } from '../../hookfile/entries.ts';
+import type { Env } from '../../support/environment.ts';
 import { userHome } from '../../support/home.ts';
 import { mcpFileRegistrar, STDIO_ENTRY } from '../install-mcp.ts';
-import { isInstalled } from '../install-presence.ts';
+import { hasContent, isInstalled } from '../install-presence.ts';
 import { hookFileInstaller } from '../install-project.ts';
 import type { Installer } from '../installer.ts';
 import { target } from './target.ts';
 
-const PATH = '.agents/hooks.json';
+const ownFolder = (env: Env): string => join(userHome(env), '.gemini', 'antigravity-cli');
 
 export const installer: Installer = hookFileInstaller({
   provider: 'antigravity',
-  path: PATH,
+  path: '.agents/hooks.json',
+  userWidePath: (env) => join(userHome(env), '.gemini', 'config', 'hooks.json'),
   format: target,
   shell: { kind: 'posix' },
-  isPresent: (env) => isInstalled('agy', join(userHome(env), '.gemini/antigravity-cli'), env),
+  isPresent: (env) => isInstalled('agy', ownFolder(env), env),
+  isUsed: (env) => hasContent(join(ownFolder(env), 'brain')),
   mcp: mcpFileRegistrar({ path: '.agents/mcp_config.json', section: 'mcpServers', entry: STDIO_ENTRY }),
   // `PreToolUse` is a gate, where any answer denies or approves the tool, so libra stays off it.
   subscriptions: [
@@ -22,9 +25,9 @@ export const installer: Installer = hookFileInstaller({
     { event: 'PostToolUse', verb: 'tool-use' },
     { event: 'Stop', verb: 'stop' },
   ],
-  obstacles(document, _, { workTree }) {
+  obstacles(document) {
     if (document.get([OWN_NAME, 'enabled']) !== false) return [];
     const message = `"enabled" is false for libra's hooks`;
-    return [{ kind: 'disabled', file: join(workTree, PATH), message, remedy: 'Remove that setting.' }];
+    return [{ kind: 'disabled', file: document.file, message, remedy: 'Remove that setting.' }];
   },
 });

@@ -10,7 +10,7 @@ import type { Hook } from '../../hookfile/render.ts';
 import { hasCode } from '../../model/errors.ts';
 import { aboutEvents, compareHooks, hooksFor, installedHooks } from '../install-hooks.ts';
 import { commonMcpFile } from '../install-mcp.ts';
-import { isInstalled } from '../install-presence.ts';
+import { hasContent, isInstalled } from '../install-presence.ts';
 import { releaseExclusion, withoutHooks } from '../install-project.ts';
 import type { Finding, Installer } from '../installer.ts';
 import { claudeHome } from './home.ts';
@@ -28,6 +28,7 @@ const sharedHooks = hooksFor(PROVIDER, SHELL, OLD_EVENTS);
 
 export const installer: Installer = {
   isPresent: (env) => isInstalled('claude', claudeHome(env), env),
+  isUsed: (env) => hasContent(join(claudeHome(env), 'projects')),
   mcp: commonMcpFile,
 
   async enable(plan, repository, { local }) {

@@ -14,7 +14,7 @@ import { optInPath } from '../../git/local.ts';
 import type { Env } from '../../support/environment.ts';
 import { isObject } from '../../support/json.ts';
 import { compareHooks, hooksFor, installedHooks } from '../install-hooks.ts';
-import { isInstalled } from '../install-presence.ts';
+import { hasContent, isInstalled } from '../install-presence.ts';
 import type { Finding, Installer } from '../installer.ts';
 import { codexHome } from './home.ts';
 import { changeTables, parseConfig, tablesAt } from './install-config.ts';
@@ -48,6 +48,7 @@ interface Files {
 
 export const installer: Installer = {
   isPresent: (env) => isInstalled('codex', codexHome(env), env),
+  isUsed: (env) => hasContent(join(codexHome(env), 'sessions')),
   mcp: mcpRegistrar((env) => filesOf(env).config.path),
 
   enable(plan, repository) {

@@ -1,19 +1,19 @@
 import { join } from 'node:path';
 import { commonMcpFile } from '../install-mcp.ts';
-import { isInstalled } from '../install-presence.ts';
+import { hasContent, isInstalled } from '../install-presence.ts';
 import { hookFileInstaller } from '../install-project.ts';
 import type { Installer } from '../installer.ts';
-import { copilotHome } from './home.ts';
+import { copilotHome, sessionsFolder } from './home.ts';
 import { target } from './target.ts';
-
-const PATH = '.github/hooks/libra.json';
 
 export const installer: Installer = hookFileInstaller({
   provider: 'copilot',
-  path: PATH,
+  path: '.github/hooks/libra.json',
+  userWidePath: (env) => join(copilotHome(env), 'hooks', 'libra.json'),
   format: target,
   shell: { kind: 'posix' },
   isPresent: (env) => isInstalled('copilot', copilotHome(env), env),
+  isUsed: (env) => hasContent(sessionsFolder(env)),
   mcp: commonMcpFile,
   // `preToolUse` is a gate that denies the tool when its hook fails, so libra stays off it.
   subscriptions: [
@@ -27,9 +27,9 @@ export const installer: Installer = hookFileInstaller({
     { event: 'agentStop', verb: 'stop' },
     { event: 'sessionEnd', verb: 'session-end' },
   ],
-  obstacles(document, _, { workTree }) {
+  obstacles(document) {
     if (document.get(['disableAllHooks']) !== true) return [];
     const message = '"disableAllHooks" is true, so none of its hooks runs';
-    return [{ kind: 'disabled', file: join(workTree, PATH), message, remedy: 'Set it to false.' }];
+    return [{ kind: 'disabled', file: document.file, message, remedy: 'Set it to false.' }];
   },
 });

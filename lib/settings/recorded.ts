@@ -1,0 +1,81 @@
+/** Which repositories are recorded. Every hook asks this first, so it reads plain lines and imports next to nothing. */
+import { existsSync, realpathSync } from 'node:fs';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { localPath, optInPath } from '../git/local.ts';
+import type { Repository } from '../git/repository.ts';
+import { unlessSystemError } from '../model/errors.ts';
+import type { Env } from '../support/environment.ts';
+import { readText } from '../support/files.ts';
+import { userHome } from '../support/home.ts';
+import { userPath } from './user.ts';
+
+/** Whether a hook stands in a project's settings, or in the user's, where it fires in every folder. */
+export type Scope = 'project' | 'user';
+
+/** Ends the command of a user-wide hook, for an agent that has project hooks too. */
+export const USER_WIDE_FLAG = '--user-wide';
+/** In the opt-out, it stands for every agent, including those of a later libra. */
+export const EVERY_AGENT = '*';
+
+export interface HookedAgent {
+  readonly name: string;
+  /** The word after `libra hooks`; also accepted wherever the name is. */
+  readonly provider: string;
+  /** It has no project hooks, so a repository opts in to its user-wide ones. */
+  readonly userWide?: boolean;
+  /** The files that hold its project hooks, relative to the work tree. One is enough to show that they are there. */
+  readonly projectFiles?: readonly string[];
+}
+
+/** `firedFrom` is the scope of the hook that asks, if one does: a project's hook is its own proof of being enabled. */
+export function isRecorded(repository: Repository, agent: HookedAgent, env: Env, firedFrom?: Scope): boolean {
+  if (hasOptedOut(repository, agent.name)) return false;
+  if (firedFrom === 'project' && !agent.userWide) return true;
+  return isCovered(repository, agent.name, env) || isEnabledByItself(repository, agent);
+}
+
+/** The agents that `disable --local` has switched off in this clone. */
+export function optedOutAgents(repository: Repository): string[] {
+  return linesOf(localPath(repository, 'opted-out')) ?? [];
+}
+
+export function hasOptedOut(repository: Repository, agent: string): boolean {
+  return optedOutAgents(repository).some((name) => name === agent || name === EVERY_AGENT);
+}
+
+/** The folders that `enable --global` named for an agent: none for every folder, and undefined if it is not enabled. */
+export function globalFolders(env: Env, agent: string): string[] | undefined {
+  return linesOf(userPath(env, 'global', agent));
+}
+
+/** Whether `enable --global` reaches a repository, through this work tree or through its git directory. */
+export function isCovered(repository: Repository, agent: string, env: Env): boolean {
+  const folders = globalFolders(env, agent);
+  if (!folders || holdsHome(repository, env)) return false;
+  const { workTree, commonDir } = repository;
+  return folders.length === 0 || folders.some((folder) => isWithin(workTree, folder) || isWithin(commonDir, folder));
+}
+
+/** Such a repository keeps dotfiles. It surrounds every plain folder, whose sessions are not about it. */
+export function holdsHome({ workTree }: Repository, env: Env): boolean {
+  const home = userHome(env);
+  return isWithin(unlessSystemError(() => realpathSync.native(home)) ?? home, workTree);
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  const rest = relative(folder, path);
+  return !isAbsolute(rest) && rest.split(sep)[0] !== '..';
+}
+
+function isEnabledByItself(repository: Repository, { name, provider, userWide, projectFiles }: HookedAgent): boolean {
+  if (userWide) return existsSync(optInPath(repository, name));
+  return (projectFiles ?? []).some((file) => {
+    const text = unlessSystemError(() => readText(join(repository.workTree, file))) ?? '';
+    // In the home folder, the project's file may be the user's.
+    return text.includes(`libra hooks ${provider}`) && !text.includes(USER_WIDE_FLAG);
+  });
+}
+
+function linesOf(path: string): string[] | undefined {
+  return existsSync(path) ? readText(path)?.split(/\r?\n/).filter(Boolean) : undefined;
+}
