@@ -1,5 +1,6 @@
 import type { AgentTraceEvent, HookVerb, ToolCall } from '../model/event.ts';
 import type { ToolView } from '../model/tool-view.ts';
+import type { HookedAgent } from '../settings/recorded.ts';
 import type { Env } from '../support/environment.ts';
 import type { Installer, Uninstaller } from './installer.ts';
 import type { Resumer } from './resumer.ts';
@@ -31,13 +32,8 @@ export interface HookReading {
 export type ReadHook = (verb: HookVerb, payload: unknown, env: Env) => HookReading | undefined;
 
 /** All that libra knows about one agent. Every hook loads this of every agent, so the rest is behind `import()`. */
-export interface Agent {
-  readonly name: string;
-  /** The word after `libra hooks`; also accepted wherever the name is. */
-  readonly provider: string;
+export interface Agent extends HookedAgent {
   readonly label: string;
-  /** Its hooks fire in every project of the user, so only repositories that opted in are recorded. */
-  readonly userWide?: boolean;
   /** The directory that the session was started in, for an agent whose hooks follow its `cd`. */
   launchDirectory?(env: Env): string | undefined;
   /** For an agent that also runs other agents' hooks: whether it made this payload, whichever hook it came through. */

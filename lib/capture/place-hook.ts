@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
 import type { Agent, HookReading, ReadHook } from '../agents/agent.ts';
 import { badPayload } from '../agents/payload.ts';
 import { agents } from '../agents/registry.ts';
-import { optInPath } from '../git/local.ts';
 import type { Repository } from '../git/repository.ts';
 import type { HookVerb, SessionKey } from '../model/event.ts';
 import { MAX_SESSION_ID_LENGTH } from '../model/limits.ts';
+import { isRecorded, type Scope } from '../settings/recorded.ts';
 import { isStorableId } from '../store/layout.ts';
 import type { Invocation } from '../support/environment.ts';
 import { isObject } from '../support/json.ts';
@@ -16,6 +15,8 @@ import { repositoryAt, repositoryOfSession, type HookDirectories } from './place
 export interface HookCall extends Invocation {
   readonly agent: Agent;
   readonly verb: HookVerb;
+  /** Whose settings the hook stands in. */
+  readonly scope: Scope;
   /** When the process started, in RFC 3339: the closest that libra gets to when the agent fired the hook. */
   readonly at: string;
   payload(): unknown;
@@ -54,7 +55,7 @@ export function placeHook(call: HookCall, readHook: ReadHook): PlacedHook | Hook
   const session = { agent: agent.name, id: reading.sessionId };
   const repository = repositoryOfSession(directoriesOf(call, reading.cwd), session, verb === 'session-start');
   if (!repository) return { recorded: 0, skipped: 'this is not a git repository' };
-  if (!isWanted(agent, repository)) {
+  if (!isRecorded(repository, agent, call.env, call.scope)) {
     return { recorded: 0, skipped: `run \`libra agent enable --agent ${agent.name}\` to record this repository` };
   }
   return { call, reading, repository, session };
@@ -63,13 +64,9 @@ export function placeHook(call: HookCall, readHook: ReadHook): PlacedHook | Hook
 /** The repository that the hook runs in, if it records this agent. */
 export function recordedRepositoryOf(call: HookCall): Repository | undefined {
   const repository = repositoryAt(directoriesOf(call));
-  return repository && isWanted(call.agent, repository) ? repository : undefined;
+  return repository && isRecorded(repository, call.agent, call.env, call.scope) ? repository : undefined;
 }
 
 export function directoriesOf({ agent, cwd, env }: HookCall, reported?: string): HookDirectories {
   return { launch: agent.launchDirectory?.(env), reported, cwd, env };
-}
-
-function isWanted(agent: Agent, repository: Repository): boolean {
-  return !agent.userWide || existsSync(optInPath(repository, agent.name));
 }

@@ -3,9 +3,12 @@ import { captureHook } from '../capture/hook.ts';
 import type { HookCall } from '../capture/place-hook.ts';
 import { EXIT, LibraError, messageOf } from '../model/errors.ts';
 import { HOOK_VERBS } from '../model/event.ts';
+import { USER_WIDE_FLAG } from '../settings/recorded.ts';
 import type { GlobalFlags } from '../support/global-flags.ts';
 import { formatError, formatResult } from './envelope.ts';
 import { oneLine } from '../text/printable.ts';
+
+type HookArguments = Pick<HookCall, 'agent' | 'verb' | 'scope'>;
 
 export interface HookOutcome {
   readonly exitCode: 0 | 1;
@@ -20,7 +23,7 @@ export interface HookOutcome {
  */
 export async function runHooks(
   { args, json, quiet }: GlobalFlags,
-  call: Omit<HookCall, 'agent' | 'verb'>,
+  call: Omit<HookCall, keyof HookArguments>,
 ): Promise<HookOutcome> {
   try {
     const result = await captureHook({ ...call, ...parseArguments(args) });
@@ -36,7 +39,7 @@ export async function runHooks(
   }
 }
 
-function parseArguments([, provider = '', word, ...extra]: readonly string[]): Pick<HookCall, 'agent' | 'verb'> {
+function parseArguments([, provider = '', word, ...extra]: readonly string[]): HookArguments {
   if (uninstallOnly.some(({ name }) => name === provider)) {
     throw new LibraError('uninstall-only', `libra does not capture ${provider}, and this hook is stale`, {
       hint: `Run \`libra agent remove ${provider}\` to take it out.`,
@@ -45,7 +48,8 @@ function parseArguments([, provider = '', word, ...extra]: readonly string[]): P
   }
   const agent = findAgent(provider);
   const verb = HOOK_VERBS.find((known) => known === word);
-  if (agent && verb && extra.length === 0) return { agent, verb };
+  const scope = extra.includes(USER_WIDE_FLAG) ? 'user' : 'project';
+  if (agent && verb && extra.every((flag) => flag === USER_WIDE_FLAG)) return { agent, verb, scope };
   throw new LibraError('usage', 'usage: libra hooks <provider> <verb>, with the payload on stdin', {
     hint: [
       `Providers: ${agents.map((known) => known.provider).join(', ')}.`,

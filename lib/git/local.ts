@@ -16,6 +16,7 @@ export type LocalName =
   | 'locks'
   | 'loose-objects'
   | 'misread'
+  | 'opted-out'
   | 'packs'
   | 'pinned-remote'
   | 'progress'

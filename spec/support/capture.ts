@@ -23,7 +23,16 @@ export function now() {
 /** Journals one payload. `true` stands in for the sealer that the hook starts. */
 export function journal(project, agent, verb, payload, at = now()) {
   const { dir: cwd, env } = project;
-  const call = asMade({ agent: agentNamed(agent), verb, at, cwd, env, self: ['true', ''], payload: () => payload });
+  const call = asMade({
+    agent: agentNamed(agent),
+    scope: 'project',
+    verb,
+    at,
+    cwd,
+    env,
+    self: ['true', ''],
+    payload: () => payload,
+  });
   const placed = placeHook(call, hookReaders.get(call.agent.name));
   return placed.repository ? journalHook(placed) : placed;
 }

@@ -5,6 +5,7 @@ export const antigravity: Agent = {
   name: 'antigravity',
   provider: 'antigravity',
   label: 'Antigravity CLI',
+  projectFiles: ['.agents/hooks.json'],
   viewTool,
   hook: async () => (await import('./hook.ts')).readHook,
   installer: async () => (await import('./install.ts')).installer,

@@ -6,6 +6,7 @@ export const claudeCode: Agent = {
   provider: 'claude',
   label: 'Claude Code',
   launchDirectory: (env) => env.CLAUDE_PROJECT_DIR,
+  projectFiles: ['.claude/settings.local.json', '.claude/settings.json'],
   viewTool,
   hook: async () => (await import('./hook.ts')).readHook,
   installer: async () => (await import('./install.ts')).installer,

@@ -5,6 +5,7 @@ export const copilot: Agent = {
   name: 'copilot',
   provider: 'copilot',
   label: 'Copilot CLI',
+  projectFiles: ['.github/hooks/libra.json'],
   viewTool,
   hook: async () => (await import('./hook.ts')).readHook,
   installer: async () => (await import('./install.ts')).installer,

@@ -5,6 +5,7 @@ export const opencode: Agent = {
   name: 'opencode',
   provider: 'opencode',
   label: 'OpenCode',
+  projectFiles: ['.opencode/plugins/libra.js'],
   viewTool,
   hook: async () => (await import('./hook.ts')).readHook,
   installer: async () => (await import('./install.ts')).installer,
