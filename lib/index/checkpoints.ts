@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { Checkpoint } from '../model/checkpoint.ts';
-import { json, type Database } from './database.ts';
+import { json, type Database } from '../support/sqlite/database.ts';
 
 export interface CheckpointFilter {
   /** Only this session's. */

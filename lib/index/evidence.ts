@@ -4,7 +4,7 @@ import type { Summary } from '../model/summary.ts';
 import { Reason } from '../reasons/reason.ts';
 import { findSummary } from './sessions.ts';
 import { IS_OWN } from './usage.ts';
-import { json, type Database, type Value } from './database.ts';
+import { json, type Database, type Value } from '../support/sqlite/database.ts';
 
 // What sessions wrote and committed. A session is named by its stem, and what a fork copied is left to the original.
 

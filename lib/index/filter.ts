@@ -1,4 +1,4 @@
-import type { Value } from './database.ts';
+import type { Value } from '../support/sqlite/database.ts';
 
 export interface SessionFilter {
   readonly agent?: string;

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { compareText } from '../support/collections.ts';
 import { subtotalsOf } from '../usage/subtotals.ts';
-import type { Database } from './database.ts';
+import type { Database } from '../support/sqlite/database.ts';
 import { ownItems } from './usage.ts';
 
 // A fork starts with a copy of its original's events. This is the one place that tells which events those are:

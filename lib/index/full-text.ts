@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { Passage } from '../model/passage.ts';
 import { groupBy } from '../support/collections.ts';
 import { identifiersIn, spaced } from '../text/words.ts';
-import { json, type Database } from './database.ts';
+import { json, type Database } from '../support/sqlite/database.ts';
 import { TURNS_PER_SESSION } from './tables.ts';
 
 // Each turn is one row in each of two full-text tables, so that long output does not thin out what was said.

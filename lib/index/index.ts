@@ -6,7 +6,7 @@ import { hasCode, isSystemError, unlessSystemError } from '../model/errors.ts';
 import { localPath } from '../git/local.ts';
 import { withLock } from '../store/lock.ts';
 import { listFolder, makePrivateFolder } from '../support/files.ts';
-import { Database, isDatabaseError } from './database.ts';
+import { Database, isDatabaseError } from '../support/sqlite/database.ts';
 import { LAYOUT, TABLES } from './tables.ts';
 
 type Work<Result> = (database: Database) => Result | Promise<Result>;

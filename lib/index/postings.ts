@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { json, type Database } from './database.ts';
+import { json, type Database } from '../support/sqlite/database.ts';
 import { matching, type SessionFilter } from './filter.ts';
 import { PARTS, type Part } from './full-text.ts';
 import { TURNS_PER_SESSION } from './tables.ts';

@@ -9,7 +9,7 @@ import { isEdit } from '../model/turn.ts';
 import { reasonsOf } from '../reasons/reasons.ts';
 import { usageItemsOf, type SourcedItem } from '../usage/items.ts';
 import { subtotalsOf } from '../usage/subtotals.ts';
-import type { Value } from './database.ts';
+import type { Value } from '../support/sqlite/database.ts';
 import { textsOf, type TurnText } from './full-text.ts';
 import { rankedPassagesOf } from './passages.ts';
 

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type { SessionKey } from '../model/event.ts';
 import { Summary } from '../model/summary.ts';
 import { stemOf } from '../store/layout.ts';
-import { json, type Database } from './database.ts';
+import { json, type Database } from '../support/sqlite/database.ts';
 import { matching, type SessionFilter } from './filter.ts';
 import { sessionsSharingWith } from './forks.ts';
 

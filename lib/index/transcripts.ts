@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Infer } from '../model/schema.ts';
-import { json, type Database } from './database.ts';
+import { json, type Database } from '../support/sqlite/database.ts';
 
 /** What an agent's source found at one path, when the path had this version. */
 const PathListing = v.object({

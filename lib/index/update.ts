@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { stemOf } from '../store/layout.ts';
-import type { Database } from './database.ts';
+import type { Database } from '../support/sqlite/database.ts';
 import { sessionsSharingWith, settleCopies } from './forks.ts';
 import { addTexts, deleteTexts } from './full-text.ts';
 import type { SessionRows } from './rows.ts';

@@ -4,7 +4,7 @@ import { compareText } from '../support/collections.ts';
 import { slotOf } from '../usage/calendar.ts';
 import { Subtotal, subtotalsOf, type UsageContext, type UsageItem } from '../usage/subtotals.ts';
 import type { SessionUsage } from '../usage/totals.ts';
-import { json, type Database } from './database.ts';
+import { json, type Database } from '../support/sqlite/database.ts';
 import { matching, type SessionFilter } from './filter.ts';
 
 /** Only what was done by this agent and author, between these times, on this branch. */

@@ -1,4 +1,4 @@
-import type { Database } from '../index/database.ts';
+import type { Database } from '../support/sqlite/database.ts';
 import type { SessionRows } from '../index/rows.ts';
 import { listingDigest, markRead, putSessions, setSessions, unreadSessions } from '../index/update.ts';
 import { stemOf } from '../store/layout.ts';

@@ -1,7 +1,7 @@
 import { viewTool } from '../agents/registry.ts';
 import { catchUp } from '../capture/catch-up.ts';
 import type { Repository } from '../git/repository.ts';
-import type { Database } from '../index/database.ts';
+import type { Database } from '../support/sqlite/database.ts';
 import { Index } from '../index/index.ts';
 import { findSummaries } from '../index/sessions.ts';
 import { hasCode, LibraError } from '../model/errors.ts';

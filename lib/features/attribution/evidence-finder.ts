@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Act, CommitCall, Write } from '../../evidence/evidence.ts';
 import { hashOfKey, isDistinctive, mayBeSamePath } from '../../evidence/keys.ts';
-import type { Database } from '../../index/database.ts';
+import type { Database } from '../../support/sqlite/database.ts';
 import {
   findAuthor,
   findCommitCalls,

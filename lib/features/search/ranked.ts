@@ -1,4 +1,4 @@
-import type { Database } from '../../index/database.ts';
+import type { Database } from '../../support/sqlite/database.ts';
 import { isNarrowing } from '../../index/filter.ts';
 import { columnOf, findPassages, PARTS } from '../../index/full-text.ts';
 import { describeTurns, findTurns } from '../../index/postings.ts';

@@ -1,4 +1,4 @@
-import type { Database } from '../../index/database.ts';
+import type { Database } from '../../support/sqlite/database.ts';
 import { PARTS, type Part } from '../../index/full-text.ts';
 import { countMatches, countRows, findScores, type Lookup } from '../../index/postings.ts';
 import { isPair, type Term } from './terms.ts';

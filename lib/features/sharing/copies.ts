@@ -1,4 +1,4 @@
-import type { Database } from '../../index/database.ts';
+import type { Database } from '../../support/sqlite/database.ts';
 import { continuationsOf, sharersOf } from '../../index/sessions.ts';
 import type { SessionKey } from '../../model/event.ts';
 import type { Summary } from '../../model/summary.ts';

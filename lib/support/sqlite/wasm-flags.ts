@@ -1,6 +1,6 @@
 // SQLite loads this module too, which would be slow once the flags have changed.
 import 'node:crypto';
-import { tuneV8 } from '../support/v8-flags.ts';
+import { tuneV8 } from '../v8-flags.ts';
 
 /**
  * Left to itself, V8 checks all of SQLite before it runs any, and starts to optimise it at the first query. The process

@@ -1,6 +1,6 @@
 import type { Database as Connection, Statement } from 'node-sqlite3-wasm';
 import * as v from 'valibot';
-import { cached } from '../support/collections.ts';
+import { cached } from '../collections.ts';
 
 export type Value = string | number | boolean | Uint8Array | null;
 export type Values = Value[] | Record<string, Value>;
