@@ -3,15 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { agents } from '../../lib/agents/registry.ts';
-import { stamp } from '../../lib/capture/stamp.ts';
 import { withUnsealed } from '../../lib/capture/unsealed.ts';
-import { createRedactor } from '../../lib/redact/redactor.ts';
 import { listJournal, readJournalFile } from '../../lib/store/journal-reader.ts';
 import { homeShortener } from '../../lib/text/home.ts';
 import { SnapshotSession } from '../support/checkpoints.ts';
 import { make } from '../redact/fakes.ts';
-import { journal, now } from '../support/capture.ts';
+import { journal } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -210,38 +207,6 @@ test('a session that is resumed from another project brings only the turns that 
   await session.stop('Walrus_2031x');
   assert.match(reachable(project), 'after a cd');
   assert.not.match(reachable(project), /private|Walrus/);
-});
-
-const SHELLS = {
-  'claude-code': (command) => ({ name: 'Bash', input: { command } }),
-  codex: (command) => ({ name: 'Bash', input: { command } }),
-  copilot: (command) => ({ name: 'powershell', input: { command } }),
-  opencode: (command) => ({ name: 'bash', input: { command } }),
-  antigravity: (command) => ({ name: 'run_command', input: { CommandLine: command } }),
-};
-
-test('every adapter gives the guards its shell command', () => {
-  const redactor = createRedactor({ workTree: '/repo', neverRecord: ['/customers/', 'résumé [!x]*'] });
-  const expected = {
-    'cat .env': 'credential-file',
-    'source .env; printenv': 'credential-file',
-    'cat .env; npm test': 'credential-lines',
-    'cat .env | cut -d= -f2; npm test': 'credential-file',
-    'export $(grep -v "^#" .env | xargs) && npm test': undefined,
-    'grep -q KEY .env && npm test': undefined,
-    "env A=1 bash -c 'cd customers && head a.txt'": 'never-record',
-    '(cd customers); cat a.txt': undefined,
-    'cd src && cat customers/a.txt': undefined,
-    'Select-String -Pattern a -Path customers\\a.txt': 'never-record',
-    'cat "re\u0301sume\u0301 1.txt"': 'never-record',
-  };
-  for (const { name: agent } of agents) {
-    const context = { session: { agent, id: 's' }, source: 'hook', roots: ['/repo'], redactor };
-    for (const [command, guard] of Object.entries(expected)) {
-      const tool = { id: '1', ...SHELLS[agent](command) };
-      assert.is(stamp({ kind: 'tool-use', tool, cwd: '/repo' }, context, now()).guard, guard, `${agent}: ${command}`);
-    }
-  }
 });
 
 test.run();

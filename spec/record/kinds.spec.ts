@@ -1,26 +1,17 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { importSessions } from '../../lib/capture/import/import.ts';
+import { cases } from '../agents/cases.ts';
 import { ofKind, readSession } from '../support/capture.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { AntigravityLog } from './antigravity.ts';
-import { ClaudeLog } from './claude-code.ts';
-import { CodexLog, PaginatedCodexLog } from './codex.ts';
-import { CopilotLog } from './copilot.ts';
 
 // What a true record is, for every agent. A log has `id`, `prompt`, `reply` and `save`, and a method for each further
 // thing that its agent's transcripts can say. A spec runs for the agents whose log has the method that it needs.
 
-const LOGS = {
-  'claude-code': ClaudeLog,
-  codex: CodexLog,
-  'codex, paginated': PaginatedCodexLog,
-  copilot: CopilotLog,
-  antigravity: AntigravityLog,
-};
+const LOGS = cases.flatMap(({ logs = {} }) => Object.entries(logs));
 
 function forLogsWith(method, promise, check) {
-  for (const [agent, Log] of Object.entries(LOGS).filter(([, { prototype }]) => method in prototype)) {
+  for (const [agent, Log] of LOGS.filter(([, { prototype }]) => method in prototype)) {
     test(`${agent}: ${promise}`, async () => {
       using project = sandbox();
       const log = new Log(project);

@@ -27,7 +27,10 @@ export const jsonLines = (text) =>
 
 /** A recording, as if it had been made in `project`. */
 export function relocated(project, name) {
-  return fixture(name).replaceAll('/home/dev/project', project.dir).replaceAll('/home/dev/', `${project.home}/`);
+  return fixture(name)
+    .replaceAll('-home-dev-project', project.dir.replaceAll(/[^a-z\d]/gi, '-'))
+    .replaceAll('/home/dev/project', project.dir)
+    .replaceAll('/home/dev/', `${project.home}/`);
 }
 
 /** Gives a recorded run's hook payloads, and puts its transcripts where they say. */
