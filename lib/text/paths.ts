@@ -2,6 +2,9 @@ import { posix } from 'node:path';
 
 const WINDOWS_ROOT = /^(?:\/?[a-z]:(?:[\\/]|$)|\\\\)/i;
 const PLAIN = /^(?:\/(?!\.\.?(?:\/|$))[^/:]+)+$/;
+/** As Windows names it, or WSL. */
+const ON_WINDOWS_DRIVE = /^\/(?:[a-z]:|mnt\/[a-z])\//;
+const BEYOND_ASCII = /[^ -~]/;
 
 /** One spelling for a path from any system. A backslash is a separator only in a Windows path. */
 export function normalise(path: string, cwd: string): string {
@@ -15,16 +18,32 @@ function asPosix(path: string): string {
     .replace(/^(?:\/\/\?)?\/?([a-z]:)/i, (_, drive: string) => `/${drive.toLowerCase()}`);
 }
 
-/** `path` relative to the innermost root that holds it, with `/`; empty for a root itself, undefined if none holds it. */
+/** A path that `normalise` has spelt, as this machine's file system takes it. */
+export function onDisk(path: string): string {
+  return process.platform === 'win32' ? path.replace(/^\/([a-z]:)\/?/, '$1/') : path;
+}
+
+/**
+ * `path` relative to the innermost root that holds it, with `/`; empty for a root itself, undefined if none holds it.
+ * The root may be spelt in another Unicode form, and in another case where the system ignores case.
+ */
 export function relativeToRoots(path: string, roots: readonly string[], cwd = roots[0] ?? '/'): string | undefined {
   const absolute = `${normalise(path, cwd)}/`;
-  const spelling = (text: string): string => (WINDOWS_ROOT.test(absolute) ? text.toLowerCase() : text);
   let shortest: string | undefined;
   for (const root of roots) {
-    const prefix = normalise(root, '/').replace(/\/?$/, '/');
-    const isInside = spelling(absolute.slice(0, prefix.length)) === spelling(prefix);
-    const rest = isInside ? absolute.slice(prefix.length, -1) : undefined;
+    const rest = after(normalise(root, '/').replace(/\/?$/, '/'), absolute)?.slice(0, -1);
     if (rest !== undefined && rest.length < (shortest?.length ?? Infinity)) shortest = rest;
   }
   return shortest;
+}
+
+/** What follows `folder` in `path`. Both end with `/`. */
+function after(folder: string, path: string): string | undefined {
+  if (path.startsWith(folder)) return path.slice(folder.length);
+  const ignoresCase = ['darwin', 'win32'].includes(process.platform) || ON_WINDOWS_DRIVE.test(path);
+  if (!ignoresCase && !BEYOND_ASCII.test(folder)) return undefined;
+  const fold = (text: string): string => (ignoresCase ? text.toLowerCase() : text).normalize();
+  // Two spellings of one folder may differ in length, but not in depth.
+  const start = `${path.split('/', folder.split('/').length - 1).join('/')}/`;
+  return fold(start) === fold(folder) ? path.slice(start.length) : undefined;
 }

@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { listFolder } from '../../support/files.ts';
 import { fieldOf } from '../content.ts';
 import { jsonlSource } from '../jsonl/source.ts';
+import { projectFolders } from '../project-folders.ts';
 import { claudeHome, projectSlug } from './home.ts';
 import { isKnown } from './known.ts';
 import { readRecord } from './records.ts';
@@ -44,13 +45,7 @@ export const source = jsonlSource({
 
   isBookkeeping: (record) => v.is(Bookkeeping, record),
 
-  locate(env, roots) {
-    const projects = join(claudeHome(env), 'projects');
-    const slugs = roots.map(projectSlug);
-    return listFolder(projects)
-      .filter((name) => slugs.some((slug) => name === slug || name.startsWith(`${slug}-`)))
-      .flatMap((name) => transcriptsIn(join(projects, name)));
-  },
+  locate: (env, roots) => projectFolders(join(claudeHome(env), 'projects'), projectSlug, roots).flatMap(transcriptsIn),
 
   companions: subagentsOf,
 

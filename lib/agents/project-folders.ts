@@ -1,0 +1,18 @@
+import { join } from 'node:path';
+import { listFolder } from '../support/files.ts';
+
+/**
+ * For an agent that names a folder in `parent` after the directory that each session was started in: those that may be
+ * for one under `roots`, or else all. The agent may have had the directory in another case or Unicode form.
+ */
+export function projectFolders(
+  parent: string,
+  slugOf: (directory: string) => string,
+  roots: readonly string[] | undefined,
+): string[] {
+  const spellings = roots?.flatMap((root) => [root.normalize('NFC'), root.normalize('NFD')]);
+  const prefixes = spellings?.map((root) => `${slugOf(root).toLowerCase()}-`);
+  return listFolder(parent)
+    .filter((name) => prefixes?.some((prefix) => `${name.toLowerCase()}-`.startsWith(prefix)) ?? true)
+    .map((name) => join(parent, name));
+}
