@@ -17,7 +17,7 @@ const fromData = (format, ...events) =>
     shell: { kind: 'posix' },
     subscriptions: events.map((event) => ({ event, verb: 'stop' })),
   });
-const plugin = pluginInstaller({ provider: 'tool', path, source: '// libra hooks tool stop\n', hooks: [] });
+const plugin = pluginInstaller({ provider: 'tool', path, source: () => '// libra hooks tool stop\n', hooks: () => [] });
 
 async function apply(step) {
   const plan = new Plan();
