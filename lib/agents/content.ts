@@ -13,7 +13,7 @@ function blockText(block: unknown): string {
   if (typeof block.text === 'string') return block.text;
   if (typeof block.image_url === 'string') return block.image_url;
   const source = isObject(block.source) ? block.source : block;
-  const mediaType = source.media_type ?? source.mimeType;
+  const mediaType = source.media_type ?? source.mediaType ?? source.mimeType;
   const isEncoded = typeof source.data === 'string' && typeof mediaType === 'string';
   return isEncoded ? imageMarker(String(source.data), mediaType) : JSON.stringify(block);
 }

@@ -11,7 +11,7 @@ import { shortCheck } from './check.ts';
 import type { Content } from './content.ts';
 import type { GivenName, JsonlFormat, ReaderMemory } from './format.ts';
 import { Keeper } from './keeper.ts';
-import { readLines } from './lines.ts';
+import { readRecords } from './lines.ts';
 import { identifyFile } from './sample.ts';
 import { unlessTooDeep } from './too-deep.ts';
 
@@ -91,7 +91,7 @@ export function advance(
   cursor.modifiedAt = content.stats.mtimeMs;
   const isSequel = format.isSequel?.(content.path) ?? false;
   const keeper = new Keeper(content);
-  for (const { record, end } of readLines(content, start, format)) {
+  for (const { record, end } of readRecords(content, start, format)) {
     keeper.turnTo(record, cursor.offset);
     const seq = ++cursor.seq;
     cursor.offset = end;

@@ -1,5 +1,13 @@
 import type { Draft } from '../agent.ts';
 import type { TranscriptSource } from '../source.ts';
+import type { Content } from './content.ts';
+
+export interface Line {
+  /** Undefined for a line that is torn, or longer than the limit. */
+  readonly record: unknown;
+  /** The offset at which reading goes on after it. */
+  readonly end: number;
+}
 
 /** The parsed records at each end of a file. A short file's are in both. */
 export interface FileSample {
@@ -51,6 +59,8 @@ export interface JsonlFormat extends Pick<TranscriptSource, 'reader' | 'lagMs' |
   nameOf?(path: string, sessionId: string): GivenName | undefined;
   /** Further files of the same session, such as its subagents'. */
   companions?(path: string): string[];
+  /** A file's records from `offset` on, if they are not simply its lines. */
+  split?(content: Content, offset: number): Iterable<Line>;
   /** The bytes of a line that `read` has no use for, and without which it is still JSON. They are never parsed. */
   skippableRange?(line: Buffer): readonly [start: number, end: number] | undefined;
   /** The events in one record, which is the file's `seq`th. It may update `memory`, and must not throw for any JSON. */

@@ -1,20 +1,17 @@
 import { MAX_LINE_BYTES } from '../../model/limits.ts';
 import { isObject, tryParseJson } from '../../support/json.ts';
 import type { Content } from './content.ts';
-import type { JsonlFormat } from './format.ts';
-
-export interface Line {
-  /** Undefined for a line that is torn, or longer than the limit. */
-  readonly record: unknown;
-  /** The offset at which the next line starts. */
-  readonly end: number;
-}
+import type { JsonlFormat, Line } from './format.ts';
 
 interface Options extends Pick<JsonlFormat, 'skippableRange'> {
   readonly chunkBytes?: number;
 }
 
 const NEWLINE = 0x0a;
+
+export function readRecords(content: Content, offset: number, format: JsonlFormat, chunkBytes?: number): Iterable<Line> {
+  return format.split?.(content, offset) ?? readLines(content, offset, { ...format, chunkBytes });
+}
 
 /**
  * The JSON lines of a file from `offset` on, holding no more than one of them in memory. Blank lines are passed over.

@@ -1,6 +1,6 @@
 import { COMPRESSED, type Content } from './content.ts';
 import type { FileIdentity, JsonlFormat } from './format.ts';
-import { readLines } from './lines.ts';
+import { readRecords } from './lines.ts';
 import { unlessTooDeep } from './too-deep.ts';
 
 const FIRST_WINDOW_BYTES = 16 * 1024;
@@ -30,7 +30,7 @@ export function identifyFile(content: Content, format: JsonlFormat, quick = fals
 
 function recordsIn(content: Content, format: JsonlFormat, offset: number, until: number): unknown[] {
   const records: unknown[] = [];
-  for (const { record, end } of readLines(content, offset, { ...format, chunkBytes: 2 * FIRST_WINDOW_BYTES })) {
+  for (const { record, end } of readRecords(content, offset, format, 2 * FIRST_WINDOW_BYTES)) {
     if (record !== undefined) records.push(record);
     if (end >= until) break;
   }

@@ -6,7 +6,7 @@ import { COMPRESSED, withContent, type Content } from './content.ts';
 import { advance, checkOfName, openCursor, parseCursor, takeName } from './cursor.ts';
 import { statsOf, unreadable } from './file.ts';
 import type { JsonlFormat } from './format.ts';
-import { readLines } from './lines.ts';
+import { readLines, readRecords } from './lines.ts';
 import { identifyFile } from './sample.ts';
 
 const USUAL_NAME = /\.jsonl(?:\.zst|\.gz)?$/i;
@@ -81,7 +81,7 @@ function saysNothing(path: string, format: JsonlFormat): boolean {
   if (/\.gz$/i.test(path)) throw unreadable('it is compressed with gzip; unpack it and give the result to --path');
   const verdict = withContent(path, (content) => {
     let hasLines = false;
-    for (const { record } of readLines(content, 0)) {
+    for (const { record } of readRecords(content, 0, format)) {
       if (!format.isBookkeeping?.(record)) return false;
       hasLines = true;
     }
