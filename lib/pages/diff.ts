@@ -25,10 +25,11 @@ export function diffCounts(diffs: readonly FileDiff[]): Content {
   ];
 }
 
-export function renderDiff({ path, lines }: FileDiff, { named }: { named: boolean }): Markup {
+/** `name` heads it. */
+export function renderDiff({ lines }: Pick<FileDiff, 'lines'>, name?: Content): Markup {
   const partners = pairUp(lines);
   return markup`<div class="diff">
-    ${named && markup`<div class="file">${path}</div>`}
+    ${name && markup`<div class="file">${name}</div>`}
     <pre>${lines.map((line) => renderLine(line, partners.get(line)))}</pre>
   </div>`;
 }

@@ -7,41 +7,63 @@ import { compact } from '../text/wording.ts';
 import { markup, Markup, type Content } from './html.ts';
 import { THEME_SCRIPT, THEME_STYLE } from './theme.ts';
 
-interface Page {
+export interface Page {
   readonly title: string;
   /** What the page is, after the product's name. */
   readonly kind: string;
   readonly style: string;
-  readonly script: string;
+  readonly script?: string;
   readonly buttons?: Content;
   readonly body: Content;
-  readonly totals: Totals;
+  /** If it shows costs. */
+  readonly totals?: Totals;
 }
 
-/** A whole document. Its policy lets only its own style and script apply, and nothing load. */
-export function renderPage(page: Page): string {
-  const style = THEME_STYLE + page.style;
-  const script = THEME_SCRIPT + page.script;
-  const policy = `default-src 'none'; style-src ${hashOf(style)}; script-src ${hashOf(script)}; base-uri 'none'; form-action 'none'`;
+/** What `libra browse` puts around a page. */
+export interface Frame {
+  /** Takes the place of the product's name. */
+  readonly navigation: Content;
+  /** Comes after the page. */
+  readonly end: Content;
+  readonly style: string;
+  readonly script: string;
+  /** Runs before anything is drawn. */
+  readonly earlyScript: string;
+}
+
+/** A whole document. Its policy lets only its own style and script apply, and nothing load but from its own server. */
+export function renderPage(page: Page, frame?: Frame): string {
+  const style = THEME_STYLE + (frame?.style ?? '') + page.style;
+  const script = THEME_SCRIPT + (frame?.script ?? '') + (page.script ?? '');
+  const server = frame ? "'self'" : "'none'";
+  const policy = [
+    "default-src 'none'",
+    `style-src ${hashOf(style)}`,
+    `script-src ${[script, ...(frame ? [frame.earlyScript] : [])].map(hashOf).join(' ')}`,
+    `connect-src ${server}`,
+    `form-action ${server}`,
+    "base-uri 'none'",
+  ];
   return markup`<!doctype html>
     <html lang="en">
     <head>
       <meta charset="utf-8">
-      <meta http-equiv="Content-Security-Policy" content="${policy}">
+      <meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
       <meta http-equiv="x-dns-prefetch-control" content="off">
       <meta name="referrer" content="no-referrer">
       <meta name="viewport" content="width=device-width, initial-scale=1">
       <title>${page.title}</title>
       <style>${new Markup(style)}</style>
+      ${frame && markup`<script>${new Markup(frame.earlyScript)}</script>`}
     </head>
     <body>
       <div class="bar">
-        <span class="brand"><b>libra</b> ${page.kind}</span>
+        ${frame?.navigation ?? markup`<span class="brand"><b>libra</b> ${page.kind}</span>`}
         ${page.buttons}
         <button id="theme" type="button" hidden>Theme</button>
       </div>
-      ${page.body}
-      <footer>${costNote(page.totals)} Times are in ${timeZone()}.</footer>
+      <div id="page">${page.body}</div>
+      <footer>${page.totals && `${costNote(page.totals)} `}Times are in ${timeZone()}.${frame?.end}</footer>
       <script>${new Markup(script)}</script>
     </body>
     </html>`.source;
@@ -50,16 +72,18 @@ export function renderPage(page: Page): string {
 /** The headline figures. */
 export function tiles(totals: Totals, { withSessions }: { withSessions: boolean }): Markup {
   const { tokens } = totals;
-  const tile = (name: string, value: string, detail?: string): Markup =>
-    markup`<div${detail && markup` title="${detail}"`}><dt>${name}</dt><dd>${value}</dd></div>`;
   const split = Object.entries(tokens).map(([kind, count]) => `${grouped(count)} ${kind.replace('_', ' ')}`);
   return markup`<dl class="tiles">
     ${withSessions && tile('Sessions', grouped(totals.sessions))}
     ${tile('Turns', grouped(totals.turns))}
     ${tile('Tool calls', grouped(totals.tool_calls))}
-    ${tile('Tokens', compact(totalTokens(tokens)), split.join(', '))}
+    ${tile('Tokens', markup`<span title="${split.join(', ')}">${compact(totalTokens(tokens))}</span>`)}
     ${tile('Estimated cost', costText(totals))}
   </dl>`;
+}
+
+export function tile(name: string, value: Content, note?: Content): Markup {
+  return markup`<div><dt>${name}</dt><dd>${value}</dd>${note && markup`<dd class="note">${note}</dd>`}</div>`;
 }
 
 function hashOf(source: string): string {

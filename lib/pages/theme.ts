@@ -1,4 +1,4 @@
-/** What both pages look like. Each colour is a pair, so the theme is only a matter of `color-scheme`. */
+/** What every page looks like. Each colour is a pair, so the theme is only a matter of `color-scheme`. */
 export const THEME_STYLE = `
 :root {
   color-scheme: light dark;
@@ -24,11 +24,16 @@ body {
   background: var(--page); color: var(--text); overflow-wrap: anywhere;
   font: 15px/1.55 var(--sans); -webkit-text-size-adjust: 100%;
 }
-a { color: var(--accent); }
+a { color: var(--accent); text-decoration: none; }
+a[href]:hover, .prose a { text-decoration: underline; text-underline-offset: 2px; }
+.soft { color: var(--soft); font-size: 13px; }
+.plus, .minus { font-size: 12px; font-variant-numeric: tabular-nums; }
+.plus { color: var(--good); }
+.minus { color: var(--bad); }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 1px; }
 h1 { margin: 0; font-size: clamp(20px, 3vw, 26px); line-height: 1.25; letter-spacing: -0.015em; }
 code, pre { font: 12.5px/1.55 var(--mono); tab-size: 4; }
-button, input {
+button, input, select {
   padding: 5px 11px; border: 1px solid var(--line); border-radius: 7px;
   background: var(--card); color: inherit; font: inherit; font-size: 13px;
 }
@@ -41,6 +46,7 @@ button:hover { background: var(--well); }
 .tiles div { flex: 1 1 130px; padding: 11px 16px; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
 .tiles dt { color: var(--soft); font-size: 12.5px; }
 .tiles dd { margin: 0; font-size: 23px; font-weight: 600; letter-spacing: -0.02em; white-space: nowrap; }
+.tiles .note { color: var(--soft); font-size: 12.5px; font-weight: 400; letter-spacing: 0; white-space: normal; }
 footer { margin-top: 40px; padding: 16px 0 32px; border-top: 1px solid var(--line); color: var(--soft); font-size: 12.5px; }
 @media print { :root, :root.dark { color-scheme: light; } .bar button, input { display: none; } }
 `;
@@ -49,7 +55,8 @@ footer { margin-top: 40px; padding: 16px 0 32px; border-top: 1px solid var(--lin
 export const THEME_SCRIPT = `
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const themeButton = document.getElementById('theme');
-let isDark = matchMedia('(prefers-color-scheme: dark)').matches;
+const chosenTheme = document.documentElement.className;
+let isDark = chosenTheme ? chosenTheme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
 const nameTheme = () => (themeButton.textContent = isDark ? 'Light' : 'Dark');
 themeButton.addEventListener('click', () => {
   isDark = !isDark;

@@ -7,6 +7,7 @@ import { diffsOfEdits } from '../../lib/features/export/diff.ts';
 import { sessionMarkdown } from '../../lib/features/export/markdown.ts';
 import { storyOf as storyWith } from '../../lib/features/export/story.ts';
 import { sessionPage } from '../../lib/features/export/page/page.ts';
+import { renderPage } from '../../lib/pages/page.ts';
 import { totalsOfTurns } from '../../lib/usage/items.ts';
 import { prompt, reply, session, tool } from '../stats/support.ts';
 import { CONTROL, ordinarySession, sessionOf, TRICKS } from './support.ts';
@@ -40,7 +41,7 @@ test('no captured text changes the structure of the Markdown', () => {
 test('no captured text adds anything active to the page', () => {
   fc.assert(
     fc.property(texts, (text) => {
-      const page = sessionPage(storyOf(sessionOf(text)));
+      const page = renderPage(sessionPage(storyOf(sessionOf(text))));
       assert.not.match(page, CONTROL);
       assert.equal([count(page, /<script/g), count(page, /<h1/g), count(page, /<h2/g)], [1, 1, 2]);
       assert.not.match(page, /<(?:img|svg|iframe|!--)|href="(?!#turn-|https:)/);
@@ -88,7 +89,7 @@ test('a resumed subagent goes on in the call that resumed it, and one with no ca
 
 test('a chain of thousands of subagents is shown whole', () => {
   const chain = Array.from({ length: 3000 }, (_, n) => tool('Agent', {}, { subagent: `a${n}`, started: `a${n + 1}` }));
-  assert.is(count(sessionPage(storyOf(session('s', chain))), /<b>Agent<\/b>/g), chain.length);
+  assert.is(count(renderPage(sessionPage(storyOf(session('s', chain)))), /<b>Agent<\/b>/g), chain.length);
 });
 
 test("a turn's changes name every file, and say which may not be the turn's", () => {

@@ -7,7 +7,7 @@ import { readSettings } from '../../settings/settings.ts';
 import { totalsOfTurns } from '../../usage/items.ts';
 import { openInputs } from './inputs.ts';
 import { reportCommit } from './report.ts';
-import { commitsWritten } from './revisions.ts';
+import { idsWritten, readCommits } from './revisions.ts';
 import { explainCommits } from './why.ts';
 
 /** Work is looked for in the commits that were written during the session, or this long after it. */
@@ -15,20 +15,25 @@ const LATEST_MS = 3 * 24 * 3_600_000;
 const MOST_COMMITS = 100;
 
 export async function readOverview(sessions: Sessions, session: Session): Promise<Overview> {
-  const files = changedFiles(session.turns);
+  const overview = overviewWithoutCommits(sessions, session);
+  return { ...overview, commits: await commitsOfSession(sessions, session.summary, overview.files) };
+}
+
+/** The part of an overview that needs only the session, and so takes no time. */
+export function overviewWithoutCommits(sessions: Sessions, session: Session): Overview {
   const totals = totalsOfTurns([session], readSettings(sessions.store.repository.workTree).prices);
-  return { files, commits: await commitsOfSession(sessions, session.summary, files), totals };
+  return { files: changedFiles(session.turns), commits: [], totals };
 }
 
 /** The commits that a session made or has lines in, the oldest first. `files` are those that it changed. */
-async function commitsOfSession(
+export async function commitsOfSession(
   sessions: Sessions,
   summary: Summary,
   files: readonly string[],
 ): Promise<SessionCommit[]> {
   const inputs = await openInputs(sessions);
   const [start, end] = [Date.parse(summary.started_at) - 1000, Date.parse(summary.last_event_at)];
-  const inTime = await commitsWritten(inputs, start, end + LATEST_MS);
+  const inTime = await readCommits(inputs, await idsWritten(inputs, start, end + LATEST_MS));
   const touching = await inputs.commitReader.touching(inTime, files);
   const likely = inTime.filter(({ oid, authoredAt }) => authoredAt <= end || touching.has(oid)).slice(0, MOST_COMMITS);
   const isOwn = ({ id, agent }: SessionKey): boolean => id === summary.id && agent === summary.agent;

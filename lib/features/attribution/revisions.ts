@@ -14,21 +14,31 @@ export async function listCommits(inputs: AttributionInputs, args: readonly stri
   return readCommits(inputs, (await git(inputs.repository, ['rev-list', ...args, '--'])).split('\n').filter(Boolean));
 }
 
-/**
- * The commits of any branch that were written from `from` until `to`, the oldest first and without merges. git's own
- * `--until` goes by the time of the last rebase, so the authors' times are compared here.
- */
-export async function commitsWritten(inputs: AttributionInputs, from: number, to: number): Promise<Commit[]> {
-  const options = ['--no-merges', '--reverse', '--format=%at', `--since=${new Date(from).toISOString()}`];
-  const tips = ['--ignore-missing', 'HEAD', '--branches', '--remotes'];
-  const listing = await git(inputs.repository, ['rev-list', ...options, ...tips, '--']);
-  const oids = Array.from(listing.matchAll(/^commit (\w+)\n(\d+)/gm)).flatMap(([, oid = '', seconds]) =>
-    Number(seconds) * 1000 >= from && Number(seconds) * 1000 < to ? oid : [],
-  );
-  return readCommits(inputs, oids);
+/** Which commits to look among: those under `tips` that git's `options` let through. */
+interface Scope {
+  readonly options?: readonly string[];
+  readonly tips?: readonly string[];
 }
 
-async function readCommits({ commitReader }: AttributionInputs, oids: readonly string[]): Promise<Commit[]> {
+/**
+ * The commits, by default of any branch, that were written from `from` until `to`, the oldest first and without merges.
+ * git's own `--until` goes by the time of the last rebase, so the authors' times are compared here.
+ */
+export async function idsWritten(
+  { repository }: AttributionInputs,
+  from: number,
+  to: number,
+  { options = [], tips = ['HEAD', '--branches', '--remotes'] }: Scope = {},
+): Promise<string[]> {
+  if (tips.length === 0) return [];
+  const usual = ['--no-merges', '--reverse', '--format=%at', `--since=${new Date(from).toISOString()}`];
+  const listing = await git(repository, ['rev-list', ...usual, ...options, '--ignore-missing', ...tips, '--']);
+  return Array.from(listing.matchAll(/^commit (\w+)\n(\d+)/gm)).flatMap(([, oid = '', seconds]) =>
+    Number(seconds) * 1000 >= from && Number(seconds) * 1000 < to ? oid : [],
+  );
+}
+
+export async function readCommits({ commitReader }: AttributionInputs, oids: readonly string[]): Promise<Commit[]> {
   return (await Promise.all(oids.map((oid) => commitReader.commit(oid)))).filter((commit) => commit !== undefined);
 }
 

@@ -39,6 +39,15 @@ export function blockOf(step: Step): Block | undefined {
   return remark ? { type: 'remark', text: remark } : undefined;
 }
 
+/** What a turn's blocks changed: by its checkpoints, which see what a shell did too, or else by its tools' edits. */
+export function diffsIn(blocks: readonly Block[]): FileDiff[] {
+  const checkpointed = blocks.flatMap((block) => (block.type === 'changes' ? block.diffs : []));
+  if (checkpointed.length > 0) return checkpointed;
+  return blocks.flatMap((block) =>
+    block.type === 'tool' && !block.failure ? [...block.diffs, ...diffsIn(block.blocks)] : [],
+  );
+}
+
 /** Stands in for the call that started a subagent, where that is not known. */
 export function subagentBlock(subject: string): ToolBlock {
   return { type: 'tool', name: 'Subagent', action: 'other', subject, input: [], diffs: [], output: '', blocks: [] };

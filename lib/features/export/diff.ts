@@ -1,21 +1,25 @@
 import { diffLines } from 'diff';
 import type { ToolEdit } from '../../model/tool-view.ts';
+import { groupBy } from '../../support/collections.ts';
 import { diffLinesOf, type DiffLine, type FileDiff } from '../../text/diff-lines.ts';
 import { filesInPatch } from '../../text/diff.ts';
 
 /** Texts that differ in more lines than this are shown as replaced whole, since comparing them takes quadratic time. */
 const MAX_EDIT_LINES = 1000;
 
-/** The edits of one tool call. Those that follow each other in one file become its hunks. */
+const BREAK: DiffLine = { sign: '@', text: '@@' };
+
+/** The edits of one tool call. */
 export function diffsOfEdits(edits: readonly ToolEdit[]): FileDiff[] {
-  const diffs: FileDiff[] = [];
-  for (const { path, before = '', after = '' } of edits) {
-    const lines = compare(before, after);
-    const last = diffs.at(-1);
-    if (last?.path !== path) diffs.push({ path, lines });
-    else for (const line of [{ sign: '@', text: '@@' } as const, ...lines]) last.lines.push(line);
-  }
-  return diffs;
+  return byFile(edits.map(({ path, before = '', after = '' }) => ({ path, lines: compare(before, after) })));
+}
+
+/** One diff for each file, whose hunks are the diffs that it had. */
+export function byFile(diffs: readonly FileDiff[]): FileDiff[] {
+  return Array.from(
+    groupBy(diffs, ({ path }) => path),
+    ([path, own]) => ({ path, lines: own.flatMap(({ lines }, index) => (index > 0 ? [BREAK, ...lines] : lines)) }),
+  );
 }
 
 function compare(before: string, after: string): DiffLine[] {

@@ -4,7 +4,7 @@ import { clipped } from '../../text/printable.ts';
 import { authorName, plural } from '../../text/wording.ts';
 import type { Section, Story } from './story.ts';
 
-export function titleOfStory({ summary }: Story): string {
+export function titleOfStory({ summary }: Pick<Story, 'summary'>): string {
   return clipped(summary.title, 100) || `Session ${summary.id}`;
 }
 

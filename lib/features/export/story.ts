@@ -30,13 +30,13 @@ interface Container {
 const MAX_DEPTH = 8;
 const UNDONE: Block = { type: 'remark', text: "This turn's changes to files were later undone" };
 
-export function storyOf(session: Session, overview: Overview): Story {
+export function storyOf(session: Session, overview: Overview, shown: readonly Turn[] = session.turns): Story {
   const redactions = Object.values(countRedactions(session.events)).reduce((sum, count) => sum + count, 0);
-  return { ...overview, summary: session.summary, redactions, sections: sectionsOf(session.turns) };
+  return { ...overview, summary: session.summary, redactions, sections: sectionsOf(shown) };
 }
 
 /** A subagent's blocks go inside the latest call that started or resumed it, which may be in an earlier turn. */
-function sectionsOf(turns: readonly Turn[]): Section[] {
+export function sectionsOf(turns: readonly Turn[]): Section[] {
   const containers = new Map<string, Container>();
   const sectionOf = ({ number, prompt, steps, undone }: Turn): Section => {
     const top: Container = { blocks: undone ? [UNDONE] : [], depth: 0 };

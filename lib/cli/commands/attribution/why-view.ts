@@ -1,9 +1,8 @@
-import type { CommitReport, SessionShare, Share } from '../../../features/attribution/report.ts';
-import { shareOfAgents } from '../../../features/attribution/share.ts';
+import type { CommitReport, SessionShare } from '../../../features/attribution/report.ts';
+import { deeds, verdict } from '../../../features/attribution/share.ts';
 import { quotesOf, type Reason } from '../../../reasons/reason.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import { dateTime } from '../../../text/dates.ts';
-import { plural } from '../../../text/wording.ts';
 import { oneLine, shortened } from '../../../text/printable.ts';
 import { labelled, quoteLines } from '../../text/labelled.ts';
 import type { Screen } from '../../text/screen.ts';
@@ -34,13 +33,6 @@ function heading(report: CommitReport, screen: Screen): string {
   ].join('\n');
 }
 
-function verdict({ sessions, excerpt, added_lines, agent_lines, moved_lines }: CommitReport): string {
-  if (sessions.length === 0) return `Unattributed: no recorded session is behind ${excerpt ? 'this' : 'this commit'}.`;
-  if (excerpt) return `${shareOfAgents(agent_lines, added_lines, 'line')}.`;
-  const moved = moved_lines > 0 ? `; ${plural(moved_lines, 'line')} only moved or reformatted` : '';
-  return `${added_lines === 0 ? 'No new lines' : shareOfAgents(agent_lines, added_lines, 'new line')}${moved}.`;
-}
-
 function sessionBlock(session: SessionShare, idLength: number, screen: Screen): string {
   const { id, agent, model, turns } = session;
   const who = oneLine([agent, model].filter(Boolean).join(', '));
@@ -61,15 +53,4 @@ function turnBlock(reason: Reason, what: string, screen: Screen): string[] {
       quoteLines(name, text, screen),
     ),
   ];
-}
-
-function deeds({ lines, removed, moved, committed }: Share): string {
-  return [
-    lines > 0 && `wrote ${plural(lines, 'line')}`,
-    removed > 0 && `removed ${plural(removed, 'line')}`,
-    moved > 0 && plural(moved, 'moved line'),
-    committed && 'made the commit',
-  ]
-    .filter(Boolean)
-    .join(', ');
 }

@@ -37,5 +37,6 @@ async function render(sessions: Sessions, session: Session, format: Format): Pro
   const overview = await (await import('../../../features/attribution/overview.ts')).readOverview(sessions, session);
   const story = (await import('../../../features/export/story.ts')).storyOf(session, overview);
   if (format === 'md') return (await import('../../../features/export/markdown.ts')).sessionMarkdown(story);
-  return (await import('../../../features/export/page/page.ts')).sessionPage(story);
+  const { sessionPage } = await import('../../../features/export/page/page.ts');
+  return (await import('../../../pages/page.ts')).renderPage(sessionPage(story));
 }

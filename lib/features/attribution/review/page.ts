@@ -1,124 +1,105 @@
-import { keyOf } from '../../../evidence/keys.ts';
-import { DIFF_STYLE, renderDiff } from '../../../pages/diff.ts';
-import { markup, type Markup } from '../../../pages/html.ts';
-import { renderPage, tiles } from '../../../pages/page.ts';
-import { quotesOf, type Reason } from '../../../reasons/reason.ts';
-import { diffLinesOf } from '../../../text/diff-lines.ts';
-import type { FilePatch, Hunk } from '../../../text/diff.ts';
+import { DIFF_STYLE } from '../../../pages/diff.ts';
+import { markup, type Content, type Markup } from '../../../pages/html.ts';
+import { commitLink, link } from '../../../pages/links.ts';
+import { tiles, type Page } from '../../../pages/page.ts';
+import { dateTime } from '../../../text/dates.ts';
+import type { FilePatch } from '../../../text/diff.ts';
 import { clipped } from '../../../text/printable.ts';
 import { plural } from '../../../text/wording.ts';
-import type { Signed } from '../evidence-finder.ts';
-import { shareOfAgents } from '../share.ts';
+import { reportCommit, type SessionShare } from '../report.ts';
+import { deeds, shareOfAgents, verdict } from '../share.ts';
 import type { Explanation } from '../why.ts';
-import {
-  addedText,
-  editsText,
-  turnsIn,
-  type Check,
-  type Citation,
-  type Cite,
-  type CitedTurn,
-  type FileLines,
-  type Review,
-} from './review.ts';
+import { cite, quotes, renderFile, type Naming } from './diff.ts';
+import { addedText, editsText, turnsIn, type Check, type CitedTurn, type FileLines, type Review } from './review.ts';
 import { REVIEW_STYLE } from './style.ts';
 
+const style = DIFF_STYLE + REVIEW_STYLE;
+
 /** The review, and then the whole diff with the reasons of each hunk beside it. */
-export function reviewPage(
-  review: Review,
-  whole: Explanation,
-  patches: readonly FilePatch[],
-  idLength: number,
-): string {
+export function reviewPage(review: Review, whole: Explanation, patches: readonly FilePatch[], naming: Naming): Page {
   const { problem, sessions, checks, unattributed, commits, totals } = review;
-  const cite = ({ session_id, turn }: Citation): string => `${session_id.slice(0, idLength)} turn ${turn}`;
   const title =
     commits.length === 1 ? (commits[0]?.subject ?? '') : (sessions[0]?.title ?? plural(commits.length, 'commit'));
   const turns = turnsIn(review);
-  const sections = {
-    Problem: problem ? [markup`<blockquote>${problem.text}</blockquote><p class="soft">${cite(problem)}</p>`] : [],
-    'Decisions and changes': turns.map((turn) => renderTurn(turn, cite)),
-    'Tried and undone': turns.flatMap((turn) => renderUndone(turn, cite)),
-    Checks: checks.map((check) => renderCheck(check, cite)),
-    Unattributed: unattributed.map((file) => markup`<p><code>${fileLines(file)}</code></p>`),
-    Commits: commits.map(({ commit, subject }) => markup`<p><code>${commit.slice(0, 8)}</code> ${subject}</p>`),
-    Diff: patches.map((patch) => renderFile(patch, whole, cite)),
-  };
   const body = markup`
     <header>
       <h1>${title}</h1>
       <p class="soft">${shareOfAgents(totals.agent_lines, totals.added_lines, 'new line')}.</p>
-      ${tiles(totals, { withSessions: true })}
+      ${sessions.length > 0 && tiles(totals, { withSessions: true })}
     </header>
-    ${Object.entries(sections).map(([heading, items]) => items.length > 0 && markup`<section><h2>${heading}</h2>${items}</section>`)}`;
-  return renderPage({ title, kind: 'review', style: DIFF_STYLE + REVIEW_STYLE, script: '', body, totals });
+    ${sectionsOf({
+      Problem: problem ? [markup`<blockquote>${problem.text}</blockquote><p>${cite(problem, naming)}</p>`] : [],
+      'Decisions and changes': turns.map((turn) => renderTurn(turn, naming)),
+      'Tried and undone': turns.flatMap((turn) => renderUndone(turn, naming)),
+      Checks: checks.map((check) => renderCheck(check, naming)),
+      Unattributed: unattributed.map((file) => markup`<p><code>${fileLines(file, naming)}</code></p>`),
+      Commits: commits.map(({ commit, subject }) => markup`<p>${commitLink(commit, naming.links)} ${subject}</p>`),
+      Diff: patches.map((patch) => renderFile(patch, whole, naming)),
+    })}`;
+  return { title, kind: 'review', style, body, totals };
 }
 
-function renderTurn(turn: CitedTurn, cite: Cite): Markup {
+/** What `why` says of a commit, and then its diff as in a review. */
+export function commitPage(explanation: Explanation, patches: readonly FilePatch[], naming: Naming): Page {
+  const report = reportCommit(explanation);
+  const { commit, subject, author, date, sessions } = report;
+  const { parent } = explanation.commit;
+  const body = markup`
+    <header>
+      <h1>${subject}</h1>
+      <p class="soft">
+        <code>${commit.slice(0, 8)}</code> by ${author}, ${dateTime(date)}
+        ${parent && [', after ', commitLink(parent, naming.links)]}. ${verdict(report)}
+      </p>
+    </header>
+    ${sectionsOf({
+      Sessions: sessions.map((session) => renderSession(session, naming)),
+      Diff: patches.map((patch) => renderFile(patch, explanation, naming)),
+    })}`;
+  return { title: subject, kind: 'commit', style, body };
+}
+
+function sectionsOf(sections: Readonly<Record<string, readonly Content[]>>): Markup {
+  const filled = Object.entries(sections).filter(([, items]) => items.length > 0);
+  return markup`<main>${filled.map(([heading, items]) => markup`<section><h2>${heading}</h2>${items}</section>`)}</main>`;
+}
+
+function renderSession(session: SessionShare, naming: Naming): Markup {
+  const { id, agent, title, turns } = session;
+  const reasons = turns.map(
+    (turn) => markup`<details>
+      <summary data-stop>${cite({ session_id: id, turn: turn.turn }, naming)} ${clipped(turn.intent?.text ?? '', 140)}</summary>
+      ${quotes(turn)}<p class="soft">${deeds(turn)}</p>
+    </details>`,
+  );
+  return markup`<div class="session">
+    <p>${link(naming.links?.session(session), title || id)} <span class="soft">${agent} ${deeds(session)}</span></p>
+    ${reasons}
+  </div>`;
+}
+
+function renderTurn(turn: CitedTurn, naming: Naming): Markup {
   return markup`<details>
-    <summary><b>${cite(turn)}</b> ${turn.is_correction && markup`<i>Correction</i> `}${clipped(turn.prompt ?? '', 140)}</summary>
-    ${quotes(turn)}<p class="soft">${turn.files.map(fileLines).join(', ')}</p>
+    <summary data-stop>${cite(turn, naming)} ${turn.is_correction && markup`<i>Correction</i> `}${clipped(turn.prompt ?? '', 140)}</summary>
+    ${quotes(turn)}<p class="soft">${turn.files.map((file, index) => [index > 0 && ', ', fileLines(file, naming)])}</p>
   </details>`;
 }
 
-function renderUndone(turn: CitedTurn, cite: Cite): Markup[] {
+function renderUndone(turn: CitedTurn, naming: Naming): Markup[] {
   if (!turn.undone) return [];
   const loss = `${plural(turn.undone.lines, 'line')} in ${turn.undone.files.join(', ')} did not stay.`;
   return [
-    markup`<p><b>${cite(turn)}</b> ${clipped(turn.intent?.text ?? '', 140)} <span class="soft">${loss}</span></p>`,
+    markup`<p>${cite(turn, naming)} ${clipped(turn.intent?.text ?? '', 140)} <span class="soft">${loss}</span></p>`,
   ];
 }
 
-function renderCheck(check: Check, cite: Cite): Markup {
+function renderCheck(check: Check, naming: Naming): Markup {
   const { result, command } = check;
-  const facts = `${cite(check)}, ${editsText(check)}`;
-  return markup`<p><span class="${result}">${result}</span> <code>${command}</code> <span class="soft">${facts}</span></p>`;
+  return markup`<p>
+    <span class="${result}">${result}</span> <code>${command}</code> <span class="soft">${cite(check, naming)}, ${editsText(check)}</span>
+  </p>`;
 }
 
-function fileLines({ path, lines }: FileLines): string {
-  return `${path} ${addedText(lines)}`;
-}
-
-function renderFile({ path, oldPath = path, preamble, hunks }: FilePatch, whole: Explanation, cite: Cite): Markup {
-  const lines = new Map(whole.files.find((file) => file.path === path)?.lines.map((line) => [line.number, line]));
-  const removers = [...new Set(whole.removers)].filter((write) => write.path === path);
-  const shown = new Set<string>();
-  const renderHunk = (hunk: Hunk): Markup => {
-    const added = hunk.lines
-      .filter((line) => /^[ +]/.test(line))
-      .flatMap((_, index) => lines.get(hunk.start + index) ?? []);
-    const removed = new Set(hunk.lines.filter((line) => line.startsWith('-')).map((line) => keyOf(line.slice(1))));
-    const writes = [
-      ...added.flatMap(({ writer, mover }) => mover ?? writer ?? []),
-      ...removers.filter((write) => write.removed.some((key) => removed.has(key))),
-    ];
-    const byTurn = new Map(writes.map((write) => [cite({ session_id: write.session.id, turn: write.turn }), write]));
-    const unknown = added.filter(({ writer, isMoved }) => !writer && !isMoved).length;
-    const reasons = Array.from(byTurn, ([citation, write]) => reasonOf(citation, write, shown));
-    return markup`<div class="pair">
-      ${renderDiff({ path, lines: diffLinesOf([hunk.header, ...hunk.lines]) }, { named: false })}
-      <aside>${reasons}${(unknown > 0 || reasons.length === 0) && markup`<p class="soft">${unknown > 0 ? `${plural(unknown, 'line')} unattributed` : 'Unattributed'}</p>`}</aside>
-    </div>`;
-  };
-  const name = oldPath === path ? path : `${oldPath} → ${path}`;
-  return markup`<article><h3>${name}</h3>${hunks.length > 0 ? hunks.map(renderHunk) : renderPreamble(preamble)}</article>`;
-}
-
-/** git's own words for a change with no hunk: a rename, a new mode or a binary file. */
-function renderPreamble(lines: readonly string[]): Markup {
-  return markup`<p class="soft">${lines.filter((line) => !/^(?:similarity )?index /.test(line)).join('; ')}</p>`;
-}
-
-/** Within a file, a reason is unfolded only where it first applies. */
-function reasonOf(name: string, { session, turn }: Signed, shown: Set<string>): Markup {
-  const reason = session.reasons.get(turn);
-  const isFirst = !shown.has(name);
-  shown.add(name);
-  return markup`<details${isFirst && markup` open`}>
-    <summary><b>${name}</b> <span>${clipped(reason?.intent?.text ?? '', 90)}</span></summary>${reason && quotes(reason)}
-  </details>`;
-}
-
-function quotes(reason: Reason): Markup {
-  return markup`<dl>${quotesOf(reason).map(([label, text]) => markup`<dt>${label}</dt><dd>${text}</dd>`)}</dl>`;
+function fileLines({ path, lines }: FileLines, { links }: Naming): Content {
+  return [link(links?.file(path), path), ` ${addedText(lines)}`];
 }

@@ -1,7 +1,13 @@
+import type { Links } from '../../../pages/links.ts';
+import { renderPage, type Page } from '../../../pages/page.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import { openInputs } from '../inputs.ts';
+import { creditsOf } from '../report.ts';
+import { findCommit } from '../revisions.ts';
+import { shownPatches } from '../shown-files.ts';
+import { explainCommit } from '../why.ts';
 import { reviewMarkdown } from './markdown.ts';
-import { reviewPage } from './page.ts';
+import { commitPage, reviewPage } from './page.ts';
 import { resolveRange } from './range.ts';
 import { readReview } from './read.ts';
 import type { Review } from './review.ts';
@@ -12,9 +18,31 @@ export async function writeReview(
   name: string | undefined,
   format: 'md' | 'html',
 ): Promise<{ review: Review; content: string }> {
+  if (format === 'html') {
+    const { review, page } = await readReviewPage(sessions, name);
+    return { review, content: renderPage(page) };
+  }
+  const inputs = await openInputs(sessions);
+  const { review } = await readReview(sessions, inputs, await resolveRange(inputs, name));
+  return { review, content: reviewMarkdown(review, sessions.idLength(review.sessions.map(({ id }) => id))) };
+}
+
+export async function readReviewPage(
+  sessions: Sessions,
+  name: string | undefined,
+  links?: Links,
+): Promise<{ review: Review; page: Page }> {
   const inputs = await openInputs(sessions);
   const { review, whole } = await readReview(sessions, inputs, await resolveRange(inputs, name));
   const idLength = sessions.idLength(review.sessions.map(({ id }) => id));
-  if (format === 'md') return { review, content: reviewMarkdown(review, idLength) };
-  return { review, content: reviewPage(review, whole, await inputs.commitReader.patches(whole.commit), idLength) };
+  return { review, page: reviewPage(review, whole, await shownPatches(inputs, whole.commit), { idLength, links }) };
+}
+
+export async function readCommitPage(sessions: Sessions, name: string, links: Links): Promise<Page> {
+  const inputs = await openInputs(sessions);
+  const commit = await findCommit(inputs, name, 'The latest commits are listed under Branches.');
+  const [changes, patches] = await Promise.all([inputs.commitReader.changes([commit]), shownPatches(inputs, commit)]);
+  const explanation = await explainCommit(inputs, commit, changes.get(commit.oid) ?? []);
+  const idLength = sessions.idLength([...new Set(creditsOf(explanation).map(({ act }) => act.session.id))]);
+  return commitPage(explanation, patches, { idLength, links });
 }

@@ -22,7 +22,7 @@ function renderBlock(block: Block): Markup {
     case 'remark':
       return markup`<p class="remark"><span>${block.text}</span></p>`;
     case 'changes': {
-      const diffs = block.diffs.map((diff) => renderDiff(diff, { named: true }));
+      const diffs = block.diffs.map((diff) => renderDiff(diff, diff.path));
       return folded('changes', block.name, block.subject, diffCounts(block.diffs), diffs);
     }
     case 'tool':
@@ -39,7 +39,7 @@ function renderTool(block: ToolBlock): Markup {
   ];
   const body = [
     renderInput(block),
-    diffs.map((diff) => renderDiff(diff, { named: diffs.length > 1 || diff.path !== subject })),
+    diffs.map((diff) => renderDiff(diff, (diffs.length > 1 || diff.path !== subject) && diff.path)),
     blocks.length > 0 && markup`<div class="subagent">${renderBlocks(blocks)}</div>`,
     renderResult(block),
   ];

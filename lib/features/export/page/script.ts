@@ -1,9 +1,14 @@
-/** Opens and closes steps in bulk, and marks the turn in view among the contents. */
+/**
+ * Opens and closes steps in bulk, and marks the turn in view among the contents. When a served page is refreshed, it
+ * offers the way to what has arrived out of sight.
+ */
 export const SESSION_SCRIPT = `
 function offerToggle(id, selector, whenOpen) {
   const button = document.getElementById(id);
   const whenClosed = button.textContent;
-  button.hidden = !document.querySelector(selector);
+  const offer = () => (button.hidden = !document.querySelector(selector));
+  offer();
+  document.addEventListener('refreshed', offer);
   button.addEventListener('click', () => {
     const open = button.textContent === whenClosed;
     for (const step of all(selector)) step.open = open;
@@ -13,22 +18,35 @@ function offerToggle(id, selector, whenOpen) {
 offerToggle('edits', '.step:has(.diff)', 'Hide edits');
 offerToggle('expand', '.step', 'Collapse all');
 
-const contents = document.querySelector('nav');
-if (contents) {
-  const wide = matchMedia('(min-width: 900px)');
-  const fit = () => (contents.firstElementChild.open = wide.matches);
-  wide.addEventListener('change', fit);
-  fit();
+const wide = matchMedia('(min-width: 900px)');
+const fit = () => all('.contents details').forEach((details) => (details.open = wide.matches));
+wide.addEventListener('change', fit);
 
-  const links = new Map(all('a', contents).map((link) => [link.hash.slice(1), link]));
-  const follow = (sightings) => {
-    const link = links.get(sightings.findLast(({ isIntersecting }) => isIntersecting)?.target.id);
-    if (!link) return;
-    contents.querySelector('[aria-current]')?.removeAttribute('aria-current');
-    link.setAttribute('aria-current', 'true');
-    contents.scrollTop = link.offsetTop - contents.clientHeight / 2;
-  };
-  const observer = new IntersectionObserver(follow, { rootMargin: '-5% 0px -94% 0px' });
-  for (const turn of all('main > section')) observer.observe(turn);
-}
+const turnsInView = new IntersectionObserver((sightings) => {
+  const id = sightings.findLast(({ isIntersecting }) => isIntersecting)?.target.id;
+  const link = document.querySelector('.contents [href="#' + id + '"]');
+  if (!link) return;
+  const contents = link.closest('.contents');
+  contents.querySelector('[aria-current]')?.removeAttribute('aria-current');
+  link.setAttribute('aria-current', 'true');
+  contents.scrollTop = link.offsetTop - contents.clientHeight / 2;
+}, { rootMargin: '-5% 0px -94% 0px' });
+const followTurns = () => all('main > section').forEach((turn) => turnsInView.observe(turn));
+fit();
+followTurns();
+
+const lastTurn = () => all('main > section').at(-1);
+const latest = Object.assign(document.createElement('a'), { id: 'latest', text: 'New turn ↓' });
+const arrivals = new IntersectionObserver(([{ isIntersecting, target }]) => {
+  if (!isIntersecting) return document.body.append(Object.assign(latest, { href: '#' + target.id }));
+  latest.remove();
+  arrivals.disconnect();
+});
+let known = lastTurn();
+document.addEventListener('refreshed', () => {
+  followTurns();
+  if (known === lastTurn()) return;
+  arrivals.disconnect();
+  arrivals.observe((known = lastTurn()));
+});
 `;

@@ -5,25 +5,41 @@ const FRAME = `
 .facts div { display: flex; gap: 7px; }
 .facts dt { flex: none; color: var(--soft); }
 .facts dd { margin: 0; }
+.facts .whole { flex-basis: 100%; }
+.facts details, .facts summary { display: inline; }
+.facts summary { color: var(--soft); cursor: pointer; text-decoration: underline dotted; }
+.facts [open] summary { display: none; }
+.facts ::details-content { display: contents; }
+.facts [open]::details-content { content-visibility: visible; }
+.facts :not([open])::details-content { display: none; }
 main { flex: 1; min-width: 0; }
+.pager { display: block; margin: 10px 0; padding: 8px; border: 1px dashed var(--line); border-radius: 8px; text-align: center; font-size: 13px; }
+#latest { position: fixed; bottom: 18px; left: 50%; translate: -50%; padding: 6px 16px; border-radius: 20px; background: var(--accent); color: var(--page); font-size: 13px; box-shadow: 0 4px 16px #0003; }
 
-nav { font-size: 13px; }
-nav summary { padding: 6px 8px; color: var(--soft); cursor: pointer; }
-nav a { display: flex; gap: 9px; padding: 5px 8px; border-radius: 7px; color: var(--soft); text-decoration: none; line-height: 1.4; }
-nav a b { flex: none; min-width: 1.3em; text-align: right; font-weight: 500; font-variant-numeric: tabular-nums; }
-nav a span { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; overflow: hidden; }
-nav a:hover { background: var(--well); color: var(--text); }
-nav a[aria-current] { background: var(--accent-wash); color: var(--accent); }
+.contents { font-size: 13px; }
+.contents summary { padding: 6px 8px; color: var(--soft); cursor: pointer; }
+.contents a[href] { display: flex; gap: 9px; padding: 5px 8px; border-radius: 7px; color: var(--soft); text-decoration: none; line-height: 1.4; content-visibility: auto; contain-intrinsic-height: auto 36px; outline-offset: -2px; }
+.contents a b { flex: none; min-width: 1.3em; text-align: right; font-weight: 500; font-variant-numeric: tabular-nums; }
+.contents a span { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; overflow: hidden; }
+.contents a[href]:hover { background: var(--well); color: var(--text); text-decoration: none; }
+.contents a[aria-current] { background: var(--accent-wash); color: var(--accent); }
 @media (min-width: 900px) {
   .columns { display: flex; align-items: flex-start; gap: 32px; }
-  nav { position: sticky; top: 0; flex: none; width: 236px; max-height: 100vh; padding: 10px 0; overflow-y: auto; scrollbar-width: thin; }
+  .contents { position: sticky; top: 0; flex: none; width: 236px; max-height: 100vh; padding: 10px 0; overflow-y: auto; scrollbar-width: thin; }
 }
 
 section { padding-bottom: 22px; }
-section > h2 { margin: 0; padding: 16px 0 8px; font-size: 13px; }
-section > h2 a { color: var(--text); text-decoration: none; }
-section > h2 a:hover, section:target > h2 a { color: var(--accent); text-decoration: underline; }
-section > h2 span { margin-left: 8px; color: var(--soft); font-weight: 400; }
+section > h2 { display: flex; flex-wrap: wrap; align-items: baseline; gap: 2px 10px; margin: 0; padding: 16px 0 8px; font-size: 13px; font-weight: 400; }
+section > h2 > :first-child { color: var(--text); font-weight: 600; }
+section:target > h2 > :first-child { color: var(--accent); }
+section > h2 > .soft { margin-right: auto; }
+section > h2 :is(.plus, .minus) { margin-left: 6px; }
+.changed { margin: 14px 0; overflow: hidden; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
+.changed .diff pre { max-height: none; }
+.changed .file :is(.plus, .minus) { margin-left: 8px; font-weight: 400; }
+.ways { display: flex; flex-wrap: wrap; gap: 4px 18px; margin: 0 0 12px; font-size: 13px; }
+.ways > :first-child { margin-right: auto; }
+header:has(.ways) { margin-bottom: 16px; }
 .prompt { margin-bottom: 14px; padding: 11px 16px; border-left: 3px solid var(--accent); border-radius: 4px 10px 10px 4px; background: var(--accent-wash); }
 .prompt p { margin: 0; white-space: pre-wrap; tab-size: 4; }
 .prompt.long:not(:has(:checked)) p { max-height: 14em; overflow: hidden; mask-image: linear-gradient(#000 70%, transparent); }
@@ -72,10 +88,7 @@ const STEPS = `
 .step > summary b { flex: none; min-width: 2.6em; max-width: 50%; overflow: hidden; text-overflow: ellipsis; color: var(--hue); font-weight: 600; }
 .subject { flex: 1; min-width: 0; overflow: hidden; text-overflow: ellipsis; color: var(--soft); font: 12px/1.6 var(--mono); }
 .aside > summary b, .aside > summary .subject { font: italic 400 13px/1.55 var(--sans); }
-.plus, .minus, .count { font-size: 12px; font-variant-numeric: tabular-nums; }
-.plus { color: var(--good); }
-.minus { color: var(--bad); }
-.count { padding: 0 8px; border-radius: 9px; background: var(--accent-wash); color: var(--accent); }
+.count { padding: 0 8px; border-radius: 9px; background: var(--accent-wash); color: var(--accent); font-size: 12px; }
 .body { content-visibility: auto; contain-intrinsic-height: auto 240px; }
 .body > * { margin: 0; padding: 8px 12px; border-top: 1px solid var(--line); }
 .aside > .body > .prose { color: var(--soft); }
@@ -94,7 +107,7 @@ const STEPS = `
 
 const PRINT = `
 @media print {
-  nav, .prompt label { display: none; }
+  .contents, .prompt label { display: none; }
   .body > pre, .input dd, .diff pre, .prompt p { max-height: none !important; mask-image: none !important; }
 }
 `;

@@ -1,0 +1,16 @@
+/** The period from `since` to `until`, and the one of the same length from `previous` to `since`. In RFC 3339. */
+export interface Periods {
+  readonly previous: string;
+  readonly since: string;
+  readonly until: string;
+}
+
+/** What was committed in those periods, on any branch and without merges. */
+export interface CommitTotals {
+  readonly commits: number;
+  readonly previous_commits: number;
+  /** How many of the latest commits the lines were counted in. */
+  readonly examined_commits: number;
+  readonly added_lines: number;
+  readonly agent_lines: number;
+}
