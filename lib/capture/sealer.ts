@@ -1,5 +1,6 @@
 import { watch } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { rememberRepository } from '../settings/known-repositories.ts';
 import { requestFolder } from '../snapshots/request.ts';
 import { awaitRequest } from '../snapshots/pending.ts';
 import { takeSnapshots } from '../snapshots/take.ts';
@@ -33,6 +34,7 @@ async function snapshotAndSeal(repository: Repository, session: SessionKey, pid?
   const lagMs = (await findAgent(session.agent)?.transcripts?.())?.lagMs;
   if (lagMs) await sleep(lagMs);
   await catchUp(store, { wait: false });
+  rememberRepository(repository, repository.env);
   await tidy(store);
 }
 

@@ -1,6 +1,8 @@
 import { Command, type BaseContext, type CommandClass } from 'clipanion';
-import { openRepository, type Repository } from '../git/repository.ts';
+import { findRepository, openRepository, type Repository } from '../git/repository.ts';
+import type { SessionScope } from '../sessions/scope.ts';
 import type { Sessions } from '../sessions/sessions.ts';
+import { rememberRepository } from '../settings/known-repositories.ts';
 import type { Invocation } from '../support/environment.ts';
 import type { Output, Renderer } from './output.ts';
 
@@ -16,12 +18,29 @@ export type Commands = readonly CommandClass<LibraContext>[];
  * so it brings in its use case and renderer with `import()`.
  */
 export abstract class LibraCommand extends Command<LibraContext> {
+  #repository?: Repository;
+
+  /** Every repository that a command has worked in is one of those that `--all-repos` reads. */
+  override async validateAndExecute(): Promise<number> {
+    const exitCode = await super.validateAndExecute();
+    if (this.#repository) rememberRepository(this.#repository, this.context.env);
+    return exitCode;
+  }
+
   protected repository(): Repository {
-    return openRepository(this.context.cwd, this.context.env);
+    return (this.#repository ??= openRepository(this.context.cwd, this.context.env));
   }
 
   protected async sessions(): Promise<Sessions> {
     return (await import('../sessions/sessions.ts')).Sessions.open(this.repository(), this.context.output.progress);
+  }
+
+  protected async scope(allRepositories: boolean): Promise<SessionScope> {
+    if (!allRepositories) return this.sessions();
+    const { cwd, env, output } = this.context;
+    const here = findRepository(cwd, env);
+    if (here) rememberRepository(here, env);
+    return (await import('../sessions/all-repositories.ts')).AllRepositories.open(env, output.progress);
   }
 
   /** For a use case that looks ids up by itself: the ids as typed, with the latest session's in place of `last`. */

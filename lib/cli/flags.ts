@@ -68,6 +68,10 @@ export function agentOption(description = "Only this agent's sessions", shown = 
   return validatedOption('--agent NAME', description, validator, shown);
 }
 
+export function allRepositoriesOption(): boolean {
+  return Option.Boolean('--all-repos', false, { description: 'Read every repository that libra has been used in' });
+}
+
 export function authorOption(): string | undefined {
   return valueOption('--author NAME', "Only this person's sessions, by a part of their name or address");
 }

@@ -5,6 +5,7 @@ import { EXIT, LibraError, messageOf } from '../model/errors.ts';
 import { HOOK_VERBS } from '../model/event.ts';
 import { USER_WIDE_FLAG } from '../settings/recorded.ts';
 import type { GlobalFlags } from '../support/global-flags.ts';
+import { directoryOf } from './directory.ts';
 import { formatError, formatResult } from './envelope.ts';
 import { oneLine } from '../text/printable.ts';
 
@@ -21,12 +22,10 @@ export interface HookOutcome {
  * Agents read stdout as instructions and other exit codes as a veto,
  * so this gives stdout only for `--json`, and exits 0 or 1.
  */
-export async function runHooks(
-  { args, json, quiet }: GlobalFlags,
-  call: Omit<HookCall, keyof HookArguments>,
-): Promise<HookOutcome> {
+export async function runHooks(flags: GlobalFlags, call: Omit<HookCall, keyof HookArguments>): Promise<HookOutcome> {
+  const { args, json, quiet } = flags;
   try {
-    const result = await captureHook({ ...call, ...parseArguments(args) });
+    const result = await captureHook({ ...call, cwd: directoryOf(flags, call.cwd), ...parseArguments(args) });
     if (json) return { exitCode: 0, stdout: formatResult('hooks', result) };
     return {
       exitCode: 0,

@@ -6,6 +6,7 @@ import type { Invocation } from '../support/environment.ts';
 import type { GlobalFlags } from '../support/global-flags.ts';
 import type { LibraContext } from './command.ts';
 import { commands } from './commands/index.ts';
+import { directoryOf } from './directory.ts';
 import { signatureOf } from './help/signature.ts';
 import { commandsUnder, findCommand, nameOf, withFullName, type CommandType } from './lookup.ts';
 import { Output, type Stream } from './output.ts';
@@ -23,7 +24,8 @@ const HELP_FLAGS = ['--help', '-h'];
 export async function runCli(flags: GlobalFlags, terminal: Terminal): Promise<number> {
   const output = new Output(terminal, terminal.env, flags);
   try {
-    return await dispatch(flags.args, { ...terminal, colorDepth: 1, output, commands });
+    const cwd = directoryOf(flags, terminal.cwd);
+    return await dispatch(flags.args, { ...terminal, cwd, colorDepth: 1, output, commands });
   } catch (thrown) {
     const error = asLibraError(thrown);
     output.error(error);

@@ -20,9 +20,10 @@ export function findSummary(database: Database, stem: string): Summary {
 }
 
 /** The latest first. It is much quicker than their summaries. */
-export function findStems(database: Database, filter: SessionFilter): string[] {
+export function findStems(database: Database, filter: SessionFilter, { onlyListed = false } = {}): string[] {
   const { where, values } = matching(filter);
-  return database.column(v.string(), `SELECT stem FROM sessions WHERE ${where} ${LATEST_FIRST}`, values);
+  const sql = `SELECT stem FROM sessions WHERE ${where} ${onlyListed ? 'AND is_listed' : ''} ${LATEST_FIRST}`;
+  return database.column(v.string(), sql, values);
 }
 
 export function countSessions(database: Database, filter: SessionFilter): number {

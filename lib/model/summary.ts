@@ -69,3 +69,8 @@ export function damaged({ id }: SessionKey, reason: string): LibraError {
     hint: 'Run `libra agent doctor --repair`.',
   });
 }
+
+/** The path of the repository that a row is from, where a command reads several. */
+export interface FromRepository {
+  readonly repository?: string;
+}

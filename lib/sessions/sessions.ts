@@ -3,21 +3,22 @@ import { catchUp } from '../capture/catch-up.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Database } from '../support/sqlite/database.ts';
 import { Index } from '../index/index.ts';
-import { findSummaries } from '../index/sessions.ts';
 import { hasCode, LibraError } from '../model/errors.ts';
 import { sessionOf, type Session } from '../model/session.ts';
-import { asOfNow } from '../model/summary.ts';
+import { type FromRepository, asOfNow } from '../model/summary.ts';
 import { summaryOf, tallyOf } from '../model/tally.ts';
 import { TraceStore } from '../store/trace-store.ts';
-import { resolvePrefix, uniqueLength } from '../support/prefix.ts';
+import { uniqueLength } from '../support/prefix.ts';
 import { Indexer, type OnProgress } from './indexer.ts';
 import { SessionListing, type SessionHandle } from './listing.ts';
+import { resolveSession } from './resolve.ts';
+import type { SessionScope } from './scope.ts';
 
 /** What every reading command starts from: the journal and the refs as one, and the index. Open it with `using`. */
-export class Sessions implements Disposable {
+export class Sessions implements SessionScope {
+  readonly isSeveral = false;
   readonly store: TraceStore;
   listing: SessionListing;
-  /** Why sessions were left out of a result. */
   readonly problems: string[] = [];
   readonly #index: Index;
   readonly #indexer: Indexer;
@@ -40,6 +41,14 @@ export class Sessions implements Disposable {
     }
   }
 
+  get isEmpty(): boolean {
+    return this.listing.isEmpty;
+  }
+
+  async inEach<Answer>(ask: (sessions: Sessions, from: FromRepository) => Promise<Answer>): Promise<Answer[]> {
+    return [await ask(this, {})];
+  }
+
   get handles(): SessionHandle[] {
     return [...this.listing.all.values()];
   }
@@ -56,15 +65,8 @@ export class Sessions implements Disposable {
     });
   }
 
-  /** The one session whose id starts with `typed`, which may begin with `<agent>/`. `last` is the latest session. */
-  async resolve(typed: string): Promise<SessionHandle> {
-    const [latest] = typed === 'last' ? await this.query((database) => findSummaries(database, {}, 1)) : [];
-    const prefix = latest ? `${latest.agent}/${latest.id}` : typed;
-    return resolvePrefix(this.listing.like(prefix), prefix, {
-      noun: 'session',
-      names: ({ agent, id }) => [id, `${agent}/${id}`],
-      hint: 'Run `libra agent session list` to see the ids.',
-    });
+  resolve(typed: string): Promise<SessionHandle> {
+    return resolveSession(this, typed);
   }
 
   /** Undefined for a forgotten session. */
@@ -98,7 +100,6 @@ export class Sessions implements Disposable {
     }
   }
 
-  /** The shortest start of these sessions' ids, of at least 8 characters, that tells each from all others. */
   idLength(ids: readonly string[]): number {
     const starts = [...new Set(ids.map((id) => id.slice(0, 8)))];
     const rivals = starts.length > 100 ? this.handles : starts.flatMap((start) => this.listing.like(start));

@@ -10,6 +10,12 @@ export function groupBy<Key, Value>(values: Iterable<Value>, keyOf: (value: Valu
   return groups;
 }
 
+/** The first of the values with each key, in their order. */
+export function uniqueBy<Value>(values: readonly Value[], keyOf: (value: Value) => unknown): Value[] {
+  const seen = new Set<unknown>();
+  return values.filter((value) => seen.size < seen.add(keyOf(value)).size);
+}
+
 /** Orders by code unit, which is the same in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);

@@ -1,17 +1,24 @@
 export interface GlobalFlags {
   readonly json: boolean;
   readonly quiet: boolean;
+  /** The value of each `-C`; undefined for one that has none. */
+  readonly directories: readonly (string | undefined)[];
   /** The rest of the command line. */
   readonly args: string[];
 }
 
-/** Takes `--json` and `--quiet` from anywhere before `--`. */
+/** Takes `--json`, `--quiet` and `-C DIR` from anywhere before `--`. */
 export function splitGlobalFlags(argv: readonly string[]): GlobalFlags {
-  const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
-  const options = argv.slice(0, end);
-  return {
-    json: options.includes('--json'),
-    quiet: options.includes('--quiet') || options.includes('-q'),
-    args: [...options.filter((arg) => !['--json', '--quiet', '-q'].includes(arg)), ...argv.slice(end)],
-  };
+  const directories: (string | undefined)[] = [];
+  const args: string[] = [];
+  const rest = [...argv];
+  let [json, quiet] = [false, false];
+  for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
+    if (arg === '--') args.push(arg, ...rest.splice(0));
+    else if (arg === '-C') directories.push(rest.shift());
+    else if (arg === '--json') json = true;
+    else if (arg === '--quiet' || arg === '-q') quiet = true;
+    else args.push(arg);
+  }
+  return { json, quiet, directories, args };
 }

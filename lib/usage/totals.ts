@@ -1,5 +1,5 @@
 import type { Tokens } from '../model/event.ts';
-import type { Summary } from '../model/summary.ts';
+import type { FromRepository, Summary } from '../model/summary.ts';
 import { addTokens, NO_TOKENS, totalTokens } from '../model/tokens.ts';
 import { compareText, groupBy } from '../support/collections.ts';
 import { nameOf, type Period } from './calendar.ts';
@@ -18,7 +18,7 @@ export interface Totals {
   readonly unpriced_models: readonly string[];
 }
 
-export interface Group extends Totals {
+export interface Group extends Totals, FromRepository {
   /** Null where it is not known. */
   readonly key: string | null;
   /** When grouped by session. */
@@ -33,14 +33,15 @@ export interface Stats {
 
 /** What one session did. */
 export interface SessionUsage {
-  readonly session: Summary;
-  readonly subtotals: readonly Subtotal[];
+  readonly session: Summary & FromRepository;
+  /** One names its repository only if that is not the session's. */
+  readonly subtotals: readonly (Subtotal & FromRepository)[];
 }
 
 /** The unit that every grouping sorts and adds up. */
 export interface UsageRow {
-  readonly session: Summary;
-  readonly subtotal: Subtotal;
+  readonly session: Summary & FromRepository;
+  readonly subtotal: Subtotal & FromRepository;
 }
 
 /** A session that did nothing of its own gets an empty row, so that it still counts as a session. */
@@ -63,7 +64,8 @@ export function groupsOf(rows: readonly UsageRow[], by: Grouping | Period): Grou
   const keyOf = isPeriod ? periodKey(by) : KEYS[by];
   const groups = Array.from(groupBy(rows, keyOf), ([key, members]) => ({
     key: key || null,
-    ...(by === 'session' && { title: members[0]?.session.title }),
+    ...(by === 'session' && { title: members[0]?.session.title, repository: members[0]?.session.repository }),
+    ...(by === 'repository' && { repository: key }),
     ...totalsOf(members),
   }));
   return groups.sort((a, b) => (isPeriod ? 0 : dearestFirst(a, b)) || compareText(a.key ?? '', b.key ?? ''));
@@ -104,6 +106,7 @@ const KEYS: Readonly<Record<Exclude<Grouping, Period>, (row: UsageRow) => string
   agent: ({ session }) => session.agent,
   author: ({ session }) => session.author ?? '',
   session: ({ session }) => session.id,
+  repository: ({ session, subtotal }) => subtotal.repository ?? session.repository ?? '',
 };
 
 function dearestFirst(a: Totals, b: Totals): number {

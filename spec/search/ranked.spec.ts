@@ -166,8 +166,7 @@ test('the usual output is short, and no query is taken for syntax', async () => 
   const query = fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 8 }).map((list) => list.join(''));
   using sessions = await Sessions.open(project.repository);
   await sessions.query((database) => {
-    const isAnswered = (text) =>
-      searchRanked(database, { text, kinds: [], limit: 2, perSession: 1 }).matches.length <= 2;
+    const isAnswered = (text) => searchRanked(database, { text, kinds: [], limit: 2, perSession: 1 }).found.length <= 2;
     fc.assert(fc.property(query, isAnswered), { seed: 16, numRuns: 300 });
   });
 });

@@ -29,6 +29,7 @@ interface Declaration {
 }
 
 export const GLOBAL_FLAGS: readonly Flag[] = [
+  { names: ['-C'], value: { placeholder: 'DIR' }, description: 'Run as if started in this folder' },
   { names: ['--json'], description: 'Print the result as JSON' },
   { names: ['-q', '--quiet'], description: 'Print errors only' },
   { names: ['-h', '--help'], description: "Show a command's flags and examples" },

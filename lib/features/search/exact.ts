@@ -7,7 +7,7 @@ import type { Step } from '../../model/turn.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
 import { stemOf } from '../../store/layout.ts';
 import { patternOf } from './pattern.ts';
-import { addSession, type Hit, type SearchQuery, type SearchResult } from './result.ts';
+import type { Findings, Hit, SearchQuery, SessionHits } from './result.ts';
 import { sessionsHolding } from './scan.ts';
 
 export interface ExactQuery extends SearchQuery {
@@ -17,10 +17,10 @@ export interface ExactQuery extends SearchQuery {
 }
 
 /** One match for each event that holds the text: the latest session's first, and in their order within it. */
-export async function searchExactly(sessions: Sessions, query: ExactQuery): Promise<SearchResult> {
+export async function searchExactly(sessions: Sessions, query: ExactQuery): Promise<Findings> {
   const { exact, needles } = patternOf(query.text, query.regex ?? false);
-  const { limit, perSession } = query;
-  const result: SearchResult = { matches: [], sessions: [], truncated: false };
+  const found: SessionHits[] = [];
+  let [room, truncated] = [query.limit, false];
   const stems = await sessions.query((database) => findStems(database, query));
   const handles = stems.flatMap((stem) => sessions.listing.all.get(stem) ?? []);
   for await (const session of sessionsHolding(sessions, handles, needles)) {
@@ -28,14 +28,15 @@ export async function searchExactly(sessions: Sessions, query: ExactQuery): Prom
     if (problems.length > 0) sessions.problems.push(`session ${summary.id}: ${problems[0]}`);
     const steps = await stepsToSearch(sessions, session, query);
     const hits = steps.flatMap((step) => firstHitIn(step, exact, query) ?? []);
-    const shown = mostImportant(hits, Math.min(perSession, limit - result.matches.length));
-    result.truncated ||= shown.length < hits.length;
+    const shown = mostImportant(hits, Math.min(query.perSession, room));
+    truncated ||= shown.length < hits.length;
     if (hits.length === 0) continue;
     if (shown.length === 0) break;
-    addSession(result, summary, shown, hits.length);
-    if (result.truncated && result.matches.length >= limit) break;
+    found.push({ summary, hits: shown, total: hits.length, rank: Date.parse(summary.last_event_at) });
+    room -= shown.length;
+    if (truncated && room === 0) break;
   }
-  return result;
+  return { found, truncated };
 }
 
 async function stepsToSearch(sessions: Sessions, { summary, turns }: Session, query: ExactQuery): Promise<Step[]> {

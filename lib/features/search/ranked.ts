@@ -5,8 +5,8 @@ import { describeTurns, findTurns } from '../../index/postings.ts';
 import { findSummary } from '../../index/sessions.ts';
 import { groupBy } from '../../support/collections.ts';
 import { PassageFinder } from './best-passage.ts';
-import { addSession, type Hit, type SearchQuery, type SearchResult } from './result.ts';
-import { scoreTurns } from './scores.ts';
+import type { Findings, Hit, SearchQuery, SessionHits } from './result.ts';
+import { countTerms, scoreTurns, type TermCounts } from './scores.ts';
 import { termsOf } from './terms.ts';
 
 const COLUMNS = Object.values(PARTS).flatMap((weights) => Object.keys(weights));
@@ -17,13 +17,21 @@ const EDITING_BONUS = 1.1;
 /** How many of the best turns are looked at for each match that is wanted. */
 const TURNS_PER_MATCH = 25;
 
-/** The sessions whose best turn matches best, each with the best passage of its best turns. */
-export function searchRanked(database: Database, query: SearchQuery): SearchResult {
+/** How common the words of a query are in one repository. */
+export function countQuery(database: Database, query: SearchQuery): TermCounts {
+  return countTerms(database, termsOf(query.text), { columns: columnsOf(query), isWhole: false });
+}
+
+/**
+ * The sessions whose best turn matches best, each with the best passage of its best turns. Given the counts of all the
+ * repositories that are searched, a word weighs the same in each, so that their scores compare.
+ */
+export function searchRanked(database: Database, query: SearchQuery, counts?: readonly TermCounts[]): Findings {
   const { limit, perSession } = query;
   const terms = termsOf(query.text);
   const columns = columnsOf(query);
   const turns = isNarrowing(query) ? new Set(findTurns(database, query)) : undefined;
-  const all = scoreTurns(database, terms, { columns, turns, isWhole: limit === Infinity });
+  const all = scoreTurns(database, terms, { columns, turns, isWhole: limit === Infinity }, counts);
   const scores = new Map(all.slice(0, limit * TURNS_PER_MATCH));
   const best = describeTurns(database, [...scores.keys()])
     .filter(({ is_own }) => is_own || query.stem)
@@ -39,19 +47,16 @@ export function searchRanked(database: Database, query: SearchQuery): SearchResu
     finder.best((part) =>
       findPassages(database, turn, part).filter((passage) => columns.includes(columnOf(passage))),
     ) ?? [];
-  const result: SearchResult = { matches: [], sessions: [], truncated: false };
-  for (const [stem, own] of groupBy(best, (found) => found.stem)) {
-    const shown = own.slice(0, Math.min(perSession, limit - result.matches.length));
-    if (shown.length === 0) break;
-    addSession(
-      result,
-      findSummary(database, stem),
-      shown.flatMap(({ turn }) => hitIn(turn)),
-      own.length,
-    );
+  const found: SessionHits[] = [];
+  let count = 0;
+  for (const [stem, own] of groupBy(best, (one) => one.stem)) {
+    const shown = own.slice(0, Math.min(perSession, limit - count));
+    if (!shown[0]) break;
+    const hits = shown.flatMap(({ turn }) => hitIn(turn));
+    found.push({ summary: findSummary(database, stem), hits, total: own.length, rank: shown[0].score });
+    count += hits.length;
   }
-  result.truncated = result.matches.length < best.length;
-  return result;
+  return { found, truncated: count < best.length };
 }
 
 function columnsOf({ kinds }: SearchQuery): string[] {

@@ -1,6 +1,8 @@
 import type { SessionFilter } from '../../index/filter.ts';
 import type { Passage } from '../../model/passage.ts';
-import type { Summary } from '../../model/summary.ts';
+import type { FromRepository, Summary } from '../../model/summary.ts';
+import { stemOf } from '../../store/layout.ts';
+import { uniqueBy } from '../../support/collections.ts';
 import { snippetOf, type Snippet, type Span } from './snippet.ts';
 
 export interface SearchQuery extends SessionFilter {
@@ -13,12 +15,12 @@ export interface SearchQuery extends SessionFilter {
   readonly perSession: number;
 }
 
-export interface Match extends Omit<Passage, 'text'>, Snippet {
+export interface Match extends Omit<Passage, 'text'>, Snippet, FromRepository {
   readonly session_id: string;
   readonly agent: string;
 }
 
-export interface MatchedSession extends Pick<Summary, 'id' | 'agent' | 'title' | 'last_event_at'> {
+export interface MatchedSession extends Pick<Summary, 'id' | 'agent' | 'title' | 'last_event_at'>, FromRepository {
   /** How many matches it has, whatever the limits. */
   readonly total: number;
 }
@@ -36,11 +38,41 @@ export interface Hit extends Span {
   readonly passage: Passage;
 }
 
-export function addSession(result: SearchResult, summary: Summary, hits: readonly Hit[], total: number): void {
-  const { id, agent, title, last_event_at } = summary;
-  result.sessions.push({ id, agent, title, last_event_at, total });
-  for (const hit of hits) {
-    const { text, ...location } = hit.passage;
-    result.matches.push({ session_id: id, agent, ...location, ...snippetOf(text, hit) });
+/** What a search found in one session. */
+export interface SessionHits {
+  readonly summary: Summary;
+  readonly hits: readonly Hit[];
+  /** How many it has, whatever the limits. */
+  readonly total: number;
+  /** Sessions with a higher one come first, whichever repository they are in. */
+  readonly rank: number;
+}
+
+/** What a search found in one repository, the best first. */
+export interface Findings extends FromRepository {
+  readonly found: readonly SessionHits[];
+  readonly truncated: boolean;
+}
+
+/** The best of all repositories' findings. A session that several of them hold is given where it ranks best. */
+export function resultOf(findings: readonly Findings[], limit: number): SearchResult {
+  const all = findings.flatMap(({ found, repository }) =>
+    found.map((one) => ({ ...one, from: repository === undefined ? {} : { repository } })),
+  );
+  const best = uniqueBy(
+    all.sort((a, b) => b.rank - a.rank),
+    ({ summary }) => stemOf(summary),
+  );
+  const result: SearchResult = { matches: [], sessions: [], truncated: findings.some(({ truncated }) => truncated) };
+  for (const { summary, hits, total, from } of best) {
+    const { id, agent, title, last_event_at } = summary;
+    const shown = hits.slice(0, limit - result.matches.length);
+    result.truncated ||= shown.length < hits.length;
+    if (shown.length > 0) result.sessions.push({ id, agent, title, last_event_at, total, ...from });
+    for (const hit of shown) {
+      const { text, ...location } = hit.passage;
+      result.matches.push({ session_id: id, agent, ...location, ...snippetOf(text, hit), ...from });
+    }
   }
+  return result;
 }

@@ -15,11 +15,13 @@ const MOST_TURNS = 3000;
 /** What was done with a word adds next to nothing once it was said in this many turns. */
 const OFTEN_SAID = 30;
 
-/** One term in one table. */
-interface Source extends Lookup {
-  readonly term: Term;
-  /** How many turns hold it there. */
+/** One term in one table, and how many turns hold it there. */
+interface Counted extends Lookup {
   readonly count: number;
+}
+
+interface Source extends Counted {
+  readonly term: Term;
   /** What turns a score of FTS5's into ours. */
   readonly factor: number;
   /** About the most that it adds to a turn's score. */
@@ -34,10 +36,26 @@ export interface Scope {
   readonly isWhole: boolean;
 }
 
-/** The BM25 score of the turns that match, the best first. */
-export function scoreTurns(database: Database, terms: readonly Term[], scope: Scope): [turn: number, score: number][] {
+/** How many turns there are in each table, and for each term, the tables that hold it. */
+export interface TermCounts {
+  readonly rows: Readonly<Record<Part, number>>;
+  readonly terms: readonly (readonly Counted[])[];
+}
+
+export function countTerms(database: Database, terms: readonly Term[], scope: Scope): TermCounts {
   const rows = { said: countRows(database, 'said'), done: countRows(database, 'done') };
-  const sourcesOfTerms = terms.map((term) => sourcesOf(database, term, scope, rows));
+  return { rows, terms: terms.map((term) => countTerm(database, term, scope)) };
+}
+
+/** The BM25 score of the turns that match, the best first. Terms are weighed by `everywhere`, or else by their counts here. */
+export function scoreTurns(
+  database: Database,
+  terms: readonly Term[],
+  scope: Scope,
+  everywhere?: readonly TermCounts[],
+): [turn: number, score: number][] {
+  const here = countTerms(database, terms, scope);
+  const sourcesOfTerms = terms.map((term, index) => sourcesOf(term, index, here, everywhere ?? [here]));
   const scores = new Map<number, number>();
   const ranked = (): [number, number][] => [...scores].sort((a, b) => b[1] - a[1] || b[0] - a[0]);
   const most = isQuick(scope) ? MOST_TURNS : undefined;
@@ -69,24 +87,36 @@ export function scoreTurns(database: Database, terms: readonly Term[], scope: Sc
   return ranked().filter(([turn]) => allowed?.has(turn) !== false);
 }
 
+function countTerm(database: Database, term: Term, scope: Scope): Counted[] {
+  const parts = isPair(term) ? (['said'] as const) : (['said', 'done'] as const);
+  let count = 0;
+  return parts.flatMap((part) => {
+    const wanted = scope.columns.filter((column) => column in PARTS[part]);
+    if (wanted.length === 0 || (isQuick(scope) && count >= OFTEN_SAID)) return [];
+    const isAll = wanted.length === Object.keys(PARTS[part]).length;
+    const lookup = { part, match: `${isAll ? '' : `{${wanted.join(' ')}}: `}"${term.words.join(' ')}"` };
+    count = countMatches(database, lookup);
+    return count > 0 ? { ...lookup, count } : [];
+  });
+}
+
 /**
  * FTS5 gives next to nothing for a term in half of the rows or more, which in a young repository is most terms. So each
  * term is looked up alone, and its weight is exchanged for one that stays above zero.
  */
-function sourcesOf(database: Database, term: Term, scope: Scope, rows: Record<Part, number>): Source[] {
-  const parts = isPair(term) ? (['said'] as const) : (['said', 'done'] as const);
-  let commonest = 0;
-  return parts.flatMap((part) => {
-    const wanted = scope.columns.filter((column) => column in PARTS[part]);
-    if (wanted.length === 0 || (isQuick(scope) && commonest >= OFTEN_SAID)) return [];
-    const isAll = wanted.length === Object.keys(PARTS[part]).length;
-    const lookup = { part, match: `${isAll ? '' : `{${wanted.join(' ')}}: `}"${term.words.join(' ')}"` };
-    const count = countMatches(database, lookup);
-    commonest = Math.max(commonest, count);
-    const theirs = Math.max(1e-6, Math.log(oddsAgainst(count, rows[part])));
-    const ours = Math.log(1 + oddsAgainst(commonest, Math.max(rows.said, rows.done)));
-    const worth = ours * term.weight * PART_WEIGHTS[part];
-    return count > 0 ? { ...lookup, term, count, worth, factor: worth / theirs } : [];
+function sourcesOf(term: Term, index: number, here: TermCounts, everywhere: readonly TermCounts[]): Source[] {
+  const sum = (countOf: (counts: TermCounts) => number): number =>
+    everywhere.reduce((all, one) => all + countOf(one), 0);
+  const turns = sum(({ rows }) => Math.max(rows.said, rows.done));
+  return (here.terms[index] ?? []).map((counted) => {
+    const { part, count } = counted;
+    // A word that is often said is no rarer for being seldom in commands.
+    const commonest = sum(({ terms }) =>
+      Math.max(0, ...(terms[index] ?? []).map((one) => (part === 'done' || one.part === 'said' ? one.count : 0))),
+    );
+    const theirs = Math.max(1e-6, Math.log(oddsAgainst(count, here.rows[part])));
+    const worth = Math.log(1 + oddsAgainst(commonest, turns)) * term.weight * PART_WEIGHTS[part];
+    return { ...counted, term, worth, factor: worth / theirs };
   });
 }
 

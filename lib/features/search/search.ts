@@ -1,7 +1,8 @@
 import { usageError } from '../../model/errors.ts';
+import type { SessionScope } from '../../sessions/scope.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
 import { KINDS } from './kinds.ts';
-import type { SearchQuery, SearchResult } from './result.ts';
+import { resultOf, type Findings, type SearchQuery, type SearchResult } from './result.ts';
 
 export type SearchMode = 'ranked' | 'exact' | 'regex';
 
@@ -9,16 +10,24 @@ export type SearchMode = 'ranked' | 'exact' | 'regex';
 const MAX_LENGTH = 2000;
 
 /** Not all text is ranked, so a search that ranks nothing goes on to look for its words as they are, everywhere. */
-export async function search(sessions: Sessions, query: SearchQuery, mode: SearchMode): Promise<SearchResult> {
+export async function search(scope: SessionScope, query: SearchQuery, mode: SearchMode): Promise<SearchResult> {
   check(query);
+  const inEach = async (find: (sessions: Sessions) => Promise<Findings>): Promise<SearchResult> =>
+    resultOf(await scope.inEach(async (sessions, from) => ({ ...(await find(sessions)), ...from })), query.limit);
   if (mode === 'ranked') {
-    const { searchRanked } = await import('./ranked.ts');
-    const result = await sessions.query((database) => searchRanked(database, query));
+    const { countQuery, searchRanked } = await import('./ranked.ts');
+    const counts = scope.isSeveral
+      ? await scope.inEach((sessions) => sessions.query((database) => countQuery(database, query)))
+      : undefined;
+    const result = await inEach((sessions) => sessions.query((database) => searchRanked(database, query, counts)));
     if (result.matches.length > 0) return result;
   }
   const { searchExactly } = await import('./exact.ts');
-  if (mode !== 'ranked') return searchExactly(sessions, { ...query, regex: mode === 'regex' });
-  return searchExactly(sessions, { ...query, text: query.text.replace(/^"([^"]+)"$/, '$1'), withoutEchoes: true });
+  const exact =
+    mode === 'ranked'
+      ? { ...query, text: query.text.replace(/^"([^"]+)"$/, '$1'), withoutEchoes: true }
+      : { ...query, regex: mode === 'regex' };
+  return inEach((sessions) => searchExactly(sessions, exact));
 }
 
 function check({ text, kinds }: SearchQuery): void {

@@ -1,7 +1,6 @@
-import type { Sessions } from '../../sessions/sessions.ts';
+import type { SessionScope } from '../../sessions/scope.ts';
 import { compareText, groupBy } from '../../support/collections.ts';
-import { findFrequencies, type Frequencies, type UsageFilter } from '../../index/usage.ts';
-import type { Summary } from '../../model/summary.ts';
+import type { Frequencies, UsageFilter } from '../../index/usage.ts';
 import { nameOf, startOf, weekdayOf, type Period } from '../../usage/calendar.ts';
 import {
   groupsOf,
@@ -13,6 +12,7 @@ import {
   type Totals,
 } from '../../usage/totals.ts';
 import { countUsage } from './count.ts';
+import { countFrequencies } from './frequencies.ts';
 
 export interface Report extends Frequencies {
   readonly totals: Totals;
@@ -27,17 +27,18 @@ export interface Report extends Frequencies {
   readonly agents: readonly Group[];
   readonly branches: readonly Group[];
   readonly authors: readonly Group[];
+  readonly repositories: readonly Group[];
   /** Turns in each hour of the week, from Monday's first. */
   readonly hours: readonly number[];
   /** The latest first. */
-  readonly sessions: readonly (Totals & { readonly session: Summary })[];
+  readonly sessions: readonly (Totals & { readonly session: SessionUsage['session'] })[];
 }
 
 const DAY_MS = 86_400_000;
 
-export async function readReport(sessions: Sessions, filter: UsageFilter): Promise<Report> {
-  const usage = await countUsage(sessions, filter);
-  return reportOf(usage, await sessions.query((database) => findFrequencies(database, filter)));
+export async function readReport(scope: SessionScope, filter: UsageFilter): Promise<Report> {
+  const usage = await countUsage(scope, filter);
+  return reportOf(usage, await countFrequencies(scope, filter, usage));
 }
 
 export function reportOf(usage: readonly SessionUsage[], frequencies: Frequencies): Report {
@@ -58,6 +59,7 @@ export function reportOf(usage: readonly SessionUsage[], frequencies: Frequencie
     agents: groupsOf(rows, 'agent'),
     branches: groupsOf(rows, 'branch'),
     authors: groupsOf(rows, 'author'),
+    repositories: groupsOf(rows, 'repository').filter(({ key }) => key !== null),
     hours: turnsByHour(rows),
     ...frequencies,
     sessions: usage

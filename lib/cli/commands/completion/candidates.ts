@@ -1,3 +1,4 @@
+import { splitGlobalFlags } from '../../../support/global-flags.ts';
 import type { Commands } from '../../command.ts';
 import { AGENT_NAMES } from '../../flags.ts';
 import { GLOBAL_FLAGS, signatureOf } from '../../help/signature.ts';
@@ -6,11 +7,10 @@ import { commandsUnder, findCommand, nameOf, OPTIONAL_WORD, shortPathsOf, withou
 /** Called only where such an id is expected. */
 export type IdSource = (kind: 'session' | 'checkpoint') => Promise<readonly string[]>;
 
-const GLOBAL_NAMES = GLOBAL_FLAGS.flatMap(({ names }) => names);
-
 /** What may follow the words typed so far, the last of which is being completed. With none, the shell offers files. */
 export async function candidatesFor(words: readonly string[], commands: Commands, ids: IdSource): Promise<string[]> {
-  const typed = words.slice(0, -1).filter((word) => !GLOBAL_NAMES.includes(word));
+  const { args: typed, directories } = splitGlobalFlags(words.slice(0, -1));
+  if (directories.includes(undefined)) return [];
   const current = words.at(-1) ?? '';
   const all = await everyCandidate(typed, current, commands, ids);
   return [...new Set(all)].filter((candidate) => candidate.startsWith(current));

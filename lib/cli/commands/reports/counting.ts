@@ -1,6 +1,6 @@
 import type { UsageFilter } from '../../../index/usage.ts';
 import { LibraCommand } from '../../command.ts';
-import { agentOption, authorOption, momentOption, valueOption } from '../../flags.ts';
+import { agentOption, allRepositoriesOption, authorOption, momentOption, valueOption } from '../../flags.ts';
 
 /** A command that adds up sessions, and the flags that choose which. */
 export abstract class CountingCommand extends LibraCommand {
@@ -9,6 +9,7 @@ export abstract class CountingCommand extends LibraCommand {
   until = momentOption('--until WHEN', 'Only the work before an age or a date');
   author = authorOption();
   branch = valueOption('--branch NAME', 'Only the work on this branch');
+  allRepositories = allRepositoriesOption();
 
   protected filter(): UsageFilter {
     return { agent: this.agent, since: this.since, until: this.until, author: this.author, branch: this.branch };

@@ -24,14 +24,18 @@ export class ReportCommand extends CountingCommand {
     }
     const { readReport } = await import('../../../features/stats/report.ts');
     const { reportPage } = await import('../../../features/stats/page/page.ts');
-    using sessions = await this.sessions();
+    using sessions = await this.scope(this.allRepositories);
     const report = await readReport(sessions, this.filter());
     const idLength = sessions.idLength(report.sessions.map(({ session }) => session.id));
-    const page = reportPage(report, basename(this.repository().workTree), this.filter(), idLength);
-    const { totals, period, periods } = report;
+    const project = this.allRepositories ? 'all repositories' : basename(this.repository().workTree);
+    const page = reportPage(report, project, this.filter(), idLength);
+    const { totals, period, periods, repositories } = report;
     const { problems } = sessions;
     const delivery = deliver(page, this.file, this.context.cwd);
-    await this.print({ ...delivery, by: period, totals, groups: periods, problems }, renderDelivery);
+    await this.print(
+      { ...delivery, by: period, totals, groups: periods, ...(this.allRepositories && { repositories }), problems },
+      renderDelivery,
+    );
     for (const problem of problems) this.context.output.warn(problem);
   }
 }

@@ -2,17 +2,18 @@ import type { Tokens } from '../../../model/event.ts';
 import { totalTokens } from '../../../model/tokens.ts';
 import type { Group, Stats } from '../../../usage/totals.ts';
 import { costNote, costText, grouped } from '../../../usage/wording.ts';
-import type { Sessions } from '../../../sessions/sessions.ts';
+import type { SessionScope } from '../../../sessions/scope.ts';
 import { compact } from '../../../text/wording.ts';
 import { NO_SESSIONS } from '../../text/nothing.ts';
+import { repositoryNamer } from '../../text/repository.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable, type Column } from '../../text/table.ts';
 import { wrap } from '../../text/wrap.ts';
 
-export function renderStats({ by, totals, groups }: Stats, all: Sessions, screen: Screen): string {
-  if (groups.length === 0) return all.listing.isEmpty ? NO_SESSIONS : 'No sessions match.';
+export function renderStats({ by, totals, groups }: Stats, all: SessionScope, screen: Screen): string {
+  if (groups.length === 0) return all.isEmpty ? NO_SESSIONS : 'No sessions match.';
   const total: Group = { key: 'Total', ...totals };
-  const label = labeller(groups, all, screen);
+  const label = by === 'repository' ? repositoryLabeller(groups, screen) : labeller(groups, all, screen);
   const style = (group: Group): 'bold' | undefined => (group === total ? 'bold' : undefined);
   const figure = (heading: string, cell: (group: Group) => string, rank?: number): Column<Group> => ({
     heading,
@@ -39,8 +40,13 @@ export function renderStats({ by, totals, groups }: Stats, all: Sessions, screen
   return [renderTable([...groups, total], columns, screen), '', ...note].join('\n');
 }
 
-function labeller(groups: readonly Group[], all: Sessions, { isTerminal }: Screen): (group: Group) => string {
+function labeller(groups: readonly Group[], all: SessionScope, { isTerminal }: Screen): (group: Group) => string {
   const ids = groups.flatMap(({ key, title }) => (title === undefined ? [] : (key ?? [])));
   const idLength = isTerminal ? all.idLength(ids) : undefined;
   return ({ key, title }) => (title === undefined ? (key ?? '(unknown)') : `${key?.slice(0, idLength)} ${title}`);
+}
+
+function repositoryLabeller(groups: readonly Group[], screen: Screen): (group: Group) => string {
+  const nameOf = repositoryNamer(groups, screen);
+  return (group) => nameOf(group) || (group.key ?? '');
 }

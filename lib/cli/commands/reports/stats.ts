@@ -15,14 +15,14 @@ export class StatsCommand extends CountingCommand {
     ],
   });
 
-  by = choiceOption('--by GROUP', 'What each row is (default: day)', GROUPINGS);
+  by = choiceOption('--by GROUP', 'What each row is (default: day, or with --all-repos, repository)', GROUPINGS);
 
   async execute(): Promise<void> {
-    const by = this.by ?? 'day';
+    const by = this.by ?? (this.allRepositories ? 'repository' : 'day');
     const { countUsage } = await import('../../../features/stats/count.ts');
     const { usageRowsOf, statsOf } = await import('../../../usage/totals.ts');
     const { renderStats } = await import('./stats-view.ts');
-    using sessions = await this.sessions();
+    using sessions = await this.scope(this.allRepositories || by === 'repository');
     const stats = statsOf(usageRowsOf(await countUsage(sessions, this.filter())), by);
     const { problems } = sessions;
     await this.print({ ...stats, problems }, (_, screen) => renderStats(stats, sessions, screen));

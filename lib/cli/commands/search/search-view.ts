@@ -1,9 +1,10 @@
 import type { Match, MatchedSession, SearchResult } from '../../../features/search/result.ts';
 import type { SearchMode } from '../../../features/search/search.ts';
-import type { Sessions } from '../../../sessions/sessions.ts';
+import type { SessionScope } from '../../../sessions/scope.ts';
 import { groupBy } from '../../../support/collections.ts';
 import { oneLine, printable } from '../../../text/printable.ts';
 import { NO_SESSIONS } from '../../text/nothing.ts';
+import { libraIn, repositoryNamer } from '../../text/repository.ts';
 import type { Screen } from '../../text/screen.ts';
 import { when } from '../../text/time.ts';
 import { truncate, widthOf } from '../../text/width.ts';
@@ -14,26 +15,29 @@ const LABEL_WIDTH = 12;
 /** On a terminal, matches stand under their session. Through a pipe each is a line that names it. */
 export function renderMatches(
   { matches, sessions }: SearchResult,
-  all: Sessions,
+  all: SessionScope,
   mode: SearchMode,
   screen: Screen,
 ): string {
-  if (matches.length === 0) return all.listing.isEmpty ? NO_SESSIONS : 'No matches.';
+  if (matches.length === 0) return all.isEmpty ? NO_SESSIONS : 'No matches.';
   const idLength = all.idLength(sessions.map(({ id }) => id));
   const groups = groupBy(matches, ({ agent, session_id }) => `${agent}/${session_id}`);
+  const repositoryOf = repositoryNamer(sessions, screen);
   const blocks = sessions.map((session) => {
     const shown = groups.get(`${session.agent}/${session.id}`) ?? [];
-    if (!screen.isTerminal) return shown.map((match) => plainLine(match, mode === 'ranked' ? [session.title] : []));
-    if (mode === 'ranked')
-      return [heading(session, idLength, screen), ...shown.flatMap((match) => passage(match, screen))];
+    const where = all.isSeveral ? [repositoryOf(session)] : [];
+    if (!screen.isTerminal)
+      return shown.map((match) => plainLine(match, mode === 'ranked' ? [session.title, ...where] : where));
+    const top = heading(session, where, idLength, screen);
+    if (mode === 'ranked') return [top, ...shown.flatMap((match) => passage(match, screen))];
     const rest =
       session.total > shown.length ? [screen.paint('dim', `  and ${session.total - shown.length} more`)] : [];
-    return [heading(session, idLength, screen), ...shown.map((match) => matchLine(match, screen)), ...rest];
+    return [top, ...shown.map((match) => matchLine(match, screen)), ...rest];
   });
   return blocks.map((lines) => lines.join('\n')).join(screen.isTerminal ? '\n\n' : '\n');
 }
 
-export function whatNext({ matches: [first], truncated }: SearchResult, all: Sessions, mode: SearchMode): string[] {
+export function whatNext({ matches: [first], truncated }: SearchResult, all: SessionScope, mode: SearchMode): string[] {
   if (!first) return [];
   const id = first.session_id.slice(0, all.idLength([first.session_id]));
   const turn = first.turn > 0 ? ` --turn ${first.turn}` : '';
@@ -41,7 +45,7 @@ export function whatNext({ matches: [first], truncated }: SearchResult, all: Ses
     ...(truncated && mode !== 'ranked'
       ? ['There are more: --all shows them, and --session ID those of one session.']
       : []),
-    `Read one with \`libra agent session show ${id}${turn}\`.`,
+    `Read one with \`${libraIn(first)} agent session show ${id}${turn}\`.`,
   ];
 }
 
@@ -60,10 +64,15 @@ function plainLine(match: Match, more: readonly string[]): string {
   ].join('\t');
 }
 
-function heading({ id, agent, title, last_event_at }: MatchedSession, idLength: number, screen: Screen): string {
+function heading(
+  { id, agent, title, last_event_at }: MatchedSession,
+  where: readonly string[],
+  idLength: number,
+  screen: Screen,
+): string {
   const name = oneLine(id.slice(0, idLength));
-  const facts = `${agent}  ${when(last_event_at, screen)}`;
-  const room = screen.width - widthOf(name) - facts.length - 4;
+  const facts = [...where, agent, when(last_event_at, screen)].join('  ');
+  const room = screen.width - widthOf(name) - widthOf(facts) - 4;
   const words = room > 1 ? screen.paint('bold', truncate(oneLine(title), room)) : '';
   return `${screen.paint('yellow', name)}  ${screen.paint('dim', facts)}  ${words}`;
 }

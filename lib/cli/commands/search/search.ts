@@ -5,6 +5,7 @@ import { LibraCommand } from '../../command.ts';
 import { fileFlag } from '../../file-flag.ts';
 import {
   agentOption,
+  allRepositoriesOption,
   authorOption,
   LIMIT_OR_ALL,
   limitOption,
@@ -26,6 +27,7 @@ export class SearchCommand extends LibraCommand {
       ['Ask in plain words', '$0 agent search why did we drop the retry queue'],
       ['What was asked about one file', '$0 agent search retry --kind prompt --file src/api.ts'],
       ['Every place that has this text, the latest first', '$0 agent search --exact "rate limit" --all'],
+      ['In every repository', '$0 agent search --all-repos how did we sign webhooks'],
       ['Every forced push', '$0 agent search --regex "push.*(-f|--force)" --kind command --all'],
     ],
   });
@@ -43,22 +45,24 @@ export class SearchCommand extends LibraCommand {
   until = momentOption('--until WHEN', 'Only before an age or a date');
   limit = limitOption(`At most this many (default: ${RANKED.limit}, or ${EXACT.limit} exact matches)`);
   all = Option.Boolean('--all', false, { description: 'No limit' });
+  allRepositories = allRepositoriesOption();
 
   async execute(): Promise<void> {
-    const { cwd, output } = this.context;
+    const { output } = this.context;
     const { search } = await import('../../../features/search/search.ts');
+    const { resolveSession } = await import('../../../sessions/resolve.ts');
     const { renderMatches, whatNext } = await import('./search-view.ts');
     const mode = this.regex ? 'regex' : this.exact ? 'exact' : 'ranked';
     const usual = mode === 'ranked' ? RANKED : EXACT;
     const isOverview = !this.all && this.session === undefined && (mode === 'ranked' || this.limit === undefined);
-    using sessions = await this.sessions();
+    using sessions = await this.scope(this.allRepositories);
     const query = {
       text: this.words.join(' '),
       agent: this.agent,
       author: this.author,
       kinds: this.kinds.flatMap((kinds) => kinds.split(',')),
-      file: fileFlag(this.file, sessions.store.repository, cwd),
-      stem: this.session === undefined ? undefined : stemOf(await sessions.resolve(this.session)),
+      file: fileFlag(this.file, this.context, this.allRepositories),
+      stem: this.session === undefined ? undefined : stemOf(await resolveSession(sessions, this.session)),
       since: this.since,
       until: this.until,
       limit: this.all ? Infinity : (this.limit ?? usual.limit),

@@ -1,9 +1,10 @@
 import type { Summary } from '../../../model/summary.ts';
 import { totalTokens } from '../../../model/tokens.ts';
-import type { SessionList } from '../../../sessions/list.ts';
-import type { Sessions } from '../../../sessions/sessions.ts';
+import type { ListedSession, SessionList } from '../../../sessions/list.ts';
+import type { SessionScope } from '../../../sessions/scope.ts';
 import { authorName, compact } from '../../../text/wording.ts';
 import { NO_SESSIONS } from '../../text/nothing.ts';
+import { repositoryNamer } from '../../text/repository.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable, type Column } from '../../text/table.ts';
 import { when } from '../../text/time.ts';
@@ -16,13 +17,14 @@ const WIDE_COLUMNS: readonly Column<Summary>[] = [
   { heading: 'BRANCH', cell: ({ branches }) => truncate(branches.at(-1) ?? '', 24) },
 ];
 
-export function renderSessionList({ sessions }: SessionList, all: Sessions, screen: Screen): string {
-  if (sessions.length === 0) return all.listing.isEmpty ? NO_SESSIONS : 'No sessions match.';
+export function renderSessionList({ sessions }: SessionList, all: SessionScope, screen: Screen): string {
+  if (sessions.length === 0) return all.isEmpty ? NO_SESSIONS : 'No sessions match.';
   const idLength = screen.isTerminal ? all.idLength(sessions.map(({ id }) => id)) : undefined;
-  return renderTable<Summary>(
+  return renderTable<ListedSession>(
     sessions,
     [
       { heading: 'ID', cell: ({ id }) => id.slice(0, idLength), style: 'yellow' },
+      ...(all.isSeveral ? [{ heading: 'REPOSITORY', cell: repositoryNamer(sessions, screen) }] : []),
       { heading: 'AGENT', cell: ({ agent }) => agent, rank: 5 },
       {
         heading: 'STATE',

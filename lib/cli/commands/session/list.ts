@@ -1,7 +1,15 @@
 import { Command, Option } from 'clipanion';
 import { LibraCommand } from '../../command.ts';
 import { fileFlag } from '../../file-flag.ts';
-import { agentOption, authorOption, LIMIT_OR_ALL, limitOption, momentOption, valueOption } from '../../flags.ts';
+import {
+  agentOption,
+  allRepositoriesOption,
+  authorOption,
+  LIMIT_OR_ALL,
+  limitOption,
+  momentOption,
+  valueOption,
+} from '../../flags.ts';
 
 const USUAL_LIMIT = 20;
 
@@ -14,6 +22,7 @@ export class SessionListCommand extends LibraCommand {
       ['The latest sessions', '$0 agent session list'],
       ['All of this week on one branch', '$0 agent session list --since 7d --branch main --all'],
       ['Those that touched a file', '$0 agent session list --file src/api.ts'],
+      ["Today's, in every repository", '$0 agent session list --since 1d --all-repos'],
     ],
   });
   static override schema = LIMIT_OR_ALL;
@@ -26,6 +35,7 @@ export class SessionListCommand extends LibraCommand {
   file = valueOption('--file PATH', 'Only those that read or changed this file or folder');
   limit = limitOption(`At most this many (default: ${USUAL_LIMIT})`);
   all = Option.Boolean('--all', false, { description: 'No limit' });
+  allRepositories = allRepositoriesOption();
 
   async execute(): Promise<void> {
     const filter = {
@@ -34,11 +44,11 @@ export class SessionListCommand extends LibraCommand {
       until: this.until,
       author: this.author,
       branch: this.branch,
-      file: fileFlag(this.file, this.repository(), this.context.cwd),
+      file: fileFlag(this.file, this.context, this.allRepositories),
     };
     const { listSessions } = await import('../../../sessions/list.ts');
     const { renderSessionList, whatNext } = await import('./list-view.ts');
-    using sessions = await this.sessions();
+    using sessions = await this.scope(this.allRepositories);
     const list = await listSessions(sessions, filter, this.all ? undefined : (this.limit ?? USUAL_LIMIT));
     await this.print({ ...list, problems: sessions.problems }, (data, screen) =>
       renderSessionList(data, sessions, screen),

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { UsageFilter } from '../../../index/usage.ts';
 import { dateTime } from '../../../text/dates.ts';
 import { authorName } from '../../../text/wording.ts';
@@ -41,6 +42,8 @@ function cards(report: Report, idLength: number): Content {
   const { period, agents, authors } = report;
   return [
     card(`Cost per ${period}`, costChart(report), 'wide'),
+    report.repositories.length > 0 &&
+      card('Repositories', groupRanking(report.repositories, 'Repository', basename), 'wide'),
     card(`Activity per ${period}`, activityChart(report)),
     card(`Tokens per ${period}`, tokenChart(report)),
     card('Most edited files', frequencyRanking(report.files, 'File', 'Edits'), 'paths'),

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { dateTime } from '../../../text/dates.ts';
 import { totalTokens } from '../../../model/tokens.ts';
 import { clipped } from '../../../text/printable.ts';
@@ -35,6 +36,7 @@ function row(totals: Report['sessions'][number], idLength: number, isHidden: boo
   const { session, turns, tool_calls, cost_usd } = totals;
   const tokens = totalTokens(totals.tokens);
   const facts = [
+    session.repository && basename(session.repository),
     session.agent,
     session.model,
     session.branches.join(', '),
