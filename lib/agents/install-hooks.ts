@@ -1,13 +1,13 @@
-import { hookCommand, type Shell } from '../hookfile/command.ts';
+import { hookCommands, hookInvocation, type Shell } from '../hookfile/command.ts';
 import { entryFor, isCurrent, OWN_NAME, ownEntries, type HookEntry, type HookFile } from '../hookfile/entries.ts';
 import type { JsonDocument } from '../hookfile/json-document.ts';
 import { isGrouped, type Hook } from '../hookfile/render.ts';
 import { BOM } from '../hookfile/text-edit.ts';
 import type { HookVerb } from '../model/event.ts';
-import { USER_WIDE_FLAG, type Scope } from '../settings/recorded.ts';
+import type { Scope } from '../settings/recorded.ts';
 import type { Finding, InstalledHook } from './installer.ts';
 
-const TIME_LIMIT_SECONDS = 30;
+export const TIME_LIMIT_SECONDS = 30;
 
 /** One of an agent's events that libra listens to. */
 export interface Subscription {
@@ -16,10 +16,6 @@ export interface Subscription {
   /** The agent does not wait for the hook. */
   readonly async?: boolean;
   readonly seconds?: number;
-}
-
-export function scopedCommand(provider: string, verb: string, shell: Shell, scope: Scope): string {
-  return hookCommand(provider, scope === 'user' ? `${verb} ${USER_WIDE_FLAG}` : verb, shell);
 }
 
 export function hooksFor(
@@ -31,7 +27,7 @@ export function hooksFor(
   return subscriptions.map(({ event, verb, async, seconds = TIME_LIMIT_SECONDS }) => ({
     name: OWN_NAME,
     event,
-    command: scopedCommand(provider, verb, shell, scope),
+    ...hookCommands(hookInvocation(provider, verb, shell, scope)),
     seconds,
     async,
   }));
@@ -43,6 +39,7 @@ export function installedHooks(document: JsonDocument, file: HookFile, shell: Sh
     event,
     verb,
     command,
+    windowsCommand: [handler[shell.windowsField ?? 'command']].find((value) => typeof value === 'string'),
     shell,
     async: handler.async === true,
   }));

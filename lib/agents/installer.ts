@@ -19,6 +19,8 @@ export interface InstalledHook {
   readonly event: string;
   readonly verb: string;
   readonly command: string;
+  /** What Windows runs, if it is there. */
+  readonly windowsCommand?: string;
   readonly shell: Shell;
   readonly async: boolean;
 }

@@ -78,7 +78,8 @@ function isWellPlaced({ inGroup, event, matcher }: HookEntry, format: HookFormat
 
 /** A time limit that the user has tuned is theirs to keep. */
 export function isCurrent({ command, handler }: HookEntry, hook: Hook): boolean {
-  return command === hook.command && handler.type === 'command' && Boolean(handler.async) === Boolean(hook.async);
+  const isSame = command === hook.command && (!hook.windows || handler[hook.windows.field] === hook.windows.command);
+  return isSame && handler.type === 'command' && Boolean(handler.async) === Boolean(hook.async);
 }
 
 /** The entry that stands for `hook`, if any can; all others of its event are surplus. */

@@ -1,11 +1,11 @@
+import type { Commands } from './command.ts';
 import type { HookFormat } from './target.ts';
 
 /** One hook, in the tool's own event and tool names. */
-export interface Hook {
+export interface Hook extends Commands {
   /** Its key in a named map. */
   readonly name: string;
   readonly event: string;
-  readonly command: string;
   readonly matcher?: string;
   readonly seconds?: number;
   readonly async?: boolean;
@@ -22,7 +22,8 @@ export function sectionOf({ form }: HookFormat, name: string): string {
 
 export function renderHandler(format: HookFormat, hook: Hook): object {
   const matcher = isGrouped(format, hook.event) ? undefined : matcherOf(format, hook);
-  return { type: 'command', matcher, command: hook.command, timeout: timeoutOf(format, hook), async: hook.async };
+  const commands = { command: hook.command, ...(hook.windows && { [hook.windows.field]: hook.windows.command }) };
+  return { type: 'command', matcher, ...commands, timeout: timeoutOf(format, hook), async: hook.async };
 }
 
 /** What goes into the event's list: a group of one handler, or the handler. */

@@ -1,40 +1,43 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Finding } from '../agents/installer.ts';
+import { localPath } from '../git/local.ts';
 import type { Repository } from '../git/repository.ts';
-import { launcherPath } from '../hookfile/command.ts';
 import type { Plan } from '../hookfile/plan.ts';
 import { unlessSystemError } from '../model/errors.ts';
-import type { Invocation } from '../support/environment.ts';
+import { userPath } from '../settings/user.ts';
+import type { Env, Invocation } from '../support/environment.ts';
+import { IS_WINDOWS } from '../support/system.ts';
+import { cmdLauncher, scriptOf, shLauncher } from './launcher-scripts.ts';
 
-const quote = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
-const SCRIPT_LINE = /^script='(.*)'$/m;
+/** A repository has a launcher for its hooks, and the user one for the user-wide hooks. */
+export type LauncherOwner = Repository | { readonly user: Env };
 
-/** Plans the script that hooks fall back to when the agent's PATH lacks libra. */
-export function writeLauncher(plan: Plan, repository: Repository, [node, script]: Invocation['self']): void {
-  const lines = [
-    '#!/bin/sh',
-    '# Starts libra for an agent whose PATH lacks it. `libra agent enable` writes this file.',
-    `node=${quote(node)}`,
-    `script=${quote(script)}`,
-    '[ -x "$node" ] || node=node',
-    'exec "$node" "$script" "$@"',
-  ];
-  const [path, text] = [launcherPath(repository), `${lines.join('\n')}\n`];
-  if ((plan.read(path) ?? text) !== text) plan.notes.push(`Hooks that find no libra on PATH now start ${script}.`);
-  plan.write(path, text, { mode: 0o700, internal: true });
+export function launcherPath(owner: LauncherOwner): string {
+  return 'user' in owner ? userPath(owner.user, 'bin', 'libra') : localPath(owner, 'bin', 'libra');
 }
 
-export function removeLauncher(plan: Plan, repository: Repository): void {
-  plan.write(launcherPath(repository), undefined, { internal: true });
-  plan.spareFolders.add(dirname(launcherPath(repository)));
+/** Plans the script that hooks fall back to. Windows gets two, since an agent there may use Git Bash. */
+export function writeLauncher(plan: Plan, owner: LauncherOwner, self: Invocation['self']): void {
+  const [path, [, script]] = [launcherPath(owner), self];
+  const before = scriptOf(plan.read(path) ?? '') ?? script;
+  if (before !== script) plan.notes.push(`Hooks that find no libra on PATH now start ${script}.`);
+  plan.write(path, shLauncher(self), { mode: 0o700, internal: true });
+  if (IS_WINDOWS) plan.write(`${path}.cmd`, cmdLauncher(self), { internal: true });
 }
 
-export function inspectLauncher(plan: Plan, repository: Repository): Finding[] {
-  const file = launcherPath(repository);
-  const script = SCRIPT_LINE.exec(plan.read(file) ?? '')?.[1]?.replaceAll(String.raw`'\''`, "'");
+export function removeLauncher(plan: Plan, owner: LauncherOwner): void {
+  const path = launcherPath(owner);
+  for (const file of [path, `${path}.cmd`]) plan.write(file, undefined, { internal: true });
+  plan.spareFolders.add(dirname(path));
+}
+
+export function inspectLauncher(plan: Plan, owner: LauncherOwner): Finding[] {
+  const file = launcherPath(owner);
+  const script = scriptOf(plan.read(file) ?? '');
   const effect = 'so an agent whose PATH lacks libra is not recorded';
-  if (script === undefined) return [{ kind: 'missing', file, message: `the launcher is missing, ${effect}` }];
+  if (script === undefined || (IS_WINDOWS && plan.read(`${file}.cmd`) === undefined))
+    return [{ kind: 'missing', file, message: `the launcher is missing, ${effect}` }];
   if (!existsSync(script)) return [{ kind: 'stale', file, message: `the launcher's libra is gone, ${effect}` }];
   if (isExecutable(file)) return [];
   return [{ kind: 'disabled', file, message: `the launcher cannot run, ${effect}`, remedy: 'Make it executable.' }];

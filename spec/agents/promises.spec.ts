@@ -148,7 +148,8 @@ for (const { agent, turn, tools, play, playCalls } of cases) {
     assert.equal([inspection.enabled, findings], [true, []]);
     assert.equal(
       hooks.filter(
-        ({ event, command, async }) => !command.endsWith('|| true') || (/^pretooluse$/i.test(event) && !async),
+        ({ event, command, async }) =>
+          !/\|\| true( \\'; \})?$/.test(command) || (/^pretooluse$/i.test(event) && !async),
       ),
       [],
     );

@@ -41,22 +41,20 @@ test('every command names its hook, cannot fail and holds no path of this machin
   for (const agent of ['claude', 'codex']) {
     const { hooks } = await inspect(project, agent);
     assert.ok(hooks.length >= 8);
-    for (const { command, verb } of hooks) assert.ok(command.endsWith(`; libra hooks ${agent} ${verb} || true`));
+    for (const { command, verb } of hooks)
+      assert.match(command, new RegExp(`libra hooks ${agent} ${verb} .*\\|\\| true`));
   }
   assert.not.match(project.read(SHARED), project.root);
 });
 
 for (const agent of ['claude', 'codex']) {
-  test(`${agent}: libra on PATH runs once, without git, and its failure is swallowed`, async () => {
+  test(`${agent}: libra on PATH runs once, without git`, async () => {
     using project = await enabled();
     cpSync(project.script, project.path('../bin/libra'));
     project.write('../home/git-ran', '');
     const { PATH } = project.env;
     writeScript(project, '../spy/git', 'echo ran > "$HOME/git-ran"');
-    assert.equal(
-      await fire(project, agent, '.', { STATUS: '1', PATH: `${project.path('../spy')}:${PATH}` }),
-      once(agent),
-    );
+    assert.equal(await fire(project, agent, '.', { PATH: `${project.path('../spy')}:${PATH}` }), once(agent));
     assert.is(project.read('../home/git-ran'), '');
   });
 

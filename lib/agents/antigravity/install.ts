@@ -15,7 +15,7 @@ export const installer: Installer = hookFileInstaller({
   path: '.agents/hooks.json',
   userWidePath: (env) => join(userHome(env), '.gemini', 'config', 'hooks.json'),
   format: target,
-  shell: { kind: 'posix' },
+  shell: { kind: 'posix', mayBeCmd: true },
   isPresent: (env) => isInstalled('agy', ownFolder(env), env),
   isUsed: (env) => hasContent(join(ownFolder(env), 'brain')),
   mcp: mcpFileRegistrar({ path: '.agents/mcp_config.json', section: 'mcpServers', entry: STDIO_ENTRY }),

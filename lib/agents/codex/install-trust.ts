@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { HookEntry } from '../../hookfile/entries.ts';
+import { IS_WINDOWS } from '../../support/system.ts';
 import { aboutEvents } from '../install-hooks.ts';
 import type { Finding } from '../installer.ts';
 import type { Tables } from './install-config.ts';
@@ -20,8 +21,9 @@ export function trustKey(hooksPath: string, { event, path }: HookEntry): string 
   return [hooksPath, snakeCase(event), path[2], path[4]].join(':');
 }
 
-/** The hash of the hook as Codex sees it: defaults filled in, keys sorted. libra's own hooks have no matcher. */
-export function trustHash({ event, command, handler }: HookEntry): string {
+/** The hash of the hook as Codex sees it: this system's command, defaults filled in, keys sorted. libra's own hooks have no matcher. */
+export function trustHash({ event, handler }: HookEntry): string {
+  const command = (IS_WINDOWS && handler.commandWindows) || handler.command;
   const isAtExit = EXIT_EVENTS.includes(event);
   const seconds = Math.max(1, Number(handler.timeout ?? (isAtExit ? 1 : 600)));
   const timeout = isAtExit ? Math.min(seconds, EXIT_SECONDS) : seconds;

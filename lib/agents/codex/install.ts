@@ -25,7 +25,7 @@ import { format } from './target.ts';
 
 const NAME = 'codex';
 const STATES = ['hooks', 'state'];
-const SHELL: Shell = { kind: 'account' };
+const SHELL: Shell = { kind: 'account', windowsField: 'commandWindows', mayBeCmd: true, servesBothScopes: true };
 
 const hooks = hooksFor(NAME, SHELL, [
   { event: 'SessionStart', verb: 'session-start' },

@@ -11,7 +11,7 @@ export const installer: Installer = hookFileInstaller({
   path: '.github/hooks/libra.json',
   userWidePath: (env) => join(copilotHome(env), 'hooks', 'libra.json'),
   format: target,
-  shell: { kind: 'posix' },
+  shell: { kind: 'posix', windowsField: 'powershell' },
   isPresent: (env) => isInstalled('copilot', copilotHome(env), env),
   isUsed: (env) => hasContent(sessionsFolder(env)),
   mcp: commonMcpFile,

@@ -1,26 +1,25 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { MCP_COMMAND, type Shell } from '../../hookfile/command.ts';
-import type { HookVerb } from '../../model/event.ts';
+import { MCP_COMMAND } from '../../hookfile/command.ts';
 import type { Env } from '../../support/environment.ts';
 import { userHome } from '../../support/home.ts';
-import { scopedCommand } from '../install-hooks.ts';
+import type { Subscription } from '../install-hooks.ts';
 import { mcpFileRegistrar } from '../install-mcp.ts';
 import { hasContent, isInstalled } from '../install-presence.ts';
 import { pluginInstaller } from '../install-project.ts';
 import type { Installer } from '../installer.ts';
-import { pluginSource } from './plugin.ts';
+import { senderHooks, senderSource } from '../plugin-sender.ts';
+import { PLUGIN } from './plugin.ts';
 
 const PROVIDER = 'opencode';
-const SHELL: Shell = { kind: 'posix' };
 
-const EVENTS: readonly (readonly [event: string, verb: HookVerb])[] = [
-  ['session.created', 'session-start'],
-  ['chat.message', 'prompt'],
-  ['message.part.updated', 'tool-use'],
-  ['session.compacted', 'compaction'],
-  ['session.idle', 'stop'],
-  ['dispose', 'session-end'],
+const EVENTS: readonly Subscription[] = [
+  { event: 'session.created', verb: 'session-start', async: true },
+  { event: 'chat.message', verb: 'prompt' },
+  { event: 'message.part.updated', verb: 'tool-use', async: true },
+  { event: 'session.compacted', verb: 'compaction', async: true },
+  { event: 'session.idle', verb: 'stop', async: true },
+  { event: 'dispose', verb: 'session-end', async: true },
 ];
 
 const dataFolder = (env: Env): string => join(env.XDG_DATA_HOME || join(userHome(env), '.local/share'), PROVIDER);
@@ -30,15 +29,8 @@ export const installer: Installer = pluginInstaller({
   provider: PROVIDER,
   path: '.opencode/plugins/libra.js',
   userWidePath: (env) => join(configFolder(env), 'plugins', 'libra.js'),
-  source: (scope) => pluginSource(scopedCommand(PROVIDER, '"$1"', SHELL, scope)),
-  hooks: (scope) =>
-    EVENTS.map(([event, verb]) => ({
-      event,
-      verb,
-      command: scopedCommand(PROVIDER, verb, SHELL, scope),
-      shell: SHELL,
-      async: verb !== 'prompt',
-    })),
+  source: (scope) => senderSource(PROVIDER, scope) + PLUGIN,
+  hooks: (scope) => senderHooks(PROVIDER, scope, EVENTS),
   mcp: mcpFileRegistrar({
     path: '.opencode/opencode.json',
     section: 'mcp',

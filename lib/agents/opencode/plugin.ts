@@ -1,14 +1,5 @@
-/**
- * The source of the plugin, which runs inside OpenCode, since OpenCode has no command hooks. `command` is the shell
- * command of a hook, with its verb in `$1`.
- */
-export function pluginSource(command: string): string {
-  return `// Written by \`libra agent enable\`, and removed by \`libra agent disable\`. It hands each event to libra, if libra is
-// installed, and never fails or changes a tool call.
-import { spawn } from 'node:child_process';
-
-const COMMAND = ${JSON.stringify(command)};
-
+/** The plugin, which runs inside OpenCode, since OpenCode has no command hooks. It follows `senderSource`. */
+export const PLUGIN = `
 export const Libra = async ({ directory }) => {
   const parents = new Map();
   const sessions = new Set();
@@ -16,27 +7,14 @@ export const Libra = async ({ directory }) => {
   const texts = new Map();
   const titles = new Map();
   const undoing = new Set();
-  let queue = Promise.resolve();
 
   const rootOf = (id) => (parents.has(id) ? rootOf(parents.get(id)) : id);
 
-  const run = (verb, input) =>
-    new Promise((resolve) => {
-      const child = spawn('sh', ['-c', COMMAND, 'sh', verb], { cwd: directory, stdio: ['pipe', 'ignore', 'ignore'], timeout: 30000 });
-      child.on('error', resolve).on('exit', resolve);
-      child.stdin.on('error', () => {}).end(input);
-    });
-
-  // OpenCode does not wait for event handlers when it exits, so they queue their work and \`dispose\` drains it.
   const send = (verb, id, fields) => {
-    try {
-      const sessionID = rootOf(id);
-      const subagent = id === sessionID ? undefined : id;
-      const input = JSON.stringify({ sessionID, subagent, directory, time: Date.now(), ...fields });
-      sessions.add(sessionID);
-      queue = queue.then(() => run(verb, input)).catch(() => {});
-    } catch {}
-    return queue;
+    const sessionID = rootOf(id);
+    const subagent = id === sessionID ? undefined : id;
+    sessions.add(sessionID);
+    return sendToLibra(verb, directory, { sessionID, subagent, directory, time: Date.now(), ...fields });
   };
 
   const onPart = (part) => {
@@ -87,9 +65,8 @@ export const Libra = async ({ directory }) => {
     },
     dispose: async () => {
       for (const id of sessions) send('session-end', id);
-      await queue;
+      await libraIsDone();
     },
   };
 };
 `;
-}

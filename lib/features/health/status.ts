@@ -5,7 +5,7 @@ import { agents } from '../../agents/registry.ts';
 import { catchUp } from '../../capture/catch-up.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { BadFile } from '../../capture/import/discover.ts';
-import { launcherPath } from '../../hookfile/command.ts';
+import { launcherPath } from '../../install/launcher.ts';
 import { inspectAgent } from '../../install/inspect.ts';
 import { coverageOf, type Coverage } from '../../snapshots/coverage.ts';
 import { readActivity, type Activity } from '../../store/activity.ts';

@@ -1,0 +1,28 @@
+/**
+ * Joins commands for different shells into one line, of which each shell runs only its own part. No part may hold a
+ * single quote. The line starts with `set`, which is harmless in all three shells.
+ */
+
+/** Stops cmd.exe, and Windows itself, from looking for a program in the working directory. */
+export const NO_SEARCH_IN_CWD = 'NoDefaultCurrentDirectoryInExePath';
+
+/** In the PowerShell part of `shOrPowerShell`, whatever the agent piped into the line, which `set` has kept. */
+export const PIPED_INPUT = '${in\\}';
+
+/**
+ * `\'` is a plain quote to sh, but to PowerShell it opens or closes a string. So what is code to one is a string to
+ * the other. The line has no comment and ends as one group in both, since an agent may add a here-document after it
+ * or put braces around it.
+ */
+export function shOrPowerShell(sh: string, powerShell: string, start = 'set in'): string {
+  return String.raw`${start}\''; ${powerShell}; {'; { ${sh} \'; }`;
+}
+
+export function cmdOrPowerShell(cmd: string, powerShell: string): string {
+  return `${withCmd(cmd)}; ${powerShell}`;
+}
+
+/** The start of a line that cmd.exe may run too. It knows no single quotes, and ignores all that follows `rem`. */
+export function withCmd(cmd: string): string {
+  return `set ${NO_SEARCH_IN_CWD}=1'& ${cmd} & rem '`;
+}

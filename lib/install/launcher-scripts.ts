@@ -1,0 +1,62 @@
+import type { Invocation } from '../support/environment.ts';
+import { NO_SEARCH_IN_CWD } from '../hookfile/polyglot.ts';
+
+const PURPOSE = 'Starts libra for an agent whose PATH lacks libra or Node. `libra agent enable` writes this file.';
+const SCRIPT_LINE = /^script='(.*)'$/m;
+
+/** Where the usual installers and version managers put Node. */
+const NODE_FOLDERS = [
+  '"${NVM_DIR:-$HOME/.nvm}"/versions/node/*/bin',
+  '~/.local/share/fnm/node-versions/*/installation/bin',
+  '~/Library/"Application Support"/fnm/node-versions/*/installation/bin',
+  '~/.volta/tools/image/node/*/bin',
+  '~/.asdf/installs/nodejs/*/bin',
+  '~/.local/share/mise/installs/node/*/bin',
+  '/opt/homebrew/bin',
+  '/usr/local/bin',
+  '/usr/bin',
+];
+
+/** Removing a version of Node also removes the packages installed in it, so a libra beside another Node will do. */
+export function shLauncher([node, script]: Invocation['self']): string {
+  const quote = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
+  return `#!/bin/sh
+# ${PURPOSE}
+node=${quote(node)}
+script=${quote(script)}
+[ -x "$node" ] && [ -f "$script" ] && exec "$node" "$script" "$@"
+
+# Node or libra has moved.
+on_path=$(command -v node)
+for folder in "\${on_path%/*}" \\
+  ${NODE_FOLDERS.join(' \\\n  ')}; do
+  case $folder in /*) ;; *) continue ;; esac
+  [ -f "$script" ] && found=$script || found=$folder/libra
+  [ -f "$found" ] && "$folder/node" -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' </dev/null 2>/dev/null &&
+    exec "$folder/node" "$found" "$@"
+done
+exit 127
+`;
+}
+
+/** The libra that a launcher for sh starts. */
+export function scriptOf(launcher: string): string | undefined {
+  return SCRIPT_LINE.exec(launcher)?.[1]?.replaceAll(String.raw`'\''`, "'");
+}
+
+export function cmdLauncher(self: Invocation['self']): string {
+  const [node, script] = self.map((path) => `"${path.replaceAll('%', '%%')}"`);
+  // cmd.exe reads a script in the console's code page. chcp would swallow the payload if it could read it.
+  const toUtf8 = /\P{ASCII}/u.test(self.join('')) ? [String.raw`"%SystemRoot%\System32\chcp.com" 65001 <nul >nul`] : [];
+  const lines = [
+    '@echo off',
+    `rem ${PURPOSE}`,
+    'setlocal',
+    `set ${NO_SEARCH_IN_CWD}=1`,
+    ...toUtf8,
+    `set node=${node}`,
+    'if not exist %node% set node=node',
+    `if exist ${script} (%node% ${script} %*) else libra %*`,
+  ];
+  return `${lines.join('\r\n')}\r\n`;
+}
