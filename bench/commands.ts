@@ -6,10 +6,9 @@ import { sealersDone } from '../spec/faults/support.ts';
 import { ClaudeSession } from '../spec/support/claude-session.ts';
 import { PROJECT } from '../spec/support/sandbox.ts';
 import { timeHooks } from './hooks.ts';
-import { benchProject, emptyNode, heading, row, time } from './measure.ts';
+import { benchProject, emptyNode, heading, libra, row, time } from './measure.ts';
 import { code, FILES, randomFrom, writeSession } from './workload.ts';
 
-const libra = (words) => ({ line: ['libra', ...words.split(' ')] });
 const USUAL = { prompts: 5, calls: 49 };
 /** Sessions after the first thousand are short, or the largest store would take gigabytes and most of an hour. */
 const FULL_SESSIONS = 1000;

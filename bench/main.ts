@@ -6,6 +6,7 @@ import { inBackground } from './background.ts';
 import { commandsAt, otherCommands } from './commands.ts';
 import { onCorpus } from './corpus.ts';
 import { inAgents } from './in-agents.ts';
+import { inManyPlaces } from './places.ts';
 
 const text = { type: 'string' };
 const options = { sizes: { type: 'string', default: '100,1000,10000' }, corpus: text, clone: text, file: text };
@@ -18,10 +19,11 @@ const PARTS = {
   },
   corpus: () => onCorpus(resolve(values.corpus), resolve(values.clone), values.file),
   background: inBackground,
+  places: inManyPlaces,
   agents: inAgents,
 };
 
-const usual = values.corpus ? ['corpus'] : ['start', 'commands', 'background'];
+const usual = values.corpus ? ['corpus'] : ['start', 'commands', 'background', 'places'];
 const chosen = positionals.length > 0 ? positionals : usual;
 const unknown = chosen.find(
   (name) => !(name in PARTS) || (name === 'corpus' && !(values.corpus && values.clone && values.file)),

@@ -15,6 +15,8 @@ export async function benchProject() {
   return project;
 }
 
+export const libra = (words) => ({ line: ['libra', ...words.split(' ')] });
+
 export const emptyNode = (project) => ({
   name: 'empty Node',
   line: [process.execPath, join(project.root, 'empty.cjs')],

@@ -9,7 +9,12 @@ interface Options extends Pick<JsonlFormat, 'skippableRange'> {
 
 const NEWLINE = 0x0a;
 
-export function readRecords(content: Content, offset: number, format: JsonlFormat, chunkBytes?: number): Iterable<Line> {
+export function readRecords(
+  content: Content,
+  offset: number,
+  format: JsonlFormat,
+  chunkBytes?: number,
+): Iterable<Line> {
   return format.split?.(content, offset) ?? readLines(content, offset, { ...format, chunkBytes });
 }
 
