@@ -1,7 +1,7 @@
 import { swapRef } from '../../git/write.ts';
-import type { SessionKey } from '../../model/event.ts';
 import { listJournal } from '../../store/journal-reader.ts';
 import { refOf } from '../../store/layout.ts';
+import type { HeldCommits } from '../../store/shared.ts';
 import type { Manifest, SessionRef, TraceStore } from '../../store/trace-store.ts';
 import { commitPlanned } from '../../capture/planned-commit.ts';
 import { noteRewritten } from './rewritten.ts';
@@ -15,8 +15,7 @@ import { isForgotten, titleIn } from './manifest.ts';
 export interface ApplyContext {
   readonly store: TraceStore;
   readonly rules: () => RedactionRules;
-  /** The commits of a session that any remote is known to have held. */
-  readonly pushed: (session: SessionKey) => readonly string[];
+  readonly pushed: HeldCommits;
 }
 
 export type Applied =

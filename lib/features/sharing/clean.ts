@@ -4,7 +4,8 @@ import { refOf, stemOf } from '../../store/layout.ts';
 import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
 import { markCleaned } from '../../store/cleaned.ts';
 import { dropLocalState } from './erase.ts';
-import { heldAnywhere } from './remote/tips.ts';
+import { keepCopiesPrivate } from './private.ts';
+import { heldAnywhere } from '../../store/shared.ts';
 import { moveRefs } from '../../git/refs.ts';
 
 export interface OldSession extends SessionRef {
@@ -32,6 +33,7 @@ export async function clean<Session extends SessionRef>(
   const { repository } = store;
   const commits = new Map((await store.refs()).map((ref): [string, string] => [stemOf(ref), ref.commit]));
   const still = old.filter((session) => commits.get(stemOf(session)) === session.commit);
+  await keepCopiesPrivate(repository, still);
   markCleaned(repository, still, true);
   await moveRefs(
     repository,

@@ -10,6 +10,7 @@ import { listCleaned } from '../../store/cleaned.ts';
 import { findCopies, type Copy } from './copies.ts';
 import { commitTombstone, dropForgotten } from './erase.ts';
 import { underLock, unlessDamaged } from './outcome.ts';
+import { keepCopiesPrivate } from './private.ts';
 import { nextGeneration } from '../../capture/planned-commit.ts';
 
 export interface SessionToForget extends SessionKey {
@@ -41,6 +42,7 @@ export async function planForget(sessions: Sessions, ids: readonly string[]): Pr
 
 /** Replaces each session by a tombstone, and removes every local copy of its text that libra made. */
 export async function forget(store: TraceStore, sessions: readonly SessionKey[]): Promise<void> {
+  await keepCopiesPrivate(store.repository, sessions);
   for (const session of sessions) {
     // A seal holds the same lock, so none is under way that could save its progress afterwards.
     await underLock(store, session, (head) => writeTombstone(store, session, head));

@@ -15,8 +15,9 @@ import { SESSIONS_AT_ONCE, retryIfMoved, skipFor, unlessDamaged, type Skipped } 
 import type { ExchangeOptions, Moved } from './push.ts';
 import { Connection } from './remote/connection.ts';
 import { fetchTheirs } from './remote/fetch.ts';
-import { RemoteTips, heldAnywhere } from './remote/tips.ts';
-import { withoutCredentials } from './remote/address.ts';
+import { RemoteTips } from './remote/tips.ts';
+import { heldAnywhere } from '../../store/shared.ts';
+import { withoutCredentials } from '../../text/address.ts';
 import { findRemotes } from './remote/remote.ts';
 import { chosenIn, compareRefs, type RefComparison } from './remote/comparison.ts';
 import { applyRemote, type ApplyContext } from './apply.ts';

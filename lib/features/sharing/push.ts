@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { catchUp } from '../../capture/catch-up.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { SessionKey } from '../../model/event.ts';
+import { savePushFailure } from '../../store/auto-push.ts';
 import { refOf, stemOf } from '../../store/layout.ts';
 import { TraceStore, type SessionRef } from '../../store/trace-store.ts';
 import { mapConcurrently } from '../../support/collections.ts';
@@ -9,16 +10,17 @@ import { describeOutgoing, hasPushedTo, type FirstPush } from './first-push.ts';
 import { dropOldText } from './old-text.ts';
 import { SESSIONS_AT_ONCE, retryIfMoved, isSkipped, skip, skipFor, type Skipped } from './outcome.ts';
 import { prepare, type Change, type PreparedPush } from './prepare.ts';
+import { findPrivate } from './private.ts';
 import { Connection } from './remote/connection.ts';
 import { fetchTheirs } from './remote/fetch.ts';
 import { hasTips, RemoteTips } from './remote/tips.ts';
-import { withoutCredentials } from './remote/address.ts';
+import { withoutCredentials } from '../../text/address.ts';
 import { pinRemote } from './remote/pin.ts';
-import { findRemotes, type RemoteChoice } from './remote/remote.ts';
+import { findRemotes, type RemoteChoice, type Remotes } from './remote/remote.ts';
 import { send } from './remote/send.ts';
 import { chosenIn, compareRefs, type RefComparison } from './remote/comparison.ts';
 import { RedactionRules } from './text/rules.ts';
-import { selectForPush, type PushCandidate } from './select.ts';
+import { selectForPush, type PushCandidate, type PushScope } from './select.ts';
 
 export interface ExchangeOptions extends RemoteChoice {
   /** All sessions if there are none. */
@@ -29,6 +31,8 @@ export interface ExchangeOptions extends RemoteChoice {
 }
 
 export interface PushOptions extends ExchangeOptions {
+  /** The sessions to send, in place of all, beside those that `ids` names. */
+  readonly only?: readonly SessionKey[];
   readonly dryRun?: boolean;
   /** Called before anything goes to an address that this clone has never pushed to. It throws to stop the push. */
   readonly approveFirst?: (first: FirstPush) => Promise<void>;
@@ -71,8 +75,11 @@ const LOST_RACE = /cannot lock|failed to (?:lock|update ref)|stale info|fetch fi
 
 /** Sends sessions to the trace remote. It fetches only those that have changed on both sides. */
 export async function push(repository: Repository, options: PushOptions): Promise<PushResult> {
+  return pushTo(repository, await findRemotes(repository, options, 'push'), options);
+}
+
+export async function pushTo(repository: Repository, remotes: Remotes, options: PushOptions): Promise<PushResult> {
   using store = new TraceStore(repository);
-  const remotes = await findRemotes(repository, options, 'push');
   const result: PushResult = {
     remote: remotes[0].name,
     urls: remotes.map(({ url }) => withoutCredentials(url)),
@@ -87,15 +94,19 @@ export async function push(repository: Repository, options: PushOptions): Promis
     const isTraceRemoteInUse = options.remote === undefined && hasTips(repository, remote.url);
     if (isTraceRemoteInUse && !result.dry_run) pinRemote(repository, remote.name);
   }
+  if (options.remote === undefined && !result.dry_run && result.failed.length === 0)
+    savePushFailure(repository, undefined);
   return result;
 }
 
 async function pushInRounds(job: PushJob): Promise<void> {
   const { store, connection, options, result } = job;
   let refs = await compareRefs(store, connection, catchUp(store, { wait: true }));
-  const chosen = chosenIn(refs, 'ours', options.ids);
+  const named = chosenIn(refs, 'ours', options.ids);
+  const chosen = options.only ? new Set([...options.only.map(stemOf), ...(named ?? [])]) : named;
   for (let round = 1; refs.ours.size > 0 || round === 1; round++) {
-    const refused = await pushOnce(job, refs, chosen, round === 1);
+    const scope = { chosen, named, withheld: await findPrivate(store.repository) };
+    const refused = await pushOnce(job, refs, scope, round === 1);
     if (refused.length === 0) return;
     await sleep(Math.random() * 25 * round);
     const [before, after] = [refs, await compareRefs(store, connection)];
@@ -115,12 +126,15 @@ async function pushInRounds(job: PushJob): Promise<void> {
 async function pushOnce(
   job: PushJob,
   refs: RefComparison,
-  chosen: ReadonlySet<string> | undefined,
+  scope: PushScope,
   isFirstRound: boolean,
 ): Promise<Skipped[]> {
   const tips = new RemoteTips(job.connection, refs);
-  const { due, skipped } = await selectForPush(job.store, tips, refs, chosen);
-  job.result.skipped.push(...skipped);
+  const { due, skipped } = await selectForPush(job.store, tips, refs, scope);
+  for (const session of skipped) {
+    const isRefused = session.code === 'private' && scope.named?.has(stemOf(session));
+    job.result[isRefused ? 'failed' : 'skipped'].push(session);
+  }
   if (isFirstRound) await askIfFirst(job, refs, due);
   try {
     return await deliver(job, tips, await prepareAll(job, due));

@@ -1,8 +1,10 @@
 import { readProgress } from '../../capture/progress.ts';
 import { isTombstone } from '../../model/summary.ts';
+import { stemOf } from '../../store/layout.ts';
 import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
 import { mapConcurrently } from '../../support/collections.ts';
 import { isSkipped, skip, unlessDamaged, type Skipped } from './outcome.ts';
+import type { PrivateSession, PrivateSessions } from './private.ts';
 import type { RemoteTips } from './remote/tips.ts';
 import type { RefComparison } from './remote/comparison.ts';
 import { countUnpushed } from './unpushed.ts';
@@ -14,20 +16,32 @@ export interface PushCandidate {
   readonly needsFetch: boolean;
 }
 
+/** Which sessions a push is about, by stem. */
+export interface PushScope {
+  /** Undefined for all. */
+  readonly chosen?: ReadonlySet<string>;
+  /** Those of them that the user gave by id. */
+  readonly named?: ReadonlySet<string>;
+  readonly withheld: PrivateSessions;
+}
+
 /**
  * Picks the sessions that a push must prepare, and reads nothing of those that are alike on both sides.
- * Forgetting and scrubbing reach the remote with any push, also one of other sessions.
+ * Forgetting and scrubbing reach the remote with any push, also one of other sessions, and also for a private session.
  */
 export async function selectForPush(
   store: TraceStore,
   tips: RemoteTips,
   refs: RefComparison,
-  chosen?: ReadonlySet<string>,
+  { chosen, named, withheld }: PushScope,
 ): Promise<{ due: PushCandidate[]; skipped: Skipped[] }> {
   const fresh: SessionRef[] = [];
+  const kept: PrivateSession[] = [];
   const differing: [ours: SessionRef, theirs: SessionRef, isChosen: boolean][] = [];
   for (const [stem, ours] of refs.ours) {
-    const [theirs, isChosen] = [refs.theirs.get(stem), chosen?.has(stem) ?? true];
+    const [theirs, isAsked, asPrivate] = [refs.theirs.get(stem), chosen?.has(stem) ?? true, withheld.get(stem)];
+    const isChosen = isAsked && !asPrivate;
+    if (isAsked && asPrivate && !tips.has(ours)) kept.push(asPrivate);
     if (theirs) differing.push([ours, theirs, isChosen]);
     else if (isChosen) fresh.push(ours);
   }
@@ -38,9 +52,17 @@ export async function selectForPush(
       (error: unknown) => unlessDamaged(error) ?? asItIs,
     );
   });
-  const all = [...(await selectFresh(store, tips, fresh, chosen !== undefined)), ...outcomes];
+  const all = [...(await selectFresh(store, tips, fresh, named)), ...outcomes];
   const due = all.filter((outcome): outcome is PushCandidate => outcome !== undefined && !isSkipped(outcome));
-  return { due, skipped: all.filter(isSkipped) };
+  const going = new Set(due.map(({ ours }) => stemOf(ours)));
+  const staying = kept.filter((session) => !going.has(stemOf(session))).map(skipPrivate);
+  return { due, skipped: [...all.filter(isSkipped), ...staying] };
+}
+
+function skipPrivate(session: PrivateSession): Skipped {
+  const { id, marked } = session;
+  const reason = id === marked ? 'private' : `a fork or continuation of the private session ${marked}`;
+  return skip(session, 'private', `${reason}; \`libra agent session private ID --off\` lets it go`);
 }
 
 /** Of the sessions that the remote lacks, a teammate's goes only if it is named: they chose where to share it. */
@@ -48,11 +70,11 @@ function selectFresh(
   store: TraceStore,
   tips: RemoteTips,
   fresh: readonly SessionRef[],
-  areNamed: boolean,
+  named: PushScope['named'],
 ): Promise<(PushCandidate | Skipped)[]> {
   const isFromElsewhere = tips.heldOnlyElsewhere();
   return mapConcurrently(fresh, 64, async (ours) =>
-    !areNamed && isFromElsewhere(ours) && (await isTeammates(store, ours))
+    !named?.has(stemOf(ours)) && isFromElsewhere(ours) && (await isTeammates(store, ours))
       ? skip(ours, 'pulled', 'pulled from another remote; such a session goes only if you name it')
       : { ours, needsFetch: false },
   );

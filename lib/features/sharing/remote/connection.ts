@@ -6,7 +6,7 @@ import { LibraError } from '../../../model/errors.ts';
 import { localPath } from '../../../git/local.ts';
 import type { Env } from '../../../support/environment.ts';
 import { makePrivateFolder, uniqueName } from '../../../support/files.ts';
-import { withoutCredentials } from './address.ts';
+import { withoutCredentials } from '../../../text/address.ts';
 import type { Remote } from './remote.ts';
 
 /**

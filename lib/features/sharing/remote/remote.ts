@@ -4,7 +4,7 @@ import type { Repository } from '../../../git/repository.ts';
 import { git, gitFailed, tryGit } from '../../../git/run.ts';
 import { LibraError } from '../../../model/errors.ts';
 import { SETTINGS_FILE } from '../../../settings/settings.ts';
-import { withoutCredentials } from './address.ts';
+import { withoutCredentials } from '../../../text/address.ts';
 import { traceRemote } from './pin.ts';
 
 /** One address that traces go to or come from. */
@@ -15,6 +15,9 @@ export interface Remote {
   /** The remote's own settings that say how to reach it, such as `proxy`. */
   readonly settings: readonly (readonly [key: string, value: string])[];
 }
+
+/** The addresses of one remote. */
+export type Remotes = readonly [Remote, ...Remote[]];
 
 export interface RemoteChoice {
   /** The value of `--remote`. */
@@ -30,7 +33,7 @@ export async function findRemotes(
   repository: Repository,
   { remote: flag, cwd }: RemoteChoice,
   direction: 'push' | 'pull',
-): Promise<[Remote, ...Remote[]]> {
+): Promise<Remotes> {
   const { name, isSetting } = flag === undefined ? await traceRemote(repository) : { name: flag, isSetting: false };
   const args = ['remote', 'get-url', ...(direction === 'push' ? ['--push', '--all'] : []), '--', name];
   const [config, urls] = await Promise.all([remoteConfig(repository, name), tryGit(repository, args)]);

@@ -1,22 +1,16 @@
-import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Repository } from '../../../git/repository.ts';
 import type { SessionKey } from '../../../model/event.ts';
 import { stemOf } from '../../../store/layout.ts';
-import { localPath } from '../../../git/local.ts';
-import { sharedListings } from '../../../store/shared.ts';
+import { heldAnywhere, heldIn, sharedListing, sharedPath } from '../../../store/shared.ts';
 import type { SessionRef } from '../../../store/trace-store.ts';
-import { readText, writePrivate } from '../../../support/files.ts';
+import { writePrivate } from '../../../support/files.ts';
 import { compareLines, lineFor, linesIn, sessionsIn } from './listing.ts';
-import { withoutCredentials } from './address.ts';
 import type { RefComparison } from './comparison.ts';
 import type { Connection } from './connection.ts';
 
-const pathOf = (repository: Repository, url: string): string =>
-  localPath(repository, 'shared', hash('sha1', withoutCredentials(url)));
-
 /** Whether this clone has pushed sessions to the address, or pulled some from it. */
-export const hasTips = (repository: Repository, url: string): boolean => existsSync(pathOf(repository, url));
+export const hasTips = (repository: Repository, url: string): boolean => existsSync(sharedPath(repository, url));
 
 /**
  * The commit of each session that a remote last held and this clone took into account. Tracking refs would say the
@@ -32,8 +26,8 @@ export class RemoteTips {
 
   constructor({ repository, remote }: Connection, { common, theirs }: RefComparison) {
     this.#repository = repository;
-    this.#path = pathOf(repository, remote.url);
-    this.#saved = readText(this.#path) ?? '';
+    this.#path = sharedPath(repository, remote.url);
+    this.#saved = sharedListing(repository, remote.url);
     this.#common = common;
     const [, noted] = compareLines(linesIn(this.#saved), common);
     // A session that the remote no longer lists counts as never pushed.
@@ -62,17 +56,4 @@ export class RemoteTips {
     const text = this.#common.concat(Array.from(this.#differing.values(), lineFor)).join('\n');
     if (text !== this.#saved) writePrivate(this.#path, text);
   }
-}
-
-/** Looks up the commits of a session that any remote is known to have held, as of now. */
-export function heldAnywhere(repository: Repository): (session: SessionKey) => readonly string[] {
-  return heldIn(sharedListings(repository));
-}
-
-function heldIn(texts: readonly string[]): (session: SessionKey) => readonly string[] {
-  let notes: Map<string, SessionRef>[] | undefined;
-  return (session) => {
-    notes ??= texts.map((text) => sessionsIn(linesIn(text)));
-    return notes.flatMap((note) => note.get(stemOf(session))?.commit ?? []);
-  };
 }
