@@ -68,6 +68,7 @@ function awaitsSealer({ verb, writtenAt, path }: JournalFile): boolean {
   return verb !== 'tool-use' && Math.abs(Date.now() - writtenAt) < HEAD_START_MS && existsSync(path);
 }
 
-function isQuiet(lastVerb: string, at: number): boolean {
+/** Whether no turn is running in a session whose latest hook was this one. */
+export function isQuiet(lastVerb: string, at: number): boolean {
   return ['stop', 'session-end', 'subagent-end'].includes(lastVerb) || Date.now() - at > ABANDONED_AFTER_MS;
 }

@@ -7,6 +7,7 @@ import { tryParseJson } from '../support/json.ts';
 /** Every file and folder that libra keeps in `libra/` under the common git directory. docs/storage.md describes each. */
 export type LocalName =
   | 'activity'
+  | 'auto-push.json'
   | 'bin'
   | 'cache'
   | 'cleaned'
@@ -19,7 +20,9 @@ export type LocalName =
   | 'opted-out'
   | 'packs'
   | 'pinned-remote'
+  | 'private'
   | 'progress'
+  | 'push-failure.json'
   | 'receipts.json'
   | 'remote'
   | 'scrubbed'

@@ -44,3 +44,14 @@ export function sharersOf(database: Database, session: SessionKey): Summary[] {
   const sql = `SELECT summary FROM sessions WHERE id IN (SELECT value FROM json_each(?)) ${LATEST_FIRST}`;
   return database.column(json(Summary), sql, [ids]);
 }
+
+/** The sessions that may have copied this one: they hold an event of it that no session born before it has. */
+export function forksOf(database: Database, session: SessionKey): Summary[] {
+  const inherited = `SELECT 1 FROM items JOIN sessions older ON older.id = session
+    WHERE key = own.key AND older.born_at < original.born_at`;
+  const forks = `SELECT other.session FROM sessions original JOIN items own ON own.session = original.id
+    JOIN items other ON other.key = own.key AND other.session <> original.id
+    WHERE original.stem = ? AND NOT EXISTS (${inherited})`;
+  const sql = `SELECT summary FROM sessions WHERE id IN (${forks}) ${LATEST_FIRST}`;
+  return database.column(json(Summary), sql, [stemOf(session)]);
+}

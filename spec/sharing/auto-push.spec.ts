@@ -4,7 +4,7 @@ import * as assert from 'uvu/assert';
 import { autoPush } from '../../lib/features/sharing/auto-push.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { eventually } from '../support/sandbox.ts';
-import { serve } from './http.ts';
+import { serveGit } from './http.ts';
 import { Clone, team } from './team.ts';
 
 const turnOn = (clone) => clone.json('agent', 'push', '--auto', 'on', '--yes');
@@ -107,8 +107,9 @@ test('a copy of the clone pushes nothing until someone agrees there', async () =
 
 test('it starts no program that would ask for a password', async () => {
   using crew = team();
-  await using host = await serve(crew.remote, 'dev:password');
-  const a = crew.join('c', host.url);
+  using host = await serveGit(crew.box.root, crew.box.env);
+  host.intercept = (_, response) => response.writeHead(401, { 'www-authenticate': 'Basic realm="git"' }).end();
+  const a = crew.join('c', `${host.url}/remote.git`);
   a.write('../askpass', `#!/bin/sh\ntouch '${a.path('../asked')}'\n`);
   chmodSync(a.path('../askpass'), 0o755);
   a.git('config', 'core.askPass', a.path('../askpass'));

@@ -1,6 +1,7 @@
 import type { Repository } from '../../git/repository.ts';
 import { continuationsOf, forksOf } from '../../index/sessions.ts';
 import type { SessionKey } from '../../model/event.ts';
+import type { Summary } from '../../model/summary.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
 import { stemOf } from '../../store/layout.ts';
 import { listPrivate, markPrivate } from '../../store/private.ts';
@@ -14,6 +15,10 @@ export interface PrivateSession extends SessionKey {
 
 /** By stem. */
 export type PrivateSessions = ReadonlyMap<string, PrivateSession>;
+
+export interface MarkedSummary extends Summary {
+  readonly private: boolean;
+}
 
 export interface Marking extends MarkedSession {
   /** Its forks and continuations. */
@@ -29,7 +34,7 @@ interface MarkedSession extends SessionKey {
 }
 
 /** The marked sessions, with their forks and continuations at any remove, which may repeat their text. */
-export async function privateSessions(
+async function privateSessions(
   sessions: Sessions,
   marked: readonly SessionKey[] = listPrivate(sessions.store.repository),
 ): Promise<PrivateSessions> {
@@ -43,6 +48,12 @@ export async function privateSessions(
     }
     return found;
   });
+}
+
+/** Makes a function that adds to a summary whether its session is private. */
+export async function privacyMarker(sessions: Sessions): Promise<(summary: Summary) => MarkedSummary> {
+  const withheld = await privateSessions(sessions);
+  return (summary) => ({ ...summary, private: withheld.has(stemOf(summary)) });
 }
 
 /** `privateSessions`, for a caller that needs the index for nothing else. */

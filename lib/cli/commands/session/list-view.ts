@@ -1,3 +1,4 @@
+import type { MarkedSummary } from '../../../features/sharing/private.ts';
 import type { Summary } from '../../../model/summary.ts';
 import { totalTokens } from '../../../model/tokens.ts';
 import type { ListedSession, SessionList } from '../../../sessions/list.ts';
@@ -17,7 +18,7 @@ const WIDE_COLUMNS: readonly Column<Summary>[] = [
   { heading: 'BRANCH', cell: ({ branches }) => truncate(branches.at(-1) ?? '', 24) },
 ];
 
-export function renderSessionList({ sessions }: SessionList, all: SessionScope, screen: Screen): string {
+export function renderSessionList(sessions: readonly MarkedSummary[], all: SessionScope, screen: Screen): string {
   if (sessions.length === 0) return all.isEmpty ? NO_SESSIONS : 'No sessions match.';
   const idLength = screen.isTerminal ? all.idLength(sessions.map(({ id }) => id)) : undefined;
   return renderTable<ListedSession>(
@@ -37,7 +38,7 @@ export function renderSessionList({ sessions }: SessionList, all: SessionScope, 
       { heading: 'TOOLS', cell: ({ tool_calls }) => String(tool_calls), align: 'right', rank: 1 },
       { heading: 'TOKENS', cell: ({ tokens }) => compact(totalTokens(tokens)), align: 'right', rank: 2 },
       ...(screen.isTerminal && screen.width >= WIDE ? WIDE_COLUMNS : []),
-      { heading: 'TITLE', cell: ({ title }) => title, elastic: true },
+      { heading: 'TITLE', cell: (one) => (one.private ? '[private] ' : '') + one.title, elastic: true },
     ],
     screen,
   );

@@ -48,10 +48,12 @@ export class SessionListCommand extends LibraCommand {
     };
     const { listSessions } = await import('../../../sessions/list.ts');
     const { renderSessionList, whatNext } = await import('./list-view.ts');
+    const { privacyMarker } = await import('../../../features/sharing/private.ts');
     using sessions = await this.scope(this.allRepositories);
     const list = await listSessions(sessions, filter, this.all ? undefined : (this.limit ?? USUAL_LIMIT));
-    await this.print({ ...list, problems: sessions.problems }, (data, screen) =>
-      renderSessionList(data, sessions, screen),
+    const listed = list.sessions.map(await privacyMarker(sessions));
+    await this.print({ ...list, sessions: listed, problems: sessions.problems }, (_, screen) =>
+      renderSessionList(listed, sessions, screen),
     );
     for (const problem of sessions.problems) this.context.output.warn(problem);
     if (list.total > list.sessions.length) this.context.output.note(whatNext(list));

@@ -1,4 +1,4 @@
-import type { Summary } from '../../../model/summary.ts';
+import type { MarkedSummary } from '../../../features/sharing/private.ts';
 import type { SessionEvent } from '../../../model/timeline.ts';
 import type { Call, Step, Turn } from '../../../model/turn.ts';
 import { dateTime, timeSpan } from '../../../text/dates.ts';
@@ -12,7 +12,7 @@ import type { SessionText } from './budget.ts';
 
 /** What the header tells. */
 export interface Head {
-  readonly session: Summary;
+  readonly session: MarkedSummary;
   /** The numbers of the turns whose changes were taken back. */
   readonly undone: readonly number[];
   readonly redactions: Readonly<Record<string, number>>;
@@ -45,6 +45,7 @@ export function headerOf(
     Author: session.author,
     Branch: session.branches.join(', '),
     Continues: session.origin,
+    Private: session.private ? 'no push sends it' : '',
     PR: session.pull_requests?.join(', '),
     Time: `${timeSpan(session.started_at, session.last_event_at)}, ${session.state}`,
     Work: `${plural(session.turns, 'turn')}, ${plural(session.tool_calls, 'tool call')}`,

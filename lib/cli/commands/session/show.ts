@@ -36,12 +36,14 @@ export class SessionShowCommand extends LibraCommand {
     const { chooseTurns } = await import('./turn-range.ts');
     const { sessionText } = await import('./show-view.ts');
     const { withinBudget } = await import('./budget.ts');
+    const { privacyMarker } = await import('../../../features/sharing/private.ts');
     using sessions = await this.sessions();
     const session = await sessions.read(await sessions.resolve(this.id));
     const { summary, problems } = session;
     const turns = chooseTurns(session.turns, this.turn);
+    const withMark = await privacyMarker(sessions);
     const head = {
-      session: summary,
+      session: withMark(summary),
       undone: session.turns.filter(({ undone }) => undone).map(({ number }) => number),
       redactions: countRedactions(session.events),
       problems,

@@ -34,6 +34,11 @@ export async function resolveRange(inputs: AttributionInputs, name: string | und
   throw new LibraError('not-found', what, { hint: HINT });
 }
 
+/** The commits of a branch that the default branch lacks, which may be none. */
+export async function unmergedRange(inputs: AttributionInputs, head: Commit): Promise<Range> {
+  return rangeOf(inputs, head, await defaultTips(inputs, head, undefined));
+}
+
 /** On the default branch itself, only `origin` can tell what is new. */
 async function defaultTips(inputs: AttributionInputs, head: Commit, name: string | undefined): Promise<string[]> {
   for (const refs of [['refs/remotes/origin/HEAD', ...defaultRefs(inputs.repository)], OTHER_MAINLINES]) {
