@@ -35,7 +35,8 @@ for (const depth of [['--depth=1'], []]) {
 
     assert.is(status, 0, stderr);
     const summary = ci.read('../summary.md');
-    for (const text of ['Add a rate limit', 'Limit the rate', 'Agents wrote 1 of 2 new lines']) assert.match(summary, text);
+    for (const text of ['Add a rate limit', 'Limit the rate', 'Agents wrote 1 of 2 new lines'])
+      assert.match(summary, text);
     assert.not.match(summary, 'Other work');
   });
 }

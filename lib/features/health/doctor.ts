@@ -8,6 +8,7 @@ import { checkCommands } from './checks/probe.ts';
 import { checkRemotes } from './checks/remotes.ts';
 import { checkStore } from './checks/store.ts';
 import { checkSettings } from './settings.ts';
+import { checkAutoPush } from './sharing.ts';
 import { inspectAll, readStatus, type AgentStatus } from './status.ts';
 
 export interface CheckResult extends Omit<Check, 'repair'> {
@@ -63,6 +64,7 @@ async function examine(store: TraceStore, self: Invocation['self']): Promise<Exa
     ]),
     attempt('hooks', () => checkRetired(repository)),
     attempt('remotes', () => checkRemotes(repository)),
+    attempt('push', () => checkAutoPush(repository)),
     attempt('store', () => checkStore(store)),
     attempt('journal', () => checkJournal(repository)),
     attempt('failures', async () => {

@@ -14,6 +14,7 @@ import { TraceStore } from '../../store/trace-store.ts';
 import { noteSettings } from '../../settings/remembered.ts';
 import { openFailures, type OpenFailure } from './failures.ts';
 import { settingsNotes, type SettingsNote } from './settings.ts';
+import { sharingStatus, type SharingStatus } from './sharing.ts';
 import { findUnrecorded, type Gaps } from './unrecorded.ts';
 
 export interface AgentStatus {
@@ -45,6 +46,7 @@ export interface Status {
   readonly failures: readonly OpenFailure[];
   readonly settings: readonly SettingsNote[];
   readonly snapshots: Coverage;
+  readonly sharing: SharingStatus;
 }
 
 export interface Installation {
@@ -97,6 +99,7 @@ export async function readStatus(
     failures: failures.filter(({ agent }) => agent === ''),
     settings: settingsNotes(repository),
     snapshots: coverageOf(repository),
+    sharing: await sharingStatus(store),
   };
 }
 

@@ -58,7 +58,7 @@ export function stopAutoPush(repository: Repository): AutoPushState {
  */
 export async function autoPush(repository: Repository): Promise<void> {
   try {
-    for (let tried: SessionRef[] = []; ; ) {
+    for (let tried: SessionRef[] = []; ;) {
       const agreed = readAutoPush(repository);
       const due = agreed ? await findDue(repository, agreed) : [];
       if (!agreed || due.every(({ commit }) => tried.some((one) => one.commit === commit))) return;

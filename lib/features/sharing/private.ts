@@ -1,7 +1,7 @@
 import type { Repository } from '../../git/repository.ts';
 import { continuationsOf, forksOf } from '../../index/sessions.ts';
 import type { SessionKey } from '../../model/event.ts';
-import type { Summary } from '../../model/summary.ts';
+import type { SessionScope } from '../../sessions/scope.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
 import { stemOf } from '../../store/layout.ts';
 import { listPrivate, markPrivate } from '../../store/private.ts';
@@ -16,17 +16,14 @@ export interface PrivateSession extends SessionKey {
 /** By stem. */
 export type PrivateSessions = ReadonlyMap<string, PrivateSession>;
 
-export interface MarkedSummary extends Summary {
-  readonly private: boolean;
-}
+export type Marked<Row> = Row & { readonly private: boolean };
 
 export interface Marking extends MarkedSession {
   /** Its forks and continuations. */
   readonly copies: readonly MarkedSession[];
 }
 
-interface MarkedSession extends SessionKey {
-  readonly private: boolean;
+interface MarkedSession extends Marked<SessionKey> {
   /** As in `PrivateSession`; null if it is not private. */
   readonly marked: string | null;
   /** A remote is known to hold all or a part of it. */
@@ -51,9 +48,11 @@ async function privateSessions(
 }
 
 /** Makes a function that adds to a summary whether its session is private. */
-export async function privacyMarker(sessions: Sessions): Promise<(summary: Summary) => MarkedSummary> {
-  const withheld = await privateSessions(sessions);
-  return (summary) => ({ ...summary, private: withheld.has(stemOf(summary)) });
+export async function privacyMarker(
+  scope: SessionScope,
+): Promise<<Row extends SessionKey>(summary: Row) => Marked<Row>> {
+  const withheld = await scope.inEach((sessions) => privateSessions(sessions));
+  return (summary) => ({ ...summary, private: withheld.some((stems) => stems.has(stemOf(summary))) });
 }
 
 /** `privateSessions`, for a caller that needs the index for nothing else. */

@@ -1,5 +1,6 @@
 import type { Repository } from '../../../git/repository.ts';
 import type { OpenFailure } from '../../../features/health/failures.ts';
+import type { SharingStatus } from '../../../features/health/sharing.ts';
 import type { AgentStatus, Status } from '../../../features/health/status.ts';
 import { shortPath } from '../../../install/short-path.ts';
 import type { Coverage } from '../../../snapshots/coverage.ts';
@@ -22,7 +23,7 @@ const MOST_FAILURES = 3;
 const MOST_FILES = 5;
 
 export function renderStatus(
-  { agents, failures, settings, snapshots }: Status,
+  { agents, failures, settings, snapshots, sharing }: Status,
   repository: Repository,
   screen: Screen,
 ): string {
@@ -35,7 +36,7 @@ export function renderStatus(
     .map(({ agent, rows }) =>
       block(`${screen.paint('bold', agent.label)}: ${screen.paint(...STATES[agent.state])}`, rows),
     );
-  const rewindRows = coverageRows(snapshots);
+  const [rewindRows, pushRows] = [coverageRows(snapshots), sharingRows(sharing, screen)];
   return [
     ...blocks,
     failures.length > 0 && block(screen.paint('bold', 'Housekeeping'), failureRows(failures, screen)),
@@ -45,6 +46,7 @@ export function renderStatus(
         settings.map(({ code, message }) => [code.replace('-', ' '), message]),
       ),
     rewindRows.length > 0 && block(screen.paint('bold', 'Rewind'), rewindRows),
+    pushRows.length > 0 && block(screen.paint('bold', 'Sharing'), pushRows),
     quiet.length > 0 && screen.paint('dim', `Not enabled: ${quiet.map(({ agent }) => agent.label).join(', ')}`),
     whatNext(agents, failures).join('\n'),
   ]
@@ -86,6 +88,15 @@ function coverageRows({ uncovered, uncovered_files, saved_states }: Coverage): R
       'saved',
       `${plural(saved_states, 'state')} from before rewinds, kept until \`libra agent checkpoint drop\``,
     ]);
+  return rows;
+}
+
+function sharingRows({ unpushed, private: kept, auto, failure }: SharingStatus, screen: Screen): Row[] {
+  const rows: Row[] = [];
+  if (unpushed > 0) rows.push(['unpushed', plural(unpushed, 'session')]);
+  if (kept > 0) rows.push(['private', plural(kept, 'session')]);
+  if (auto) rows.push(['automatic push', oneLine(`to ${auto.remote} (${auto.urls.join(', ')})`)]);
+  if (failure) rows.push(['failed', `${when(failure.at, screen)}: ${oneLine(failure.message)}`], ['', failure.hint]);
   return rows;
 }
 

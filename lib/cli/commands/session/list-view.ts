@@ -1,4 +1,4 @@
-import type { MarkedSummary } from '../../../features/sharing/private.ts';
+import type { Marked } from '../../../features/sharing/private.ts';
 import type { Summary } from '../../../model/summary.ts';
 import { totalTokens } from '../../../model/tokens.ts';
 import type { ListedSession, SessionList } from '../../../sessions/list.ts';
@@ -18,10 +18,14 @@ const WIDE_COLUMNS: readonly Column<Summary>[] = [
   { heading: 'BRANCH', cell: ({ branches }) => truncate(branches.at(-1) ?? '', 24) },
 ];
 
-export function renderSessionList(sessions: readonly MarkedSummary[], all: SessionScope, screen: Screen): string {
+export function renderSessionList(
+  sessions: readonly Marked<ListedSession>[],
+  all: SessionScope,
+  screen: Screen,
+): string {
   if (sessions.length === 0) return all.isEmpty ? NO_SESSIONS : 'No sessions match.';
   const idLength = screen.isTerminal ? all.idLength(sessions.map(({ id }) => id)) : undefined;
-  return renderTable<ListedSession>(
+  return renderTable<Marked<ListedSession>>(
     sessions,
     [
       { heading: 'ID', cell: ({ id }) => id.slice(0, idLength), style: 'yellow' },

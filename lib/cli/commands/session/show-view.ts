@@ -1,4 +1,5 @@
-import type { MarkedSummary } from '../../../features/sharing/private.ts';
+import type { Marked } from '../../../features/sharing/private.ts';
+import type { Summary } from '../../../model/summary.ts';
 import type { SessionEvent } from '../../../model/timeline.ts';
 import type { Call, Step, Turn } from '../../../model/turn.ts';
 import { dateTime, timeSpan } from '../../../text/dates.ts';
@@ -12,7 +13,7 @@ import type { SessionText } from './budget.ts';
 
 /** What the header tells. */
 export interface Head {
-  readonly session: MarkedSummary;
+  readonly session: Marked<Summary>;
   /** The numbers of the turns whose changes were taken back. */
   readonly undone: readonly number[];
   readonly redactions: Readonly<Record<string, number>>;
