@@ -12,7 +12,7 @@ import { readAutoPush, saveAutoPush, savePushFailure, type AutoPush } from '../.
 import { logFailure } from '../../store/failure-log.ts';
 import { stemOf } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
-import { heldIn, sharedListing } from '../../store/shared.ts';
+import { heldAnywhere, heldIn, sharedListing } from '../../store/shared.ts';
 import { TraceStore, type SessionRef } from '../../store/trace-store.ts';
 import { mapConcurrently } from '../../support/collections.ts';
 import { unlessDamaged } from './outcome.ts';
@@ -89,12 +89,13 @@ async function pushDue(repository: Repository, agreed: AutoPush, due: readonly S
 }
 
 /**
- * The sessions that a hook recorded here and that the remote lacks as they are now, if they began after the user
- * agreed or the remote has an earlier part. One in the middle of a turn waits for its end.
+ * The sessions that a hook recorded here and that the remote lacks as they are now, if it has an earlier part, or they
+ * began after the user agreed and came from no other remote. One in the middle of a turn waits for its end.
  */
 async function findDue(repository: Repository, { since, urls }: AutoPush): Promise<SessionRef[]> {
   using store = new TraceStore(repository);
   const held = heldIn(urls.map((url) => sharedListing(repository, url)));
+  const heldByAny = heldAnywhere(repository);
   const running = listWatched(repository).filter(({ verb, at }) => !isQuiet(verb, at));
   const waiting = new Set(running.map(({ session }) => stemOf(session)));
   const isDue = async (ref: SessionRef): Promise<boolean> => {
@@ -106,7 +107,7 @@ async function findDue(repository: Repository, { since, urls }: AutoPush): Promi
     if (!readProgress(repository, ref)?.roots.length) return false;
     const summary = await store.summary(ref).catch(unlessDamaged);
     if (!summary || isTombstone(summary) || summary.turns + summary.tool_calls === 0) return false;
-    return summary.started_at >= since || held(ref).length === urls.length;
+    return held(ref).length > 0 || (summary.started_at >= since && heldByAny(ref).length === 0);
   };
   const due = (await mapConcurrently(await store.refs(), 64, async (ref) => ((await isDue(ref)) ? ref : []))).flat();
   if (due.length === 0) return due;
