@@ -14,5 +14,6 @@ export async function main(flags: GlobalFlags, invocation: Invocation): Promise<
     if (stdout) writeSync(1, stdout);
     if (stderr) writeSync(2, stderr);
   });
-  process.exitCode = exitCode;
+  // Letting Node wind down by itself takes longer than exiting. A sealer that failed to start reports it before this tick.
+  process.nextTick(() => process.exit(exitCode));
 }

@@ -1,15 +1,8 @@
-import {
-  closeSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  readSync,
-  renameSync,
-  writeFileSync,
-} from 'node:fs';
-import { Script } from 'node:vm';
+import type { Script } from 'node:vm';
+
+// `require` would look for each module, and make its ES form too.
+const fs = process.getBuiltinModule('node:fs');
+const vm = process.getBuiltinModule('node:vm');
 
 /** The file in dist/chunks that each entry point was built into. Each chunk's name holds a hash of its content. */
 declare const CHUNKS: Readonly<Record<'hook' | 'cli' | 'seal', string>>;
@@ -35,7 +28,11 @@ export function load(entry: keyof typeof CHUNKS): object {
     const exports = {};
     loaded.set(name, exports);
     const run = compile(name, cache).runInThisContext() as Wrapper;
-    run(exports, (wanted) => (wanted.startsWith('./') ? loadChunk(wanted.slice(2)) : require(wanted)), __dirname);
+    run(
+      exports,
+      (wanted) => (wanted.startsWith('./') ? loadChunk(wanted.slice(2)) : process.getBuiltinModule(wanted)),
+      __dirname,
+    );
     return exports;
   };
   return loadChunk(CHUNKS[entry]);
@@ -43,10 +40,10 @@ export function load(entry: keyof typeof CHUNKS): object {
 
 function compile(name: string, cache: string | undefined): Script {
   const filename = `${__dirname}/chunks/${name}`;
-  const source = readFileSync(filename, 'utf8');
+  const source = fs.readFileSync(filename, 'utf8');
   const path = cache && `${cache}/${name}.${process.version}.${process.arch}`;
   const cachedData = path ? unlessSystemError(() => intact(readBytes(path, source.length * 16 + 8192))) : undefined;
-  const script = new Script(source, { filename, cachedData });
+  const script = new vm.Script(source, { filename, cachedData });
   // The cache holds the functions that have run. It is saved again now and then, to gain those of other commands.
   const isWanted = !cachedData || script.cachedDataRejected || Math.random() < REFRESH_CHANCE;
   if (path && isWanted && unsaved.push([script, path]) === 1) process.on('exit', saveAll);
@@ -58,10 +55,10 @@ function compile(name: string, cache: string | undefined): Script {
  * and a larger file counts as damaged.
  */
 function readBytes(path: string, capacity: number): Uint8Array {
-  const fd = openSync(path, 'r');
+  const fd = fs.openSync(path, 'r');
   const bytes = new Uint8Array(capacity);
-  const size = readSync(fd, bytes, 0, capacity, 0);
-  closeSync(fd);
+  const size = fs.readSync(fd, bytes, 0, capacity, 0);
+  fs.closeSync(fd);
   return bytes.subarray(0, size);
 }
 
@@ -83,8 +80,8 @@ function intact(file: Uint8Array): Uint8Array | undefined {
 function saveAll(): void {
   for (const [script, path] of unsaved) {
     unlessSystemError(() => {
-      writeFileSync(`${path}.${process.pid}`, withMirror(script.createCachedData()));
-      renameSync(`${path}.${process.pid}`, path);
+      fs.writeFileSync(`${path}.${process.pid}`, withMirror(script.createCachedData()));
+      fs.renameSync(`${path}.${process.pid}`, path);
     });
   }
 }
@@ -95,8 +92,8 @@ function cacheFolder(): string | undefined {
   const folder = `${process.env.TMPDIR || '/tmp'}/libra-code-${user}`;
   if (user === undefined || !folder.startsWith('/')) return undefined;
   return unlessSystemError(() => {
-    if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
-    const { uid, mode } = lstatSync(folder);
+    if (!fs.existsSync(folder)) fs.mkdirSync(folder, { mode: 0o700 });
+    const { uid, mode } = fs.lstatSync(folder);
     return uid === user && (mode & ~0o7000) === PRIVATE_FOLDER ? folder : undefined;
   });
 }
