@@ -19,7 +19,7 @@ const WIDE_COLUMNS: readonly Column<Summary>[] = [
 ];
 
 export function renderSessionList(
-  sessions: readonly Marked<ListedSession>[],
+  { sessions }: { readonly sessions: readonly Marked<ListedSession>[] },
   all: SessionScope,
   screen: Screen,
 ): string {

@@ -52,8 +52,8 @@ export class SessionListCommand extends LibraCommand {
     using sessions = await this.scope(this.allRepositories);
     const list = await listSessions(sessions, filter, this.all ? undefined : (this.limit ?? USUAL_LIMIT));
     const listed = list.sessions.map(await privacyMarker(sessions));
-    await this.print({ ...list, sessions: listed, problems: sessions.problems }, (_, screen) =>
-      renderSessionList(listed, sessions, screen),
+    await this.print({ ...list, sessions: listed, problems: sessions.problems }, (data, screen) =>
+      renderSessionList(data, sessions, screen),
     );
     for (const problem of sessions.problems) this.context.output.warn(problem);
     if (list.total > list.sessions.length) this.context.output.note(whatNext(list));
