@@ -1,32 +1,41 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
-import { MCP_COMMAND, MCP_MARK } from '../hookfile/command.ts';
+import { MCP_COMMAND, MCP_MARK, USER_MCP_COMMAND } from '../hookfile/command.ts';
 import { openHookFile, OWN_NAME } from '../hookfile/entries.ts';
 import { UnparseableFile } from '../hookfile/errors.ts';
 import { isExcluded, setVisibility, stopExcludingIfUnused } from '../hookfile/exclude.ts';
 import type { JsonDocument } from '../hookfile/json-document.ts';
 import type { Plan } from '../hookfile/plan.ts';
-import { dropReceipt, readReceipt, repositoryFile } from '../hookfile/receipts.ts';
+import { dropReceipt, readReceipt, repositoryFile, userFile } from '../hookfile/receipts.ts';
 import { addEntries, noteBlank, removeEntries, removeSpareContainers, type JsonFile } from '../hookfile/reversible.ts';
 import { LibraError } from '../model/errors.ts';
+import type { Env } from '../support/environment.ts';
 import { isObject } from '../support/json.ts';
-import type { McpRegistrar } from './installer.ts';
+import type { McpRegistrar, McpRegistration } from './installer.ts';
 
-/** A JSON file in the project that lists MCP servers by name. */
-interface ServerList {
-  /** Relative to the work tree, with `/`. */
-  readonly path: string;
+/** How a JSON file lists MCP servers by name. */
+interface ServerSection {
   /** The top-level key that holds the servers. */
   readonly section: string;
   readonly entry: object;
   readonly format?: JsonFile['format'];
+}
+
+interface ProjectServers extends ServerSection {
+  /** Relative to the work tree, with `/`. */
+  readonly path: string;
   /** A file of servers that is no longer read once this one exists. */
   readonly hides?: string;
 }
 
+interface UserServers extends ServerSection {
+  path(env: Env): string;
+}
+
 /** How most agents' settings describe a server on stdio. */
 export const STDIO_ENTRY = { command: MCP_COMMAND[0], args: MCP_COMMAND.slice(1) };
+export const USER_STDIO_ENTRY = { command: USER_MCP_COMMAND[0], args: USER_MCP_COMMAND.slice(1) };
 
 /** The file of servers that several agents share. */
 export const commonMcpFile = mcpFileRegistrar({
@@ -36,51 +45,79 @@ export const commonMcpFile = mcpFileRegistrar({
   hides: '.github/mcp.json',
 });
 
-export function mcpFileRegistrar(list: ServerList): McpRegistrar {
-  const { path, section, entry, format = {} } = list;
+export function mcpFileRegistrar(list: ProjectServers): McpRegistrar {
+  const { path, format = {} } = list;
   const fileIn = (repository: Repository): JsonFile => ({ ...repositoryFile(repository, path), format });
-  /** A file that does not name libra is not parsed, so that a fault in it stops no command but `enable --mcp`. */
-  const currentEntry = (plan: Plan, file: JsonFile): unknown =>
-    plan.read(file.path)?.includes(`"${OWN_NAME}"`) ? openHookFile(plan, file).get([section, OWN_NAME]) : undefined;
-
   return {
     async register(plan, repository, { local }) {
       const file = fileIn(repository);
-      if (hasServer(file.path, currentEntry(plan, file))) {
+      if (hasServer(file.path, currentEntry(plan, file, list))) {
         if (!local) await setVisibility(plan, repository, path, false);
         return;
       }
       refuseToHide(plan, repository, list);
       await setVisibility(plan, repository, path, local);
-      const document = openHookFile(plan, file);
-      const hasSection = checkSection(document, section);
-      addEntries(plan, file, { document, isFirst: true }, (blanks) => {
-        if (!hasSection) return document.append([], { [OWN_NAME]: entry }, section);
-        noteBlank(document, [section], blanks);
-        document.append([section], entry, OWN_NAME);
-      });
+      addServer(plan, file, list);
     },
-
     unregister(plan, repository) {
-      const file = fileIn(repository);
-      if (isOwnServer(currentEntry(plan, file))) {
-        const document = openHookFile(plan, file);
-        removeEntries(plan, file, document, (blanks) => {
-          document.remove([section, OWN_NAME]);
-          removeSpareContainers(document, [section], blanks);
-        });
-      } else if (readReceipt(plan, file)) dropReceipt(plan, file);
-      else return;
-      stopExcludingIfUnused(plan, repository, path, MCP_MARK);
+      if (removeServer(plan, fileIn(repository), list)) stopExcludingIfUnused(plan, repository, path, MCP_MARK);
     },
-
     inspect(plan, repository) {
-      const file = fileIn(repository);
-      const isPresent = startsLibra(currentEntry(plan, file));
-      if (!isPresent && !readReceipt(plan, file)) return undefined;
-      return { file: file.path, isPresent, local: isExcluded(plan, repository, path) };
+      const registration = findServer(plan, fileIn(repository), list);
+      return registration && { ...registration, local: isExcluded(plan, repository, path) };
     },
   };
+}
+
+export function userMcpRegistrar(list: UserServers): McpRegistrar<Env> {
+  const fileOf = (env: Env): JsonFile => ({ ...userFile(env, list.path(env)), format: list.format ?? {} });
+  return {
+    register(plan, env) {
+      const file = fileOf(env);
+      if (hasServer(file.path, currentEntry(plan, file, list))) return;
+      addServer(plan, file, list);
+      // Agents keep keys in such a file.
+      plan.write(file.path, plan.read(file.path), { mode: 0o600 });
+    },
+    unregister: (plan, env) => void removeServer(plan, fileOf(env), list),
+    inspect: (plan, env) => findServer(plan, fileOf(env), list),
+  };
+}
+
+/** A file that does not name libra is not parsed, so that a fault in it stops no command but `enable --mcp`. */
+function currentEntry(plan: Plan, file: JsonFile, { section }: ServerSection): unknown {
+  const namesLibra = plan.read(file.path)?.includes(`"${OWN_NAME}"`);
+  return namesLibra ? openHookFile(plan, file).get([section, OWN_NAME]) : undefined;
+}
+
+function addServer(plan: Plan, file: JsonFile, { section, entry }: ServerSection): void {
+  const document = openHookFile(plan, file);
+  const hasSection = checkSection(document, section);
+  addEntries(plan, file, { document, isFirst: true }, (blanks) => {
+    if (!hasSection) return document.append([], { [OWN_NAME]: entry }, section);
+    noteBlank(document, [section], blanks);
+    document.append([section], entry, OWN_NAME);
+  });
+}
+
+/** Tells whether libra had registered there. */
+function removeServer(plan: Plan, file: JsonFile, list: ServerSection): boolean {
+  if (!isOwnServer(currentEntry(plan, file, list))) {
+    const wasRegistered = readReceipt(plan, file) !== undefined;
+    dropReceipt(plan, file);
+    return wasRegistered;
+  }
+  const document = openHookFile(plan, file);
+  removeEntries(plan, file, document, (blanks) => {
+    document.remove([list.section, OWN_NAME]);
+    removeSpareContainers(document, [list.section], blanks);
+  });
+  return true;
+}
+
+function findServer(plan: Plan, file: JsonFile, list: ServerSection): McpRegistration | undefined {
+  const isPresent = startsLibra(currentEntry(plan, file, list));
+  return isPresent || readReceipt(plan, file) ? { file: file.path, isPresent, local: true } : undefined;
 }
 
 /** Whether libra wrote this entry. One that the user wrote is never changed or removed. */
@@ -102,7 +139,7 @@ export function hasServer(file: string, entry: unknown): boolean {
   });
 }
 
-function refuseToHide(plan: Plan, { workTree }: Repository, { path, hides }: ServerList): void {
+function refuseToHide(plan: Plan, { workTree }: Repository, { path, hides }: ProjectServers): void {
   if (!hides || plan.read(join(workTree, path)) !== undefined || !existsSync(join(workTree, hides))) return;
   throw new LibraError('file-in-the-way', `a new ${path} would be read in place of ${hides}`, {
     hint: `Move ${hides} to ${path} and run the command again. libra has changed nothing.`,

@@ -29,6 +29,7 @@ interface ProjectFile extends Pick<Installer, 'isPresent' | 'isUsed' | 'mcp'> {
   readonly path: string;
   /** The same file among the user's own settings, for an agent that reads one there. */
   readonly userWidePath?: (env: Env) => string;
+  readonly userWideMcp?: UserInstaller['mcp'];
 }
 
 export interface ProjectHooks extends ProjectFile {
@@ -104,7 +105,10 @@ function fileInstaller(agent: ProjectFile, editor: FileEditor): Installer {
     isPresent,
     isUsed,
     mcp,
-    user: userWidePath && userInstaller((env) => userFile(env, userWidePath(env)), editor),
+    user: userWidePath && {
+      ...userInstaller((env) => userFile(env, userWidePath(env)), editor),
+      mcp: agent.userWideMcp,
+    },
     async enable(plan, repository, { local }) {
       await setVisibility(plan, repository, path, local);
       editor.install(plan, repositoryFile(repository, path), 'project');

@@ -1,6 +1,7 @@
 import type { Repository } from '../git/repository.ts';
 import type { Shell } from '../hookfile/command.ts';
 import type { Plan } from '../hookfile/plan.ts';
+import type { Scope } from '../settings/recorded.ts';
 import type { Env } from '../support/environment.ts';
 
 export interface EnableOptions {
@@ -11,6 +12,8 @@ export interface EnableOptions {
 export interface InspectOptions {
   /** Do not start the agent to ask its version. */
   readonly quick?: boolean;
+  /** For user-wide hooks: the repository, if any, whose own settings may switch them off. */
+  readonly repository?: Repository;
 }
 
 /** One of libra's hooks, as it stands in an agent's file. */
@@ -32,6 +35,8 @@ export interface Finding {
   readonly message: string;
   /** What the user has to do. Left out where enabling again mends it. */
   readonly remedy?: string;
+  /** `user` if it is about what `enable --global` installed. */
+  readonly scope?: Scope;
 }
 
 export interface Inspection extends EnableOptions {
@@ -58,11 +63,14 @@ export interface McpRegistration extends EnableOptions {
   readonly isPresent: boolean;
 }
 
-/** Plans the edits that give an agent libra's MCP server. Agents that read the same file share one. */
-export interface McpRegistrar {
-  register(plan: Plan, repository: Repository, options: EnableOptions): void | Promise<void>;
-  unregister(plan: Plan, repository: Repository): void;
-  inspect(plan: Plan, repository: Repository): McpRegistration | undefined;
+/**
+ * Plans the edits that give an agent libra's MCP server, in a repository or for the user.
+ * Agents that read the same file share one.
+ */
+export interface McpRegistrar<Owner = Repository> {
+  register(plan: Plan, owner: Owner, options: EnableOptions): void | Promise<void>;
+  unregister(plan: Plan, owner: Owner): void;
+  inspect(plan: Plan, owner: Owner): McpRegistration | undefined;
 }
 
 /** libra's hooks in one scope, and how they differ from what it would install. */
@@ -73,6 +81,7 @@ export type HookReport = Pick<Inspection, 'hooks' | 'findings'>;
  * with the scope `user`, and their receipts from `userFile`. Which repositories they record is not the agent's matter.
  */
 export interface UserInstaller {
+  readonly mcp?: McpRegistrar<Env>;
   enable(plan: Plan, env: Env): void | Promise<void>;
   disable(plan: Plan, env: Env): void;
   /** Asked only while they are meant to be there, so hooks that are gone are a finding. */
@@ -85,6 +94,8 @@ export interface Installer extends Uninstaller {
   isPresent(env: Env): boolean;
   /** Whether it has had a session on this machine. `hasContent` of its history's folder tells. */
   isUsed(env: Env): boolean;
+  /** Its `local` hooks go in a file that is meant for one person, and so hide none of the project's from git. */
+  readonly hasPersonalFile?: boolean;
   /** Left out for an agent that reads no hooks of the user's. */
   readonly user?: UserInstaller;
   enable(plan: Plan, repository: Repository, options: EnableOptions): void | Promise<void>;

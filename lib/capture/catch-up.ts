@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { awaitSnapshots, isSnapshotting } from '../snapshots/pending.ts';
 import { hasCode, messageOf, unlessSystemError } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
+import { optOutChangedAt } from '../settings/recorded.ts';
 import { listJournal, type JournalFile } from '../store/journal-reader.ts';
 import { stemOf } from '../store/layout.ts';
 import type { TraceStore } from '../store/trace-store.ts';
@@ -27,17 +28,19 @@ export async function catchUp(store: TraceStore, { wait }: { wait: boolean }): P
   const { repository } = store;
   const options = { patienceMs: wait ? 10_000 : 0 };
   if (wait) await awaitSnapshots(repository, HEAD_START_MS);
+  // A session that was running when the clone opted out goes on in its transcript.
+  const mayRead = (verb: string, at: number): boolean => isQuiet(verb, at) && at > optOutChangedAt(repository);
   const journals = groupBy(listJournal(repository), ({ session }) => stemOf(session));
   for (const files of journals.values()) {
     const last = files.at(-1);
     while (wait && files.some(awaitsSealer)) await sleep(10);
     if (!last || files.some(awaitsSealer) || !files.some(({ path }) => existsSync(path))) continue;
     if (isSnapshotting(repository, last.session)) continue;
-    await trySeal(store, last.session, { ...options, journalOnly: !isQuiet(last.verb, last.writtenAt) });
+    await trySeal(store, last.session, { ...options, journalOnly: !mayRead(last.verb, last.writtenAt) });
   }
   for (const watched of listWatched(repository)) {
     const { session, verb, at } = watched;
-    const isDue = isQuiet(verb, at) && (await hasChanged(watched)) && listJournal(repository, session).length === 0;
+    const isDue = mayRead(verb, at) && (await hasChanged(watched)) && listJournal(repository, session).length === 0;
     const isCaughtUp = !isDue || (await trySeal(store, session, options));
     if (isCaughtUp && Date.now() - at > (verb === 'session-end' ? ENDED_FOR_MS : ABANDONED_AFTER_MS))
       unlessSystemError(() => unwatch(repository, session));

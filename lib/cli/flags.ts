@@ -16,11 +16,14 @@ type Validator<Value> = t.StrictValidator<unknown, Value>;
 export const AGENT_NAMES = agents.map(({ name }) => name);
 
 /** The `schema` of a command that has both `--limit` and `--all`. */
-export const LIMIT_OR_ALL = [
-  orThrow(t.hasMutuallyExclusiveKeys(['limit', 'all'], { missingIf: 'falsy' }), () =>
-    usageError('--limit and --all contradict each other', 'Give one of them.'),
-  ),
-];
+export const LIMIT_OR_ALL = [eitherFlag('limit', 'all')];
+
+/** A rule of a command's `schema`, for two flags that cannot go together. */
+export function eitherFlag(one: string, other: string): t.LooseTest<Record<string, unknown>> {
+  return orThrow(t.hasMutuallyExclusiveKeys([one, other], { missingIf: 'falsy' }), () =>
+    usageError(`--${one} and --${other} contradict each other`, 'Give one of them.'),
+  );
+}
 
 /** A flag with any text as its value, declared as help shows it: `-o,--output FILE`. */
 export function valueOption(flag: string, description: string): string | undefined {

@@ -35,6 +35,7 @@ export interface HookInvocation {
 
 /** A launcher's path from the common git directory, and from the user's folder of settings. */
 const LAUNCHER = 'libra/bin/libra';
+const USER_FOLDER = '${XDG_CONFIG_HOME:-$HOME/.config}';
 
 /**
  * A checkout can ship a folder that git takes for a bare repository, with a launcher in it, but it cannot ship a
@@ -53,6 +54,13 @@ export const MCP_COMMAND = [
   'sh',
   '-c',
   `command -v libra ${MCP_MARK} exec "$(${FIND_COMMON_DIR})/${LAUNCHER}" mcp`,
+] as const;
+
+/** The same for the user's own settings, with the user's launcher tried first. */
+export const USER_MCP_COMMAND = [
+  'sh',
+  '-c',
+  `command -v libra ${MCP_MARK} l="${USER_FOLDER}/${LAUNCHER}"; [ -x "$l" ] || l="$(${FIND_COMMON_DIR})/${LAUNCHER}"; exec "$l" mcp`,
 ] as const;
 
 export function hookInvocation(provider: string, verb: string, shell: Shell, scope: Scope): HookInvocation {
@@ -77,7 +85,7 @@ export function hookCommands(invocation: HookInvocation): Commands {
  */
 export function shCommand({ args, scopes, shell }: HookInvocation): string {
   const start = shell.projectVariable ? `cd "$${shell.projectVariable}"; ` : '';
-  const folders = { user: '${XDG_CONFIG_HOME:-$HOME/.config}', project: `$(${start}${FIND_COMMON_DIR})` };
+  const folders = { user: USER_FOLDER, project: `$(${start}${FIND_COMMON_DIR})` };
   const launch = scopes.map((scope) => `"${folders[scope]}/${LAUNCHER}" ${args}`).join(' || ');
   const fallback = shell.kind === 'account' ? `/bin/sh -c '${launch}'` : `{ ${launch}; }`;
   const answer = shell.answer ? `echo ${JSON.stringify(shell.answer)}; ` : '';

@@ -1,3 +1,4 @@
+import { USER_WIDE_FLAG } from '../settings/recorded.ts';
 import { isObject } from '../support/json.ts';
 import { verbOf } from './command.ts';
 import { UnparseableFile } from './errors.ts';
@@ -45,7 +46,7 @@ export function openHookFile(plan: Plan, { path, format }: JsonFile): JsonDocume
 }
 
 /** Every handler, libra's or not, in the file's order. */
-export function entriesOf(document: JsonDocument, { format, provider }: HookFile): HookEntry[] {
+export function entriesOf(document: JsonDocument, { format, provider, isUserWide }: HookFile): HookEntry[] {
   const section = sectionOf(format, OWN_NAME);
   const events = document.get([section]);
   if (events === undefined) return [];
@@ -56,7 +57,8 @@ export function entriesOf(document: JsonDocument, { format, provider }: HookFile
     const command = [handler.command, handler.bash].find((value) => typeof value === 'string') ?? '';
     const path = [section, event, ...place];
     const { matcher } = group ?? handler;
-    return [{ event, path, inGroup: group !== undefined, handler, matcher, command, verb: verbOf(command, provider) }];
+    const verb = isUserWide || !command.includes(USER_WIDE_FLAG) ? verbOf(command, provider) : undefined;
+    return [{ event, path, inGroup: group !== undefined, handler, matcher, command, verb }];
   };
   return Object.entries(events).flatMap(([event, items]) =>
     (Array.isArray(items) ? items : []).flatMap((item: unknown, index) =>

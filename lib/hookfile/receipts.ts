@@ -27,6 +27,8 @@ export type Receipt = v.InferOutput<typeof Receipt>;
 export interface ManagedFile {
   readonly path: string;
   readonly receiptsPath: string;
+  /** It is edited for `--global`. In a home folder that is a repository, the same file can also be a project's. */
+  readonly isUserWide?: boolean;
 }
 
 export function repositoryFile(repository: Repository, path: string): ManagedFile {
@@ -35,7 +37,13 @@ export function repositoryFile(repository: Repository, path: string): ManagedFil
 
 /** A file of the user's own, outside any repository. */
 export function userFile(env: Env, path: string): ManagedFile {
-  return { path: resolve(path), receiptsPath: userPath(env, 'receipts.json') };
+  return { path: resolve(path), receiptsPath: userPath(env, 'receipts.json'), isUserWide: true };
+}
+
+/** The user's files that libra has added to. */
+export function userFilesWithReceipts(plan: Plan, env: Env): string[] {
+  const receiptsPath = userPath(env, 'receipts.json');
+  return Object.keys(readReceipts(plan, { receiptsPath })).map((key) => resolve(dirname(receiptsPath), key));
 }
 
 export function readReceipt(plan: Plan, file: ManagedFile): Receipt | undefined {
@@ -76,7 +84,7 @@ function keyOf({ path, receiptsPath }: ManagedFile): string {
   return relative(dirname(receiptsPath), path);
 }
 
-function readReceipts(plan: Plan, { receiptsPath }: ManagedFile): Record<string, Receipt> {
+function readReceipts(plan: Plan, { receiptsPath }: Pick<ManagedFile, 'receiptsPath'>): Record<string, Receipt> {
   return v.parse(Receipts, tryParseJson(plan.read(receiptsPath)));
 }
 

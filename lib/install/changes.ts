@@ -27,13 +27,18 @@ export async function planEach<Chosen extends Agent | RetiredAgent>(
   for (const agent of chosen) {
     await step(agent);
     const added = plan.edits.filter(({ internal, path }) => !internal && !files.some((file) => file.path === path));
-    files.push(...added.map((edit) => ({ path: edit.path, change: changeOf(edit), agent: agent.name })));
+    files.push(...added.map((edit) => fileChange(edit, agent.name)));
   }
   const agents = chosen.map(({ name, label }) => ({ name, label, changed: files.some(({ agent }) => agent === name) }));
   return { agents, files, notes: plan.notes };
 }
 
-function changeOf({ before, after }: Edit): FileChange['change'] {
-  if (before === undefined) return 'created';
-  return after === undefined ? 'removed' : 'updated';
+export function fileChange({ path, before, after }: Edit, agent: string): FileChange {
+  if (before === undefined) return { path, change: 'created', agent };
+  return { path, change: after === undefined ? 'removed' : 'updated', agent };
+}
+
+/** Plans one of the lists that lib/settings/recorded.ts reads. Undefined removes it. */
+export function writeLines(plan: Plan, path: string, lines: readonly string[] | undefined): void {
+  plan.write(path, lines?.map((line) => `${line}\n`).join(''), { mode: 0o600 });
 }

@@ -1,5 +1,5 @@
 /** Which repositories are recorded. Every hook asks this first, so it reads plain lines and imports next to nothing. */
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { localPath, optInPath } from '../git/local.ts';
 import type { Repository } from '../git/repository.ts';
@@ -41,6 +41,11 @@ export function optedOutAgents(repository: Repository): string[] {
 
 export function hasOptedOut(repository: Repository, agent: string): boolean {
   return optedOutAgents(repository).some((name) => name === agent || name === EVERY_AGENT);
+}
+
+/** In milliseconds, or 0. What an agent wrote before then may have been left out on purpose. */
+export function optOutChangedAt(repository: Repository): number {
+  return statSync(localPath(repository, 'opted-out'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
 /** The folders that `enable --global` named for an agent: none for every folder, and undefined if it is not enabled. */

@@ -30,9 +30,9 @@ test('agent list says what each agent supports, outside a repository too', async
   const { stdout } = await project.at('../home').libra(['agent', 'list']);
   assert.match(
     stdout,
-    /\nclaude-code +Claude Code +no +project +yes +yes +yes\ncodex +Codex +yes +user +yes +yes +yes\n/,
+    /\nclaude-code +Claude Code +no +project +yes +yes +yes +off\ncodex +Codex +yes +user +yes +yes +yes +off\n/,
   );
-  assert.match(stdout, /\ngemini .* remove only +no +no +no\n/);
+  assert.match(stdout, /\ngemini .* remove only +no +no +no +-\n/);
 });
 
 test('status goes from ready to recording, with the latest time of each kind of hook', async () => {

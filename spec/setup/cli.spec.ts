@@ -6,6 +6,7 @@ import { HOOKS, installClaude, LOCAL, machine, SHARED, snapshot } from './suppor
 test('enable takes the agents that it finds, and both commands say what they changed', async () => {
   using project = machine();
   installClaude(project, '2.1.358');
+  project.write('../home/.claude/projects/earlier/one.jsonl', '');
   mkdirSync(project.path('apps'));
 
   const { stdout } = await project.at('apps').libra(['agent', 'enable']);

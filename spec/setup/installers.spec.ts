@@ -17,7 +17,12 @@ const fromData = (format, ...events) =>
     shell: { kind: 'posix' },
     subscriptions: events.map((event) => ({ event, verb: 'stop' })),
   });
-const plugin = pluginInstaller({ provider: 'tool', path, source: () => '// libra hooks tool stop\n', hooks: () => [] });
+const plugin = pluginInstaller({
+  provider: 'tool',
+  path,
+  source: () => '// libra hooks tool stop\n',
+  hooks: () => [{ verb: 'stop' }],
+});
 
 async function apply(step) {
   const plan = new Plan();

@@ -45,7 +45,7 @@ export function editJson(project, path, change) {
   project.write(path, `${JSON.stringify(value, undefined, 2)}\n`);
 }
 
-/** Every file, link and folder of the sandbox with its mode and bytes, but for libra's own empty folders. */
+/** Every file, link and folder of the sandbox with its mode and bytes, but for libra's own empty folders and the repositories it knows. */
 export function snapshot({ root }) {
   const describe = (path) => {
     const stats = lstatSync(path);
@@ -53,7 +53,9 @@ export function snapshot({ root }) {
     return stats.isFile() ? `${stats.mode.toString(8)} ${readFileSync(path, 'latin1')}` : 'folder';
   };
   const entries = readdirSync(root, { recursive: true }).map((path) => [path, describe(join(root, path))]);
-  return Object.fromEntries(entries.filter(([path, kind]) => kind !== 'folder' || !path.includes('.git/libra')));
+  const isOwn = ([path, kind]) =>
+    (kind === 'folder' ? /\.git\/libra|\.config(\/libra.*)?$/ : /libra\/repositories/).test(path);
+  return Object.fromEntries(entries.filter((entry) => !isOwn(entry)));
 }
 
 export const failure = (promise) =>

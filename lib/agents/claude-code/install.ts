@@ -5,14 +5,16 @@ import { entriesOf, openHookFile, ownEntries, type HookFile } from '../../hookfi
 import { isTracked, keepOutOfGit } from '../../hookfile/exclude.ts';
 import { installHooks, uninstallHooks } from '../../hookfile/merge.ts';
 import { resolveLinks, type Plan } from '../../hookfile/plan.ts';
-import { readReceipt, repositoryFile } from '../../hookfile/receipts.ts';
+import { readReceipt, repositoryFile, userFile } from '../../hookfile/receipts.ts';
 import type { Hook } from '../../hookfile/render.ts';
 import { hasCode } from '../../model/errors.ts';
+import type { Env } from '../../support/environment.ts';
+import { userHome } from '../../support/home.ts';
 import { aboutEvents, compareHooks, hooksFor, installedHooks } from '../install-hooks.ts';
-import { commonMcpFile } from '../install-mcp.ts';
+import { commonMcpFile, USER_STDIO_ENTRY, userMcpRegistrar } from '../install-mcp.ts';
 import { hasContent, isInstalled } from '../install-presence.ts';
 import { releaseExclusion, withoutHooks } from '../install-project.ts';
-import type { Finding, Installer } from '../installer.ts';
+import type { Finding, Installer, UserInstaller } from '../installer.ts';
 import { claudeHome } from './home.ts';
 import { newerEvents, OLD_EVENTS } from './install-events.ts';
 import { target } from './target.ts';
@@ -26,15 +28,40 @@ const SHELL: Shell = { kind: 'posix', projectVariable: 'CLAUDE_PROJECT_DIR' };
 /** Claude Code runs identical commands once, so the two files can overlap. */
 const sharedHooks = hooksFor(PROVIDER, SHELL, OLD_EVENTS);
 
+const user: UserInstaller = {
+  mcp: userMcpRegistrar({
+    path: (env) => join(env.CLAUDE_CONFIG_DIR || userHome(env), '.claude.json'),
+    section: 'mcpServers',
+    entry: { type: 'stdio', ...USER_STDIO_ENTRY },
+  }),
+  enable: async (plan, env) => installHooks(plan, userSettings(env), await userHooks(plan, env)),
+  disable: (plan, env) => uninstallHooks(plan, userSettings(env)),
+
+  async inspect(plan, env, { quick, repository } = {}) {
+    const file = userSettings(env);
+    const document = openHookFile(plan, file);
+    const project = repository ? projectSettings(repository).filter((one) => isReadable(plan, one)) : [];
+    const findings = [
+      ...compareHooks(document, file, await userHooks(plan, env, quick)),
+      ...allHooksOff(plan, [...project, file]),
+      ...foreignFlatEntry(plan, file),
+    ];
+    return { hooks: installedHooks(document, file, SHELL), findings };
+  },
+};
+
 export const installer: Installer = {
   isPresent: (env) => isInstalled('claude', claudeHome(env), env),
   isUsed: (env) => hasContent(join(claudeHome(env), 'projects')),
+  hasPersonalFile: true,
   mcp: commonMcpFile,
+  user,
 
   async enable(plan, repository, { local }) {
     const shared = settings(repository, SHARED);
     const before = plan.read(shared.path);
-    if (!local) installHooks(plan, shared, sharedHooks);
+    // In the home folder, the shared file is the user's, whose hooks would record every project.
+    if (!local && !isSameFile(shared, userSettings(repository.env))) installHooks(plan, shared, sharedHooks);
     if (plan.read(shared.path) !== before) {
       plan.notes.push(`Commit ${SHARED} to record teammates who have libra; the others notice nothing.`);
     }
@@ -72,12 +99,34 @@ function settings(repository: Repository, path: string): HookFile {
   return { ...repositoryFile(repository, path), format: target, provider: PROVIDER };
 }
 
+/** The one that takes precedence comes first. */
+function projectSettings(repository: Repository): HookFile[] {
+  return [LOCAL, SHARED].map((path) => settings(repository, path));
+}
+
+function userSettings(env: Env): HookFile {
+  return { ...userFile(env, join(claudeHome(env), 'settings.json')), format: target, provider: PROVIDER };
+}
+
+function isSameFile(a: HookFile, b: HookFile): boolean {
+  return resolveLinks(a.path) === resolveLinks(b.path);
+}
+
+function eventsIn(plan: Plan, file: HookFile): string[] {
+  return ownEntries(openHookFile(plan, file), file).map(({ event }) => event);
+}
+
+async function userHooks(plan: Plan, env: Env, quick = false): Promise<Hook[]> {
+  const newer = await newerEvents(quick ? undefined : env, eventsIn(plan, userSettings(env)));
+  return hooksFor(PROVIDER, SHELL, [...OLD_EVENTS, ...newer], 'user');
+}
+
 async function localHooks(plan: Plan, repository: Repository, quick = false): Promise<Hook[]> {
   const file = settings(repository, LOCAL);
-  const installed = ownEntries(openHookFile(plan, file), file).map(({ event }) => event);
+  const installed = eventsIn(plan, file);
   const env = quick ? undefined : repository.env;
   const [newer, tracked] = await Promise.all([newerEvents(env, installed), env && isTracked(repository, LOCAL)]);
-  const reachesTeammates = tracked || resolveLinks(file.path) === resolveLinks(settings(repository, SHARED).path);
+  const reachesTeammates = tracked || isSameFile(file, settings(repository, SHARED));
   return reachesTeammates ? sharedHooks : [...sharedHooks, ...hooksFor(PROVIDER, SHELL, newer)];
 }
 
@@ -88,19 +137,18 @@ function noLocalHooks({ path }: HookFile): Finding {
 
 /** Settings of the user's own that stop or double libra's hooks. */
 function obstacles(plan: Plan, repository: Repository): Finding[] {
-  const project = [LOCAL, SHARED].map((path) => settings(repository, path));
-  const user = settings(repository, join(claudeHome(repository.env), 'settings.json'));
-  // Claude Code ignores a file that it cannot parse, and libra does not edit this one.
-  const users = isReadable(plan, user) && user.path !== project[1]?.path ? [user] : [];
-  const switchOf = (file: HookFile): unknown => openHookFile(plan, file).get(['disableAllHooks']);
-  const decisive = [...project, ...users].find((file) => switchOf(file) !== undefined);
+  const project = projectSettings(repository);
+  // Read as a project's file, in which the hooks of `enable --global` are not taken for second copies.
+  const own = settings(repository, userSettings(repository.env).path);
+  const users = isReadable(plan, own) && own.path !== project[1]?.path ? [own] : [];
   return [
-    ...(decisive && switchOf(decisive) === true ? [allHooksOff(decisive)] : []),
+    ...allHooksOff(plan, [...project, ...users]),
     ...project.flatMap((file) => foreignFlatEntry(plan, file)),
     ...users.flatMap((file) => secondCopies(plan, file)),
   ];
 }
 
+/** Claude Code ignores a file that it cannot parse. */
 function isReadable(plan: Plan, file: HookFile): boolean {
   try {
     return Array.isArray(entriesOf(openHookFile(plan, file), file));
@@ -110,9 +158,12 @@ function isReadable(plan: Plan, file: HookFile): boolean {
   }
 }
 
-function allHooksOff({ path }: HookFile): Finding {
+function allHooksOff(plan: Plan, files: readonly HookFile[]): Finding[] {
+  const switchOf = (file: HookFile): unknown => openHookFile(plan, file).get(['disableAllHooks']);
+  const decisive = files.find((file) => switchOf(file) !== undefined);
+  if (!decisive || switchOf(decisive) !== true) return [];
   const message = '"disableAllHooks" is true, so no hook runs';
-  return { kind: 'disabled', file: path, message, remedy: 'Remove that setting.' };
+  return [{ kind: 'disabled', file: decisive.path, message, remedy: 'Remove that setting.' }];
 }
 
 function foreignFlatEntry(plan: Plan, file: HookFile): Finding[] {

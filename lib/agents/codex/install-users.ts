@@ -19,7 +19,7 @@ export function register(plan: Plan, home: string, optIn: string): void {
 }
 
 /** Takes a repository off the list. Gives the others that still opt in, and those that were moved or deleted. */
-export function unregister(plan: Plan, home: string, optIn: string): { remaining: string[]; gone: string[] } {
+export function unregister(plan: Plan, home: string, optIn?: string): { remaining: string[]; gone: string[] } {
   const others = knownOptIns(plan, home).filter((path) => path !== optIn);
   const remaining = others.filter((path) => existsSync(path));
   // While the hooks stay, so does a repository that may only be on a disk that is not mounted.

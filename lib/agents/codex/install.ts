@@ -11,14 +11,15 @@ import {
   type ManagedFile,
 } from '../../hookfile/receipts.ts';
 import { optInPath } from '../../git/local.ts';
+import { globalFolders } from '../../settings/recorded.ts';
 import type { Env } from '../../support/environment.ts';
 import { isObject } from '../../support/json.ts';
 import { compareHooks, hooksFor, installedHooks } from '../install-hooks.ts';
 import { hasContent, isInstalled } from '../install-presence.ts';
-import type { Finding, Installer } from '../installer.ts';
+import type { Finding, HookReport, Installer, UserInstaller } from '../installer.ts';
 import { codexHome } from './home.ts';
 import { changeTables, parseConfig, tablesAt } from './install-config.ts';
-import { mcpRegistrar } from './install-mcp.ts';
+import { mcpRegistrars } from './install-mcp.ts';
 import { EXIT_SECONDS, statesAfter, trustFindings } from './install-trust.ts';
 import { knownOptIns, register, repositoryOf, unregister } from './install-users.ts';
 import { format } from './target.ts';
@@ -46,62 +47,87 @@ interface Files {
   readonly config: ManagedFile;
 }
 
+const mcp = mcpRegistrars((env) => filesOf(env).config.path);
+
+/** The hooks stay while `enable --global` or any repository relies on them. */
+const user: UserInstaller = {
+  mcp: mcp.user,
+  enable: install,
+  disable: (plan, env) => release(plan, env, undefined, globalFolders(env, NAME) !== undefined),
+  inspect,
+};
+
 export const installer: Installer = {
   isPresent: (env) => isInstalled('codex', codexHome(env), env),
   isUsed: (env) => hasContent(join(codexHome(env), 'sessions')),
-  mcp: mcpRegistrar((env) => filesOf(env).config.path),
+  hasPersonalFile: true,
+  mcp: mcp.project,
+  user,
 
   enable(plan, repository) {
-    const files = filesOf(repository.env);
-    const { home, hookFile, config } = files;
-    const receipt = readReceipt(plan, config) ?? newReceipt(plan, config);
-    const text = configAfter(plan, files, () => installHooks(plan, hookFile, hooks));
-    writeWithEntries(plan, config, text, receipt);
-    // Codex keeps keys in this file, and makes it private too.
-    plan.write(config.path, text, { mode: 0o600 });
+    install(plan, repository.env);
     plan.write(optInPath(repository, NAME), '', { mode: 0o600 });
-    register(plan, home, resolveLinks(optInPath(repository, NAME)));
+    register(plan, filesOf(repository.env).home, resolveLinks(optInPath(repository, NAME)));
   },
 
   disable(plan, repository) {
-    const files = filesOf(repository.env);
-    const { home, hookFile, config } = files;
+    const { env } = repository;
     const optIn = optInPath(repository, NAME);
     const wasEnabled = plan.read(optIn) !== undefined;
     plan.write(optIn, undefined);
-    const { remaining, gone } = unregister(plan, home, resolveLinks(optIn));
-    if (remaining.length > 0) {
-      if (wasEnabled) plan.notes.push(`Codex's hooks stay for ${remaining.map(repositoryOf).join(', ')}.`);
-      return;
-    }
-    const text = configAfter(plan, files, () => uninstallHooks(plan, hookFile));
-    if (text !== (plan.read(config.path) ?? '') || readReceipt(plan, config)) writeWithoutEntries(plan, config, text);
-    for (const path of gone.map(repositoryOf)) {
-      plan.notes.push(`${path} is gone. If it has moved and should still record Codex, enable it again there.`);
-    }
+    if (globalFolders(env, NAME)) unregister(plan, filesOf(env).home, resolveLinks(optIn));
+    else release(plan, env, resolveLinks(optIn), wasEnabled);
   },
 
   inspect(plan, repository) {
     const optIn = optInPath(repository, NAME);
     if (plan.read(optIn) === undefined) return { enabled: false, local: true, hooks: [], findings: [] };
-    const files = filesOf(repository.env);
-    const { home, hookFile, config } = files;
-    const document = openHookFile(plan, hookFile);
-    const { config: settings } = parseConfig(config.path, plan.read(config.path) ?? '');
-    const findings = [
-      ...compareHooks(document, hookFile, hooks),
-      ...trustFindings(
-        tablesAt(config.path, settings, STATES),
-        hookFile.path,
-        entriesOf(document, hookFile),
-        config.path,
-      ),
-      ...obstacles(files, document.get([]) as object, settings),
-      ...(knownOptIns(plan, home).includes(resolveLinks(optIn)) ? [] : [unregistered(optIn)]),
-    ];
-    return { enabled: true, local: true, hooks: installedHooks(document, hookFile, SHELL), findings };
+    const report = inspect(plan, repository.env);
+    const isKnown = knownOptIns(plan, filesOf(repository.env).home).includes(resolveLinks(optIn));
+    const findings = [...report.findings, ...(isKnown ? [] : [unregistered(optIn)])];
+    return { ...report, enabled: true, local: true, findings };
   },
 };
+
+function install(plan: Plan, env: Env): void {
+  const files = filesOf(env);
+  const { hookFile, config } = files;
+  const receipt = readReceipt(plan, config) ?? newReceipt(plan, config);
+  const text = configAfter(plan, files, () => installHooks(plan, hookFile, hooks));
+  writeWithEntries(plan, config, text, receipt);
+  // Codex keeps keys in this file, and makes it private too.
+  plan.write(config.path, text, { mode: 0o600 });
+}
+
+/** Removes the hooks, unless a repository other than that of `optIn` still opts in. */
+function release(plan: Plan, env: Env, optIn: string | undefined, wasEnabled: boolean): void {
+  const files = filesOf(env);
+  const { home, hookFile, config } = files;
+  const { remaining, gone } = unregister(plan, home, optIn);
+  if (remaining.length > 0) {
+    if (wasEnabled) plan.notes.push(`Codex's hooks stay for ${remaining.map(repositoryOf).join(', ')}.`);
+    return;
+  }
+  const text = configAfter(plan, files, () => uninstallHooks(plan, hookFile));
+  if (text !== (plan.read(config.path) ?? '') || readReceipt(plan, config)) writeWithoutEntries(plan, config, text);
+  for (const path of gone.map(repositoryOf)) {
+    plan.notes.push(`${path} is gone. If it has moved and should still record Codex, enable it again there.`);
+  }
+}
+
+function inspect(plan: Plan, env: Env): HookReport {
+  const files = filesOf(env);
+  const { hookFile, config } = files;
+  const document = openHookFile(plan, hookFile);
+  const { config: settings } = parseConfig(config.path, plan.read(config.path) ?? '');
+  const states = tablesAt(config.path, settings, STATES);
+  const findings = [
+    ...compareHooks(document, hookFile, hooks),
+    ...trustFindings(states, hookFile.path, entriesOf(document, hookFile), config.path),
+    ...obstacles(files, document.get([]) as object, settings),
+  ];
+  return { hooks: installedHooks(document, hookFile, SHELL), findings };
+}
 
 /** Trust is keyed by path, and Codex resolves links in CODEX_HOME but not in its default. */
 function filesOf(env: Env): Files {

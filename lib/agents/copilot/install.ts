@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { commonMcpFile } from '../install-mcp.ts';
+import { commonMcpFile, USER_STDIO_ENTRY, userMcpRegistrar } from '../install-mcp.ts';
 import { hasContent, isInstalled } from '../install-presence.ts';
 import { hookFileInstaller } from '../install-project.ts';
 import type { Installer } from '../installer.ts';
@@ -15,6 +15,11 @@ export const installer: Installer = hookFileInstaller({
   isPresent: (env) => isInstalled('copilot', copilotHome(env), env),
   isUsed: (env) => hasContent(sessionsFolder(env)),
   mcp: commonMcpFile,
+  userWideMcp: userMcpRegistrar({
+    path: (env) => join(copilotHome(env), 'mcp-config.json'),
+    section: 'mcpServers',
+    entry: { type: 'stdio', ...USER_STDIO_ENTRY },
+  }),
   // `preToolUse` is a gate that denies the tool when its hook fails, so libra stays off it.
   subscriptions: [
     { event: 'sessionStart', verb: 'session-start' },

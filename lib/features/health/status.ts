@@ -1,16 +1,18 @@
 import { statSync } from 'node:fs';
 import type { Agent } from '../../agents/agent.ts';
-import type { Finding, Inspection, InspectOptions } from '../../agents/installer.ts';
+import type { Finding, InspectOptions } from '../../agents/installer.ts';
 import { agents } from '../../agents/registry.ts';
 import { catchUp } from '../../capture/catch-up.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { BadFile } from '../../capture/import/discover.ts';
 import { launcherPath } from '../../install/launcher.ts';
-import { inspectAgent } from '../../install/inspect.ts';
+import { inspectAgent, type AgentSetup } from '../../install/inspect.ts';
 import { coverageOf, type Coverage } from '../../snapshots/coverage.ts';
 import { readActivity, type Activity } from '../../store/activity.ts';
 import { listJournal, type JournalFile } from '../../store/journal-reader.ts';
 import { TraceStore } from '../../store/trace-store.ts';
+import { optOutChangedAt, type Scope } from '../../settings/recorded.ts';
+import { userPath } from '../../settings/user.ts';
 import { noteSettings } from '../../settings/remembered.ts';
 import { openFailures, type OpenFailure } from './failures.ts';
 import { settingsNotes, type SettingsNote } from './settings.ts';
@@ -23,6 +25,10 @@ export interface AgentStatus {
   /** `ready` until the first hook runs; `attention` if anything stands in the way, has failed or is being missed. */
   readonly state: 'off' | 'ready' | 'recording' | 'attention';
   readonly enabled: boolean;
+  /** Whose hooks record it here: the repository's own, or those of `enable --global`. */
+  readonly scopes: readonly Scope[];
+  /** This clone ignores its hooks, so its state is `off`. */
+  readonly opted_out: boolean;
   /** Whether it has libra's MCP server. */
   readonly mcp: boolean;
   readonly findings: readonly Finding[];
@@ -51,7 +57,7 @@ export interface Status {
 
 export interface Installation {
   readonly agent: Agent;
-  readonly inspection: Inspection;
+  readonly inspection: AgentSetup;
 }
 
 interface Observed extends Installation {
@@ -85,13 +91,12 @@ export async function readStatus(
 ): Promise<Status> {
   const { repository } = store;
   const journal = listJournal(repository);
-  const launcher = statSync(launcherPath(repository), { throwIfNoEntry: false });
   const observed = installations.map((one) => ({
     ...one,
     activity: readActivity(repository, one.agent.name, journal),
-    enabledAt: one.inspection.enabled ? launcher?.mtimeMs : undefined,
+    enabledAt: enabledAtOf(repository, one),
   }));
-  const since = new Map(observed.map((one) => [one.agent.name, recordingSince(one)]));
+  const since = new Map(observed.map((one) => [one.agent.name, recordingSince(repository, one)]));
   const unrecorded = await findUnrecorded(store, journal, since, quick);
   const failures = openFailures(repository, journal);
   return {
@@ -103,16 +108,25 @@ export async function readStatus(
   };
 }
 
-function recordingSince({ activity, enabledAt }: Observed): number {
-  return Math.min(activity.first ?? Infinity, enabledAt ?? Infinity);
+/** By the files that `enable` writes. */
+function enabledAtOf(repository: Repository, { agent, inspection }: Installation): number | undefined {
+  const files = { project: launcherPath(repository), user: userPath(repository.env, 'global', agent.name) };
+  const times = inspection.scopes.flatMap((scope) => statSync(files[scope], { throwIfNoEntry: false })?.mtimeMs ?? []);
+  return times.length > 0 ? Math.max(...times) : undefined;
+}
+
+function recordingSince(repository: Repository, { inspection, activity, enabledAt }: Observed): number {
+  if (inspection.optedOut) return Infinity;
+  return Math.max(optOutChangedAt(repository), Math.min(activity.first ?? Infinity, enabledAt ?? Infinity));
 }
 
 function statusOf(
-  { agent: { name, label }, inspection: { enabled, mcp = false, findings }, activity, enabledAt = 0 }: Observed,
+  { agent: { name, label }, inspection, activity, enabledAt = 0 }: Observed,
   journal: readonly JournalFile[],
   allFailures: readonly OpenFailure[],
   unrecorded: Gaps,
 ): AgentStatus {
+  const { enabled, scopes, optedOut, mcp = false, findings } = inspection;
   const isOwn = ({ agent }: { readonly agent: string }): boolean => agent === name;
   const unsealed = journal.filter(({ session }) => session.agent === name);
   const [failures, missed] = [allFailures.filter(isOwn), unrecorded.missed.filter(isOwn)];
@@ -127,6 +141,8 @@ function statusOf(
     label,
     state: needsAttention ? 'attention' : enabled ? working : 'off',
     enabled,
+    scopes,
+    opted_out: optedOut,
     mcp,
     findings,
     last_events: Object.fromEntries(Object.entries(activity.latest).map(([verb, at]) => [verb, timeOf(at)])),
@@ -135,7 +151,7 @@ function statusOf(
     missed: missed.map(({ id, modifiedAt }) => ({ id, at: timeOf(modifiedAt) })),
     missed_in_a_row: inARow,
     not_understood: misread.map(({ path, message }) => ({ path, message })),
-    history: unrecorded.history.filter(isOwn).length,
+    history: optedOut ? 0 : unrecorded.history.filter(isOwn).length,
   };
 }
 

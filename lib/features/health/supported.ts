@@ -1,4 +1,5 @@
 import { agents, uninstallOnly } from '../../agents/registry.ts';
+import { globalFolders } from '../../settings/recorded.ts';
 import type { Env } from '../../support/environment.ts';
 
 export interface SupportedAgent {
@@ -6,20 +7,36 @@ export interface SupportedAgent {
   readonly label: string;
   /** Whether it was found on this machine; null for one that libra does not look for. */
   readonly present: boolean | null;
+  /** Whether it has had a session on this machine. */
+  readonly used: boolean | null;
   /** Where its hooks are kept; null for an agent whose stale hooks libra only removes. */
   readonly scope: 'project' | 'user' | null;
-  readonly supports: { readonly capture: boolean; readonly import: boolean; readonly resume: boolean };
+  /** The folders that `enable --global` records, with none for every folder; null if it is not enabled so. */
+  readonly global: readonly string[] | null;
+  readonly supports: Readonly<Record<'capture' | 'import' | 'resume' | 'global', boolean>>;
 }
 
 export async function listAgents(env: Env): Promise<SupportedAgent[]> {
-  const captured = agents.map(async (agent): Promise<SupportedAgent> => ({
-    name: agent.name,
-    label: agent.label,
-    present: (await agent.installer()).isPresent(env),
-    scope: agent.userWide ? 'user' : 'project',
-    supports: { capture: true, import: 'transcripts' in agent, resume: 'resumer' in agent },
-  }));
-  const supports = { capture: false, import: false, resume: false };
-  const retired = uninstallOnly.map(({ name, label }) => ({ name, label, present: null, scope: null, supports }));
+  const captured = agents.map(async (agent): Promise<SupportedAgent> => {
+    const { isPresent, isUsed, user } = await agent.installer();
+    const used = isUsed(env);
+    return {
+      name: agent.name,
+      label: agent.label,
+      present: used || isPresent(env),
+      used,
+      scope: agent.userWide ? 'user' : 'project',
+      global: globalFolders(env, agent.name) ?? null,
+      supports: {
+        capture: true,
+        import: 'transcripts' in agent,
+        resume: 'resumer' in agent,
+        global: user !== undefined,
+      },
+    };
+  });
+  const supports = { capture: false, import: false, resume: false, global: false };
+  const unknown = { present: null, used: null, scope: null, global: null };
+  const retired = uninstallOnly.map(({ name, label }) => ({ name, label, ...unknown, supports }));
   return [...(await Promise.all(captured)), ...retired];
 }

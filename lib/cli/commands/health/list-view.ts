@@ -1,8 +1,14 @@
 import type { SupportedAgent } from '../../../features/health/supported.ts';
+import { printable } from '../../../text/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable } from '../../text/table.ts';
 
 const yesOrNo = (flag: boolean | null): string => (flag === null ? '-' : flag ? 'yes' : 'no');
+
+function globalCell({ global, supports }: SupportedAgent): string {
+  if (global) return printable(global.join(', ')) || 'every folder';
+  return supports.global ? 'off' : '-';
+}
 
 export function renderAgents({ agents }: { agents: readonly SupportedAgent[] }, screen: Screen): string {
   return renderTable<SupportedAgent>(
@@ -15,6 +21,7 @@ export function renderAgents({ agents }: { agents: readonly SupportedAgent[] }, 
       { heading: 'CAPTURE', cell: ({ supports }) => yesOrNo(supports.capture) },
       { heading: 'IMPORT', cell: ({ supports }) => yesOrNo(supports.import) },
       { heading: 'RESUME IN', cell: ({ supports }) => yesOrNo(supports.resume) },
+      { heading: 'GLOBAL', cell: globalCell },
     ],
     screen,
   );

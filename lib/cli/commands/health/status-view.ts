@@ -12,10 +12,11 @@ import { labelled } from '../../text/labelled.ts';
 
 type Row = readonly [label: string, text: string];
 
-const STATES: Record<AgentStatus['state'], readonly [Style, string]> = {
+const STATES: Record<AgentStatus['state'] | 'opted-out', readonly [Style, string]> = {
   recording: ['green', 'recording'],
   ready: ['green', 'enabled; no hook has run yet'],
   attention: ['red', 'needs attention'],
+  'opted-out': ['dim', 'opted out'],
   off: ['dim', 'not enabled'],
 };
 const LABEL_WIDTH = 'subagent-start'.length;
@@ -31,10 +32,14 @@ export function renderStatus(
     [heading, ...rows.flatMap(([label, text]) => labelled(`  ${label.padEnd(LABEL_WIDTH)}`, text, screen))].join('\n');
   const sections = agents.map((agent) => ({ agent, rows: rowsOf(agent, repository, screen) }));
   const quiet = sections.filter(({ agent, rows }) => agent.state === 'off' && rows.length === 0);
+  const unused = quiet.filter(({ agent }) => !agent.opted_out);
   const blocks = sections
     .filter((section) => !quiet.includes(section))
     .map(({ agent, rows }) =>
-      block(`${screen.paint('bold', agent.label)}: ${screen.paint(...STATES[agent.state])}`, rows),
+      block(
+        `${screen.paint('bold', agent.label)}: ${screen.paint(...STATES[agent.opted_out ? 'opted-out' : agent.state])}`,
+        rows,
+      ),
     );
   const [rewindRows, pushRows] = [coverageRows(snapshots), sharingRows(sharing, screen)];
   return [
@@ -47,11 +52,18 @@ export function renderStatus(
       ),
     rewindRows.length > 0 && block(screen.paint('bold', 'Rewind'), rewindRows),
     pushRows.length > 0 && block(screen.paint('bold', 'Sharing'), pushRows),
-    quiet.length > 0 && screen.paint('dim', `Not enabled: ${quiet.map(({ agent }) => agent.label).join(', ')}`),
+    optOutLine(agents),
+    unused.length > 0 && screen.paint('dim', `Not enabled: ${unused.map(({ agent }) => agent.label).join(', ')}`),
     whatNext(agents, failures).join('\n'),
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+function optOutLine(agents: readonly AgentStatus[]): string | false {
+  const out = agents.filter(({ opted_out }) => opted_out).map(({ label }) => label);
+  const what = out.length === agents.length ? 'recording' : `recording ${out.join(', ')}`;
+  return out.length > 0 && `This clone has opted out of ${what}. \`libra agent enable --local\` opts in again.`;
 }
 
 function rowsOf(agent: AgentStatus, repository: Repository, screen: Screen): Row[] {
@@ -60,7 +72,8 @@ function rowsOf(agent: AgentStatus, repository: Repository, screen: Screen): Row
     kind === 'mcp' ? 'mcp' : 'hooks',
     `${shortPath(file, repository)}: ${message}`,
   ]);
-  if (agent.enabled && findings.every(({ kind }) => kind === 'mcp')) rows.unshift(['hooks', 'in place']);
+  if (agent.enabled && findings.every(({ kind }) => kind === 'mcp'))
+    rows.unshift(['hooks', agent.scopes.includes('user') ? 'in place, user-wide' : 'in place']);
   if (agent.mcp) rows.push(['mcp', 'registered']);
   rows.push(...Object.entries(last_events).map(([verb, at]): Row => [verb, when(at, screen)]));
   if (unsealed.events > 0)
@@ -109,7 +122,7 @@ function failureRows(failures: readonly OpenFailure[], screen: Screen): Row[] {
 
 function whatNext(agents: readonly AgentStatus[], failures: readonly OpenFailure[]): string[] {
   const steps = [
-    agents.every(({ state }) => state === 'off') && '`libra agent enable` starts recording.',
+    agents.every(({ state, opted_out }) => state === 'off' && !opted_out) && '`libra agent enable` starts recording.',
     (failures.length > 0 || agents.some(({ state }) => state === 'attention')) &&
       '`libra agent doctor --repair` mends what it can, and says what is left.',
     agents.some(({ missed }) => missed.length > 0)

@@ -1,0 +1,26 @@
+import type { Agent } from '../agents/agent.ts';
+import { agents } from '../agents/registry.ts';
+import { localPath } from '../git/local.ts';
+import type { Repository } from '../git/repository.ts';
+import type { Plan } from '../hookfile/plan.ts';
+import { EVERY_AGENT, hasOptedOut, optedOutAgents } from '../settings/recorded.ts';
+import { writeLines } from './changes.ts';
+
+const pathOf = (repository: Repository): string => localPath(repository, 'opted-out');
+
+/** Has this clone record nothing of the chosen agents, or with none of any, whatever hooks fire in it. */
+export function optOut(plan: Plan, repository: Repository, chosen: readonly Agent[]): void {
+  const names = new Set([...optedOutAgents(repository), ...chosen.map(({ name }) => name)]);
+  writeLines(plan, pathOf(repository), chosen.length === 0 || names.has(EVERY_AGENT) ? [EVERY_AGENT] : [...names]);
+}
+
+/** The reverse of `optOut`. The file stays, even if empty, for `optOutChangedAt`. */
+export function optIn(plan: Plan, repository: Repository, chosen: readonly Agent[]): void {
+  const out = agents.filter(({ name }) => hasOptedOut(repository, name));
+  const staying = out.filter((agent) => chosen.length > 0 && !chosen.includes(agent)).map(({ name }) => name);
+  if (staying.length === out.length) return;
+  writeLines(plan, pathOf(repository), staying);
+  plan.notes.unshift(
+    `This clone had opted out, and ${staying.length > 0 ? 'still does for other agents' : 'no longer does'}.`,
+  );
+}
