@@ -47,7 +47,7 @@ async function measureSeal(session) {
   for (let call = 0; call < 10; call++)
     await session.tool('Bash', { command: `step ${call}` }, () => 'output\n'.repeat(100));
   journal(project, 'claude', 'stop', session.payload({ last_assistant_message: 'Sealed.' }));
-  const sealer = [process.execPath, join(PROJECT, 'dist/seal.cjs'), `claude-code~${session.id}`];
+  const sealer = [process.execPath, join(PROJECT, 'dist/seal.cjs'), project.dir, `claude-code~${session.id}`];
   const started = performance.now();
   const { stderr } = spawnSync('/usr/bin/time', ['-f', '%U %S %M', ...sealer], { cwd: project.dir, env: project.env });
   const wall = performance.now() - started;

@@ -79,15 +79,19 @@ function intact(file: Uint8Array): Uint8Array | undefined {
 
 function saveAll(): void {
   for (const [script, path] of unsaved) {
-    unlessSystemError(() => {
-      fs.writeFileSync(`${path}.${process.pid}`, withMirror(script.createCachedData()));
-      fs.renameSync(`${path}.${process.pid}`, path);
+    const temporary = `${path}.${process.pid}`;
+    const isSaved = unlessSystemError(() => {
+      fs.writeFileSync(temporary, withMirror(script.createCachedData()));
+      fs.renameSync(temporary, path);
+      return true;
     });
+    if (!isSaved) unlessSystemError(() => fs.unlinkSync(temporary));
   }
 }
 
 /** The cache is code, so it is used only in a folder that no one else can write to. */
 function cacheFolder(): string | undefined {
+  if (process.platform === 'win32') return windowsCacheFolder();
   const user = process.getuid?.();
   const folder = `${process.env.TMPDIR || '/tmp'}/libra-code-${user}`;
   if (user === undefined || !folder.startsWith('/')) return undefined;
@@ -95,6 +99,17 @@ function cacheFolder(): string | undefined {
     if (!fs.existsSync(folder)) fs.mkdirSync(folder, { mode: 0o700 });
     const { uid, mode } = fs.lstatSync(folder);
     return uid === user && (mode & ~0o7000) === PRIVATE_FOLDER ? folder : undefined;
+  });
+}
+
+/** Windows has no modes to check. The user's profile is private, whereas `TEMP` may be shared. */
+function windowsCacheFolder(): string | undefined {
+  const { USERPROFILE: home, LOCALAPPDATA: local = home && `${home}/AppData/Local` } = process.env;
+  if (!local) return undefined;
+  const folder = `${local}/Temp/libra-code`;
+  return unlessSystemError(() => {
+    fs.mkdirSync(folder, { recursive: true });
+    return folder;
   });
 }
 

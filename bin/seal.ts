@@ -1,11 +1,12 @@
-// The detached process that a hook starts: `node seal.cjs <agent>~<session id> [<moment to snapshot>]`, in the work tree.
+// The detached process that a hook starts: `node seal.cjs <work tree> <agent>~<session id> [<moment to snapshot>]`.
 import { sealAfterHook } from '../lib/capture/sealer.ts';
 import { findRepository, type Repository } from '../lib/git/repository.ts';
 import { readAutoPush } from '../lib/store/auto-push.ts';
 import { sessionOfStem } from '../lib/store/layout.ts';
+import { ownEnvironment } from '../lib/support/system.ts';
 
-const [stem = '', moment] = process.argv.slice(2);
-const repository = findRepository(process.cwd(), process.env);
+const [workTree = '', stem = '', moment] = process.argv.slice(2);
+const repository = findRepository(workTree, ownEnvironment());
 const session = sessionOfStem(stem);
 if (repository && session)
   void sealAfterHook(repository, session, moment ? process.pid : undefined).then(() => pushIfAgreed(repository));

@@ -1,6 +1,6 @@
 import { cmdCommand, hookInvocation, shCommand, type Shell } from '../hookfile/command.ts';
-import { NO_SEARCH_IN_CWD } from '../hookfile/polyglot.ts';
 import type { Scope } from '../settings/recorded.ts';
+import { NO_SEARCH_IN_CWD } from '../support/system.ts';
 import { TIME_LIMIT_SECONDS, type Subscription } from './install-hooks.ts';
 import type { InstalledHook } from './installer.ts';
 

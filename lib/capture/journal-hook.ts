@@ -13,6 +13,7 @@ import type { HookRun } from '../store/journal-reader.ts';
 import { appendToJournal } from '../store/journal.ts';
 import { stemOf } from '../store/layout.ts';
 import { builtin } from '../support/builtins.ts';
+import { IS_WINDOWS } from '../support/system.ts';
 import { relativeToRoots } from '../text/paths.ts';
 import { directoriesOf, recordedRepositoryOf, type HookCall, type HookResult, type PlacedHook } from './place-hook.ts';
 import { worktreeOfAgent } from './placement.ts';
@@ -96,15 +97,17 @@ function startSealer(
   session: SessionKey,
   moment: Moment | undefined,
 ): void {
+  const { workTree } = repository;
   const options = {
-    cwd: repository.workTree,
+    // Windows cannot remove or rename a folder that a process runs in.
+    cwd: IS_WINDOWS ? dirname(node) : workTree,
     env: repository.env,
     detached: true,
     stdio: 'ignore',
     windowsHide: true,
   } as const;
-  const args = [join(dirname(script), 'seal.cjs'), stemOf(session), ...(moment ? [moment] : [])];
+  const args = [join(dirname(script), 'seal.cjs'), workTree, stemOf(session), ...(moment ? [moment] : [])];
   const sealer = builtin('node:child_process').spawn(node, args, options);
   sealer.on('error', (error) => logFailure(repository, { agent: agent.name, id: session.id }, 'seal', error)).unref();
-  if (moment && sealer.pid) requestSnapshot(repository, sealer.pid, { session, moment, at, workTree: options.cwd });
+  if (moment && sealer.pid) requestSnapshot(repository, sealer.pid, { session, moment, at, workTree });
 }

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import * as v from 'valibot';
 import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
@@ -6,6 +6,7 @@ import type { Infer } from '../model/schema.ts';
 import { sessionOfStem, stemOf } from '../store/layout.ts';
 import { localPath, readLocal } from '../git/local.ts';
 import { listFolder, writePrivate } from '../support/files.ts';
+import { removeFile } from '../support/open-files.ts';
 import { plural } from '../text/wording.ts';
 
 const Misreading = v.object({ path: v.string(), unknown: v.number(), understood: v.number() });
@@ -20,7 +21,7 @@ const pathOf = (repository: Repository, session: SessionKey): string =>
 export function noteMisreading(repository: Repository, session: SessionKey, found: Misreading | undefined): void {
   const path = pathOf(repository, session);
   if (found) writePrivate(path, JSON.stringify(found));
-  else if (existsSync(path)) rmSync(path, { force: true });
+  else if (existsSync(path)) removeFile(path);
 }
 
 /** Those whose transcripts are still there. */

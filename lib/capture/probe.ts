@@ -1,9 +1,10 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import { messageOf } from '../model/errors.ts';
 import { localPath } from '../git/local.ts';
 import { uniqueName } from '../support/files.ts';
+import { removeFile } from '../support/open-files.ts';
 
 /** `doctor` sets this to a path. A hook then records nothing, and writes there whether it could have. */
 export const PROBE_VARIABLE = 'LIBRA_PROBE_REPLY';
@@ -31,6 +32,6 @@ export function tryJournal(repository: Repository): void {
   try {
     writeFileSync(path, 'probe');
   } finally {
-    if (existsSync(path)) rmSync(path);
+    if (existsSync(path)) removeFile(path);
   }
 }

@@ -3,6 +3,7 @@ import { badPayload } from '../agents/payload.ts';
 import { hasCode } from '../model/errors.ts';
 import { MAX_NESTING, MAX_PAYLOAD_BYTES } from '../model/limits.ts';
 import { isObject, tryParseJson } from '../support/json.ts';
+import { pause } from '../support/open-files.ts';
 
 const CHUNK_BYTES = 64 * 1024;
 
@@ -57,7 +58,7 @@ function readSome(fd: number, buffer: Buffer, offset: number): number {
     } catch (error) {
       if (hasCode(error, 'EOF')) return 0;
       if (!hasCode(error, 'EAGAIN')) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      pause(1);
     }
   }
 }

@@ -27,12 +27,16 @@ async function snapshotAndSeal(repository: Repository, session: SessionKey, pid?
     import('../store/trace-store.ts'),
     import('./catch-up.ts'),
   ]);
-  using store = new TraceStore(repository);
-  const log = logAs(repository, session, 'checkpoint');
-  const others = pid === undefined ? [] : await recordCheckpoints(store, pid).catch(log);
-  for (const key of [session, ...(others ?? [])]) await trySeal(store, key);
+  // A store's git runs in the work tree, which Windows cannot remove meanwhile. So none stays open while this waits.
+  {
+    using store = new TraceStore(repository);
+    const log = logAs(repository, session, 'checkpoint');
+    const others = pid === undefined ? [] : await recordCheckpoints(store, pid).catch(log);
+    for (const key of [session, ...(others ?? [])]) await trySeal(store, key);
+  }
   const lagMs = (await findAgent(session.agent)?.transcripts?.())?.lagMs;
   if (lagMs) await sleep(lagMs);
+  using store = new TraceStore(repository);
   await catchUp(store, { wait: false });
   rememberRepository(repository, repository.env);
   await tidy(store);

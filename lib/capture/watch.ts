@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import * as v from 'valibot';
 import type { Repository } from '../git/repository.ts';
 import { unlessSystemError } from '../model/errors.ts';
@@ -8,6 +7,7 @@ import type { HookRun } from '../store/journal-reader.ts';
 import { sessionOfStem, stemOf } from '../store/layout.ts';
 import { localPath, readLocal } from '../git/local.ts';
 import { listFolder, writePrivate } from '../support/files.ts';
+import { removeFile } from '../support/open-files.ts';
 import type { TranscriptRead } from './transcript/read.ts';
 
 const WatchFile = v.object({
@@ -44,7 +44,7 @@ export function watch(
 }
 
 export function unwatch(repository: Repository, session: SessionKey): void {
-  rmSync(pathOf(repository, session), { force: true });
+  removeFile(pathOf(repository, session));
 }
 
 export function listWatched(repository: Repository): Watched[] {

@@ -2,14 +2,16 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { isSystemError } from '../model/errors.ts';
 import type { Env } from '../support/environment.ts';
+import { findProgram } from '../support/programs.ts';
 
 const NOT_FOUND = 127;
 
 /** Shows text in the user's pager. Gives false if there is none, so that the caller prints it. */
 export async function page(text: string, env: Env): Promise<boolean> {
   const command = env.LIBRA_PAGER ?? env.PAGER ?? 'command -v less >/dev/null || exit 127; less';
-  if (command === '') return false;
-  const pager = spawn('sh', ['-c', `trap : INT; ${command}`], {
+  const sh = findProgram('sh', env, '.exe');
+  if (command === '' || !sh) return false;
+  const pager = spawn(sh, ['-c', `trap : INT; ${command}`], {
     env: { LESS: 'FRX', ...env },
     stdio: ['pipe', 'inherit', 'inherit'],
   });

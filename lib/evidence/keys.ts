@@ -47,10 +47,15 @@ export function movedFrom(sources: readonly (readonly string[])[]): (keys: reado
   };
 }
 
+/** Windows and macOS take a path in any case, and macOS in any Unicode form, so an agent may use either. */
+export function foldPath(path: string): string {
+  return path.toLowerCase().normalize();
+}
+
 /** Whether two paths may be one file: an imported session's paths can start from another folder. */
-export function mayBeSamePath(a: string, b: string): boolean {
-  if (a.length < b.length) return mayBeSamePath(b, a);
-  return a === b || (a[a.length - b.length - 1] === '/' && a.endsWith(b));
+export function mayBeSamePath(first: string, second: string): boolean {
+  const [a, b] = [`/${foldPath(first)}`, `/${foldPath(second)}`];
+  return a.endsWith(b) || b.endsWith(a);
 }
 
 /** A shorter line is too common to lead to the session that wrote it. */

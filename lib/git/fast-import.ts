@@ -1,8 +1,8 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { listFolder, readText } from '../support/files.ts';
+import { removeFile } from '../support/open-files.ts';
 import { syncFolder } from './durable.ts';
 import type { NewCommit, ObjectWriter } from './object-writer.ts';
 import { loosePath, packFolder } from './packs.ts';
@@ -95,6 +95,6 @@ export class FastImport implements ObjectWriter {
 /** A fast-import whose libra was killed leaves a report in the git directory. The user's own reports stay. */
 export function removeCrashReports({ gitDir }: Repository): void {
   for (const name of listFolder(gitDir).filter((file) => file.startsWith('fast_import_crash_'))) {
-    if (readText(join(gitDir, name))?.includes(SCRATCH_BRANCH)) rmSync(join(gitDir, name), { force: true });
+    if (readText(join(gitDir, name))?.includes(SCRATCH_BRANCH)) removeFile(join(gitDir, name));
   }
 }

@@ -1,6 +1,7 @@
-import { realpathSync, rmSync, statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ageOf, ifExists } from '../support/files.ts';
+import { removeFile } from '../support/open-files.ts';
 import { STALE_LOCK_MS } from './ref-files.ts';
 import { runRefCommand } from './refs.ts';
 import type { Repository } from './repository.ts';
@@ -33,7 +34,7 @@ export function hasOurPackedRefsLock(commonDir: string): boolean {
 }
 
 export function clearOurPackedRefsLock(commonDir: string): void {
-  if (hasOurPackedRefsLock(commonDir)) rmSync(lockPath(commonDir), { force: true });
+  if (hasOurPackedRefsLock(commonDir)) removeFile(lockPath(commonDir));
 }
 
 function lockPath(commonDir: string): string {

@@ -1,7 +1,8 @@
-import { existsSync, linkSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, linkSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { hasCode, isSystemError } from '../model/errors.ts';
 import { listFolder, readText } from '../support/files.ts';
+import { moveFile, removeFile } from '../support/open-files.ts';
 import { stage, syncFolder } from './durable.ts';
 import { objectFormatOf, type Repository } from './repository.ts';
 import { configArgs, FSYNC, git, NO_FETCH } from './run.ts';
@@ -81,7 +82,7 @@ export async function linkPack(repository: Repository, pack: string, newName: st
     } catch (error) {
       if (!isSystemError(error) || hasCode(error, 'ENOENT')) throw error;
       // Some file systems have no hard links, and Linux refuses one to another user's file.
-      renameSync(await stage(packFolder(repository), readFileSync(from), 0o444), to);
+      moveFile(await stage(packFolder(repository), readFileSync(from), 0o444), to);
     }
   }
   await syncFolder(packFolder(repository));
@@ -89,8 +90,7 @@ export async function linkPack(repository: Repository, pack: string, newName: st
 
 /** Removes the index first, as git does, so that no reader finds one without its pack. */
 export function removePack(repository: Repository, pack: string): void {
-  for (const extension of extensionsOf(repository, pack))
-    rmSync(packPath(repository, pack, extension), { force: true });
+  for (const extension of extensionsOf(repository, pack)) removeFile(packPath(repository, pack, extension));
 }
 
 /** The extensions of a pack's files, such as `.pack`, `.rev` and `.keep`, with `.idx` first. */

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, LibraError } from '../model/errors.ts';
 import { ageOf, readText } from '../support/files.ts';
+import { patiently, removeFile } from '../support/open-files.ts';
 import { makeFolder, stage, syncFolder } from './durable.ts';
 import { peekRef } from './head.ts';
 import { refMoved } from './refs.ts';
@@ -18,9 +19,11 @@ export async function moveLooseRef(commonDir: string, ref: string, value: string
   const path = join(commonDir, ref);
   const staged = await stage(commonDir, value, 0o666);
   try {
-    while (!underRefLock(path, () => replace(commonDir, ref, staged, expected))) await sleep(10);
+    // The lock is released between tries, so that it never looks stale.
+    const tryMove = (): boolean => underRefLock(path, () => replace(commonDir, ref, staged, expected));
+    while (!patiently(tryMove)) await sleep(10);
   } finally {
-    fs.rmSync(staged, { force: true });
+    removeFile(staged);
   }
   await syncFolder(dirname(path));
 }
@@ -34,7 +37,7 @@ export function underRefLock(path: string, work: () => void): boolean {
     // `git pack-refs` removes folders that it has emptied.
     if (hasCode(error, 'ENOENT')) makeFolder(dirname(path), 3);
     else if (!hasCode(error, 'EEXIST')) throw error;
-    else if (ageOf(lock) > STALE_LOCK_MS) fs.rmSync(lock, { force: true });
+    else if (ageOf(lock) > STALE_LOCK_MS) removeFile(lock);
     else return false;
     return underRefLock(path, work);
   }
@@ -42,7 +45,7 @@ export function underRefLock(path: string, work: () => void): boolean {
     work();
     return true;
   } finally {
-    fs.rmSync(lock, { force: true });
+    removeFile(lock);
   }
 }
 

@@ -2,6 +2,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { LibraError, messageOf } from '../model/errors.ts';
 import { builtin } from '../support/builtins.ts';
 import type { Env } from '../support/environment.ts';
+import { findProgram } from '../support/programs.ts';
 import type { Repository } from './repository.ts';
 
 export interface GitOptions {
@@ -64,7 +65,9 @@ export function spawnGit(
   detached = false,
 ): ChildProcessWithoutNullStreams {
   const options = { ...spawnOptions(repository, env), detached };
-  const child = builtin('node:child_process').spawn('git', [...NEUTRAL_CONFIG, ...args], options);
+  const program = findGit(repository);
+  if (!program) throw cannotStartGit('it is not on PATH');
+  const child = builtin('node:child_process').spawn(program, [...NEUTRAL_CONFIG, ...args], options);
   // A git that exits early closes its input; its status tells why.
   child.stdin.on('error', () => undefined);
   return child;
@@ -73,8 +76,14 @@ export function spawnGit(
 /** For the rare need of code that cannot wait, such as a hook. Undefined if git fails. */
 export function gitOutputSync(repository: Repository, args: readonly string[], env?: Env): string | undefined {
   const options = { ...spawnOptions(repository, env), encoding: 'utf8' } as const;
-  const { status, stdout } = builtin('node:child_process').spawnSync('git', [...NEUTRAL_CONFIG, ...args], options);
+  const program = findGit(repository);
+  if (!program) return undefined;
+  const { status, stdout } = builtin('node:child_process').spawnSync(program, [...NEUTRAL_CONFIG, ...args], options);
   return status === 0 ? stdout : undefined;
+}
+
+function findGit({ env }: Repository): string | undefined {
+  return findProgram('git', env, '.exe');
 }
 
 function spawnOptions(repository: Repository, env?: Env): { cwd: string; env: Env; windowsHide: boolean } {
@@ -87,7 +96,11 @@ function spawnOptions(repository: Repository, env?: Env): { cwd: string; env: En
 }
 
 /** Runs git to its end, whatever its exit status. */
-export function tryGit(repository: Repository, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+export async function tryGit(
+  repository: Repository,
+  args: readonly string[],
+  options: GitOptions = {},
+): Promise<GitResult> {
   return resultOf(spawnGit(repository, args, options.env, options.detached), options.input);
 }
 

@@ -1,8 +1,8 @@
-import { renameSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import { dirname, relative, sep } from 'node:path';
 import type { PromiseFsClient } from 'isomorphic-git';
 import { hasCode } from '../model/errors.ts';
+import { moveFile } from '../support/open-files.ts';
 import { makeFolder, stage, syncFolder } from './durable.ts';
 import { moveLooseRef } from './ref-files.ts';
 
@@ -44,7 +44,7 @@ function renameIntoPlace(staged: string, path: string): void {
   for (let tries = 1; ; tries++) {
     try {
       if (tries > 1) makeFolder(dirname(path));
-      return renameSync(staged, path);
+      return moveFile(staged, path);
     } catch (error) {
       if (!hasCode(error, 'ENOENT') || tries === RENAME_TRIES) throw error;
     }

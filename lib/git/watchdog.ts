@@ -1,6 +1,8 @@
 import { spawn, type ChildProcess } from 'node:child_process';
-import { rmSync, statSync, truncateSync } from 'node:fs';
+import { statSync, truncateSync } from 'node:fs';
 import { unlessSystemError } from '../model/errors.ts';
+import { IS_WINDOWS } from '../support/system.ts';
+import { removeFile } from '../support/open-files.ts';
 import type { Repository } from './repository.ts';
 import { resultOf, spawnGit, type GitOptions, type GitResult } from './run.ts';
 
@@ -22,8 +24,9 @@ export async function tryGitUntilSilent(
   { input, env, silenceMs, trafficLog }: WatchOptions,
 ): Promise<GitResult | 'silent'> {
   const tracing = { GIT_TRACE_PACKET: trafficLog, GIT_TRACE_PACKFILE: trafficLog };
-  const child = spawnGit(repository, args, { ...env, ...tracing }, true);
-  using _ = tieToThisProcess(child, trafficLog);
+  // Windows has no process groups, ends a child with its parent, and opens a window for the ssh of a detached git.
+  const child = spawnGit(repository, args, { ...env, ...tracing }, !IS_WINDOWS);
+  using _ = IS_WINDOWS ? undefined : tieToThisProcess(child, trafficLog);
   let quietChecks = 0;
   let isSilent = false;
   for (const stream of [child.stdout, child.stderr]) stream.on('data', () => (quietChecks = 0));
@@ -43,7 +46,7 @@ export async function tryGitUntilSilent(
     return isSilent ? 'silent' : result;
   } finally {
     clearInterval(timer);
-    rmSync(trafficLog, { force: true });
+    removeFile(trafficLog);
   }
 }
 
@@ -56,7 +59,6 @@ function takeTraffic(log: string): boolean {
 
 function killGroup(child: ChildProcess, signal: NodeJS.Signals): void {
   const { pid } = child;
-  // Windows has no process groups.
   if (pid !== undefined && !unlessSystemError(() => process.kill(-pid, signal))) child.kill(signal);
 }
 

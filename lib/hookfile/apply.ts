@@ -1,8 +1,9 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { isSystemError, LibraError, messageOf } from '../model/errors.ts';
 import { removeIfEmpty } from '../support/files.ts';
+import { removeFile } from '../support/open-files.ts';
 import { readExactly, resolveLinks, type Edit, type Plan } from './plan.ts';
 
 /** Makes all of a plan's edits, or none. Each file is replaced whole, behind any symlink and with its mode. */
@@ -28,7 +29,7 @@ export function applyPlan({ edits, spareFolders }: Plan): void {
 
 function put({ path, before, mode, internal }: Edit, text: string | undefined): void {
   const real = resolveLinks(path);
-  if (text === undefined) return rmSync(real, { force: true });
+  if (text === undefined) return removeFile(real);
   mkdirSync(dirname(real), { recursive: true, mode: internal ? 0o700 : 0o777 });
   writeFileSync(real, text, before === undefined ? { mode } : {});
 }

@@ -2,9 +2,7 @@
  * Joins commands for different shells into one line, of which each shell runs only its own part. No part may hold a
  * single quote. The line starts with `set`, which is harmless in all three shells.
  */
-
-/** Stops cmd.exe, and Windows itself, from looking for a program in the working directory. */
-export const NO_SEARCH_IN_CWD = 'NoDefaultCurrentDirectoryInExePath';
+import { NO_SEARCH_IN_CWD } from '../support/system.ts';
 
 /** In the PowerShell part of `shOrPowerShell`, whatever the agent piped into the line, which `set` has kept. */
 export const PIPED_INPUT = '${in\\}';

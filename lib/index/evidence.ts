@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { CommitCall, Write, type Act } from '../evidence/evidence.ts';
+import { foldPath } from '../evidence/keys.ts';
 import type { Summary } from '../model/summary.ts';
 import { Reason } from '../reasons/reason.ts';
 import { findSummary } from './sessions.ts';
@@ -34,9 +35,9 @@ export function findWrittenLines(database: Database): WrittenLines[] {
   return database.all(WrittenLines, 'SELECT stem, since, hashes FROM written_lines JOIN sessions ON id = session');
 }
 
-/** The writes to files with this name, in any folder. */
+/** The writes to files with this name, in any folder and any case. */
 export function findWritesNamed(database: Database, name: string): SessionAct<Write>[] {
-  return findActs(database, Write, 'writes', 'name = ?', [name]);
+  return findActs(database, Write, 'writes', 'name = ?', [foldPath(name)]);
 }
 
 export function findWritesBy(database: Database, stem: string): SessionAct<Write>[] {

@@ -1,4 +1,4 @@
-import { existsSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { version } from '../../package.json';
 import type { Repository } from '../git/repository.ts';
@@ -6,6 +6,7 @@ import { hasCode, isSystemError, unlessSystemError } from '../model/errors.ts';
 import { localPath } from '../git/local.ts';
 import { withLock } from '../store/lock.ts';
 import { listFolder, makePrivateFolder } from '../support/files.ts';
+import { removeTree } from '../support/open-files.ts';
 import { Database, isDatabaseError } from '../support/sqlite/database.ts';
 import { LAYOUT, TABLES } from './tables.ts';
 
@@ -98,7 +99,7 @@ export class Index implements Disposable {
     const stats = statSync(path, { throwIfNoEntry: false });
     const isIntact = stats?.mtimeMs === INTACT.getTime();
     // SQLite's own lock is a folder, which a killed process leaves behind. Under our lock, no one else can hold it.
-    if (existsSync(`${path}.lock`)) rmSync(`${path}.lock`, { recursive: true });
+    if (existsSync(`${path}.lock`)) removeTree(`${path}.lock`);
     if (isIntact && this.#file?.inode === stats.ino) return this.#file.database;
     this.#close();
     if (!isIntact) this.#emptyFolder();
@@ -118,7 +119,7 @@ export class Index implements Disposable {
   #emptyFolder(kept?: string): void {
     const folder = dirname(this.#path);
     for (const name of listFolder(folder)) {
-      if (!kept || !name.startsWith(kept)) rmSync(join(folder, name), { recursive: true, force: true });
+      if (!kept || !name.startsWith(kept)) removeTree(join(folder, name));
     }
   }
 }

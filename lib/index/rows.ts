@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { collectEvidence } from '../evidence/collect.ts';
 import { MARK, type Act } from '../evidence/evidence.ts';
-import { hashOfKey, isDistinctive } from '../evidence/keys.ts';
+import { foldPath, hashOfKey, isDistinctive } from '../evidence/keys.ts';
 import { checkpointOf } from '../model/checkpoint.ts';
 import type { Session } from '../model/session.ts';
 import type { Summary } from '../model/summary.ts';
@@ -98,7 +98,7 @@ function evidenceTables({ turns }: Session, itemKeys: ItemKeys): Record<string, 
   );
   const hashes = new Uint8Array(Int32Array.from(new Set(lines.map(hashOfKey))).buffer);
   return {
-    writes: writes.map((write) => ({ ...rowOf(write), name: posix.basename(write.path) })),
+    writes: writes.map((write) => ({ ...rowOf(write), name: foldPath(posix.basename(write.path)) })),
     written_lines: writes.slice(0, 1).map(({ at }) => ({ since: at, hashes })),
     commit_calls: commits.map((commit) => ({ ...rowOf(commit), at: commit.at, ended_at: commit.end })),
   };

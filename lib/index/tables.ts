@@ -1,5 +1,5 @@
 /** Raise this whenever the tables, or what is worked out for them, change. An index of another layout is built again. */
-export const LAYOUT = 8;
+export const LAYOUT = 9;
 
 /** A turn's row in the full-text tables is its session's id times this, plus its number. */
 export const TURNS_PER_SESSION = 2 ** 24;

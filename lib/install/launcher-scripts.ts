@@ -1,5 +1,5 @@
 import type { Invocation } from '../support/environment.ts';
-import { NO_SEARCH_IN_CWD } from '../hookfile/polyglot.ts';
+import { NO_SEARCH_IN_CWD } from '../support/system.ts';
 
 const PURPOSE = 'Starts libra for an agent whose PATH lacks libra or Node. `libra agent enable` writes this file.';
 const SCRIPT_LINE = /^script='(.*)'$/m;

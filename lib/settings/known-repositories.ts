@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync, utimesSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { findRepository, workTreesOf, type Repository } from '../git/repository.ts';
 import { unlessSystemError } from '../model/errors.ts';
 import type { Env } from '../support/environment.ts';
 import { ageOf, listFolder, readText, writePrivate } from '../support/files.ts';
+import { removeFile } from '../support/open-files.ts';
 import { userPath } from './user.ts';
 
 // The repositories that libra has been used in: one file each, which holds the path and was written when last seen.
@@ -44,7 +45,7 @@ export function knownRepositories(env: Env): KnownRepositories {
       markSeen(file);
     } else {
       missing.set(path, file);
-      if (ageOf(file) > DAYS_TO_FORGET * DAY_MS) unlessSystemError(() => rmSync(file));
+      if (ageOf(file) > DAYS_TO_FORGET * DAY_MS) unlessSystemError(() => removeFile(file));
     }
   }
   return {

@@ -1,9 +1,10 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import type { Repository } from '../git/repository.ts';
 import { LibraError } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
 import { logFailure } from '../store/failure-log.ts';
 import { stemOf } from '../store/layout.ts';
+import { removeTree } from '../support/open-files.ts';
 import { removeRequest, listPending } from './pending.ts';
 import { savedStatePath, sessionFolder, snapshotsPath, withSnapshotsLock } from './store/folders.ts';
 import type { SavedState } from './store/records.ts';
@@ -37,7 +38,7 @@ export function dropSavedStates(repository: Repository, states: readonly SavedSt
 /** Removes these records, and then the raw bytes that no record holds. Call it under the lock. */
 export function removeAndSweep(repository: Repository, paths: readonly string[]): void {
   // The latest scans of a work tree may name files that nothing else holds.
-  for (const path of [...paths, snapshotsPath(repository, 'seen')]) rmSync(path, { recursive: true, force: true });
+  for (const path of [...paths, snapshotsPath(repository, 'seen')]) removeTree(path);
   for (const path of sweep(repository)) {
     const message = `${path} is damaged, so older raw files were kept in case it needs them. Delete it to let them go.`;
     logFailure(repository, { agent: '' }, 'forget', new LibraError('damaged-snapshot', message));

@@ -1,4 +1,4 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Repository } from '../git/repository.ts';
@@ -7,6 +7,7 @@ import { readLocal } from '../git/local.ts';
 import { isRunning } from '../store/lock.ts';
 import { compareText } from '../support/collections.ts';
 import { ifExists, listFolder } from '../support/files.ts';
+import { removeFile } from '../support/open-files.ts';
 import { requestFolder, SnapshotRequest } from './request.ts';
 
 export interface PendingRequest extends SnapshotRequest {
@@ -31,7 +32,7 @@ export function listPending(repository: Repository): PendingRequest[] {
 }
 
 export function removeRequest({ file }: PendingRequest): void {
-  rmSync(file, { force: true });
+  removeFile(file);
 }
 
 /** Whether its process was killed, so that another must do the work. */

@@ -1,9 +1,9 @@
-import { rmSync } from 'node:fs';
 import * as v from 'valibot';
 import { localPath, readLocal } from '../git/local.ts';
 import type { Repository } from '../git/repository.ts';
 import { Time, type Infer } from '../model/schema.ts';
 import { writePrivate } from '../support/files.ts';
+import { removeFile } from '../support/open-files.ts';
 
 /** What the user agreed to with `push --auto on`. It is in the git directory, so no commit can set it. */
 const AutoPush = v.object({
@@ -40,5 +40,5 @@ export function savePushFailure(repository: Repository, failure: PushFailure | u
 
 function save(path: string, value: object | undefined): void {
   if (value) writePrivate(path, JSON.stringify(value));
-  else rmSync(path, { force: true });
+  else removeFile(path);
 }

@@ -1,9 +1,9 @@
-import { rmSync } from 'node:fs';
 import * as v from 'valibot';
 import type { Repository } from '../git/repository.ts';
 import { Time, type Infer } from '../model/schema.ts';
 import { readText } from '../support/files.ts';
 import { tryParseJson } from '../support/json.ts';
+import { removeFile } from '../support/open-files.ts';
 import { localPath } from '../git/local.ts';
 
 /** Something that went wrong in a hook or a detached process, where no one could be told. */
@@ -22,7 +22,7 @@ export type Failure = Infer<typeof Failure>;
 export const logPath = (repository: Repository): string => localPath(repository, 'failures.log');
 
 export function clearFailures(repository: Repository): void {
-  for (const suffix of ['.old', '']) rmSync(logPath(repository) + suffix, { force: true });
+  for (const suffix of ['.old', '']) removeFile(logPath(repository) + suffix);
 }
 
 /** Oldest first. */

@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import * as v from 'valibot';
 import type { Repository } from '../git/repository.ts';
 import { HOOK_VERBS, type SessionKey } from '../model/event.ts';
@@ -7,6 +6,7 @@ import { Time, type Infer } from '../model/schema.ts';
 import { listFolder, readText } from '../support/files.ts';
 import { Fingerprint } from '../support/fingerprint.ts';
 import { tryParseJson } from '../support/json.ts';
+import { removeFile } from '../support/open-files.ts';
 import { SEGMENT_SUFFIX, sessionOfStem, stemOf } from './layout.ts';
 import { localPath } from '../git/local.ts';
 
@@ -62,5 +62,5 @@ export function readJournalFile({ path, session }: JournalFile): JournalEntry {
 }
 
 export function dropFromJournal(files: readonly JournalFile[]): void {
-  for (const { path } of files) rmSync(path, { force: true });
+  for (const { path } of files) removeFile(path);
 }

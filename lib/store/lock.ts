@@ -1,10 +1,11 @@
-import { rmSync, unlinkSync, utimes, writeFileSync } from 'node:fs';
+import { utimes, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Repository } from '../git/repository.ts';
 import { hasCode, LibraError } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
-import { ageOf, ifExists, makePrivateFolder, readText } from '../support/files.ts';
+import { ageOf, makePrivateFolder, readText } from '../support/files.ts';
+import { patiently, removeFile } from '../support/open-files.ts';
 import { stemOf } from './layout.ts';
 import { localPath } from '../git/local.ts';
 
@@ -48,13 +49,14 @@ export async function withLock<Result>(
   } finally {
     clearInterval(heartbeat);
     // It may have been taken while this process was silent.
-    if (readText(path) === String(process.pid)) ifExists(() => unlinkSync(path));
+    if (readText(path) === String(process.pid)) removeFile(path);
   }
 }
 
 function tryLock(path: string): boolean {
   try {
-    writeFileSync(path, String(process.pid), { flag: 'wx', mode: 0o600 });
+    // On Windows a lock that has just been removed cannot be made again while another process is reading it.
+    patiently(() => writeFileSync(path, String(process.pid), { flag: 'wx', mode: 0o600 }));
     return true;
   } catch (error) {
     if (hasCode(error, 'EEXIST')) return false;
@@ -65,15 +67,15 @@ function tryLock(path: string): boolean {
 /** Removes an abandoned lock under a second lock. Otherwise a slow waiter could remove the one that a quick one took. */
 function tryBreak(path: string, silentForMs: number): boolean {
   const guard = `${path}.break`;
-  if (isAbandoned(guard, silentForMs)) rmSync(guard, { force: true });
+  if (isAbandoned(guard, silentForMs)) removeFile(guard);
   if (!tryLock(guard)) return false;
-  if (isAbandoned(path, silentForMs)) rmSync(path, { force: true });
-  rmSync(guard, { force: true });
+  if (isAbandoned(path, silentForMs)) removeFile(path);
+  removeFile(guard);
   return true;
 }
 
 function isAbandoned(path: string, silentForMs: number): boolean {
-  const holder = Number(readText(path));
+  const holder = Number(patiently(() => readText(path)));
   const silence = ageOf(path);
   // A lock is empty between its creation and its first write.
   return holder > 0 ? silence > silentForMs || !isRunning(holder) : silence > HEARTBEAT_MS;

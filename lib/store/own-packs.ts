@@ -1,9 +1,10 @@
 // libra joins and removes only the packs that it wrote. Their names look like git's own, so each is recorded as an
 // empty file in `packs/`. A pack whose record is lost is left to `git gc`.
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { linkPack, outsideMultiPackIndex, packFolder, packPath, removePack } from '../git/packs.ts';
 import { hasPreciousObjects, type Repository } from '../git/repository.ts';
 import { listFolder, writePrivate } from '../support/files.ts';
+import { removeFile } from '../support/open-files.ts';
 import { localPath } from '../git/local.ts';
 
 /** Release 0.1 named its packs `libra-<hash>`. git reads those, but go-git and others do not. */
@@ -15,14 +16,14 @@ export function recordOwnPack(repository: Repository, pack: string): void {
 
 export function removeOwnPack(repository: Repository, pack: string): void {
   removePack(repository, pack);
-  rmSync(localPath(repository, 'packs', pack), { force: true });
+  removeFile(localPath(repository, 'packs', pack));
 }
 
 /** The packs that libra wrote and that have no `.keep` file. Drops the records of those that are gone. */
 export function ownPacks(repository: Repository): string[] {
   const packs: string[] = [];
   for (const pack of listFolder(localPath(repository, 'packs')).filter((name) => /^pack-[0-9a-f]+$/.test(name))) {
-    if (!hasIndex(repository, pack)) rmSync(localPath(repository, 'packs', pack), { force: true });
+    if (!hasIndex(repository, pack)) removeFile(localPath(repository, 'packs', pack));
     else if (!existsSync(packPath(repository, pack, '.keep'))) packs.push(pack);
   }
   return packs;

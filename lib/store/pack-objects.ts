@@ -1,4 +1,4 @@
-import { rmSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import {
   loosePath,
   looseObjects,
@@ -10,6 +10,7 @@ import {
 } from '../git/packs.ts';
 import type { Repository } from '../git/repository.ts';
 import { mapConcurrently } from '../support/collections.ts';
+import { removeFile } from '../support/open-files.ts';
 import { asDamage, Damage } from './damage.ts';
 import { walkHistory } from './history.ts';
 import { ownPacks, recordOwnPack, removeOwnPack } from './own-packs.ts';
@@ -30,7 +31,7 @@ export async function packLooseObjects(store: TraceStore): Promise<void> {
   if (entries.length === 0) return;
   recordOwnPack(repository, await writePack(repository, entries, DELTA_WINDOW));
   // The tips go last, so that after a kill the next walk still finds what is left.
-  for (const { oid } of entries.toReversed()) rmSync(loosePath(repository, oid), { force: true });
+  for (const { oid } of entries.toReversed()) removeFile(loosePath(repository, oid));
 }
 
 /** Our packs that may be joined, if there are too many; else none. */

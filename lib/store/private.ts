@@ -1,8 +1,8 @@
-import { rmSync } from 'node:fs';
 import { localPath } from '../git/local.ts';
 import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
 import { listFolder, writePrivate } from '../support/files.ts';
+import { removeFile } from '../support/open-files.ts';
 import { sessionOfStem, stemOf } from './layout.ts';
 
 /** The sessions that the user has marked private. Each is an empty file, so that two commands cannot lose a mark. */
@@ -13,5 +13,5 @@ export function listPrivate(repository: Repository): SessionKey[] {
 export function markPrivate(repository: Repository, session: SessionKey, isPrivate: boolean): void {
   const path = localPath(repository, 'private', stemOf(session));
   if (isPrivate) writePrivate(path, '');
-  else rmSync(path, { force: true });
+  else removeFile(path);
 }

@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { STAGED_PREFIX } from '../git/durable.ts';
@@ -9,6 +8,7 @@ import { looseRefs } from '../git/peek-refs.ts';
 import { hasPreciousObjects, usesReftable, type Repository } from '../git/repository.ts';
 import { hasCode } from '../model/errors.ts';
 import { ageOf, listFolder, writePrivate } from '../support/files.ts';
+import { removeFile } from '../support/open-files.ts';
 import { logFailure } from './failure-log.ts';
 import { TRACES } from './layout.ts';
 import { localPath, readLocal } from '../git/local.ts';
@@ -84,7 +84,7 @@ function clearLeftovers(repository: Repository): void {
 
 function clear(folder: string, isLeftover: (name: string) => boolean): void {
   for (const name of listFolder(folder).filter(isLeftover)) {
-    if (ageOf(join(folder, name)) > LEFTOVER_AFTER_MS) rmSync(join(folder, name), { force: true });
+    if (ageOf(join(folder, name)) > LEFTOVER_AFTER_MS) removeFile(join(folder, name));
   }
 }
 

@@ -1,16 +1,7 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { hasCode, unlessSystemError } from '../model/errors.ts';
+import { moveFile, removeFile } from './open-files.ts';
 
 /** Runs a file operation, and gives undefined if the file is not there. */
 export function ifExists<T>(operation: () => T): T | undefined {
@@ -74,9 +65,9 @@ export function writePrivate(path: string, data: string | Uint8Array): void {
   makePrivateFolder(dirname(path));
   try {
     writeFileSync(temporary, data, { mode: 0o600 });
-    renameSync(temporary, path);
+    moveFile(temporary, path);
   } catch (error) {
-    rmSync(temporary, { force: true });
+    removeFile(temporary);
     throw error;
   }
 }

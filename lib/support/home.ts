@@ -1,6 +1,8 @@
 import { builtin } from './builtins.ts';
 import type { Env } from './environment.ts';
+import { IS_WINDOWS } from './system.ts';
 
+/** Where agents keep their files. On Windows they pass over `HOME`, which Git Bash and others may set. */
 export function userHome(env: Env): string {
-  return env.HOME ?? builtin('node:os').homedir();
+  return (IS_WINDOWS ? env.USERPROFILE : env.HOME) ?? builtin('node:os').homedir();
 }

@@ -1,8 +1,8 @@
 import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { findProgram } from '../../lib/agents/install-presence.ts';
 import { verbOf } from '../../lib/hookfile/command.ts';
+import { findProgram } from '../../lib/support/programs.ts';
 import { run } from '../support/sandbox.ts';
 import { enable, faults, inspect, machine, SHARED, writeScript } from './support.ts';
 

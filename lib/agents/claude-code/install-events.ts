@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import type { Env } from '../../support/environment.ts';
+import { findProgram } from '../../support/programs.ts';
 import type { Subscription } from '../install-hooks.ts';
-import { findProgram } from '../install-presence.ts';
 
 /** Before 2.1.101, one event name that Claude Code does not know disables the whole file. Every version knows these. */
 export const OLD_EVENTS: readonly Subscription[] = [
@@ -33,9 +33,14 @@ export async function newerEvents(env: Env | undefined, installed: readonly stri
 async function installedVersion(env: Env): Promise<string | undefined> {
   const program = findProgram('claude', env);
   if (program === undefined) return undefined;
+  // npm installs it on Windows as a batch file, which only cmd.exe can run.
+  const shell = /\.(?:cmd|bat)$/i.test(program);
+  const options = { env, shell, timeout: 10_000, windowsHide: true };
   // A program that fails or hangs leaves the version unknown.
   const output = await new Promise<string>((resolve) => {
-    execFile(program, ['--version'], { env, timeout: 10_000 }, (error, stdout) => resolve(error ? '' : stdout));
+    execFile(shell ? `"${program}" --version` : program, shell ? [] : ['--version'], options, (error, stdout) =>
+      resolve(error ? '' : stdout),
+    );
   });
   return /\d+\.\d+\.\d+/.exec(output)?.[0];
 }

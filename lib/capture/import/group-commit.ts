@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { FastImport } from '../../git/fast-import.ts';
 import { moveRefs } from '../../git/refs.ts';
@@ -9,6 +8,7 @@ import { localPath } from '../../git/local.ts';
 import { recordOwnPack } from '../../store/own-packs.ts';
 import type { TraceStore } from '../../store/trace-store.ts';
 import { makePrivateFolder, readText, uniqueName } from '../../support/files.ts';
+import { removeFile } from '../../support/open-files.ts';
 
 interface Waiting {
   readonly change: SessionChange;
@@ -78,7 +78,7 @@ async function commitTogether(store: TraceStore, group: readonly Waiting[]): Pro
   // git writes no pack if it has every object already.
   const [, pack] = /(pack-[0-9a-f]+)\.pack:/.exec(readText(packLog) ?? '') ?? [];
   if (pack !== undefined) recordOwnPack(repository, pack);
-  rmSync(packLog, { force: true });
+  removeFile(packLog);
 
   const moves = written.map(({ member: { change }, committed }) => ({
     ref: refOf(change.summary),

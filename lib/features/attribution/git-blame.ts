@@ -1,7 +1,8 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { foldPath } from '../../evidence/keys.ts';
 import { objectFormatOf, type Repository } from '../../git/repository.ts';
-import { gitFailed, tryGit } from '../../git/run.ts';
+import { git, gitFailed, tryGit } from '../../git/run.ts';
 import { typedPath } from '../../git/work-tree-path.ts';
 import { LibraError, usageError } from '../../model/errors.ts';
 import { ifExists } from '../../support/files.ts';
@@ -47,10 +48,23 @@ export async function gitBlame(
   const args = [...BLAME, ...ranges.map((range) => `-L${range}`), '--', path];
   const { status, stdout, stderr } = await tryGit(repository, args);
   if (status === 0) return parseBlame(stdout.toString());
-  if (/no such (?:path|ref)|Cannot lstat|cannot stat path|unsupported file type/i.test(stderr))
-    return untracked(repository, path, ranges);
+  if (/no such (?:path|ref)|Cannot lstat|cannot stat path|unsupported file type/i.test(stderr)) {
+    const tracked = await trackedSpelling(repository, path);
+    return tracked ? gitBlame(repository, tracked, ranges) : untracked(repository, path, ranges);
+  }
   if (ranges.length === 0 || !/-L|has only/.test(stderr)) throw gitFailed(args, stderr);
   throw badRange(path, ranges, /has only \d+ lines?/.exec(stderr)?.[0]);
+}
+
+/** The name under which git tracks this very file, if that differs in case. */
+async function trackedSpelling(repository: Repository, path: string): Promise<string | undefined> {
+  const inodeOf = (file: string): bigint | undefined =>
+    ifExists(() => lstatSync(join(repository.workTree, file), { bigint: true }))?.ino;
+  const inode = inodeOf(path);
+  if (inode === undefined || path === '') return undefined;
+  const names = (await git(repository, ['ls-files', '-z', '--', `:(icase,literal)${path}`])).split('\0');
+  if (names.includes(path)) return undefined;
+  return names.find((name) => foldPath(name) === foldPath(path) && inodeOf(name) === inode);
 }
 
 function parseBlame(output: string): GitBlameLine[] {

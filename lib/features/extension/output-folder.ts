@@ -6,7 +6,6 @@ import {
   mkdirSync,
   readFileSync,
   readlinkSync,
-  rmSync,
   statSync,
   symlinkSync,
   writeFileSync,
@@ -15,6 +14,7 @@ import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { ifExists, readText, removeIfEmpty } from '../../support/files.ts';
 import { tryParseJson } from '../../support/json.ts';
+import { removeFile } from '../../support/open-files.ts';
 import { isWithin, RENDER_RECORD, type Source } from './sources.ts';
 
 /** A file that a render puts in the folder. */
@@ -94,7 +94,7 @@ export class OutputFolder {
     const wanted = new Set(this.#outputs.map(({ path }) => path));
     for (const [path, fingerprint] of this.#made) {
       if (wanted.has(path) || this.#present.get(path) !== fingerprint || fingerprint === BLOCKED) continue;
-      rmSync(join(this.#root, path));
+      removeFile(join(this.#root, path));
       for (const folder of foldersOf(path)) removeIfEmpty(join(this.#root, folder));
     }
   }
@@ -108,7 +108,7 @@ function isBlocked(folder: string): boolean {
 
 function replace(destination: string, output: Output): void {
   mkdirSync(dirname(destination), { recursive: true });
-  rmSync(destination, { force: true });
+  removeFile(destination);
   output.write(destination);
 }
 

@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { trySeal } from '../../capture/catch-up.ts';
 import { readProgress } from '../../capture/progress.ts';
@@ -15,6 +14,7 @@ import { refOf } from '../../store/layout.ts';
 import { withSessionLock } from '../../store/lock.ts';
 import { TraceStore } from '../../store/trace-store.ts';
 import { readText } from '../../support/files.ts';
+import { removeFile } from '../../support/open-files.ts';
 import { SessionAudit } from './audit.ts';
 
 /** A session's ref, which has no commit if its file is torn. */
@@ -83,7 +83,7 @@ async function bestTip(
 async function removeTornRef(store: TraceStore, session: SessionKey): Promise<string | undefined> {
   const path = join(store.repository.commonDir, refOf(session));
   underRefLock(path, () => {
-    if (isTorn(path, objectIdLength(store.repository))) rmSync(path);
+    if (isTorn(path, objectIdLength(store.repository))) removeFile(path);
   });
   return (await store.head(session))?.commit;
 }
@@ -100,6 +100,6 @@ export function isTorn(refPath: string, idLength: number): boolean {
 function removeCorrupt(repository: Repository, { lostObjects }: SessionAudit): void {
   for (const path of Array.from(lostObjects, (oid) => loosePath(repository, oid))) {
     // git also calls an object missing if it lacks permission to open it. Reading the file then throws, which spares it.
-    if (readText(path) !== undefined) rmSync(path);
+    if (readText(path) !== undefined) removeFile(path);
   }
 }

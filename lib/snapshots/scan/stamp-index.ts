@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { objectFormatOf, type Repository } from '../../git/repository.ts';
+import { configArgs } from '../../git/run.ts';
 import { objectIdLength } from '../../git/tree.ts';
 import { hasCode } from '../../model/errors.ts';
+import { IS_WINDOWS } from '../../support/system.ts';
 import { gitFields } from '../git-output.ts';
 import { snapshotsPath } from '../store/folders.ts';
 import type { BaseTree, TreeFile } from './base-tree.ts';
@@ -13,10 +15,14 @@ import { gitModeOf, UNSETTLED, type FileEntry } from './file-entry.ts';
 
 export const INDEX_SUFFIX = '.index';
 
-const STRICT = ['trustctime=true', 'checkStat=default', 'fsmonitor=', 'sparseCheckout=false'].flatMap((setting) => [
-  '-c',
-  `core.${setting}`,
-]);
+/** git for Windows has no inodes, and its `ctime` is when a file was created. So there it compares size and `mtime`. */
+const COMPARISON = configArgs({
+  'core.trustctime': !IS_WINDOWS,
+  'core.checkStat': IS_WINDOWS ? 'minimal' : 'default',
+  ...(IS_WINDOWS && { 'core.fileMode': false }),
+  'core.fsmonitor': '',
+  'core.sparseCheckout': false,
+});
 /** An index entry is ten 32-bit stamps, the blob id, 16 bits of flags, and the path, padded to a multiple of 8. */
 const OID_AT = 40;
 const LONG_NAME = 0xfff;
@@ -53,7 +59,7 @@ export async function pathsWithNewStamps(
 ): Promise<readonly string[]> {
   const index = snapshotsPath(repository, 'bases', name + INDEX_SUFFIX);
   if (paths.length === 0 || !existsSync(index)) return paths.all();
-  const args = [...STRICT, 'diff-files', '-z', '--name-only', '--no-renames'];
+  const args = [...COMPARISON, 'diff-files', '-z', '--name-only', '--no-renames'];
   return gitFields(repository, args, { env: { GIT_INDEX_FILE: index } }).catch((error: unknown) => {
     if (hasCode(error, 'git-failed')) return paths.all();
     throw error;

@@ -1,10 +1,11 @@
 import { hash } from 'node:crypto';
-import { rmSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { sessionOfStem, stemOf } from '../../store/layout.ts';
 import { listFolder, writePrivate } from '../../support/files.ts';
+import { removeFile } from '../../support/open-files.ts';
 import { openTurnPath } from '../request.ts';
 import type { Scan } from '../scan/snapshot.ts';
 import { BlobStore } from './blob-store.ts';
@@ -74,7 +75,7 @@ export class SnapshotStore implements Disposable {
     this.writeRecord(join(sessionFolder(this.repository, session), TURN_FILE), state);
     const marker = openTurnPath(this.repository, session);
     if (state.open) writePrivate(marker, this.repository.workTree);
-    else rmSync(marker, { force: true });
+    else removeFile(marker);
   }
 
   /** `id` may come from a teammate's trace, so it is used in a path only if a file here has that name. */

@@ -1,8 +1,9 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Repository } from '../../git/repository.ts';
 import { listFolder, listTree, readText, writePrivate } from '../../support/files.ts';
+import { removeFile, removeTree } from '../../support/open-files.ts';
 import { KEEP_DAYS, MAX_SNAPSHOT_BYTES, MAX_STORE_BYTES, NEW_BYTES_WHEN_FULL } from '../limits.ts';
 import type { Room } from '../scan/read-files.ts';
 import { diskBytes } from './disk.ts';
@@ -71,7 +72,7 @@ export function sweep(repository: Repository, bounds: Bounds = { bytes: Infinity
     const needs = state && reachable.needs([state.after]);
     if (!needs) damaged.push(file);
     else if (state.files.length > 0 || isRecent(file)) saved += diskBytes(file.path) + needs.claim();
-    else rmSync(file.path);
+    else removeFile(file.path);
   }
 
   let used = Math.min(saved, MAX_STORE_BYTES * SAVED_SHARE) + diskBytes(snapshotsPath(repository, 'blobs'));
@@ -86,7 +87,7 @@ export function sweep(repository: Repository, bounds: Bounds = { bytes: Infinity
       used += diskBytes(file.path) + needs.claim();
       hasCheckpoint ||= 'id' in record;
     } else if (isWanted && !needs && !file.path.startsWith(snapshotsPath(repository, 'seen'))) damaged.push(file);
-    else rmSync(file.path, { force: true });
+    else removeFile(file.path);
   }
 
   removeUnneeded(repository, reachable, damaged);
@@ -99,7 +100,7 @@ function recordFiles(repository: Repository, ...folders: string[]): RecordFile[]
   const files: RecordFile[] = [];
   for (const path of folders.flatMap((folder) => listTree(snapshotsPath(repository, folder)))) {
     const stats = statSync(path);
-    if (path.endsWith('.tmp')) rmSync(path);
+    if (path.endsWith('.tmp')) removeFile(path);
     else if (stats.isFile()) files.push({ path, mtimeMs: stats.mtimeMs });
   }
   return files.sort((a, b) => b.mtimeMs - a.mtimeMs);
@@ -109,7 +110,7 @@ function removeUnneeded(repository: Repository, reachable: ReachableFiles, damag
   const removeFrom = (folder: string, isNeeded: (path: string, name: string) => boolean): void => {
     for (const name of listFolder(snapshotsPath(repository, folder))) {
       const path = snapshotsPath(repository, folder, name);
-      if (!isNeeded(path, name)) rmSync(path, { recursive: true, force: true });
+      if (!isNeeded(path, name)) removeTree(path);
     }
   };
   const mayBeNeeded = (path: string): boolean =>

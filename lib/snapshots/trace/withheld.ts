@@ -1,8 +1,9 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import type { Repository } from '../../git/repository.ts';
 import type { Guard } from '../../model/event.ts';
 import type { Redactor } from '../../redact/redactor.ts';
 import { uniqueName } from '../../support/files.ts';
+import { removeTree } from '../../support/open-files.ts';
 import { pathBytes, folderOf, fsPath, decodePath } from '../byte-paths.ts';
 import { gitFields } from '../git-output.ts';
 import type { FileDifference, FileTree } from '../scan/file-tree.ts';
@@ -70,6 +71,6 @@ async function filteredBefore(
     const env = { ...repository.env, GIT_DIR: repository.gitDir, GIT_WORK_TREE: workTree };
     return await filteredIn({ ...repository, workTree, env }, paths);
   } finally {
-    rmSync(workTree, { recursive: true, force: true });
+    removeTree(workTree);
   }
 }

@@ -1,7 +1,8 @@
-import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, unlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { removeIfEmpty, uniqueName } from '../../../support/files.ts';
+import { isInUse, moveFile, removeFile } from '../../../support/open-files.ts';
 import { folderOf, foldersAbove, fsPath, decodePath } from '../../../snapshots/byte-paths.ts';
 import { entryOf, hasStamp, isSymlink, unsettled, type FileEntry } from '../../../snapshots/scan/file-entry.ts';
 import { realFoldersAbove, statOf } from '../../../snapshots/scan/files.ts';
@@ -16,7 +17,7 @@ export interface ApplyLimits {
   readonly signal?: AbortSignal;
 }
 
-/** Applies a plan, and gives the changes that it made. A file that has changed since it was saved is left alone. */
+/** Applies a plan, and gives the changes that it made. A file that is in use, or has changed since it was saved, is left alone. */
 export async function applyPlan(
   store: SnapshotStore,
   plan: Plan,
@@ -32,9 +33,8 @@ export async function applyPlan(
   for (const { path, from, to } of steps) {
     if (to || !from) continue;
     await pause();
-    if (!hasStamp(from, statOf(root, path))) continue;
-    unlinkSync(fsPath(root, path));
-    made.set(path, undefined);
+    if (hasStamp(from, statOf(root, path)) && unlessInUse(() => removeFile(fsPath(root, path))))
+      made.set(path, undefined);
   }
   // Emptied folders go before any is made, so that one whose name has changed in case only gets its old name back.
   const needed = new Set(steps.flatMap(({ path, to }) => (to ? foldersAbove(path) : [])));
@@ -56,7 +56,7 @@ export async function applyPlan(
     const content = await store.blobs.read(to.oid);
     if (!content) throw new Error(`the saved bytes of ${decodePath(path)} have just gone`);
     if (!(from ? hasStamp(from, statOf(root, path)) : makeRoom(root, path, makeFolder))) continue;
-    replace(root, path, to, content);
+    if (!unlessInUse(() => replace(root, path, to, content))) continue;
     const stats = statOf(root, path);
     made.set(path, stats && unsettled(entryOf(stats, to.oid)));
   }
@@ -67,6 +67,17 @@ export async function applyPlan(
     if (isDue && statOf(root, path)?.isDirectory()) chmodSync(fsPath(root, path), to);
   }
   return made;
+}
+
+/** Tells whether the change was made. */
+function unlessInUse(change: () => void): boolean {
+  try {
+    change();
+    return true;
+  } catch (error) {
+    if (isInUse(error)) return false;
+    throw error;
+  }
 }
 
 /** Makes the folders above a new file, through no symlink, and removes an empty folder that has its name. */
@@ -94,9 +105,9 @@ function replace(root: string, path: string, entry: FileEntry, content: Buffer):
       writeFileSync(temporary, content, { flag: 'wx', mode: 0o600 });
       chmodSync(temporary, entry.mode & 0o7777);
     }
-    renameSync(temporary, fsPath(root, path));
+    moveFile(temporary, fsPath(root, path));
   } catch (error) {
-    rmSync(temporary, { force: true });
+    removeFile(temporary);
     throw error;
   }
 }

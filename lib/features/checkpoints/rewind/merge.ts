@@ -1,8 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Repository } from '../../../git/repository.ts';
 import { gitFailed, tryGit } from '../../../git/run.ts';
+import { removeTree } from '../../../support/open-files.ts';
 
 /** `git merge-file` exits with the number of conflicts, up to this one. */
 const MOST_CONFLICTS = 127;
@@ -25,6 +26,6 @@ export async function mergeText(
     if (status > MOST_CONFLICTS) throw gitFailed(args, stderr);
     return status === 0 ? stdout : undefined;
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    removeTree(folder);
   }
 }

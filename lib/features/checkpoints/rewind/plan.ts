@@ -19,7 +19,7 @@ export const REASONS = {
   sparse: 'a sparse checkout hides it',
   nested: 'it is in a nested repository',
   blocked: 'something that must stay is in its way',
-  busy: 'it changed during the rewind',
+  busy: 'it changed during the rewind, or another program has it open',
 } as const;
 
 export type Reason = keyof typeof REASONS;

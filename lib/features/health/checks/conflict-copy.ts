@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { moveRefs } from '../../../git/refs.ts';
 import type { Repository } from '../../../git/repository.ts';
@@ -10,6 +9,7 @@ import { refOf } from '../../../store/layout.ts';
 import { withSessionLock } from '../../../store/lock.ts';
 import { TraceStore, type Manifest, type SessionRef } from '../../../store/trace-store.ts';
 import type { ConflictCopy } from '../conflict-copies.ts';
+import { removeFile } from '../../../support/open-files.ts';
 import { failed, repairable, type Check } from './check.ts';
 
 const NAME = 'store';
@@ -89,5 +89,5 @@ async function remove(repository: Repository, name: string, commit: string): Pro
   using store = new TraceStore(repository);
   if ((await store.listing()).includes(` ${name}\n`))
     await moveRefs(repository, [{ ref: name, from: commit, to: undefined }]);
-  else rmSync(join(repository.commonDir, name), { force: true });
+  else removeFile(join(repository.commonDir, name));
 }

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import * as v from 'valibot';
@@ -11,6 +11,7 @@ import { shortPath } from '../../../install/short-path.ts';
 import { unlessSystemError } from '../../../model/errors.ts';
 import { readLocal } from '../../../git/local.ts';
 import { mapConcurrently } from '../../../support/collections.ts';
+import { removeTree } from '../../../support/open-files.ts';
 import { plural } from '../../../text/wording.ts';
 import type { Installation } from '../status.ts';
 import { failed, passed, type Check } from './check.ts';
@@ -59,7 +60,7 @@ async function probe({ workTree, env }: Repository, { command, shell }: Installe
     });
     return { ...ran, reply: readLocal(Reply, replyPath) };
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    removeTree(folder);
   }
 }
 

@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readProgress } from '../../../capture/progress.ts';
 import { listVanished } from '../../../capture/vanished.ts';
@@ -10,6 +9,7 @@ import { objectIdLength } from '../../../git/tree.ts';
 import { refOf, sessionOfRef, stemOf, TRACES } from '../../../store/layout.ts';
 import type { TraceStore } from '../../../store/trace-store.ts';
 import { mapConcurrently } from '../../../support/collections.ts';
+import { removeFile } from '../../../support/open-files.ts';
 import { plural } from '../../../text/wording.ts';
 import { isTorn, salvage, type DamagedRef } from '../salvage.ts';
 import { SessionAudit } from '../audit.ts';
@@ -66,7 +66,7 @@ function tornRefs(repository: Repository): DamagedRef[] {
 }
 
 async function checkWritable({ commonDir }: Repository): Promise<Check[]> {
-  rmSync(await stage(join(commonDir, 'objects'), 'probe', 0o444), { force: true });
+  removeFile(await stage(join(commonDir, 'objects'), 'probe', 0o444));
   return [];
 }
 

@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import * as v from 'valibot';
 import type { Repository } from '../../../git/repository.ts';
 import type { SessionKey } from '../../../model/event.ts';
@@ -6,6 +5,7 @@ import { stemOf } from '../../../store/layout.ts';
 import { localPath, readLocal } from '../../../git/local.ts';
 import { writePrivate } from '../../../support/files.ts';
 import { fingerprintOf, latestPrints, recognise, type Fingerprint } from '../../../support/fingerprint.ts';
+import { removeFile } from '../../../support/open-files.ts';
 import type { SegmentLine } from '../../../store/segment-line.ts';
 
 /*
@@ -41,7 +41,7 @@ export function findRemoved(repository: Repository, session: SessionKey, lines: 
 }
 
 export function dropFingerprints(repository: Repository, session: SessionKey): void {
-  rmSync(pathOf(repository, session), { force: true });
+  removeFile(pathOf(repository, session));
 }
 
 function readFingerprints(repository: Repository, session: SessionKey): Fingerprint[] {
