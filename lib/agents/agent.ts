@@ -26,6 +26,8 @@ export interface HookReading {
   /** The transcripts that the payload leads to. Sealing checks that they belong to the session. */
   readonly transcripts: readonly (string | null | undefined)[];
   readonly drafts: readonly Draft[];
+  /** A person's turn starts, for an agent whose hooks do not have the prompt. */
+  readonly startsTurn?: boolean;
 }
 
 /** Gives undefined for a payload that is not to be recorded, and throws `bad-payload` for an invalid one. */
@@ -39,6 +41,8 @@ export interface Agent extends HookedAgent {
   /** For an agent that also runs other agents' hooks: whether it made this payload, whichever hook it came through. */
   recognises?(payload: Readonly<Record<string, unknown>>, env: Env): boolean;
   viewTool(tool: ToolCall): ToolView;
+  /** What a call is matched by, for an agent whose hooks and transcript differ on its name and input. */
+  callKey?(tool: ToolCall): string;
   /** Loads the agent's `hook.ts`, which the build makes a chunk of. */
   hook(): Promise<ReadHook>;
   installer(): Promise<Installer>;

@@ -16,6 +16,8 @@ export interface Subscription {
   /** The agent does not wait for the hook. */
   readonly async?: boolean;
   readonly seconds?: number;
+  /** Stands in for the shell's `answer`. */
+  readonly answer?: string;
 }
 
 export function hooksFor(
@@ -24,10 +26,10 @@ export function hooksFor(
   subscriptions: readonly Subscription[],
   scope: Scope = 'project',
 ): Hook[] {
-  return subscriptions.map(({ event, verb, async, seconds = TIME_LIMIT_SECONDS }) => ({
+  return subscriptions.map(({ event, verb, async, seconds = TIME_LIMIT_SECONDS, answer = shell.answer }) => ({
     name: OWN_NAME,
     event,
-    ...hookCommands(hookInvocation(provider, verb, shell, scope)),
+    ...hookCommands(hookInvocation(provider, verb, { ...shell, answer }, scope)),
     seconds,
     async,
   }));

@@ -1,9 +1,13 @@
-import type { ToolEdit } from '../model/tool-view.ts';
+import type { ToolEdit, ToolView } from '../model/tool-view.ts';
 import { filesInPatch, sideOf, type FilePatch, type Hunk } from '../text/diff.ts';
 
 /** The paths that an `apply_patch` text names. */
 export function pathsInPatch(patch: string): string[] {
   return filesInPatch(patch).flatMap((file) => [...movedFrom(file), file.path]);
+}
+
+export function patchView(patch: string): ToolView {
+  return { action: 'edit', subject: pathsInPatch(patch).join(', '), edits: editsInPatch(patch) };
 }
 
 /** The hunks of an `apply_patch` text. A moved file's hunks are under its new name. */

@@ -96,6 +96,8 @@ export const AgentTraceEvent = v.object({
   source: v.optional(openName<'hook' | 'transcript'>()),
   /** The agent gave no id for this, so it stands only until the transcript's record replaces it. */
   provisional: flag,
+  /** The witness has no time for this, so `at` is only no later than it happened. */
+  undated: flag,
   /** The id of the provisional record that is part of this event. */
   replaces: text,
   /** The version of the reader that found this in the transcript. What a newer one says of an event wins. */

@@ -4,7 +4,7 @@ import { maxTokens } from './tokens.ts';
 
 type Writable<Fields> = { -readonly [Name in keyof Fields]: Fields[Name] };
 
-const FOLDED_APART = new Set(['replaces', 'provisional', 'seq', 'tokens', 'tool', 'git']);
+const FOLDED_APART = new Set(['replaces', 'provisional', 'undated', 'seq', 'tokens', 'tool', 'git']);
 
 /** The records of each event, by the event's id. A provisional record belongs to the event that replaces it. */
 export function groupRecords<Record extends AgentTraceEvent>(records: readonly Record[]): Map<string, Record[]> {
@@ -38,6 +38,8 @@ export function foldEvent(id: string, parts: readonly AgentTraceEvent[]): AgentT
     if (source === event.source && at < event.at) event.at = at;
     if (seq !== undefined) event.seq = Math.min(seq, event.seq ?? seq);
   }
+  if (parts.every(({ undated }) => undated)) event.undated = true;
+  else if (parts.some(({ undated }) => undated)) event.at = foldEvent(id, parts.filter(isDated)).at;
   // Where an event happened is the newest reader's to say, even if that is in no subagent.
   if (event.reader && !parts.some((part) => part.subagent && (part.reader === event.reader || part.source === 'hook')))
     delete event.subagent;
@@ -46,6 +48,8 @@ export function foldEvent(id: string, parts: readonly AgentTraceEvent[]): AgentT
   if (parts.some(({ git }) => git)) event.git = winningFields(ranked, ({ git }) => git);
   return event;
 }
+
+const isDated = ({ undated }: AgentTraceEvent): boolean => !undated;
 
 /** The winner comes first. */
 export function byRank(a: AgentTraceEvent, b: AgentTraceEvent): number {

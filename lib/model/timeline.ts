@@ -49,7 +49,7 @@ function inOrder(events: readonly AgentTraceEvent[]): AgentTraceEvent[] {
       const before = latest.get(thread) ?? '';
       const time = event.at > before ? event.at : before;
       latest.set(thread, time);
-      return { event, time };
+      return { event: event.undated ? { ...event, at: time } : event, time };
     })
     .sort((a, b) => compareText(a.time, b.time) || breakTie(a.event, b.event))
     .map(({ event }) => event);

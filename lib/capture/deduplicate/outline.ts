@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import * as v from 'valibot';
+import { findAgent } from '../../agents/registry.ts';
 import { AgentTraceEvent } from '../../model/event.ts';
 import { byRank } from '../../model/fold.ts';
 import { headingText } from '../../model/heading.ts';
@@ -16,10 +17,13 @@ type BodyDigest = readonly [hash: string, length: number, markers: number];
 /** A record without its bodies: enough to fold, count and match it. `text` is only what a heading needs. */
 export interface Outline extends AgentTraceEvent {
   readonly bodies?: Partial<Record<BodyName, BodyDigest>>;
+  /** A hash of the agent's `callKey`, if it has one. */
+  readonly call?: string;
 }
 
 const SavedOutline = v.object({
   ...AgentTraceEvent.entries,
+  call: v.optional(v.string()),
   bodies: v.optional(v.record(v.picklist(BODY_NAMES), v.tuple([v.string(), v.number(), v.number()]))),
 });
 
@@ -35,7 +39,8 @@ export function outlineOf(record: AgentTraceEvent): Outline {
   if (tool?.input !== undefined) bodies.input = digestOf(JSON.stringify(withSortedKeys(tool.input)));
   if (tool?.output !== undefined) bodies.output = digestOf(tool.output);
   const heading = text === undefined ? undefined : headingText(record);
-  return Object.assign(without(record, BODY_NAMES), heading === undefined ? undefined : { text: heading }, { bodies });
+  const key = tool?.input === undefined ? undefined : findAgent(record.agent)?.callKey?.(tool);
+  return Object.assign(without(record, BODY_NAMES), omit({ text: heading, bodies, call: key && digestOf(key)[0] }));
 }
 
 export function without<Record extends AgentTraceEvent>(record: Record, names: readonly BodyName[]): Record {
@@ -45,8 +50,8 @@ export function without<Record extends AgentTraceEvent>(record: Record, names: r
 
 /**
  * Whether a body is worth storing beside those that its event already has. One with fewer redaction markers never is,
- * because it may show a secret that the earlier one hides. A tool's input is stored once. Otherwise the transcript's
- * body replaces a hook's, and between two of the same source the later wins if it is longer, as a command's output grows.
+ * because it may show a secret that the earlier one hides. A tool's input is stored once, unless the witnesses word it
+ * differently. Otherwise the transcript's body replaces a hook's, and between two of the same source the later wins if it is longer, as a command's output grows.
  * A newer reader corrects an older one's body, unless that hides a secret, which may no longer be known.
  */
 export function isNewBody(name: BodyName, incoming: Outline, known: readonly Outline[]): boolean {
@@ -58,7 +63,7 @@ export function isNewBody(name: BodyName, incoming: Outline, known: readonly Out
   }
   return holders.every(({ bodies, source, at }) => {
     const held = bodies?.[name];
-    if (!held || name === 'input' || digest === held[0] || markers < held[2]) return false;
+    if (!held || (name === 'input' && !incoming.call) || digest === held[0] || markers < held[2]) return false;
     return source === incoming.source ? incoming.at > at && length > held[1] : incoming.source === 'transcript';
   });
 }
