@@ -1,5 +1,5 @@
 import type { Agent } from '../agent.ts';
-import { viewTool } from './tools.ts';
+import { viewTool } from '../opencode-core/tools.ts';
 
 export const opencode: Agent = {
   name: 'opencode',
@@ -9,4 +9,5 @@ export const opencode: Agent = {
   viewTool,
   hook: async () => (await import('./hook.ts')).readHook,
   installer: async () => (await import('./install.ts')).installer,
+  transcripts: async () => (await import('./transcript.ts')).source,
 };

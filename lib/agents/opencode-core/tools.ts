@@ -4,10 +4,10 @@ import { isObject } from '../../support/json.ts';
 import { fieldOf, subjectOf } from '../content.ts';
 import { editsInPatch, pathsInPatch } from '../patch.ts';
 
-const PLAN = /^[^,]*opencode[\\/]plans?[\\/][^\\/]+\.md$/;
+const PLAN = /^[^,]*(?:opencode|kilo)[\\/]plans?[\\/][^\\/]+\.md$/;
 
 export function pathsOf(input: unknown): string[] {
-  const path = fieldOf(input, 'filePath');
+  const path = fieldOf(input, 'filePath', 'path');
   return path ? [path] : pathsInPatch(fieldOf(input, 'patchText') ?? '');
 }
 
@@ -28,7 +28,7 @@ export function viewTool({ name, input }: ToolCall): ToolView {
     return { action: 'edit', subject, edits, isPlan };
   }
   return {
-    action: name === 'bash' ? 'shell' : 'other',
+    action: name === 'bash' || name === 'shell' ? 'shell' : 'other',
     subject: fieldOf(input, 'command', 'pattern') ?? subjectOf(input),
     edits: [],
     folder: fieldOf(input, 'workdir'),

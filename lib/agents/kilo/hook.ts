@@ -1,0 +1,3 @@
+import { hookReader } from '../opencode-core/hook.ts';
+
+export const readHook = hookReader('kilo');
