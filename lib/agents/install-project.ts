@@ -44,6 +44,8 @@ export interface ProjectPlugin extends ProjectFile {
   /** The whole file. It says `libra hooks <provider>` somewhere, which is how libra knows it for its own. */
   source(scope: Scope): string;
   hooks(scope: Scope): Omit<InstalledHook, 'file'>[];
+  /** What is wrong with an earlier libra's plugin, if it is more than its age. */
+  faultOf?(text: string): string | undefined;
 }
 
 /** What libra does to one file of an agent's, in either scope. */
@@ -91,9 +93,10 @@ export function pluginInstaller(agent: ProjectPlugin): Installer {
       if (!callsLibra(text, provider))
         return { hooks: [], findings: [{ kind: 'missing', file, message: "libra's plugin is missing" }] };
       const isCurrent = isSameText(text, agent.source(scope));
+      const message = ["libra's plugin is out of date", agent.faultOf?.(text ?? '')].filter(Boolean).join(', and ');
       return {
         hooks: agent.hooks(scope).map((hook) => ({ ...hook, file })),
-        findings: isCurrent ? [] : [{ kind: 'stale', file, message: "libra's plugin is out of date" }],
+        findings: isCurrent ? [] : [{ kind: 'stale', file, message }],
       };
     },
   });

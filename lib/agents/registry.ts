@@ -9,11 +9,12 @@ import { codex } from './codex/index.ts';
 import { subjectOf } from './content.ts';
 import { copilot } from './copilot/index.ts';
 import { gemini } from './gemini/index.ts';
+import { kilo } from './kilo/index.ts';
 import { opencode } from './opencode/index.ts';
 import type { TranscriptSource } from './source.ts';
 
 /** The agents whose sessions libra captures. */
-export const agents: readonly Agent[] = [claudeCode, codex, copilot, opencode, antigravity];
+export const agents: readonly Agent[] = [claudeCode, codex, copilot, opencode, kilo, antigravity];
 
 export const uninstallOnly: readonly RetiredAgent[] = [gemini];
 

@@ -2,6 +2,7 @@ import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf } from '../content.ts';
 import { between } from '../tags.ts';
+import { timeOf } from '../time.ts';
 import { pathsOf } from './tools.ts';
 
 // A message and its parts reach libra from the plugin and from the database. Both are read here, so their ids agree.
@@ -53,8 +54,8 @@ function toolDrafts(part: Fields, state: Fields): Draft[] {
     failed: state.status === 'error' || Boolean(exit_code) || undefined,
     subagent: fieldOf(state.metadata, 'sessionId', 'sessionID'),
   };
-  const [at, ended_at] = [numberOf(state.time, 'start'), numberOf(state.time, 'end')];
-  return [{ id: idOf('tool', part), kind: 'tool-use', tool, paths: pathsOf(state.input), at, ended_at }];
+  const [at, ended_at] = [numberOf(state.time, 'start'), timeOf(numberOf(state.time, 'end'))];
+  return [{ id: idOf('tool', part), kind: 'tool-use', tool, paths: pathsOf(tool), at, ended_at }];
 }
 
 export function usageDrafts(message: Fields | undefined): Draft[] {

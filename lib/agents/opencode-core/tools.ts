@@ -6,13 +6,17 @@ import { editsInPatch, pathsInPatch } from '../patch.ts';
 
 const PLAN = /^[^,]*(?:opencode|kilo)[\\/]plans?[\\/][^\\/]+\.md$/;
 
-export function pathsOf(input: unknown): string[] {
-  const path = fieldOf(input, 'filePath', 'path');
+/** The tools whose `path` is a file that they show or change. Version 1 calls it `filePath`, but for `grep`. */
+const TAKES_PATH = new Set<unknown>(['read', 'write', 'edit', 'grep']);
+
+export function pathsOf({ name, input }: ToolCall): string[] {
+  const path = fieldOf(input, 'filePath') ?? (TAKES_PATH.has(name) ? fieldOf(input, 'path') : undefined);
   return path ? [path] : pathsInPatch(fieldOf(input, 'patchText') ?? '');
 }
 
-export function viewTool({ name, input }: ToolCall): ToolView {
-  const subject = pathsOf(input).join(', ');
+export function viewTool(tool: ToolCall): ToolView {
+  const { name, input } = tool;
+  const subject = pathsOf(tool).join(', ');
   const isPlan = PLAN.test(subject);
   const patch = fieldOf(input, 'patchText');
   if (patch !== undefined) return { action: 'edit', subject, edits: editsInPatch(patch), isPlan };

@@ -7,7 +7,7 @@ export interface KnownEvent {
   readonly parts: Outline[];
 }
 
-const MATCHED_KINDS = new Set(['prompt', 'notice', 'reply', 'stop', 'compaction', 'tool-use']);
+const MATCHED_KINDS = new Set(['prompt', 'notice', 'reply', 'stop', 'compaction', 'tool-use', 'title']);
 const NEAR_MS = 60_000;
 
 /** What two records must share to be one event: their content or, failing that, the turn that they open or close. */
@@ -23,8 +23,11 @@ export function matchKeys({ kind, subagent = '', bodies, reason, tool, turn_id, 
     : byContent;
 }
 
+/** 0.1.0 did not mark these kinds as provisional where it read no transcript of the agent's. */
+const UNMARKED_KINDS = new Set(['compaction', 'title']);
+
 export function isProvisional({ parts }: KnownEvent): boolean {
-  return parts.every(({ provisional }) => provisional);
+  return parts.every(({ provisional, kind, id }) => provisional || (UNMARKED_KINDS.has(kind) && id.startsWith('hook:')));
 }
 
 /** Finds the event that a provisional record is part of, or the provisional event that a transcript's record replaces. */

@@ -1,0 +1,15 @@
+import { partPlayer, pluginPlayer } from '../opencode-play.ts';
+
+export { tools } from '../opencode-play.ts';
+
+export const turn = {
+  prompt: 'Add a greeting file',
+  file: 'hello.txt',
+  reply: 'Added hello.txt.',
+  failed: ['bash'],
+  tokens: { input: 280, output: 80, cache_read: 120, cache_write: 0 },
+};
+
+export const play = pluginPlayer('kilo');
+
+export const playCalls = partPlayer('kilo');
