@@ -29,7 +29,9 @@ function filesBeside({ path }) {
 
 async function read(history, cursor, budget = Infinity) {
   const drafts = [];
-  const result = await source.read({ path: history.path, sessionId: 'ses_a', cursor, budget }, (one) => drafts.push(one));
+  const result = await source.read({ path: history.path, sessionId: 'ses_a', cursor, budget }, (one) =>
+    drafts.push(one),
+  );
   return { ...result, cursor: JSON.parse(JSON.stringify(result.cursor)), drafts };
 }
 
@@ -190,7 +192,13 @@ test("a compaction is no turn, even if it repeats the prompt, and 0.1.0's record
   history.answer('ses_a', [{ type: 'text', text: 'So far' }], { summary: true, parentID });
   history.turn('ses_a', 'Read @.env');
 
-  const old = { v: 1, session_id: 'ses_a', agent: 'opencode', source: 'hook', at: new Date(history.time).toISOString() };
+  const old = {
+    v: 1,
+    session_id: 'ses_a',
+    agent: 'opencode',
+    source: 'hook',
+    at: new Date(history.time).toISOString(),
+  };
   const records = [
     { ...old, id: 'hook:1', kind: 'compaction' },
     { ...old, id: 'hook:2', kind: 'title', text: 'A name', reason: 'agent' },
@@ -271,7 +279,12 @@ test("version 2's plugin and its database tell the same story, and a fork counts
       .sort((a, b) => a.id.localeCompare(b.id));
   const live = await readSession(project, root);
   assert.equal(
-    ofKind(live.events, 'tool-use').map(({ tool, subagent }) => [tool.name, Boolean(subagent), tool.failed, tool.output]),
+    ofKind(live.events, 'tool-use').map(({ tool, subagent }) => [
+      tool.name,
+      Boolean(subagent),
+      tool.failed,
+      tool.output,
+    ]),
     [
       ['write', false, undefined, 'Created file successfully: a.txt'],
       ['shell', false, true, 'oops\n\nExited with code 3'],

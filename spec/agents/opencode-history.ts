@@ -32,7 +32,9 @@ export class History {
   }
 
   put(table, row) {
-    const values = Object.values(row).map((value) => (value instanceof Object ? JSON.stringify(value) : (value ?? null)));
+    const values = Object.values(row).map((value) =>
+      value instanceof Object ? JSON.stringify(value) : (value ?? null),
+    );
     const sql = `INSERT OR REPLACE INTO ${table} (${Object.keys(row).join()}) VALUES (${values.map(() => '?').join()})`;
     this.database.run(sql, values);
   }

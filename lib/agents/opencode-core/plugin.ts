@@ -24,6 +24,7 @@ function recorderIn(directory) {
     stop: (id) => send(parents.has(id) ? 'subagent-end' : 'stop', id),
     async end() {
       for (const id of sessions) send('session-end', id);
+      sessions.clear();
       await libraIsDone();
     },
   };

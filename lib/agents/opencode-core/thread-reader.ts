@@ -80,7 +80,7 @@ function* messagesAfter(
   const sql = `SELECT id, session_id, time_created FROM ${thread.tables.messages} own
     WHERE session_id = ? AND (time_created, id) > (?, ?) ${earlierMessages ? `AND NOT EXISTS (${original})` : ''}
     ORDER BY time_created, id LIMIT ${PAGE}`;
-  for (let after = start; ; ) {
+  for (let after = start; ;) {
     const page = database.all(MessageRow, sql, [thread.id, ...after]);
     yield* page;
     const last = page[PAGE - 1];

@@ -24,7 +24,11 @@ export interface Thread extends v.InferOutput<typeof ThreadRow> {
 }
 
 /** The threads of every session, or only of `sessionId`, by session. */
-export function findThreads(database: Database, versions: readonly Tables[], sessionId?: string): Map<string, Thread[]> {
+export function findThreads(
+  database: Database,
+  versions: readonly Tables[],
+  sessionId?: string,
+): Map<string, Thread[]> {
   const threads = versions.flatMap((tables) => {
     const { sessions, messages } = tables;
     const sql = `

@@ -21,7 +21,8 @@ export function settleUndo(
   const [deleted] = prompts.splice(prompts.findLastIndex(exists) + 1);
   if (deleted === undefined && (marked === undefined || marked === undone)) return [];
   memory.marked = undefined;
-  if (deleted === undefined) return [{ id: `redo:${at}`, kind: 'withdrawal', after_prompt: `prompt:${prompts.at(-1)}`, at }];
+  if (deleted === undefined)
+    return [{ id: `redo:${at}`, kind: 'withdrawal', after_prompt: `prompt:${prompts.at(-1)}`, at }];
   return [{ id: `withdrawal:${deleted}`, kind: 'withdrawal', from_prompt: `prompt:${deleted}`, at }];
 }
 

@@ -1,6 +1,14 @@
 import type { Draft } from '../agent.ts';
 import { fieldOf } from '../content.ts';
-import { answerDrafts, idOf, modelOf, numberOf, promptDrafts, usageDrafts, type Fields } from '../opencode-core/messages.ts';
+import {
+  answerDrafts,
+  idOf,
+  modelOf,
+  numberOf,
+  promptDrafts,
+  usageDrafts,
+  type Fields,
+} from '../opencode-core/messages.ts';
 import { DATA, type MessageRead, type Tables } from '../opencode-core/tables.ts';
 import { shellEscapeDrafts } from '../shell-escape.ts';
 import { partsIn } from './content.ts';

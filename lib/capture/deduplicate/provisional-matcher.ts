@@ -27,7 +27,9 @@ export function matchKeys({ kind, subagent = '', bodies, reason, tool, turn_id, 
 const UNMARKED_KINDS = new Set(['compaction', 'title']);
 
 export function isProvisional({ parts }: KnownEvent): boolean {
-  return parts.every(({ provisional, kind, id }) => provisional || (UNMARKED_KINDS.has(kind) && id.startsWith('hook:')));
+  return parts.every(
+    ({ provisional, kind, id }) => provisional || (UNMARKED_KINDS.has(kind) && id.startsWith('hook:')),
+  );
 }
 
 /** Finds the event that a provisional record is part of, or the provisional event that a transcript's record replaces. */

@@ -3,8 +3,8 @@ import { respondAsChat } from './chat-completions.ts';
 
 export { TOKENS } from './chat-completions.ts';
 
-/** The prompt goes in word by word, since OpenCode records an argument with a space inside quotes. */
-export function launch({ cwd, prompt, extraArgs }, url) {
+/** The prompt goes in word by word, since OpenCode records an argument with a space inside quotes. A fork has its own `prefix`. */
+export function launch({ cwd, prompt, extraArgs }, url, prefix = 'OPENCODE') {
   const mock = {
     npm: '@ai-sdk/openai-compatible',
     options: { baseURL: `${url}/v1`, apiKey: 'made-up-key' },
@@ -18,7 +18,7 @@ export function launch({ cwd, prompt, extraArgs }, url) {
     share: 'disabled',
   };
   const switches = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS'].map((name) => [
-    `OPENCODE_DISABLE_${name}`,
+    `${prefix}_DISABLE_${name}`,
     '1',
   ]);
   return {
@@ -28,7 +28,7 @@ export function launch({ cwd, prompt, extraArgs }, url) {
       ...Object.fromEntries(switches),
       NO_COLOR: '1',
       PWD: cwd,
-      OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+      [`${prefix}_CONFIG_CONTENT`]: JSON.stringify(config),
       npm_config_offline: 'true',
     },
   };
