@@ -1,0 +1,161 @@
+import { readFilePage } from '../../../features/attribution/file-page.ts';
+import { commitsOfSession, overviewWithoutCommits, readOverview } from '../../../features/attribution/overview.ts';
+import { readCommitPage, readReviewPage } from '../../../features/attribution/review/write.ts';
+import { listBranches, listLatestCommits } from '../../../features/browse/branches.ts';
+import { listFiles } from '../../../features/browse/files.ts';
+import { branchesPage } from '../../../features/browse/page/branches.ts';
+import { filesPage } from '../../../features/browse/page/files.ts';
+import { filters, renderForm } from '../../../features/browse/page/form.ts';
+import { ROWS_AT_A_TIME } from '../../../features/browse/page/rows.ts';
+import { renderFound, renderList, sessionsPage } from '../../../features/browse/page/sessions.ts';
+import type { Query } from '../../../features/browse/query.ts';
+import { sessionPage } from '../../../features/export/page/page.ts';
+import { turnDiffPage } from '../../../features/export/page/turn-diff.ts';
+import { storyOf } from '../../../features/export/story.ts';
+import { search } from '../../../features/search/search.ts';
+import { reportPage } from '../../../features/stats/page/page.ts';
+import { readReport } from '../../../features/stats/report.ts';
+import type { SessionFilter } from '../../../index/filter.ts';
+import type { Summary } from '../../../model/summary.ts';
+import type { Content } from '../../../pages/html.ts';
+import type { Links, View } from '../../../pages/links.ts';
+import type { Page } from '../../../pages/page.ts';
+import { listSessions } from '../../../sessions/list.ts';
+import { versionOf } from '../../../sessions/listing.ts';
+import { changedFiles } from '../../../sessions/overview.ts';
+import type { SessionScope } from '../../../sessions/scope.ts';
+import type { Sessions } from '../../../sessions/sessions.ts';
+import { countCommits } from '../../../features/attribution/totals.ts';
+import { parseMoment } from '../../moment.ts';
+
+// Each view is one use case of the command line, and its page.
+
+interface Request {
+  readonly query: Query;
+  readonly links: Links;
+  /** What the page already shows, if it is refreshing itself. */
+  readonly version?: string;
+}
+
+export interface Shown {
+  readonly page: Page;
+  /** For a page that changes. While it is empty, the page at once asks for the part that takes longer. */
+  readonly version?: string;
+  /** Where to refresh from, if not from the same address. */
+  readonly source?: string;
+}
+
+/** Gives undefined if the request's version is still the present one. */
+type Show<Scope> = (scope: Scope, request: Request) => Promise<Shown | undefined>;
+
+const TURNS_PER_PAGE = 40;
+
+/** The filters offer the agents, authors and branches of so many of the latest sessions. */
+const RECENT = 500;
+
+/** A running session goes idle by time alone, so a list is drawn again this often. */
+const LIST_AGE_MS = 60_000;
+
+export const VIEWS: Readonly<Record<View, { ofAny: Show<SessionScope> } | { ofOne: Show<Sessions> }>> = {
+  '': { ofAny: showSessions },
+  report: { ofAny: showReport },
+  session: { ofOne: showSession },
+  diff: {
+    async ofOne(sessions, { query: { id = 'last', turn = 1 }, links }) {
+      const session = await sessions.read(await sessions.resolve(id));
+      const commits = await commitsOfSession(sessions, session.summary, changedFiles(session.turns));
+      return { page: turnDiffPage(session, turn, commits, links) };
+    },
+  },
+  files: {
+    async ofOne(sessions, { query, links }) {
+      return { page: filesPage(await listFiles(sessions, query.path ?? '', query.q), query, links) };
+    },
+  },
+  file: {
+    async ofOne(sessions, { query, links }) {
+      return { page: await readFilePage(sessions, query.path ?? '', links) };
+    },
+  },
+  branches: {
+    async ofOne({ store: { repository } }, { query, links }) {
+      const [branches, commits] = await Promise.all([
+        listBranches(repository, query.q),
+        listLatestCommits(repository, (query.limit ?? ROWS_AT_A_TIME) + 1, query.q),
+      ]);
+      return { page: branchesPage(branches, commits, query, links) };
+    },
+  },
+  review: {
+    async ofOne(sessions, { query, links }) {
+      return { page: (await readReviewPage(sessions, query.range, links)).page };
+    },
+  },
+  commit: {
+    async ofOne(sessions, { query, links }) {
+      return { page: await readCommitPage(sessions, query.id ?? 'HEAD', links) };
+    },
+  },
+};
+
+export function isView(name: string): name is View {
+  return Object.hasOwn(VIEWS, name);
+}
+
+/** The list follows the record. A search's results stay as they are, since they would change places. */
+async function showSessions(scope: SessionScope, request: Request): Promise<Shown | undefined> {
+  const { query, links } = request;
+  const pageOf = async (results: Content): Promise<Page> => sessionsPage(query, await recentIn(scope), results, links);
+  const filter = { ...filterOf(query), file: query.file, limit: query.limit ?? ROWS_AT_A_TIME };
+  if (query.q !== undefined) {
+    const result = await search(scope, { ...filter, text: query.q.trim(), kinds: [], perSession: 1 }, 'ranked');
+    const found = result.sessions.flatMap((session) => {
+      const match = result.matches.find(({ session_id, agent }) => session_id === session.id && agent === session.agent);
+      return match ? { ...match, ...session } : [];
+    });
+    return { page: await pageOf(renderFound(found, result.truncated && found.length >= filter.limit, query, links)) };
+  }
+  const digests = await scope.inEach(async ({ listing }) => listing.digest.slice(0, 8));
+  const version = [Math.floor(Date.now() / LIST_AGE_MS), ...digests].join('');
+  if (version === request.version) return undefined;
+  return { page: await pageOf(renderList(await listSessions(scope, filter, filter.limit), query, links)), version };
+}
+
+/** One page of turns. The last page takes in every turn that arrives while it is open. */
+async function showSession(sessions: Sessions, request: Request): Promise<Shown | undefined> {
+  const { query, links } = request;
+  const handle = await sessions.resolve(query.id ?? 'last');
+  const isFirst = request.version === undefined;
+  const version = encodeURIComponent(versionOf(handle));
+  if (version === request.version) return undefined;
+  const session = await sessions.read(handle);
+  const { turns, summary } = session;
+  const turn = Math.max(1, Math.min(query.turn ?? 1, summary.turns));
+  const before = turn - 1 - ((turn - 1) % TURNS_PER_PAGE);
+  const through = query.onward ? Infinity : before + TURNS_PER_PAGE;
+  const shown = turns.filter(({ number }) => Math.max(1, number) > before && number <= through);
+  const overview = isFirst ? overviewWithoutCommits(sessions, session) : await readOverview(sessions, session);
+  return {
+    page: sessionPage(storyOf(session, overview, shown), { links, turns }),
+    version: isFirst ? '' : version,
+    source: links.to('session', { id: `${handle.agent}/${handle.id}`, turn, onward: through >= summary.turns ? 1 : '' }),
+  };
+}
+
+async function showReport(scope: SessionScope, { query, links, version }: Request): Promise<Shown> {
+  const filter = filterOf(query);
+  const report = await readReport(scope, filter);
+  const isFirst = version === undefined;
+  const commits = isFirst ? undefined : await countCommits(scope, report.comparison, filter);
+  const form = renderForm('report', query, filters('report', query, await recentIn(scope), links));
+  const page = reportPage(report, commits, { project: nameOf(scope), filter, served: { links, form } });
+  return { page, version: isFirst ? '' : undefined };
+}
+
+function filterOf({ agent, author, branch, since, until }: Query): SessionFilter {
+  return { agent, author, branch, since: since && parseMoment(since, 'since'), until: until && parseMoment(until, 'until') };
+}
+
+async function recentIn(scope: SessionScope): Promise<Summary[]> {
+  return (await listSessions(scope, {}, RECENT)).sessions;
+}
