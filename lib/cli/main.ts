@@ -1,9 +1,10 @@
 import type { Readable } from 'node:stream';
 import { Cli, type Command } from 'clipanion';
 import { version } from '../../package.json';
-import { EXIT, isSystemError, LibraError, messageOf, usageError } from '../model/errors.ts';
+import { EXIT, usageError } from '../model/errors.ts';
 import type { Invocation } from '../support/environment.ts';
 import type { GlobalFlags } from '../support/global-flags.ts';
+import { asLibraError } from './as-libra-error.ts';
 import type { LibraContext } from './command.ts';
 import { commands } from './commands/index.ts';
 import { directoryOf } from './directory.ts';
@@ -95,15 +96,4 @@ async function showGroup(args: readonly string[], { output }: LibraContext): Pro
   const listed = group.map((command) => ({ name: nameOf(command), description: command.usage?.description }));
   await output.result('help', { commands: listed }, (_, screen) => renderOverview(group, screen));
   return EXIT.ok;
-}
-
-function asLibraError(thrown: unknown): LibraError {
-  if (thrown instanceof LibraError) return thrown;
-  if (isSystemError(thrown)) {
-    return new LibraError('io', thrown.message, { hint: 'Check the path, its permissions and free disk space.' });
-  }
-  const where = thrown instanceof Error ? (thrown.stack?.split('\n')[1]?.trim() ?? '') : '';
-  return new LibraError('internal', messageOf(thrown), {
-    hint: `This is a fault in libra; please report it. ${where}`,
-  });
 }

@@ -11,7 +11,7 @@ export interface Page {
   readonly title: string;
   /** What the page is, after the product's name. */
   readonly kind: string;
-  readonly style: string;
+  readonly style?: string;
   readonly script?: string;
   readonly buttons?: Content;
   readonly body: Content;
@@ -33,8 +33,8 @@ export interface Frame {
 
 /** A whole document. Its policy lets only its own style and script apply, and nothing load but from its own server. */
 export function renderPage(page: Page, frame?: Frame): string {
-  const style = THEME_STYLE + (frame?.style ?? '') + page.style;
-  const script = THEME_SCRIPT + (frame?.script ?? '') + (page.script ?? '');
+  const style = [THEME_STYLE, frame?.style, page.style].join('');
+  const script = [THEME_SCRIPT, frame?.script, page.script].join('');
   const server = frame ? "'self'" : "'none'";
   const policy = [
     "default-src 'none'",
@@ -62,7 +62,7 @@ export function renderPage(page: Page, frame?: Frame): string {
         ${page.buttons}
         <button id="theme" type="button" hidden>Theme</button>
       </div>
-      <div id="page">${page.body}</div>
+      ${page.body}
       <footer>${page.totals && `${costNote(page.totals)} `}Times are in ${timeZone()}.${frame?.end}</footer>
       <script>${new Markup(script)}</script>
     </body>

@@ -12,17 +12,19 @@ const AT_ONCE = 4;
 
 /** The sessions of every known repository. One that cannot be read is one of the problems, and hides no other. */
 export class AllRepositories implements SessionScope {
+  readonly name = 'all repositories';
   readonly isSeveral = true;
   readonly #skipped = new Set<string>();
   #members: Sessions[] = [];
 
-  static async open(env: Env, onProgress?: OnProgress): Promise<AllRepositories> {
+  static async open(env: Env, onProgress?: OnProgress, options = { seals: true }): Promise<AllRepositories> {
     const all = new AllRepositories();
     const { found, missing } = knownRepositories(env);
     for (const { path, file } of missing) {
       all.#skipped.add(`${path} has moved or is gone. Run libra in its new place, or delete ${file} to forget it`);
     }
-    const open = (repository: Repository) => all.#unlessFailing(repository, Sessions.open(repository, onProgress));
+    const open = (repository: Repository) =>
+      all.#unlessFailing(repository, Sessions.open(repository, onProgress, options));
     all.#members = (await mapConcurrently(found, AT_ONCE, open)).flat();
     return all;
   }

@@ -3,6 +3,8 @@ import type { Sessions } from './sessions.ts';
 
 /** The sessions that a command reads: one repository's (`Sessions`), or every known one's (`AllRepositories`). */
 export interface SessionScope extends Disposable {
+  /** What a page calls it. */
+  readonly name: string;
   readonly isSeveral: boolean;
   readonly isEmpty: boolean;
   /** Why sessions were left out of a result. */

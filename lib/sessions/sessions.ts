@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { viewTool } from '../agents/registry.ts';
 import { catchUp } from '../capture/catch-up.ts';
 import type { Repository } from '../git/repository.ts';
@@ -30,15 +31,20 @@ export class Sessions implements SessionScope {
     this.#indexer = new Indexer(this, onProgress);
   }
 
-  static async open(repository: Repository, onProgress?: OnProgress): Promise<Sessions> {
+  /** It first seals what other processes left unsealed, unless told not to. The journal is read either way. */
+  static async open(repository: Repository, onProgress?: OnProgress, { seals = true } = {}): Promise<Sessions> {
     const store = new TraceStore(repository);
     try {
-      await catchUp(store, { wait: true });
+      if (seals) await catchUp(store, { wait: true });
       return new Sessions(store, await SessionListing.read(store), onProgress);
     } catch (error) {
       store[Symbol.dispose]();
       throw error;
     }
+  }
+
+  get name(): string {
+    return basename(this.store.repository.workTree);
   }
 
   get isEmpty(): boolean {

@@ -11,6 +11,11 @@ export function compact(count: number): string {
   return `${scaled.toFixed(scaled < 99.95 ? 1 : 0)}${'kMB'.charAt(power - 1)}`;
 }
 
+/** `37%`. It is rounded down, so that only the whole is `100%`, and only nothing is `0%`. */
+export function percentage(part: number, whole: number): string {
+  return `${part === 0 ? 0 : Math.floor((100 * part) / whole) || '<1'}%`;
+}
+
 /** `a, b and 3 more` */
 export function someOf(names: readonly string[], most: number): string {
   return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');

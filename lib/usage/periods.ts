@@ -1,6 +1,6 @@
-/** The period from `since` to `until`, and the one of the same length from `previous` to `since`. In RFC 3339. */
+/** The period from `since` to `until`, and the one of the same length from `previous_since` to `since`. In RFC 3339. */
 export interface Periods {
-  readonly previous: string;
+  readonly previous_since: string;
   readonly since: string;
   readonly until: string;
 }

@@ -1,5 +1,6 @@
 import type { Commands } from '../command.ts';
 import { attributionCommands } from './attribution/index.ts';
+import { BrowseCommand } from './browse/browse.ts';
 import { checkpointCommands } from './checkpoint/index.ts';
 import { CompletionCommand } from './completion/completion.ts';
 import { extensionCommands } from './extension/index.ts';
@@ -20,6 +21,7 @@ export const commands: Commands = [
   ...healthCommands,
   ...sessionCommands,
   SearchCommand,
+  BrowseCommand,
   McpCommand,
   ImportCommand,
   ...reportCommands,

@@ -7,7 +7,7 @@ import { readSettings } from '../../settings/settings.ts';
 import { totalsOfTurns } from '../../usage/items.ts';
 import { openInputs } from './inputs.ts';
 import { reportCommit } from './report.ts';
-import { idsWritten, readCommits } from './revisions.ts';
+import { commitsWritten, readCommits } from './revisions.ts';
 import { explainCommits } from './why.ts';
 
 /** Work is looked for in the commits that were written during the session, or this long after it. */
@@ -33,7 +33,11 @@ export async function commitsOfSession(
 ): Promise<SessionCommit[]> {
   const inputs = await openInputs(sessions);
   const [start, end] = [Date.parse(summary.started_at) - 1000, Date.parse(summary.last_event_at)];
-  const inTime = await readCommits(inputs, await idsWritten(inputs, start, end + LATEST_MS));
+  const written = await commitsWritten(inputs.repository, start, end + LATEST_MS);
+  const inTime = await readCommits(
+    inputs,
+    written.map(({ oid }) => oid),
+  );
   const touching = await inputs.commitReader.touching(inTime, files);
   const likely = inTime.filter(({ oid, authoredAt }) => authoredAt <= end || touching.has(oid)).slice(0, MOST_COMMITS);
   const isOwn = ({ id, agent }: SessionKey): boolean => id === summary.id && agent === summary.agent;

@@ -21,7 +21,13 @@ const FIELDS = ['refname', 'symref', 'HEAD', 'objectname', 'authorname', 'commit
 /** The current branch, and then the latest first. A remote's branch is left out if there is a local one of its name. */
 export async function listBranches(repository: Repository, words = ''): Promise<Branch[]> {
   const format = `--format=${FIELDS.map((field) => `%(${field})`).join('%00')}`;
-  const listing = await git(repository, ['for-each-ref', '--sort=-committerdate', format, 'refs/heads', 'refs/remotes']);
+  const listing = await git(repository, [
+    'for-each-ref',
+    '--sort=-committerdate',
+    format,
+    'refs/heads',
+    'refs/remotes',
+  ]);
   const rows = rowsOf(listing);
   const refs = new Set(rows.map(([ref]) => ref));
   const isWanted = holdsAll(words);

@@ -7,7 +7,12 @@ const Count = v.optional(v.pipe(v.string(), v.regex(/^\d{1,7}$/), v.transform(Nu
 /** All that an address can ask for. Each view reads the part that it knows. */
 const Query = v.object({
   repo: Text,
-  q: v.optional(v.pipe(v.string(), v.transform((words) => words.replaceAll(/\p{Cc}/gu, ' ')))),
+  q: v.optional(
+    v.pipe(
+      v.string(),
+      v.transform((words) => words.replaceAll(/\p{Cc}/gu, ' ')),
+    ),
+  ),
   agent: Text,
   author: Text,
   branch: Text,
@@ -17,8 +22,8 @@ const Query = v.object({
   limit: Count,
   id: Text,
   turn: Count,
-  /** The last turn to show, in place of the one that ends `turn`'s page. */
-  through: Count,
+  /** Shows every turn after `turn`'s page too. */
+  onward: Count,
   path: Text,
   range: Text,
 });

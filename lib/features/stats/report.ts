@@ -11,6 +11,7 @@ import {
   type UsageRow,
   type Totals,
 } from '../../usage/totals.ts';
+import { compare, type Comparison } from './comparison.ts';
 import { countUsage } from './count.ts';
 import { countFrequencies } from './frequencies.ts';
 
@@ -36,9 +37,13 @@ export interface Report extends Frequencies {
 
 const DAY_MS = 86_400_000;
 
-export async function readReport(scope: SessionScope, filter: UsageFilter): Promise<Report> {
+export async function readReport(
+  scope: SessionScope,
+  filter: UsageFilter,
+): Promise<{ report: Report; comparison: Comparison }> {
   const usage = await countUsage(scope, filter);
-  return reportOf(usage, await countFrequencies(scope, filter, usage));
+  const report = reportOf(usage, await countFrequencies(scope, filter, usage));
+  return { report, comparison: await compare(scope, filter, usageRowsOf(usage)) };
 }
 
 export function reportOf(usage: readonly SessionUsage[], frequencies: Frequencies): Report {

@@ -4,15 +4,19 @@ import { errorPage, repositoriesPage } from '../../../features/browse/page/other
 import { parseQuery, type Query } from '../../../features/browse/query.ts';
 import type { Answer, Visit } from '../../../features/browse/server.ts';
 import type { Repository } from '../../../git/repository.ts';
-import { asLibraError, LibraError } from '../../../model/errors.ts';
-import { Links } from '../../../pages/links.ts';
+import { LibraError } from '../../../model/errors.ts';
+import { Links, type View } from '../../../pages/links.ts';
 import { AllRepositories } from '../../../sessions/all-repositories.ts';
 import { listSessions } from '../../../sessions/list.ts';
 import type { SessionScope } from '../../../sessions/scope.ts';
 import { Sessions } from '../../../sessions/sessions.ts';
 import { knownRepositories } from '../../../settings/known-repositories.ts';
 import type { Env } from '../../../support/environment.ts';
+import { asLibraError } from '../../as-libra-error.ts';
 import { isView, VIEWS, type Shown } from './views.ts';
+
+/** The version of a page that does not change. It still asks, to learn whether the server has ended. */
+const FIXED = 'fixed';
 
 const STATUS: Readonly<Record<string, 400 | 403 | 404 | 410 | 422>> = {
   usage: 400,
@@ -46,7 +50,7 @@ export class Site {
 
   async answer(visit: Visit): ReturnType<Answer> {
     let query: Query = {};
-    const framed = ({ page, version = 'fixed', source }: Shown, problems: readonly string[] = []): string => {
+    const framed = ({ page, version = FIXED, source }: Shown, problems: readonly string[] = []): string => {
       const project = basename(this.#only?.workTree ?? query.repo ?? 'all repositories');
       const links = new Links(query.repo);
       return renderFramed(page, { project, isOneOfSeveral: !this.#only, links, version, source, problems });
@@ -54,8 +58,8 @@ export class Site {
     try {
       await this.#prepared;
       query = parseQuery(this.#only ? { ...visit.fields, repo: '' } : visit.fields);
-      if (visit.version === 'fixed') return undefined;
-      using scope = await this.#open(query, { isRefresh: visit.version !== undefined });
+      if (visit.version === FIXED) return undefined;
+      using scope = await this.#open(query, visit);
       const shown = await this.#show(scope, visit, query);
       return shown && { status: 200, html: framed(shown, [...new Set(scope.problems)]) };
     } catch (thrown) {
@@ -66,18 +70,16 @@ export class Site {
   }
 
   /** A page asks every second whether it has changed, which must not seal a running session each time. */
-  async #open({ repo }: Query, { isRefresh }: { isRefresh: boolean }): Promise<SessionScope> {
-    const open = (repository: Repository): Promise<Sessions> =>
-      isRefresh ? Sessions.asRecorded(repository) : Sessions.open(repository);
-    if (this.#only) return open(this.#only);
-    if (repo === undefined) return AllRepositories.open(this.#env, open);
-    const repository = this.#repositories().find(({ workTree }) => workTree === repo);
-    if (repository) return open(repository);
+  async #open({ repo }: Query, { version }: Visit): Promise<SessionScope> {
+    const options = { seals: version === undefined };
+    if (!this.#only && repo === undefined) return AllRepositories.open(this.#env, undefined, options);
+    const repository = this.#only ?? this.#repositories().find(({ workTree }) => workTree === repo);
+    if (repository) return Sessions.open(repository, undefined, options);
     throw new LibraError('not-found', `libra has not been used in ${repo}`, { hint: 'Choose another at the top.' });
   }
 
   async #show(scope: SessionScope, { view, version }: Visit, query: Query): Promise<Shown | undefined> {
-    const choice = (next: Parameters<Links['to']>[0]): Shown => {
+    const choice = (next: View): Shown => {
       const paths = this.#repositories().map(({ workTree }) => workTree);
       return { page: repositoriesPage(paths, next, query) };
     };

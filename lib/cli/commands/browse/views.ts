@@ -1,6 +1,7 @@
 import { readFilePage } from '../../../features/attribution/file-page.ts';
 import { commitsOfSession, overviewWithoutCommits, readOverview } from '../../../features/attribution/overview.ts';
 import { readCommitPage, readReviewPage } from '../../../features/attribution/review/write.ts';
+import { countCommits } from '../../../features/attribution/totals.ts';
 import { listBranches, listLatestCommits } from '../../../features/browse/branches.ts';
 import { listFiles } from '../../../features/browse/files.ts';
 import { branchesPage } from '../../../features/browse/page/branches.ts';
@@ -25,7 +26,6 @@ import { versionOf } from '../../../sessions/listing.ts';
 import { changedFiles } from '../../../sessions/overview.ts';
 import type { SessionScope } from '../../../sessions/scope.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
-import { countCommits } from '../../../features/attribution/totals.ts';
 import { parseMoment } from '../../moment.ts';
 
 // Each view is one use case of the command line, and its page.
@@ -110,7 +110,9 @@ async function showSessions(scope: SessionScope, request: Request): Promise<Show
   if (query.q !== undefined) {
     const result = await search(scope, { ...filter, text: query.q.trim(), kinds: [], perSession: 1 }, 'ranked');
     const found = result.sessions.flatMap((session) => {
-      const match = result.matches.find(({ session_id, agent }) => session_id === session.id && agent === session.agent);
+      const match = result.matches.find(
+        ({ session_id, agent }) => session_id === session.id && agent === session.agent,
+      );
       return match ? { ...match, ...session } : [];
     });
     return { page: await pageOf(renderFound(found, result.truncated && found.length >= filter.limit, query, links)) };
@@ -138,22 +140,32 @@ async function showSession(sessions: Sessions, request: Request): Promise<Shown 
   return {
     page: sessionPage(storyOf(session, overview, shown), { links, turns }),
     version: isFirst ? '' : version,
-    source: links.to('session', { id: `${handle.agent}/${handle.id}`, turn, onward: through >= summary.turns ? 1 : '' }),
+    source: links.to('session', {
+      id: `${handle.agent}/${handle.id}`,
+      turn,
+      onward: through >= summary.turns ? 1 : '',
+    }),
   };
 }
 
 async function showReport(scope: SessionScope, { query, links, version }: Request): Promise<Shown> {
   const filter = filterOf(query);
-  const report = await readReport(scope, filter);
+  const { report, comparison } = await readReport(scope, filter);
   const isFirst = version === undefined;
-  const commits = isFirst ? undefined : await countCommits(scope, report.comparison, filter);
+  const commits = isFirst ? undefined : await countCommits(scope, comparison, filter);
   const form = renderForm('report', query, filters('report', query, await recentIn(scope), links));
-  const page = reportPage(report, commits, { project: nameOf(scope), filter, served: { links, form } });
+  const page = reportPage({ report, comparison, commits, scope, filter }, { links, form });
   return { page, version: isFirst ? '' : undefined };
 }
 
 function filterOf({ agent, author, branch, since, until }: Query): SessionFilter {
-  return { agent, author, branch, since: since && parseMoment(since, 'since'), until: until && parseMoment(until, 'until') };
+  return {
+    agent,
+    author,
+    branch,
+    since: since && parseMoment(since, 'since'),
+    until: until && parseMoment(until, 'until'),
+  };
 }
 
 async function recentIn(scope: SessionScope): Promise<Summary[]> {

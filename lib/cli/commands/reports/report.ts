@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { Command } from 'clipanion';
 import { usageError } from '../../../model/errors.ts';
 import { valueOption } from '../../flags.ts';
@@ -9,7 +8,7 @@ export class ReportCommand extends CountingCommand {
   static override paths = [['agent', 'report']];
   static override usage = Command.Usage({
     category: 'Read',
-    description: 'Chart activity, tokens and cost on one page',
+    description: 'Chart spend, commits and activity on one page',
     examples: [
       ['All sessions', '$0 agent report -o report.html'],
       ['The last 30 days', '$0 agent report --since 30d -o report.html'],
@@ -24,16 +23,26 @@ export class ReportCommand extends CountingCommand {
     }
     const { readReport } = await import('../../../features/stats/report.ts');
     const { reportPage } = await import('../../../features/stats/page/page.ts');
-    using sessions = await this.scope(this.allRepositories);
-    const report = await readReport(sessions, this.filter());
-    const idLength = sessions.idLength(report.sessions.map(({ session }) => session.id));
-    const project = this.allRepositories ? 'all repositories' : basename(this.repository().workTree);
-    const page = reportPage(report, project, this.filter(), idLength);
+    const { countCommits } = await import('../../../features/attribution/totals.ts');
+    const { renderPage } = await import('../../../pages/page.ts');
+    using scope = await this.scope(this.allRepositories);
+    const filter = this.filter();
+    const { report, comparison } = await readReport(scope, filter);
+    const commits = await countCommits(scope, comparison, filter);
+    const page = renderPage(reportPage({ report, comparison, commits, scope, filter }));
     const { totals, period, periods, repositories } = report;
-    const { problems } = sessions;
+    const problems = [...new Set(scope.problems)];
     const delivery = deliver(page, this.file, this.context.cwd);
     await this.print(
-      { ...delivery, by: period, totals, groups: periods, ...(this.allRepositories && { repositories }), problems },
+      {
+        ...delivery,
+        by: period,
+        totals,
+        groups: periods,
+        ...(this.allRepositories && { repositories }),
+        comparison: { ...comparison, ...commits },
+        problems,
+      },
       renderDelivery,
     );
     for (const problem of problems) this.context.output.warn(problem);

@@ -1,7 +1,7 @@
 import { markup, type Content } from '../../../pages/html.ts';
 import type { Links } from '../../../pages/links.ts';
 import type { Page } from '../../../pages/page.ts';
-import { dateTime, spokenDate } from '../../../text/dates.ts';
+import { spokenDay } from '../../../text/dates.ts';
 import type { Branch, ListedCommit } from '../branches.ts';
 import type { Query } from '../query.ts';
 import { renderForm, searchBox } from './form.ts';
@@ -14,19 +14,18 @@ export function branchesPage(
   links: Links,
 ): Page {
   const { limit = ROWS_AT_A_TIME } = query;
-  const dayOf = ({ at }: ListedCommit): string => spokenDate(dateTime(at).slice(0, 10));
   const column = (heading: string, rows: readonly Row[]): Content =>
     markup`<section><h2>${heading}</h2>${rows.length > 0 ? renderRows(rows.slice(0, limit)) : renderBlank('None', undefined)}</section>`;
   const ofBranches = branches.map((branch) => ({
     address: links.to('review', { range: branch.name }),
     title: branch.name,
-    aside: [branch.isCurrent && markup`<span class="chip">Checked out</span>`, dayOf(branch)],
+    aside: [branch.isCurrent && markup`<span class="chip">Checked out</span>`, spokenDay(branch.at)],
     facts: [branch.author, branch.subject],
   }));
   const ofCommits = commits.map((one) => ({
     address: links.commit(one.commit),
     title: one.subject,
-    aside: dayOf(one),
+    aside: spokenDay(one.at),
     facts: [one.commit.slice(0, 8), one.author],
   }));
   const body = markup`

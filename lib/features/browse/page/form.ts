@@ -2,6 +2,7 @@ import type { Summary } from '../../../model/summary.ts';
 import { markup, type Content, type Markup } from '../../../pages/html.ts';
 import type { Links, View } from '../../../pages/links.ts';
 import { compareText } from '../../../support/collections.ts';
+import { dateTime } from '../../../text/dates.ts';
 import { clipped } from '../../../text/printable.ts';
 import { authorName } from '../../../text/wording.ts';
 import type { Query } from '../query.ts';
@@ -29,7 +30,12 @@ export function searchBox({ q }: Query, label: string): Markup {
 /** The choices are the agents, authors and branches of `sessions`. */
 export function filters(view: View, query: Query, sessions: readonly Summary[], links: Links): Content {
   const sorted = (values: readonly string[]): string[] => [...new Set(values)].sort(compareText);
-  const select = (name: keyof Query, any: string, values: readonly string[], label = (value: string): string => value): Markup => {
+  const select = (
+    name: keyof Query,
+    any: string,
+    values: readonly string[],
+    label = (value: string): string => value,
+  ): Markup => {
     const chosen = query[name]?.toString();
     const options = [...new Set([...values, ...(chosen ? [chosen] : [])])].map(
       (value) =>
@@ -37,15 +43,20 @@ export function filters(view: View, query: Query, sessions: readonly Summary[], 
     );
     return markup`<select name="${name}" aria-label="${name}"><option value="">${any}</option>${options}</select>`;
   };
-  const chip = (name: keyof Query, words: string): Content =>
-    query[name] &&
-    markup`<a class="chip" href="${links.to(view, { ...query, [name]: undefined })}" title="Remove this filter">${words} ${query[name]} ×</a>`;
+  const chip = (name: keyof Query, words: string | undefined): Content =>
+    words &&
+    markup`<a class="chip" href="${links.to(view, { ...query, [name]: undefined })}" title="Remove this filter">${words} ×</a>`;
   return [
     select('agent', 'Any agent', sorted(sessions.map(({ agent }) => agent))),
     select('author', 'Anyone', sorted(sessions.flatMap(({ author }) => author ?? [])), authorName),
     select('branch', 'Any branch', sorted(sessions.flatMap(({ branches }) => branches))),
-    select('since', 'Any time', Object.keys(AGES), (age) => AGES[age] ?? `Since ${age}`),
-    chip('until', 'Before'),
-    chip('file', 'Touched'),
+    select('since', 'Any time', Object.keys(AGES), (age) => AGES[age] ?? `Since ${short(age)}`),
+    chip('until', query.until && `Before ${short(query.until)}`),
+    chip('file', query.file && `Touched ${query.file}`),
   ];
+}
+
+/** A moment of an address, as an age, a date, or a local time. */
+function short(moment: string): string {
+  return moment.includes('T') ? dateTime(moment).replace(' 00:00', '') : moment;
 }

@@ -8,7 +8,11 @@ import { renderBlank, renderRows } from './rows.ts';
 
 /** Each repository leads to its `view`. */
 export function repositoriesPage(paths: readonly string[], view: View, query: Query): Page {
-  const rows = paths.map((repo) => ({ address: new Links(repo).to(view, query), title: basename(repo), facts: [repo] }));
+  const rows = paths.map((repo) => ({
+    address: new Links(repo).to(view, query),
+    title: basename(repo),
+    facts: [repo],
+  }));
   const all = view === '' ? [{ address: new Links().to(''), title: 'All repositories' }] : [];
   const body = markup`
     <header><h1>Choose a repository</h1><p class="soft">These are the ones that libra has been used in.</p></header>

@@ -46,7 +46,7 @@ let loading;
 async function load() {
   const address = here();
   const isSame = address === shownAddress;
-  const headers = { '${VERSION_HEADER}': (isSame && view.dataset.version) || 'none' };
+  const headers = isSame ? { '${VERSION_HEADER}': view.dataset.version || 'partial' } : {};
   view.ariaBusy = isSame ? null : 'true';
   const html = await fetch((isSame && view.dataset.source) || address, { headers }).then(
     (response) => (response.status === 403 ? undefined : response.text()),
@@ -60,7 +60,8 @@ async function load() {
     shownAddress = address;
     document.dispatchEvent(new Event('refreshed'));
   }
-  if (address !== here()) await load();
+  if (html && !isSame && !view.dataset.version) return load();
+  if (address !== here()) return load();
 }
 const refresh = () => (loading ??= load().finally(() => (loading = undefined)));
 setInterval(() => document.hidden || refresh(), ${POLL_MS});

@@ -6,7 +6,7 @@ import { link, type Links } from '../../../pages/links.ts';
 import type { Page } from '../../../pages/page.ts';
 import type { ListedSession, SessionList } from '../../../sessions/list.ts';
 import { groupBy } from '../../../support/collections.ts';
-import { dateTime, spokenDate } from '../../../text/dates.ts';
+import { dateTime, spokenDay } from '../../../text/dates.ts';
 import { clipped } from '../../../text/printable.ts';
 import { authorName, compact, plural, someOf } from '../../../text/wording.ts';
 import { grouped } from '../../../usage/wording.ts';
@@ -35,13 +35,13 @@ const FIRST_STEPS = markup`<dl>
 /** The search box and the filters, above `results`. `recent` are the latest sessions, whatever the filters. */
 export function sessionsPage(query: Query, recent: readonly Summary[], results: Content, links: Links): Page {
   const controls = [searchBox(query, 'Search what was asked, said and done'), filters('', query, recent, links)];
-  const body = markup`${renderForm('', query, controls)}
-    <main id="results">${recent.length === 0 && !results ? renderBlank('No sessions yet', FIRST_STEPS) : (results ?? noMatch(query, links))}</main>`;
+  const blank = recent.length === 0 ? renderBlank('No sessions yet', FIRST_STEPS) : noMatch(query, links);
+  const body = markup`${renderForm('', query, controls)}<main id="results">${results ?? blank}</main>`;
   return { title: query.q ?? 'Sessions', kind: '', body };
 }
 
-function noMatch({ q, repo: _, limit: __, ...filter }: Query, links: Links): Content {
-  const isFiltered = Object.keys(filter).length > 0;
+function noMatch({ q, agent, author, branch, since, until, file }: Query, links: Links): Content {
+  const isFiltered = [agent, author, branch, since, until, file].some(Boolean);
   const advice = isFiltered ? link(links.to('', { q }), 'Remove the filters') : 'Try fewer or other words.';
   return renderBlank(q ? `Nothing matches “${clipped(q, 60)}”` : 'No sessions match', markup`<p>${advice}</p>`);
 }
@@ -49,7 +49,7 @@ function noMatch({ q, repo: _, limit: __, ...filter }: Query, links: Links): Con
 /** Under a heading for each day. Undefined if there are none. */
 export function renderList({ sessions, total }: SessionList, query: Query, links: Links): Content {
   if (total === 0) return undefined;
-  const days = groupBy(sessions, ({ last_event_at }) => dateTime(last_event_at).slice(0, 10));
+  const days = groupBy(sessions, ({ last_event_at }) => spokenDay(last_event_at));
   const { branch } = query;
   return [
     markup`<p class="count" role="status">
@@ -59,7 +59,7 @@ export function renderList({ sessions, total }: SessionList, query: Query, links
     Array.from(
       days,
       ([day, own]) =>
-        markup`<section id="${day}"><h2>${spokenDate(day)}</h2>${renderRows(own.map((one) => listed(one, links)))}</section>`,
+        markup`<section id="${day.replaceAll(' ', '-')}"><h2>${day}</h2>${renderRows(own.map((one) => listed(one, links)))}</section>`,
     ),
     total > sessions.length && showMore('', query, links),
   ];
@@ -91,7 +91,7 @@ export function renderFound(found: readonly Found[], hasMore: boolean, query: Qu
     return {
       address: links.of(one).session(one, turn),
       title: titleOf(one),
-      aside: spokenDate(dateTime(one.last_event_at).slice(0, 10)),
+      aside: spokenDay(one.last_event_at),
       excerpt: [snippet.slice(0, start), markup`<mark>${snippet.slice(start, end)}</mark>`, snippet.slice(end)],
       facts: [...placeOf(one), `turn ${turn}`, one.tool ?? one.kind],
     };

@@ -3,6 +3,7 @@ import { markup, type Content, type Markup } from '../../../pages/html.ts';
 import { commitLink, link, type Links } from '../../../pages/links.ts';
 import { tiles } from '../../../pages/page.ts';
 import type { SessionCommit } from '../../../sessions/overview.ts';
+import { timeSpan } from '../../../text/dates.ts';
 import { clipped } from '../../../text/printable.ts';
 import { authorName } from '../../../text/wording.ts';
 import { factsOf, titleOfStory } from '../facts.ts';
@@ -10,6 +11,8 @@ import type { Story } from '../story.ts';
 
 /** A longer list folds after this many. */
 const MOST_SHOWN = 5;
+
+const RUNNING = markup` <span class="running">Running</span>`;
 
 /** With `links`, the facts lead to their views. */
 export function renderHeader(story: Story, links: Links | undefined): Markup {
@@ -30,6 +33,7 @@ export function fact(name: string, value: Content): Markup {
 function linkedFacts({ summary, files, commits }: Story, links: Links): Record<string, Content> {
   const { author, branches, origin } = summary;
   return {
+    Time: [timeSpan(summary.started_at, summary.last_event_at), summary.state === 'active' && RUNNING],
     Author: author && link(links.sessions({ author }), authorName(author)),
     Branch: listed(branches.map((branch) => link(links.sessions({ branch }), branch))),
     Continues: origin && link(links.session({ id: origin }), origin),

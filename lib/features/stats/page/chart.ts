@@ -11,6 +11,8 @@ export interface Chart {
   readonly labels: readonly string[];
   /** What each bar comes to, in words. */
   readonly totals: readonly string[];
+  /** Where each bar leads. */
+  readonly addresses: readonly (string | undefined)[];
   readonly series: readonly Series[];
   /** For the axis, where room is short. */
   readonly tick: (value: number) => string;
@@ -39,13 +41,18 @@ export function barChart(chart: Chart): Markup {
   });
   const width = 1 / Math.max(LEAST_COLUMNS, labels.length);
   return markup`
-    <svg class="chart" role="img" aria-label="${title}">
+    <svg class="chart" role="group" aria-label="${title}">
       ${grid}${labels.map((_, index) => column(chart, index, width, top))}${axis(labels, width)}
     </svg>
     <ul class="legend">${legend}</ul>`;
 }
 
-function column({ labels, series, totals, format }: Chart, index: number, width: number, top: number): Markup {
+function column(
+  { labels, series, totals, addresses, format }: Chart,
+  index: number,
+  width: number,
+  top: number,
+): Markup {
   const parts = series
     .map(({ name, values }, hue) => ({ name, hue, value: values[index] ?? 0 }))
     .filter(({ value }) => value > 0);
@@ -56,9 +63,11 @@ function column({ labels, series, totals, format }: Chart, index: number, width:
     return markup`<rect class="hue-${hue}" ${place} y="${percent(1 - stacked)}" height="${percent(value / top)}"/>`;
   });
   const details = series.length > 1 ? parts.map(({ name, value }) => `${name}: ${format(value)}`) : [];
-  return markup`<g data-tip="${[labels[index], totals[index], ...details].join('\n')}">
+  const tip = [labels[index], totals[index], ...details].join('\n');
+  const bar = markup`<g data-tip="${tip}">
     <rect class="reach" x="${percent(index * width)}" width="${percent(width)}" height="100%"/>${bars}
   </g>`;
+  return addresses[index] ? markup`<a href="${addresses[index]}" aria-label="${tip}">${bar}</a>` : bar;
 }
 
 /** At most five labels, of which a narrow chart shows every other one. */

@@ -4,28 +4,24 @@ import type { Group } from '../../../usage/totals.ts';
 import { costText, dollars, grouped } from '../../../usage/wording.ts';
 import { compact, plural } from '../../../text/wording.ts';
 import { markup, type Markup } from '../../../pages/html.ts';
+import { spokenDate } from '../../../text/dates.ts';
+import { nameOf, startOf } from '../../../usage/calendar.ts';
+import type { Destinations } from './destinations.ts';
 import { barChart, percent, type Chart, type Series } from './chart.ts';
 
-const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
 
 /** There are this many colours. With more models, the last colour stands for all the cheapest ones. */
 const MOST_SERIES = 6;
 
-/** `31 Jan 2027` for `2027-01-31`, and likewise for a month or a year. */
-export function spokenDate(name: string): string {
-  const [year, month, day] = name.split('-');
-  return [day && Number(day), month && MONTHS[Number(month) - 1], year].filter(Boolean).join(' ');
-}
-
-export function costChart(report: Report): Markup {
+export function costChart(report: Report, to?: Destinations): Markup {
   if (report.totals.cost_usd === null) return markup`<p class="empty">No price is known for these sessions.</p>`;
   const priced = report.models.filter(({ cost_usd }) => cost_usd !== null);
   const series = priced.map(({ key, periods }): Series => {
     const costs = new Map(periods.map((period) => [period.key, period.cost_usd]));
     return { name: key ?? '', values: report.periods.map((period) => costs.get(period.key) ?? 0) };
   });
-  return overTime(report, (group) => (group.model_calls > 0 ? costText(group) : 'No model calls'), {
+  return overTime(report, to, (group) => (group.model_calls > 0 ? costText(group) : 'No model calls'), {
     title: 'Estimated cost',
     series: withRest(series),
     tick: (value) => `$${value < 1000 ? value : roundCount(value)}`,
@@ -41,30 +37,40 @@ function withRest(series: readonly Series[]): readonly Series[] {
   return [...series.slice(0, MOST_SERIES - 1), { name: plural(rest.length, 'other model'), values }];
 }
 
-export function activityChart(report: Report): Markup {
+export function activityChart(report: Report, to?: Destinations): Markup {
   const words = ({ turns, sessions, tool_calls }: Group): string =>
     [plural(turns, 'turn'), plural(sessions, 'session'), plural(tool_calls, 'tool call')].join('\n');
   const series = [{ name: 'Turns', values: report.periods.map(({ turns }) => turns) }];
-  return overTime(report, words, { title: 'Turns', series, tick: roundCount, format: grouped });
+  return overTime(report, to, words, { title: 'Turns', series, tick: roundCount, format: grouped });
 }
 
-export function tokenChart(report: Report): Markup {
+export function tokenChart(report: Report, to?: Destinations): Markup {
   const kinds = { cache_read: 'Cache read', cache_write: 'Cache write', input: 'Input', output: 'Output' };
   const series = (Object.keys(kinds) as (keyof typeof kinds)[]).map((kind) => ({
     name: kinds[kind],
     values: report.periods.map(({ tokens }) => tokens[kind]),
   }));
   const words = ({ tokens }: Group): string => `${compact(totalTokens(tokens))} tokens`;
-  return overTime(report, words, { title: 'Tokens', series, tick: roundCount, format: compact });
+  return overTime(report, to, words, { title: 'Tokens', series, tick: roundCount, format: compact });
 }
 
 function roundCount(value: number): string {
   return compact(value).replace('.0', '');
 }
 
-function overTime(report: Report, words: (group: Group) => string, chart: Omit<Chart, 'labels' | 'totals'>): Markup {
-  const labels = report.periods.map(({ key }) => spokenDate(key ?? ''));
-  return barChart({ ...chart, labels, totals: report.periods.map(words) });
+function overTime(
+  { period, periods }: Report,
+  to: Destinations | undefined,
+  words: (group: Group) => string,
+  chart: Omit<Chart, 'labels' | 'totals' | 'addresses'>,
+): Markup {
+  const addresses = periods.map(({ key, sessions }) => {
+    const since = `${key}-01-01`.slice(0, 10);
+    const until = nameOf('day', startOf(period, Date.parse(`${since}T12:00`), 1));
+    return sessions > 0 ? to?.sessions({ since, until }) : undefined;
+  });
+  const labels = periods.map(({ key }) => spokenDate(key ?? ''));
+  return barChart({ ...chart, labels, totals: periods.map(words), addresses });
 }
 
 /** A grid of the week's hours, stronger where more turns began. */

@@ -1,46 +1,62 @@
-import { totalTokens } from '../../../model/tokens.ts';
 import type { Frequency } from '../../../index/usage.ts';
+import { totalTokens } from '../../../model/tokens.ts';
+import { markup, type Content, type Markup } from '../../../pages/html.ts';
+import { link } from '../../../pages/links.ts';
+import { compact } from '../../../text/wording.ts';
 import type { Group } from '../../../usage/totals.ts';
 import { costText, grouped } from '../../../usage/wording.ts';
-import { compact } from '../../../text/wording.ts';
-import { markup, type Markup } from '../../../pages/html.ts';
 import { percent } from './chart.ts';
 
 interface Ranked {
   readonly name: string;
+  readonly address?: string;
   /** What the bar's length stands for. */
   readonly weight: number;
   readonly figures: readonly string[];
 }
 
+type AddressOf = (key: string) => string | undefined;
+
 const SHOWN = 10;
 
-export function frequencyRanking(frequencies: readonly Frequency[], noun: string, unit: string): Markup {
-  const rows = frequencies.map(({ name, times, sessions }) => ({
+export function card(heading: string, content: Content, variant = ''): Markup {
+  return markup`<section class="card ${variant}"><h2>${heading}</h2>${content}</section>`;
+}
+
+export function frequencyRanking(all: readonly Frequency[], noun: string, unit: string, addressOf?: AddressOf): Markup {
+  const rows = all.map(({ name, times, sessions }) => ({
     name,
+    address: addressOf?.(name),
     weight: times,
     figures: [grouped(sessions), grouped(times)],
   }));
   return ranking([noun, 'Sessions', unit], rows);
 }
 
-export function groupRanking(groups: readonly Group[], noun: string, label = (key: string): string => key): Markup {
+export function groupRanking(
+  groups: readonly Group[],
+  noun: string,
+  addressOf?: AddressOf,
+  label = (key: string): string => key,
+): Markup {
   const rows = groups.map((group) => ({
     name: group.key === null ? '(unknown)' : label(group.key),
+    address: group.key === null ? undefined : addressOf?.(group.key),
     weight: group.cost_usd ?? 0,
     figures: [grouped(group.sessions), compact(totalTokens(group.tokens)), costText(group)],
   }));
   return ranking([noun, 'Sessions', 'Tokens', 'Cost'], rows);
 }
 
-function ranking(headings: readonly string[], rows: readonly Ranked[]): Markup {
+/** `rows` have the greatest weight first. */
+export function ranking(headings: readonly string[], rows: readonly Ranked[]): Markup {
   if (rows.length === 0) return markup`<p class="empty">None.</p>`;
   const most = rows[0]?.weight || 1;
   const body = rows.slice(0, SHOWN).map(
-    ({ name, weight, figures }) => markup`<tr>
+    ({ name, address, weight, figures }) => markup`<tr>
       <td title="${name}">
         <svg aria-hidden="true"><rect width="${percent(weight / most)}" height="100%" rx="4"/></svg>
-        <span><bdi>${name}</bdi></span>
+        ${link(address, markup`<span><bdi>${name}</bdi></span>`)}
       </td>
       ${figures.map((figure) => markup`<td>${figure}</td>`)}
     </tr>`,

@@ -1,7 +1,8 @@
 import { ROWS_AT_FIRST } from './sessions.ts';
 
 const TIPS = `
-const tip = document.getElementById('tip');
+const tip = Object.assign(document.createElement('div'), { id: 'tip', role: 'tooltip', hidden: true });
+document.body.append(tip);
 function showTip({ target, clientX, clientY }) {
   const text = target.closest('[data-tip]')?.dataset.tip;
   tip.hidden = !text;
@@ -13,6 +14,10 @@ function showTip({ target, clientX, clientY }) {
 }
 document.addEventListener('pointermove', showTip);
 document.addEventListener('pointerdown', showTip);
+document.addEventListener('focusin', ({ target }) => {
+  const { right, top, height } = target.getBoundingClientRect();
+  showTip({ target: target.firstElementChild ?? target, clientX: right, clientY: top + height / 2 });
+});
 document.addEventListener('scroll', () => (tip.hidden = true));
 `;
 

@@ -6,6 +6,8 @@ import type { Report } from '../report.ts';
 import { costText, grouped } from '../../../usage/wording.ts';
 import { authorName, compact } from '../../../text/wording.ts';
 import { markup, type Markup } from '../../../pages/html.ts';
+import type { Links } from '../../../pages/links.ts';
+import { ranking } from './rankings.ts';
 
 /** Rows past these are in the page but hidden, so that a browser lays out only a few of 10,000. */
 export const ROWS_AT_FIRST = 25;
@@ -30,6 +32,18 @@ export function sessionTable({ sessions }: Report, idLength: number): Markup {
       <tbody>${sessions.map((totals, index) => row(totals, idLength, index >= ROWS_AT_FIRST))}</tbody>
     </table>
     <button id="more" type="button" hidden>Show more</button>`;
+}
+
+export function costliestSessions({ sessions }: Report, links: Links): Markup {
+  const rows = sessions
+    .toSorted((a, b) => (b.cost_usd ?? 0) - (a.cost_usd ?? 0))
+    .map((totals) => ({
+      name: totals.session.title || '(no prompt)',
+      address: links.of(totals.session).session(totals.session),
+      weight: totals.cost_usd ?? 0,
+      figures: [grouped(totals.turns), compact(totalTokens(totals.tokens)), costText(totals)],
+    }));
+  return ranking(['Session', 'Turns', 'Tokens', 'Cost'], rows);
 }
 
 function row(totals: Report['sessions'][number], idLength: number, isHidden: boolean): Markup {

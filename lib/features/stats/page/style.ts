@@ -6,7 +6,11 @@ export const REPORT_STYLE = `
 .hue-4 { --hue: light-dark(#8a62d0, #b092ee); }
 .hue-5 { --hue: light-dark(#8a939c, #7d8792); }
 .scope { margin: 4px 0 0; color: var(--soft); }
-main { display: flex; flex-wrap: wrap; gap: 10px; margin-top: -10px; }
+.part { margin: 24px 0 10px; font-size: 16px; }
+.cards + .part { margin-top: 40px; }
+.part span { margin-left: 6px; color: var(--soft); font-size: 13px; font-weight: 400; }
+.tiles { margin: 0 0 10px; }
+.cards { display: flex; flex-wrap: wrap; gap: 10px; }
 .card { flex: 1 1 420px; min-width: 0; padding: 14px 16px; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
 .card.wide { flex-basis: 100%; }
 .card h2 { margin: 0 0 10px; font-size: 14px; }
@@ -39,6 +43,7 @@ td + td { font-variant-numeric: tabular-nums; }
 .ranking td:first-child { position: relative; }
 .ranking svg { position: absolute; top: 2px; left: 0; width: 100%; height: calc(100% - 4px); fill: light-dark(#e3eafc, #222f4d); }
 .ranking span { display: block; position: relative; padding: 0 8px; overflow: hidden; text-overflow: ellipsis; }
+.ranking a { display: block; position: relative; color: inherit; }
 .paths .ranking span { direction: rtl; }
 
 .controls { display: flex; align-items: center; gap: 14px; margin-bottom: 8px; }
