@@ -24,7 +24,7 @@ wide.addEventListener('change', fit);
 
 const turnsInView = new IntersectionObserver((sightings) => {
   const id = sightings.findLast(({ isIntersecting }) => isIntersecting)?.target.id;
-  const link = document.querySelector('.contents [href="#' + id + '"]');
+  const link = id && all('.contents a').find(({ hash }) => hash === '#' + id);
   if (!link) return;
   const contents = link.closest('.contents');
   contents.querySelector('[aria-current]')?.removeAttribute('aria-current');
