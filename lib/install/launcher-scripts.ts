@@ -2,7 +2,6 @@ import type { Invocation } from '../support/environment.ts';
 import { NO_SEARCH_IN_CWD } from '../support/system.ts';
 
 const PURPOSE = 'Starts libra for an agent whose PATH lacks libra or Node. `libra agent enable` writes this file.';
-const SCRIPT_LINE = /^script='(.*)'$/m;
 
 /** Where the usual installers and version managers put Node. */
 const NODE_FOLDERS = [
@@ -39,9 +38,9 @@ exit 127
 `;
 }
 
-/** The libra that a launcher for sh starts. */
-export function scriptOf(launcher: string): string | undefined {
-  return SCRIPT_LINE.exec(launcher)?.[1]?.replaceAll(String.raw`'\''`, "'");
+/** The Node or the libra that a launcher for sh starts. */
+export function pathIn(launcher: string | undefined, name: 'node' | 'script'): string | undefined {
+  return new RegExp(`^${name}='(.*)'$`, 'm').exec(launcher ?? '')?.[1]?.replaceAll(String.raw`'\''`, "'");
 }
 
 export function cmdLauncher(self: Invocation['self']): string {

@@ -8,7 +8,7 @@ import { unlessSystemError } from '../model/errors.ts';
 import { userPath } from '../settings/user.ts';
 import type { Env, Invocation } from '../support/environment.ts';
 import { IS_WINDOWS } from '../support/system.ts';
-import { cmdLauncher, scriptOf, shLauncher } from './launcher-scripts.ts';
+import { cmdLauncher, pathIn, shLauncher } from './launcher-scripts.ts';
 
 /** A repository has a launcher for its hooks, and the user one for the user-wide hooks. */
 export type LauncherOwner = Repository | { readonly user: Env };
@@ -20,7 +20,7 @@ export function launcherPath(owner: LauncherOwner): string {
 /** Plans the script that hooks fall back to. Windows gets two, since an agent there may use Git Bash. */
 export function writeLauncher(plan: Plan, owner: LauncherOwner, self: Invocation['self']): void {
   const [path, [, script]] = [launcherPath(owner), self];
-  const before = scriptOf(plan.read(path) ?? '') ?? script;
+  const before = pathIn(plan.read(path), 'script') ?? script;
   if (before !== script) plan.notes.push(`Hooks that find no libra on PATH now start ${script}.`);
   plan.write(path, shLauncher(self), { mode: 0o700, internal: true });
   if (IS_WINDOWS) plan.write(`${path}.cmd`, cmdLauncher(self), { internal: true });
@@ -34,11 +34,12 @@ export function removeLauncher(plan: Plan, owner: LauncherOwner): void {
 
 export function inspectLauncher(plan: Plan, owner: LauncherOwner): Finding[] {
   const file = launcherPath(owner);
-  const script = scriptOf(plan.read(file) ?? '');
+  const [node = '', script] = [pathIn(plan.read(file), 'node'), pathIn(plan.read(file), 'script')];
   const effect = 'so an agent whose PATH lacks libra is not recorded';
   if (script === undefined || (IS_WINDOWS && plan.read(`${file}.cmd`) === undefined))
     return [{ kind: 'missing', file, message: `the launcher is missing, ${effect}` }];
   if (!existsSync(script)) return [{ kind: 'stale', file, message: `the launcher's libra is gone, ${effect}` }];
+  if (!existsSync(node)) return [{ kind: 'stale', file, message: `the launcher's Node, ${node}, is gone` }];
   if (isExecutable(file)) return [];
   return [{ kind: 'disabled', file, message: `the launcher cannot run, ${effect}`, remedy: 'Make it executable.' }];
 }

@@ -1,6 +1,6 @@
-import { execFile } from 'node:child_process';
 import type { Env } from '../../support/environment.ts';
 import { findProgram } from '../../support/programs.ts';
+import { runProgram } from '../../support/run-program.ts';
 import type { Subscription } from '../install-hooks.ts';
 
 /** Before 2.1.101, one event name that Claude Code does not know disables the whole file. Every version knows these. */
@@ -33,16 +33,8 @@ export async function newerEvents(env: Env | undefined, installed: readonly stri
 async function installedVersion(env: Env): Promise<string | undefined> {
   const program = findProgram('claude', env);
   if (program === undefined) return undefined;
-  // npm installs it on Windows as a batch file, which only cmd.exe can run.
-  const shell = /\.(?:cmd|bat)$/i.test(program);
-  const options = { env, shell, timeout: 10_000, windowsHide: true };
-  // A program that fails or hangs leaves the version unknown.
-  const output = await new Promise<string>((resolve) => {
-    execFile(shell ? `"${program}" --version` : program, shell ? [] : ['--version'], options, (error, stdout) =>
-      resolve(error ? '' : stdout),
-    );
-  });
-  return /\d+\.\d+\.\d+/.exec(output)?.[0];
+  const { isSuccess, stdout } = await runProgram(program, ['--version'], { env });
+  return isSuccess ? /\d+\.\d+\.\d+/.exec(stdout)?.[0] : undefined;
 }
 
 function isAtLeast(version: string, least: string): boolean {
