@@ -50,18 +50,22 @@ const FIND_COMMON_DIR =
 export const MCP_MARK = '>/dev/null && exec libra mcp;';
 
 /** Starts the MCP server from PATH or else through the launcher. */
-export const MCP_COMMAND = [
-  'sh',
-  '-c',
-  `command -v libra ${MCP_MARK} exec "$(${FIND_COMMON_DIR})/${LAUNCHER}" mcp`,
-] as const;
+export const MCP_COMMAND = mcpCommand(`exec "$(${FIND_COMMON_DIR})/${LAUNCHER}" mcp`);
 
 /** The same for the user's own settings, with the user's launcher tried first. */
-export const USER_MCP_COMMAND = [
-  'sh',
-  '-c',
-  `command -v libra ${MCP_MARK} l="${USER_FOLDER}/${LAUNCHER}"; [ -x "$l" ] || l="$(${FIND_COMMON_DIR})/${LAUNCHER}"; exec "$l" mcp`,
-] as const;
+export const USER_MCP_COMMAND = mcpCommand(
+  `l="${USER_FOLDER}/${LAUNCHER}"; [ -x "$l" ] || l="$(${FIND_COMMON_DIR})/${LAUNCHER}"; exec "$l" mcp`,
+);
+
+/**
+ * A server is started with no shell, and Windows has no `sh` on PATH. But git runs an alias in sh on every system.
+ * It moves to the root of the work tree first. In a folder like a bare repository it sets `GIT_DIR`, which
+ * `FIND_COMMON_DIR` must not take for the user's choice.
+ */
+function mcpCommand(fallback: string): readonly [program: string, ...args: string[]] {
+  const script = `cd "./$GIT_PREFIX"; libra --version ${MCP_MARK} unset GIT_DIR; ${fallback}`;
+  return ['git', '-c', `alias.libra-mcp=!${script}`, 'libra-mcp'];
+}
 
 export function hookInvocation(provider: string, verb: string, shell: Shell, scope: Scope): HookInvocation {
   const args = ['hooks', provider, verb, ...(scope === 'user' ? [USER_WIDE_FLAG] : [])].join(' ');
