@@ -40,4 +40,12 @@ export interface Target extends HookFormat {
   readonly matcherForm: 'names' | 'regex';
   /** What stands for the extension's root, or null where hooks run in it and paths are relative. */
   readonly rootToken: string | null;
+  /** What differs on Windows, for a tool that runs hooks in PowerShell there. */
+  readonly windows?: {
+    /** The handler's field for a command that only Windows runs. */
+    readonly field?: string;
+    readonly rootToken?: string;
+    /** Tools that only Windows has. */
+    readonly matchers?: Target['matchers'];
+  };
 }

@@ -49,7 +49,7 @@ const RENDERER_EDITS = [
 test("a change to the renderer's source alone fails the check", async () => {
   for (const [file, from, to, complaint] of RENDERER_EDITS) {
     using copy = sandbox({ commit: false });
-    for (const part of ['lib/hookfile', 'lib/features/extension', 'package.json'])
+    for (const part of ['lib/hookfile', 'lib/support', 'lib/features/extension', 'package.json'])
       cpSync(join(PROJECT, part), copy.path(part), { recursive: true });
     symlinkSync(join(PROJECT, 'node_modules'), copy.path('node_modules'));
     copy.write(join('lib', file), edited(copy.read(join('lib', file)), from, to));

@@ -28,7 +28,7 @@ test('check lists every error with its place, and exits 1', async () => {
     'line 8, column 20: hooks[0].timeLimit must be above 0',
     'line 11, column 13: hooks[1].id repeats "guard"; ids must be unique',
     'line 14, column 18: hooks[1].matcher is not allowed: UserPromptSubmit takes no matcher',
-    'line 15, column 18: hooks[1].timeout is not a field of a hook; those are id, event, command, matcher, timeLimit, description',
+    'line 15, column 18: hooks[1].timeout is not a field of a hook; those are id, event, command, powershell, matcher, timeLimit, description',
     'line 17, column 5: hooks[2].command is missing',
     'line 20, column 18: hooks[2].matcher must be "shell", not "Bash"',
     'line 21, column 20: hooks[2].timeLimit must be a number of seconds',

@@ -37,7 +37,13 @@ test('one declaration is rendered for all four targets, and the gap is reported'
     version: 1,
     disableAllHooks: false,
     hooks: {
-      preToolUse: [{ matcher: 'bash', ...handler('"${COPILOT_PLUGIN_ROOT}/a.sh"', 2) }],
+      preToolUse: [
+        {
+          matcher: 'bash',
+          ...handler('"${COPILOT_PLUGIN_ROOT}/a.sh"', 2),
+          powershell: '& "${env:COPILOT_PLUGIN_ROOT}/a.sh"',
+        },
+      ],
       userPromptSubmitted: [handler('true')],
     },
   });

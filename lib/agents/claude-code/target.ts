@@ -13,4 +13,5 @@ export const target: Target = {
   matcherForm: 'names',
   time: { unit: 'seconds', fractions: true },
   rootToken: '${CLAUDE_PLUGIN_ROOT}',
+  windows: { matchers: { shell: 'PowerShell' } },
 };

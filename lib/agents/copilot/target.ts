@@ -16,4 +16,5 @@ export const target: Target = {
   matchAll: '.*',
   time: { unit: 'seconds', fractions: false },
   rootToken: '${COPILOT_PLUGIN_ROOT}',
+  windows: { field: 'powershell', rootToken: '${env:COPILOT_PLUGIN_ROOT}', matchers: { shell: 'powershell' } },
 };

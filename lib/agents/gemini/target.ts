@@ -14,4 +14,5 @@ export const target: Target = {
   matcherForm: 'regex',
   time: { unit: 'milliseconds', fractions: false },
   rootToken: '${extensionPath}',
+  windows: {},
 };

@@ -94,6 +94,8 @@ function* hookFaults(hooks: unknown, targets: readonly Target[]): Generator<Faul
     const takesMatcher = targets.some(({ events, toolEvents }) => !event || toolEvents.includes(events[event] ?? ''));
     if (hook.matcher !== undefined && !takesMatcher) yield [at('matcher'), `is not allowed: ${event} takes no matcher`];
     if (typeof hook.command !== 'string') continue;
+    if (hook.powershell !== undefined && hook.command.includes('#>'))
+      yield [at('command'), 'has #>, which would end the comment that hides it from PowerShell'];
     for (const hazard of commandHazards(hook.command, targets)) yield [at('command'), hazard, 'hazard'];
   }
 }

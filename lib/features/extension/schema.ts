@@ -25,6 +25,7 @@ export const HOOK_FIELDS = {
   id: filledText,
   event: oneOf(NEUTRAL_EVENTS),
   command: filledText,
+  powershell: v.optional(filledText),
   matcher: v.optional(oneOf(MATCHER_CLASSES)),
   timeLimit: v.optional(
     v.pipe(

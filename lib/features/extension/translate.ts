@@ -1,6 +1,7 @@
 import { renderHookFile, type Hook } from '../../hookfile/render.ts';
 import type { Target } from '../../hookfile/target.ts';
-import { ROOT_TOKEN, type Extension, type NeutralHook } from './schema.ts';
+import type { Extension, NeutralHook } from './schema.ts';
+import { commandsOf, servesWindows } from './windows.ts';
 
 /** A hook, or a part of one, that a target cannot express. */
 export interface Gap {
@@ -18,7 +19,7 @@ export interface Translation {
 
 /** Renders an extension's manifest and hook file for one target. */
 export function translate({ name, version, description, hooks }: Extension, target: Target): Translation {
-  const native = hooks.flatMap((hook) => nativeHook(hook, target) ?? []);
+  const native = hooks.flatMap((hook) => nativeHooks(hook, target));
   const files = new Map([
     [target.manifestFile, `${JSON.stringify({ name, version, description }, undefined, 2)}\n`],
     [target.hookFile, renderHookFile(target, native)],
@@ -30,21 +31,27 @@ export function translate({ name, version, description, hooks }: Extension, targ
   return { files, gaps };
 }
 
-function nativeHook({ id, event, command, matcher, timeLimit }: NeutralHook, target: Target): Hook | undefined {
+/** A hook that needs sh is kept off the tools of Windows, since some targets deny a tool whose hook fails. */
+function nativeHooks(hook: NeutralHook, target: Target): Hook[] {
+  const { id, event, matcher, timeLimit } = hook;
   const counterpart = target.events[event];
-  if (counterpart === null) return undefined;
-  return {
+  if (counterpart === null) return [];
+  const onWindows = matcher && servesWindows(hook) && target.windows?.matchers?.[matcher];
+  return [matcher && target.matchers[matcher], ...(onWindows ? [onWindows] : [])].map((tools) => ({
     name: id,
     event: counterpart,
-    // With the token merely left out, the shell would look for a script in the root on PATH.
-    command: command.split(ROOT_TOKEN).join(target.rootToken ?? '.'),
-    matcher: matcher && target.matchers[matcher],
+    ...commandsOf(hook, target),
+    matcher: tools,
     seconds: timeLimit,
-  };
+  }));
 }
 
-function gapOf({ event, timeLimit }: NeutralHook, { events, time, label }: Target): string | undefined {
+function gapOf(
+  { event, timeLimit, powershell }: NeutralHook,
+  { events, time, label, windows }: Target,
+): string | undefined {
   if (events[event] === null) return `${label} has no counterpart for ${event}, so the hook is left out`;
   if (timeLimit !== undefined && !time) return `${label}'s time unit is not grounded, so the time limit is left out`;
+  if (powershell && !windows) return `${label} runs no hook in PowerShell, so that command is left out`;
   return undefined;
 }
