@@ -1,9 +1,26 @@
 import type { LibraError } from '../model/errors.ts';
-import { printableJson } from '../support/json.ts';
+import { isObject, printableJson } from '../support/json.ts';
+import { concatenated, LongText } from '../support/long-text.ts';
 import { printable } from '../text/printable.ts';
 
-export function formatResult(command: string, data: unknown): string {
-  return `${printableJson({ ok: true, command, data })}\n`;
+/** With no final newline. The items of the data's lists are written one at a time. */
+export function formatResult(command: string, data: unknown): LongText {
+  return concatenated(
+    `{"ok":true,"command":${printableJson(command)},"data":`,
+    isObject(data) ? fieldsOf(data) : printableJson(data),
+    '}',
+  );
+}
+
+function fieldsOf(data: object): LongText {
+  const fields = Object.entries(data).filter(([, value]) => value !== undefined);
+  const texts = fields.flatMap(([name, value], index) => [
+    `${index > 0 ? ',' : ''}${printableJson(name)}:`,
+    ...(Array.isArray(value)
+      ? ['[', LongText.of(value, (item) => printableJson(item ?? null), ','), ']']
+      : [printableJson(value)]),
+  ]);
+  return concatenated('{', ...texts, '}');
 }
 
 export function formatError({ code, message, hints }: LibraError, json: boolean): string {

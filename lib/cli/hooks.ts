@@ -26,7 +26,7 @@ export async function runHooks(flags: GlobalFlags, call: Omit<HookCall, keyof Ho
   const { args, json, quiet } = flags;
   try {
     const result = await captureHook({ ...call, cwd: directoryOf(flags, call.cwd), ...parseArguments(args) });
-    if (json) return { exitCode: 0, stdout: formatResult('hooks', result) };
+    if (json) return { exitCode: 0, stdout: `${formatResult('hooks', result).toString()}\n` };
     return {
       exitCode: 0,
       stderr: result.skipped && !quiet ? `libra: not recorded: ${oneLine(result.skipped)}\n` : undefined,

@@ -1,7 +1,9 @@
+import { once } from 'node:events';
 import type { Writable } from 'node:stream';
 import type { LibraError } from '../model/errors.ts';
 import type { Env } from '../support/environment.ts';
 import type { GlobalFlags } from '../support/global-flags.ts';
+import { batchesOf, type AnyText } from '../support/long-text.ts';
 import { oneLine } from '../text/printable.ts';
 import { formatError, formatResult } from './envelope.ts';
 import { screenOf, type Screen } from './text/screen.ts';
@@ -10,7 +12,7 @@ import { prose } from './text/wrap.ts';
 export type Stream = Writable & { readonly isTTY?: boolean; readonly columns?: number; readonly rows?: number };
 
 /** Turns a command's data into text with no final newline. It passes captured text through `printable`. */
-export type Renderer<Data> = (data: Data, screen: Screen) => string;
+export type Renderer<Data> = (data: Data, screen: Screen) => AnyText;
 
 const CLEAR_LINE = '\r\x1b[K';
 
@@ -36,13 +38,11 @@ export class Output {
 
   async result<Data>(command: string, data: Data, render: Renderer<Data>): Promise<void> {
     this.endProgress();
-    if (this.#flags.json) return void this.#stdout.write(formatResult(command, data));
+    if (this.#flags.json) return this.#write(formatResult(command, data));
     if (this.#flags.quiet) return;
     const text = render(data, screenOf(this.#stdout, this.#env));
-    if (text === '') return;
-    const isLong = this.#stdout.isTTY && text.split('\n').length >= (this.#stdout.rows || Infinity);
-    if (isLong && (await (await import('./pager.ts')).page(`${text}\n`, this.#env))) return;
-    this.#stdout.write(`${text}\n`);
+    if (this.#isTall(text) && (await (await import('./pager.ts')).page(`${text.toString()}\n`, this.#env))) return;
+    await this.#write(text);
   }
 
   /** Something that went wrong without failing the command. With `--json`, put it in the data as well. */
@@ -76,6 +76,16 @@ export class Output {
   endProgress(): void {
     if (this.#progressAt > 0) this.#stderr.write(CLEAR_LINE);
     this.#progressAt = 0;
+  }
+
+  async #write(text: AnyText): Promise<void> {
+    for (const batch of batchesOf(text)) if (!this.#stdout.write(batch)) await once(this.#stdout, 'drain');
+  }
+
+  #isTall(text: AnyText): boolean {
+    if (!this.#stdout.isTTY) return false;
+    const [start = ''] = batchesOf(text);
+    return start.split('\n').length > (this.#stdout.rows || Infinity);
   }
 
   #fitted(text: string): string {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { totalTokens } from '../model/tokens.ts';
+import type { AnyText } from '../support/long-text.ts';
 import { timeZone } from '../text/dates.ts';
 import type { Totals } from '../usage/totals.ts';
 import { costNote, costText, grouped } from '../usage/wording.ts';
@@ -32,7 +33,7 @@ export interface Frame {
 }
 
 /** A whole document. Its policy lets only its own style and script apply, and nothing load but from its own server. */
-export function renderPage(page: Page, frame?: Frame): string {
+export function renderPage(page: Page, frame?: Frame): AnyText {
   const style = [THEME_STYLE, frame?.style, page.style].join('');
   const script = [THEME_SCRIPT, frame?.script, page.script].join('');
   const server = frame ? "'self'" : "'none'";

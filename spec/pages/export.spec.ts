@@ -26,7 +26,7 @@ const count = (text, pattern) => text.match(pattern)?.length ?? 0;
 test('no captured text changes the structure of the Markdown', () => {
   fc.assert(
     fc.property(texts, (text) => {
-      const markdown = sessionMarkdown(storyOf(sessionOf(text)));
+      const markdown = String(sessionMarkdown(storyOf(sessionOf(text))));
       const html = viewer.render(markdown);
       assert.not.match(markdown, CONTROL);
       assert.equal(html.match(/<h2>.*/g), ['<h2>Turn 1</h2>', '<h2>Turn 2</h2>']);
@@ -41,7 +41,7 @@ test('no captured text changes the structure of the Markdown', () => {
 test('no captured text adds anything active to the page', () => {
   fc.assert(
     fc.property(texts, (text) => {
-      const page = renderPage(sessionPage(storyOf(sessionOf(text))));
+      const page = String(renderPage(sessionPage(storyOf(sessionOf(text)))));
       assert.not.match(page, CONTROL);
       assert.equal([count(page, /<script/g), count(page, /<h1/g), count(page, /<h2/g)], [1, 1, 2]);
       assert.not.match(page, /<(?:img|svg|iframe|!--)|href="(?!#turn-|https:)/);
@@ -59,7 +59,7 @@ test('an ordinary reply stays Markdown, and one that leaves something open becom
 });
 
 test("Markdown folds tool calls, with a subagent's inside the call that started it", () => {
-  const markdown = sessionMarkdown(storyOf(ordinarySession()));
+  const markdown = String(sessionMarkdown(storyOf(ordinarySession())));
   assert.match(markdown, /^# Retry failed uploads\n/);
   assert.match(
     markdown,
@@ -89,7 +89,7 @@ test('a resumed subagent goes on in the call that resumed it, and one with no ca
 
 test('a chain of thousands of subagents is shown whole', () => {
   const chain = Array.from({ length: 3000 }, (_, n) => tool('Agent', {}, { subagent: `a${n}`, started: `a${n + 1}` }));
-  assert.is(count(renderPage(sessionPage(storyOf(session('s', chain)))), /<b>Agent<\/b>/g), chain.length);
+  assert.is(count(String(renderPage(sessionPage(storyOf(session('s', chain))))), /<b>Agent<\/b>/g), chain.length);
 });
 
 test("a turn's changes name every file, and say which may not be the turn's", () => {

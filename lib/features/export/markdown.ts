@@ -1,5 +1,6 @@
 import { totalTokens } from '../../model/tokens.ts';
 import { inline } from '../../pages/markdown.ts';
+import { concatenated, LongText } from '../../support/long-text.ts';
 import type { FileDiff } from '../../text/diff-lines.ts';
 import { clipped } from '../../text/printable.ts';
 import { costText } from '../../usage/wording.ts';
@@ -13,7 +14,7 @@ import type { Story, Section } from './story.ts';
 const LONGEST_SUMMARY = 120;
 
 /** A session as GitHub-flavoured Markdown, with everything but prompts and replies folded. */
-export function sessionMarkdown(story: Story): string {
+export function sessionMarkdown(story: Story): LongText {
   const { totals } = story;
   const work = [
     plural(totals.turns, 'turn'),
@@ -27,7 +28,8 @@ export function sessionMarkdown(story: Story): string {
     ['Time zone', timeZone()],
   ];
   const head = facts.map(([name, value]) => `- **${name}:** ${value}`).join('\n');
-  return [`# ${inline(titleOfStory(story))}`, head, ...story.sections.flatMap(sectionMarkdown)].join('\n\n');
+  const sections = LongText.of(story.sections, (section) => ['', ...sectionMarkdown(section)].join('\n\n'));
+  return concatenated(`# ${inline(titleOfStory(story))}\n\n${head}`, sections);
 }
 
 function sectionMarkdown(section: Section): string[] {

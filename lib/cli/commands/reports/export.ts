@@ -2,6 +2,7 @@ import { Command, Option } from 'clipanion';
 import { formatOfFile, FORMATS, type Format } from '../../../features/export/formats.ts';
 import type { Session } from '../../../model/session.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
+import type { AnyText } from '../../../support/long-text.ts';
 import { LibraCommand } from '../../command.ts';
 import { choiceOption, valueOption } from '../../flags.ts';
 import { deliver, renderDelivery } from './deliver.ts';
@@ -32,7 +33,7 @@ export class SessionExportCommand extends LibraCommand {
   }
 }
 
-async function render(sessions: Sessions, session: Session, format: Format): Promise<string> {
+async function render(sessions: Sessions, session: Session, format: Format): Promise<AnyText> {
   if (format === 'jsonl') return (await import('../../../features/export/jsonl.ts')).sessionJsonl(session.events);
   const overview = await (await import('../../../features/attribution/overview.ts')).readOverview(sessions, session);
   const story = (await import('../../../features/export/story.ts')).storyOf(session, overview);

@@ -1,10 +1,11 @@
+import { concatenated, LongText, type AnyText } from '../../../support/long-text.ts';
 import { oneLine } from '../../../text/printable.ts';
 import type { Screen } from '../../text/screen.ts';
 
 /** A session as lines of text, which can be cut between turns. */
 export interface SessionText {
   readonly header: readonly string[];
-  readonly turns: readonly { readonly number: number; readonly lines: readonly string[] }[];
+  readonly turns: readonly { readonly number: number; lines(): readonly string[] }[];
 }
 
 const GAP = '\n…\n';
@@ -15,11 +16,18 @@ export function withinBudget(
   screen: Screen,
   command: string,
   budget = Infinity,
-): string {
+): AnyText {
   // A cut could fall inside a colour's code.
   const { header, turns } = render(budget === Infinity ? screen : { ...screen, paint: (_, text) => text });
-  const texts = turns.map(({ lines }) => joined(lines)).map((text) => text && `\n\n${text}`);
-  const whole = joined(header) + texts.join('');
+  const textOf = (turn: (typeof turns)[number]): string => joined(turn.lines()).replace(/^(?=.)/s, '\n\n');
+  if (budget === Infinity) return concatenated(joined(header), LongText.of(turns, textOf));
+  const texts: string[] = [];
+  let whole = joined(header);
+  for (const turn of turns) {
+    if (whole.length >= budget) break;
+    texts.push(textOf(turn));
+    whole += texts.at(-1);
+  }
   if (whole.length < budget) return whole;
 
   const last = turns.at(-1)?.number;
@@ -37,10 +45,15 @@ export function withinBudget(
     text += next;
     shown++;
   }
-  if (texts.slice(0, shown).some(Boolean) || shown === texts.length) return text + hint(shown, false);
+  if (texts.slice(0, shown).some(Boolean) || shown === turns.length) return text + hint(shown, false);
   // A turn's prompt is at its start, and its outcome at its end.
   const half = Math.max(0, Math.floor((room - text.length - GAP.length) / 2));
-  const cut = texts[shown] ?? '';
+  const cut =
+    texts[shown] ??
+    turns
+      .slice(shown, shown + 1)
+      .map(textOf)
+      .join('');
   return (text + cut.slice(0, half) + GAP + cut.slice(cut.length - half)).toWellFormed() + hint(shown, true);
 }
 

@@ -14,7 +14,7 @@ const QUOTED_LENGTH = 200;
 
 export function outlineText(head: Head, outline: Outline, screen: Screen): SessionText {
   const facts = { Cost: costText(outline.totals), ...overviewFacts(outline) };
-  const turns = outline.turns.map((turn) => ({ number: turn.turn, lines: linesOf(turn, outline, screen) }));
+  const turns = outline.turns.map((turn) => ({ number: turn.turn, lines: () => linesOf(turn, outline, screen) }));
   return { header: headerOf(head, screen, facts), turns };
 }
 

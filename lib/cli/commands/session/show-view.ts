@@ -30,7 +30,7 @@ export function sessionText(head: Head, turns: readonly Turn[], full: boolean, s
   };
   return {
     header: headerOf(head, screen),
-    turns: turns.map(({ number, steps }) => ({ number, lines: steps.flatMap(indented) })),
+    turns: turns.map(({ number, steps }) => ({ number, lines: () => steps.flatMap(indented) })),
   };
 }
 

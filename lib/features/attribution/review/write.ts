@@ -20,7 +20,7 @@ export async function writeReview(
 ): Promise<{ review: Review; content: string }> {
   if (format === 'html') {
     const { review, page } = await readReviewPage(sessions, name);
-    return { review, content: renderPage(page) };
+    return { review, content: renderPage(page).toString() };
   }
   const inputs = await openInputs(sessions);
   const { review } = await readReview(sessions, inputs, await resolveRange(inputs, name));

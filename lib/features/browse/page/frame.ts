@@ -43,5 +43,5 @@ export function renderFramed(page: Page, surroundings: Surroundings): string {
     <span class="keys"><kbd>/</kbd> search <kbd>j</kbd> <kbd>k</kbd> move <kbd>Enter</kbd> open</span>
     <p id="ended" role="alert" hidden>This page no longer updates, because <code>libra browse</code> has ended.</p>`;
   const frame = { navigation, end, style: FRAME_STYLE, script: FRAME_SCRIPT, earlyScript: EARLY_SCRIPT };
-  return renderPage({ ...page, title: `${page.title} · ${project}`, body }, frame);
+  return renderPage({ ...page, title: `${page.title} · ${project}`, body }, frame).toString();
 }

@@ -1,6 +1,6 @@
 import type { Turn } from '../../../model/turn.ts';
 import { diffCounts } from '../../../pages/diff.ts';
-import { markup, type Content, type Markup } from '../../../pages/html.ts';
+import { eachInTurn, markup, type Content, type Markup } from '../../../pages/html.ts';
 import { commitLink, link, type Links } from '../../../pages/links.ts';
 import type { Page } from '../../../pages/page.ts';
 import { dateTime } from '../../../text/dates.ts';
@@ -32,14 +32,16 @@ export function sessionPage(story: Story, served?: Served): Page {
     served && (turn < first || turn > last) ? served.links.session(summary, turn) : `#turn-${turn}`;
   const pager = (turn: number, words: string): Content =>
     prompted.some(({ number }) => number === turn) && markup`<a class="pager" href="${addressOf(turn)}">${words}</a>`;
-  const turns = sections.map((section) => renderTurn(section, served && waysFrom(section, story, served.links)));
+  const turns = eachInTurn(sections, (section) =>
+    renderTurn(section, served && waysFrom(section, story, served.links)),
+  );
   const body = markup`
     ${renderHeader(story, served?.links)}
     <div class="columns">
       ${(served ?? totals.turns > 1) && contents(prompted, addressOf)}
       <main>
         ${pager(first - 1, 'Earlier turns')}
-        ${turns.length > 0 ? turns : renderBlocks([{ type: 'remark', text: 'No prompt was sent' }])}
+        ${sections.length > 0 ? turns : renderBlocks([{ type: 'remark', text: 'No prompt was sent' }])}
         ${pager(last + 1, 'Later turns')}
       </main>
     </div>`;
