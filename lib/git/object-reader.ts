@@ -17,9 +17,17 @@ interface Request {
   reject(error: Error): void;
 }
 
+/** An object whose content is still coming. */
+interface Body {
+  readonly object: GitObject;
+  filled: number;
+}
+
 const NEWLINE = 0x0a;
 /** After this many exits with no answer between them, the fault is git's and not an object's. */
 const MAX_RESTARTS = 16;
+/** A buffer of this size shares its memory with no other. */
+const LARGE_BYTES = 1024 * 1024;
 const KEPT_STDERR = 2000;
 /** Some gits exit on an object that a partial clone lacks, where others call it missing. */
 const NOT_FETCHED = /could not fetch \w+ from promisor remote/;
@@ -35,9 +43,9 @@ export class ObjectReader {
   #names: string[] = [];
   #requests: Request[] = [];
   #answered = 0;
-  #chunks: Buffer[] = [];
-  #buffered = 0;
-  #needed = 1;
+  /** The start of a header whose end has not come yet. */
+  #partial: Buffer = Buffer.alloc(0);
+  #body?: Body;
   #restarts = 0;
   #isClosed = false;
 
@@ -99,49 +107,56 @@ export class ObjectReader {
     this.#child?.kill();
     this.#child = undefined;
     this.#names = [];
-    this.#chunks = [];
-    this.#answered = this.#buffered = 0;
-    this.#needed = 1;
+    this.#partial = Buffer.alloc(0);
+    this.#body = undefined;
+    this.#answered = 0;
     return unanswered;
   }
 
   #receive(chunk: Buffer): void {
-    this.#chunks.push(chunk);
-    this.#buffered += chunk.length;
-    if (this.#buffered < this.#needed) return;
-    let rest = this.#chunks.length === 1 ? chunk : Buffer.concat(this.#chunks);
-    for (let used = this.#answer(rest); used !== 0; used = this.#answer(rest)) {
-      if (used === 'oversized') return this.#skipOversized();
-      rest = rest.subarray(used);
-    }
-    this.#chunks = rest.length > 0 ? [rest] : [];
-    this.#buffered = rest.length;
+    let rest: Buffer | undefined = this.#partial.length > 0 ? Buffer.concat([this.#partial, chunk]) : chunk;
+    this.#partial = Buffer.alloc(0);
+    while (rest?.length) rest = this.#body ? this.#readBody(this.#body, rest) : this.#readHeader(rest);
     this.#requests.splice(0, this.#answered);
     this.#answered = 0;
   }
 
-  /** Starting a new git is quicker than waiting for this one to unpack an object of any size. */
-  #skipOversized(): void {
-    for (const request of this.#abandon()) this.#send(request);
-  }
-
-  /** Answers the oldest request if `data` starts with its reply. Gives how many bytes of `data` are dealt with. */
-  #answer(data: Buffer): number | 'oversized' {
+  /** Gives what follows the header, if there is more to read now. */
+  #readHeader(data: Buffer): Buffer | undefined {
     const start = data.indexOf(NEWLINE) + 1;
-    this.#needed = data.length + 1;
-    if (start === 0) return 0;
+    if (start === 0) return void (this.#partial = data);
     const [, oid, type = '', digits] = /^([0-9a-f]{40,64}) (\w+) (\d+)\n$/.exec(data.toString('utf8', 0, start)) ?? [];
     const size = Number(digits);
-    const hasBody = oid !== undefined && this.#withContent;
-    const isOversized = hasBody && size > (this.#requests[this.#answered]?.maxBytes ?? Infinity);
-    const end = hasBody && !isOversized ? start + size + 1 : start;
-    if (data.length < end) {
-      this.#needed = end;
-      return 0;
-    }
-    const content = data.subarray(start, Math.max(start, end - 1));
-    this.#restarts = 0;
-    this.#requests[this.#answered++]?.resolve(oid ? { oid, type, size, content } : undefined);
-    return isOversized ? 'oversized' : end;
+    const rest = data.subarray(start);
+    if (oid === undefined || !this.#withContent) {
+      this.#answer(oid ? { oid, type, size, content: rest.subarray(0, 0) } : undefined);
+    } else if (size > (this.#requests[this.#answered]?.maxBytes ?? Infinity)) {
+      this.#answer({ oid, type, size, content: rest.subarray(0, 0) });
+      // Starting a new git is quicker than waiting for this one to unpack an object of any size.
+      for (const request of this.#abandon()) this.#send(request);
+      return undefined;
+    } else this.#body = { object: { oid, type, size, content: Buffer.allocUnsafe(size) }, filled: 0 };
+    return rest;
   }
+
+  /** The content is followed by a newline. */
+  #readBody(body: Body, data: Buffer): Buffer | undefined {
+    const copied = data.copy(body.object.content, body.filled);
+    body.filled += copied;
+    if (copied === data.length) return undefined;
+    this.#body = undefined;
+    this.#answer(body.object);
+    return data.subarray(copied + 1);
+  }
+
+  #answer(object: GitObject | undefined): void {
+    this.#restarts = 0;
+    this.#requests[this.#answered++]?.resolve(object);
+  }
+}
+
+/** Hands back the memory of a large object that has been parsed. V8 would keep it until its next full collection. */
+export function release(content: Buffer): void {
+  const { buffer } = content;
+  if (content.length > LARGE_BYTES && buffer instanceof ArrayBuffer) structuredClone(buffer, { transfer: [buffer] });
 }

@@ -1,5 +1,5 @@
 import { identityOf, type Identity } from '../git/identity.ts';
-import { ObjectReader, type GitObject } from '../git/object-reader.ts';
+import { ObjectReader, release, type GitObject } from '../git/object-reader.ts';
 import type { Repository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
 import { isObjectId, parseCommit, parseTree, type Commit, type TreeEntry } from '../git/tree.ts';
@@ -126,6 +126,7 @@ export class TraceStore implements Disposable {
     const blob = await this.blob(session, oid).catch(asDamage);
     if (blob instanceof Damage) return { records: [], problems: [blob.reason], damage: blob };
     const { records, problems } = parseRecords(blob, session);
+    release(blob);
     return { records, problems: problems.map((problem) => `segment ${oid.slice(0, 12)}, ${problem}`) };
   }
 
