@@ -5,7 +5,7 @@ export interface Periods {
   readonly until: string;
 }
 
-/** What was committed in those periods, on any branch and without merges. */
+/** What was committed in those periods, without merges. */
 export interface CommitTotals {
   readonly commits: number;
   readonly previous_commits: number;

@@ -1,6 +1,5 @@
 import type { SessionKey } from '../../model/event.ts';
 import type { Session } from '../../model/session.ts';
-import type { Summary } from '../../model/summary.ts';
 import { changedFiles, type Overview, type SessionCommit } from '../../sessions/overview.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
 import { readSettings } from '../../settings/settings.ts';
@@ -15,22 +14,17 @@ const LATEST_MS = 3 * 24 * 3_600_000;
 const MOST_COMMITS = 100;
 
 export async function readOverview(sessions: Sessions, session: Session): Promise<Overview> {
-  const overview = overviewWithoutCommits(sessions, session);
-  return { ...overview, commits: await commitsOfSession(sessions, session.summary, overview.files) };
+  return overviewOf(sessions, session, await commitsOfSession(sessions, session));
 }
 
-/** The part of an overview that needs only the session, and so takes no time. */
-export function overviewWithoutCommits(sessions: Sessions, session: Session): Overview {
-  const totals = totalsOfTurns([session], readSettings(sessions.store.repository.workTree).prices);
-  return { files: changedFiles(session.turns), commits: [], totals };
+export function overviewOf({ store }: Sessions, session: Session, commits: readonly SessionCommit[] = []): Overview {
+  const totals = totalsOfTurns([session], readSettings(store.repository.workTree).prices);
+  return { files: changedFiles(session.turns), commits, totals };
 }
 
-/** The commits that a session made or has lines in, the oldest first. `files` are those that it changed. */
-export async function commitsOfSession(
-  sessions: Sessions,
-  summary: Summary,
-  files: readonly string[],
-): Promise<SessionCommit[]> {
+/** The commits that a session made or has lines in, the oldest first. */
+export async function commitsOfSession(sessions: Sessions, session: Session): Promise<SessionCommit[]> {
+  const { summary } = session;
   const inputs = await openInputs(sessions);
   const [start, end] = [Date.parse(summary.started_at) - 1000, Date.parse(summary.last_event_at)];
   const written = await commitsWritten(inputs.repository, start, end + LATEST_MS);
@@ -38,7 +32,7 @@ export async function commitsOfSession(
     inputs,
     written.map(({ oid }) => oid),
   );
-  const touching = await inputs.commitReader.touching(inTime, files);
+  const touching = await inputs.commitReader.touching(inTime, changedFiles(session.turns));
   const likely = inTime.filter(({ oid, authoredAt }) => authoredAt <= end || touching.has(oid)).slice(0, MOST_COMMITS);
   const isOwn = ({ id, agent }: SessionKey): boolean => id === summary.id && agent === summary.agent;
   return (await explainCommits(inputs, likely)).map(reportCommit).flatMap(({ commit, subject, sessions: behind }) => {

@@ -1,3 +1,4 @@
+import { defaultRefs } from '../../git/default-branch.ts';
 import type { UsageFilter } from '../../index/usage.ts';
 import type { SessionScope } from '../../sessions/scope.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
@@ -42,12 +43,16 @@ export async function countCommits(scope: SessionScope, periods: Periods, filter
   };
 }
 
+/** Other branches are left out, since they hold second copies of what was squashed or rebased, and generated files. */
 async function matchingCommits(
   { store }: Sessions,
   { previous_since, until }: Periods,
   { author, branch }: UsageFilter,
 ): Promise<Written[]> {
   const options = author === undefined ? [] : ['--fixed-strings', '--regexp-ignore-case', `--author=${author}`];
-  const tips = branch === undefined ? undefined : [`refs/heads/${branch}`, `refs/remotes/origin/${branch}`];
+  const tips =
+    branch === undefined
+      ? ['HEAD', ...defaultRefs(store.repository)]
+      : [`refs/heads/${branch}`, `refs/remotes/origin/${branch}`];
   return commitsWritten(store.repository, Date.parse(previous_since), Date.parse(until), { options, tips });
 }

@@ -1,5 +1,5 @@
 import { readFilePage } from '../../../features/attribution/file-page.ts';
-import { commitsOfSession, overviewWithoutCommits, readOverview } from '../../../features/attribution/overview.ts';
+import { commitsOfSession, overviewOf } from '../../../features/attribution/overview.ts';
 import { readCommitPage, readReviewPage } from '../../../features/attribution/review/write.ts';
 import { countCommits } from '../../../features/attribution/totals.ts';
 import { listBranches, listLatestCommits } from '../../../features/browse/branches.ts';
@@ -10,20 +10,22 @@ import { filters, renderForm } from '../../../features/browse/page/form.ts';
 import { ROWS_AT_A_TIME } from '../../../features/browse/page/rows.ts';
 import { renderFound, renderList, sessionsPage } from '../../../features/browse/page/sessions.ts';
 import type { Query } from '../../../features/browse/query.ts';
+import type { Surroundings } from '../../../features/export/page/header.ts';
 import { sessionPage } from '../../../features/export/page/page.ts';
 import { turnDiffPage } from '../../../features/export/page/turn-diff.ts';
 import { storyOf } from '../../../features/export/story.ts';
 import { search } from '../../../features/search/search.ts';
+import { privacyMarker } from '../../../features/sharing/private.ts';
 import { reportPage } from '../../../features/stats/page/page.ts';
 import { readReport } from '../../../features/stats/report.ts';
 import type { SessionFilter } from '../../../index/filter.ts';
+import type { Session } from '../../../model/session.ts';
 import type { Summary } from '../../../model/summary.ts';
 import type { Content } from '../../../pages/html.ts';
 import type { Links, View } from '../../../pages/links.ts';
 import type { Page } from '../../../pages/page.ts';
 import { listSessions } from '../../../sessions/list.ts';
 import { versionOf } from '../../../sessions/listing.ts';
-import { changedFiles } from '../../../sessions/overview.ts';
 import type { SessionScope } from '../../../sessions/scope.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import { parseMoment } from '../../moment.ts';
@@ -59,14 +61,8 @@ const LIST_AGE_MS = 60_000;
 export const VIEWS: Readonly<Record<View, { ofAny: Show<SessionScope> } | { ofOne: Show<Sessions> }>> = {
   '': { ofAny: showSessions },
   report: { ofAny: showReport },
-  session: { ofOne: showSession },
-  diff: {
-    async ofOne(sessions, { query: { id = 'last', turn = 1 }, links }) {
-      const session = await sessions.read(await sessions.resolve(id));
-      const commits = await commitsOfSession(sessions, session.summary, changedFiles(session.turns));
-      return { page: turnDiffPage(session, turn, commits, links) };
-    },
-  },
+  session: { ofOne: (sessions, request) => showOfSession(sessions, request, someTurns) },
+  diff: { ofOne: (sessions, request) => showOfSession(sessions, request, turnDiff) },
   files: {
     async ofOne(sessions, { query, links }) {
       return { page: filesPage(await listFiles(sessions, query.path ?? '', query.q), query, links) };
@@ -120,32 +116,41 @@ async function showSessions(scope: SessionScope, request: Request): Promise<Show
   const digests = await scope.inEach(async ({ listing }) => listing.digest.slice(0, 8));
   const version = [Math.floor(Date.now() / LIST_AGE_MS), ...digests].join('');
   if (version === request.version) return undefined;
-  return { page: await pageOf(renderList(await listSessions(scope, filter, filter.limit), query, links)), version };
+  const { sessions, total } = await listSessions(scope, filter, filter.limit);
+  return { page: await pageOf(renderList(sessions.map(await privacyMarker(scope)), total, query, links)), version };
+}
+
+/** A session's commits can take a second to find, so its pages first come without them. */
+async function showOfSession(
+  sessions: Sessions,
+  { query, links, version: known }: Request,
+  show: (session: Session, query: Query, surroundings: Surroundings, sessions: Sessions) => Shown,
+): Promise<Shown | undefined> {
+  const handle = await sessions.resolve(query.id ?? 'last');
+  const version = encodeURIComponent(versionOf(handle));
+  if (version === known) return undefined;
+  const session = await sessions.read(handle);
+  const commits = known === undefined ? undefined : await commitsOfSession(sessions, session);
+  return { ...show(session, query, { links, commits }, sessions), version: commits ? version : '' };
 }
 
 /** One page of turns. The last page takes in every turn that arrives while it is open. */
-async function showSession(sessions: Sessions, request: Request): Promise<Shown | undefined> {
-  const { query, links } = request;
-  const handle = await sessions.resolve(query.id ?? 'last');
-  const isFirst = request.version === undefined;
-  const version = encodeURIComponent(versionOf(handle));
-  if (version === request.version) return undefined;
-  const session = await sessions.read(handle);
+function someTurns(session: Session, query: Query, surroundings: Surroundings, sessions: Sessions): Shown {
   const { turns, summary } = session;
   const turn = Math.max(1, Math.min(query.turn ?? 1, summary.turns));
   const before = turn - 1 - ((turn - 1) % TURNS_PER_PAGE);
   const through = query.onward ? Infinity : before + TURNS_PER_PAGE;
   const shown = turns.filter(({ number }) => Math.max(1, number) > before && number <= through);
-  const overview = isFirst ? overviewWithoutCommits(sessions, session) : await readOverview(sessions, session);
+  const story = storyOf(session, overviewOf(sessions, session, surroundings.commits), shown);
+  const onward = through >= summary.turns ? 1 : undefined;
   return {
-    page: sessionPage(storyOf(session, overview, shown), { links, turns }),
-    version: isFirst ? '' : version,
-    source: links.to('session', {
-      id: `${handle.agent}/${handle.id}`,
-      turn,
-      onward: through >= summary.turns ? 1 : '',
-    }),
+    page: sessionPage(story, { ...surroundings, turns }),
+    source: surroundings.links.to('session', { id: `${summary.agent}/${summary.id}`, turn, onward }),
   };
+}
+
+function turnDiff(session: Session, { turn = 1 }: Query, surroundings: Surroundings): Shown {
+  return { page: turnDiffPage(session, turn, surroundings) };
 }
 
 async function showReport(scope: SessionScope, { query, links, version }: Request): Promise<Shown> {

@@ -12,7 +12,7 @@ const TABS: readonly (readonly [name: string, view: View, ...kinds: string[]])[]
   ['Report', 'report'],
 ];
 
-export interface Surroundings {
+export interface Framing {
   readonly project: string;
   /** Whether there are other repositories to choose. */
   readonly isOneOfSeveral: boolean;
@@ -25,8 +25,8 @@ export interface Surroundings {
 }
 
 /** A page as it is served: under the tabs, with keys, and able to refresh itself. */
-export function renderFramed(page: Page, surroundings: Surroundings): string {
-  const { project, isOneOfSeveral, links, version, source, problems } = surroundings;
+export function renderFramed(page: Page, framing: Framing): string {
+  const { project, isOneOfSeveral, links, version, source, problems } = framing;
   const tabs = TABS.map(([name, view, ...kinds]) => {
     const isCurrent = [view, ...kinds].includes(page.kind);
     return markup`<a href="${links.to(view)}"${isCurrent && markup` aria-current="page"`}>${name}</a>`;

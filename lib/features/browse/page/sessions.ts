@@ -4,7 +4,7 @@ import { totalTokens } from '../../../model/tokens.ts';
 import { markup, type Content } from '../../../pages/html.ts';
 import { link, type Links } from '../../../pages/links.ts';
 import type { Page } from '../../../pages/page.ts';
-import type { ListedSession, SessionList } from '../../../sessions/list.ts';
+import type { ListedSession } from '../../../sessions/list.ts';
 import { groupBy } from '../../../support/collections.ts';
 import { dateTime, spokenDay } from '../../../text/dates.ts';
 import { clipped } from '../../../text/printable.ts';
@@ -22,6 +22,8 @@ export interface Found extends Pick<Summary, 'id' | 'agent' | 'title' | 'last_ev
   readonly snippet: string;
   readonly highlight: readonly [start: number, end: number];
 }
+
+type Listed = ListedSession & { readonly private: boolean };
 
 /** Short of a stored title, so that one that was cut ends in an ellipsis. */
 const LONGEST_TITLE = 98;
@@ -47,7 +49,7 @@ function noMatch({ q, agent, author, branch, since, until, file }: Query, links:
 }
 
 /** Under a heading for each day. Undefined if there are none. */
-export function renderList({ sessions, total }: SessionList, query: Query, links: Links): Content {
+export function renderList(sessions: readonly Listed[], total: number, query: Query, links: Links): Content {
   if (total === 0) return undefined;
   const days = groupBy(sessions, ({ last_event_at }) => spokenDay(last_event_at));
   const { branch } = query;
@@ -65,13 +67,17 @@ export function renderList({ sessions, total }: SessionList, query: Query, links
   ];
 }
 
-function listed(session: ListedSession, links: Links): Row {
+function listed(session: Listed, links: Links): Row {
   const { state, last_event_at, turns, tokens, branches, author } = session;
   const isRunning = state === 'active';
   return {
     address: links.of(session).session(session, isRunning && turns > 1 ? turns : undefined),
     title: titleOf(session),
-    aside: [isRunning && markup`<span class="running">Running</span>`, dateTime(last_event_at).slice(11)],
+    aside: [
+      session.private && markup`<span class="chip">Private</span>`,
+      isRunning && markup`<span class="running">Running</span>`,
+      dateTime(last_event_at).slice(11),
+    ],
     facts: [
       ...placeOf(session),
       author && authorName(author),

@@ -1,7 +1,7 @@
 import type { Turn } from '../../../model/turn.ts';
 import { diffCounts } from '../../../pages/diff.ts';
 import { eachInTurn, markup, type Content, type Markup } from '../../../pages/html.ts';
-import { commitLink, link, type Links } from '../../../pages/links.ts';
+import { commitLink, link } from '../../../pages/links.ts';
 import type { Page } from '../../../pages/page.ts';
 import { dateTime } from '../../../text/dates.ts';
 import { clipped } from '../../../text/printable.ts';
@@ -10,13 +10,12 @@ import { diffsIn } from '../blocks.ts';
 import { titleOfSection, titleOfStory } from '../facts.ts';
 import type { Section, Story } from '../story.ts';
 import { renderBlocks } from './blocks.ts';
-import { renderHeader } from './header.ts';
+import { renderHeader, type Surroundings } from './header.ts';
 import { SESSION_SCRIPT } from './script.ts';
 import { SESSION_STYLE } from './style.ts';
 
 /** What a served page has besides its story, which may be of some turns only. */
-interface Served {
-  readonly links: Links;
+interface Served extends Surroundings {
   /** All of the session's. */
   readonly turns: readonly Turn[];
 }
@@ -32,11 +31,9 @@ export function sessionPage(story: Story, served?: Served): Page {
     served && (turn < first || turn > last) ? served.links.session(summary, turn) : `#turn-${turn}`;
   const pager = (turn: number, words: string): Content =>
     prompted.some(({ number }) => number === turn) && markup`<a class="pager" href="${addressOf(turn)}">${words}</a>`;
-  const turns = eachInTurn(sections, (section) =>
-    renderTurn(section, served && waysFrom(section, story, served.links)),
-  );
+  const turns = eachInTurn(sections, (section) => renderTurn(section, served && waysFrom(section, story, served)));
   const body = markup`
-    ${renderHeader(story, served?.links)}
+    ${renderHeader(story, served)}
     <div class="columns">
       ${(served ?? totals.turns > 1) && contents(prompted, addressOf)}
       <main>
@@ -72,7 +69,7 @@ function renderTurn(section: Section, ways: Content): Markup {
 }
 
 /** The links to a turn's commits and to its diff. */
-function waysFrom({ number, blocks }: Section, { summary, commits }: Story, links: Links): Content {
+function waysFrom({ number, blocks }: Section, { summary }: Story, { links, commits = [] }: Served): Content {
   const diffs = diffsIn(blocks);
   return [
     markup`<span>${commits.map(({ commit, turns }) => turns.includes(number) && [commitLink(commit, links), ' '])}</span>`,

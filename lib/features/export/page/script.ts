@@ -30,7 +30,7 @@ const turnsInView = new IntersectionObserver((sightings) => {
   contents.querySelector('[aria-current]')?.removeAttribute('aria-current');
   link.setAttribute('aria-current', 'true');
   contents.scrollTop = link.offsetTop - contents.clientHeight / 2;
-}, { rootMargin: '-5% 0px -94% 0px' });
+}, { rootMargin: '-14% 0px -85% 0px' });
 const followTurns = () => all('main > section').forEach((turn) => turnsInView.observe(turn));
 fit();
 followTurns();

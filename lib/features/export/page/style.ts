@@ -5,7 +5,7 @@ const FRAME = `
 .facts div { display: flex; gap: 7px; }
 .facts dt { flex: none; color: var(--soft); }
 .facts dd { margin: 0; }
-.facts .whole { flex-basis: 100%; }
+.facts.lists { flex-direction: column; flex-wrap: nowrap; margin-top: 2px; }
 .facts details, .facts summary { display: inline; }
 .facts summary { color: var(--soft); cursor: pointer; text-decoration: underline dotted; }
 .facts [open] summary { display: none; }
@@ -25,7 +25,7 @@ main { flex: 1; min-width: 0; }
 .contents a[aria-current] { background: var(--accent-wash); color: var(--accent); }
 @media (min-width: 900px) {
   .columns { display: flex; align-items: flex-start; gap: 32px; }
-  .contents { position: sticky; top: 0; flex: none; width: 236px; max-height: 100vh; padding: 10px 0; overflow-y: auto; scrollbar-width: thin; }
+  .contents { position: sticky; top: var(--bar, 0px); flex: none; width: 236px; max-height: calc(100vh - var(--bar, 0px)); padding: 10px 0; overflow-y: auto; scrollbar-width: thin; }
 }
 
 section { padding-bottom: 22px; }
@@ -40,6 +40,7 @@ section > h2 :is(.plus, .minus) { margin-left: 6px; }
 .ways { display: flex; flex-wrap: wrap; gap: 4px 18px; margin: 0 0 12px; font-size: 13px; }
 .ways > :first-child { margin-right: auto; }
 header:has(.ways) { margin-bottom: 16px; }
+header:has(.ways) + main .prompt.long:not(:has(:checked)) p { max-height: 5em; }
 .prompt { margin-bottom: 14px; padding: 11px 16px; border-left: 3px solid var(--accent); border-radius: 4px 10px 10px 4px; background: var(--accent-wash); }
 .prompt p { margin: 0; white-space: pre-wrap; tab-size: 4; }
 .prompt.long:not(:has(:checked)) p { max-height: 14em; overflow: hidden; mask-image: linear-gradient(#000 70%, transparent); }

@@ -2,20 +2,20 @@ import { LibraError } from '../../../model/errors.ts';
 import type { Session } from '../../../model/session.ts';
 import { diffCounts, renderDiff } from '../../../pages/diff.ts';
 import { markup } from '../../../pages/html.ts';
-import { link, type Links } from '../../../pages/links.ts';
+import { link } from '../../../pages/links.ts';
 import type { Page } from '../../../pages/page.ts';
-import { changedFiles, type SessionCommit } from '../../../sessions/overview.ts';
+import { changedFiles } from '../../../sessions/overview.ts';
 import { dateTime } from '../../../text/dates.ts';
 import { diffsIn } from '../blocks.ts';
 import { byFile } from '../diff.ts';
 import { titleOfStory } from '../facts.ts';
 import { sectionsOf } from '../story.ts';
-import { commitList, fact, fileLink } from './header.ts';
+import { commitList, fileLink, renderFacts, type Surroundings } from './header.ts';
 import { renderPrompt } from './page.ts';
 import { SESSION_STYLE } from './style.ts';
 
-/** What one turn changed, file by file. `commits` are those of the session. */
-export function turnDiffPage(session: Session, number: number, commits: readonly SessionCommit[], links: Links): Page {
+/** What one turn changed, file by file. */
+export function turnDiffPage(session: Session, number: number, { links, commits }: Surroundings): Page {
   const { summary, turns } = session;
   const turn = turns.find((one) => one.number === number);
   if (!turn) {
@@ -29,7 +29,7 @@ export function turnDiffPage(session: Session, number: number, commits: readonly
   );
   const changing = turns.filter((one) => changedFiles([one]).length > 0).map((one) => one.number);
   const [earlier, later] = [changing.findLast((other) => other < number), changing.find((other) => other > number)];
-  const own = commits.filter((commit) => commit.turns.includes(number));
+  const own = commits?.filter((commit) => commit.turns.includes(number));
   const title = `What turn ${number} changed`;
   const body = markup`
     <header>
@@ -39,11 +39,11 @@ export function turnDiffPage(session: Session, number: number, commits: readonly
         ${later !== undefined && link(links.diff(summary, later), `Turn ${later} ›`)}
       </p>
       <h1>${title}</h1>
-      <dl class="facts">
-        ${turn.prompt && fact('Time', dateTime(turn.prompt.at))}
-        ${turn.undone && fact('Undone', 'by a later rewind or revert')}
-        ${own.length > 0 && fact('Commits', commitList(own, links))}
-      </dl>
+      ${renderFacts({
+        Time: turn.prompt && dateTime(turn.prompt.at),
+        Undone: turn.undone && 'by a later rewind or revert',
+        Commits: commitList(own, links),
+      })}
     </header>
     <main>
       ${turn.prompt && renderPrompt(turn.prompt.text)}

@@ -46,11 +46,8 @@ const SHARE = "Agents' share of new lines";
 
 function shareTile({ commits, examined_commits, added_lines, agent_lines }: CommitTotals): Markup {
   if (added_lines === 0) return tile(SHARE, '–', 'no new lines');
-  const sample = examined_commits < commits && `, in the latest ${plural(examined_commits, 'commit')}`;
-  return tile(SHARE, percentage(agent_lines, added_lines), [
-    `${grouped(agent_lines)} of ${grouped(added_lines)}`,
-    sample,
-  ]);
+  const sample = examined_commits < commits && ` in the last ${plural(examined_commits, 'commit')}`;
+  return tile(SHARE, percentage(agent_lines, added_lines), [`of ${grouped(added_lines)}`, sample]);
 }
 
 function spent(totals: Totals): string {
