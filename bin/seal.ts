@@ -1,15 +1,23 @@
 // The detached process that a hook starts: `node seal.cjs <work tree> <agent>~<session id> [<moment to snapshot>]`.
-import { sealAfterHook } from '../lib/capture/sealer.ts';
+// For a session that is not recorded where it runs: `node seal.cjs <folder> <agent>~<session id> follow <transcript>...`.
+import { sealAfterHook, sealVisits } from '../lib/capture/sealer.ts';
+import { FOLLOW } from '../lib/capture/start-sealer.ts';
 import { findRepository, type Repository } from '../lib/git/repository.ts';
+import type { SessionKey } from '../lib/model/event.ts';
 import { readAutoPush } from '../lib/store/auto-push.ts';
 import { sessionOfStem } from '../lib/store/layout.ts';
 import { ownEnvironment } from '../lib/support/system.ts';
 
-const [workTree = '', stem = '', moment] = process.argv.slice(2);
-const repository = findRepository(workTree, ownEnvironment());
-const session = sessionOfStem(stem);
-if (repository && session)
-  void sealAfterHook(repository, session, moment ? process.pid : undefined).then(() => pushIfAgreed(repository));
+const [folder = '', stem = '', moment, ...transcripts] = process.argv.slice(2);
+const named = sessionOfStem(stem);
+if (named) void seal(named).then((sealed) => Promise.all(sealed.map(pushIfAgreed)));
+
+/** Gives the repositories that it sealed in. */
+async function seal(session: SessionKey): Promise<Repository[]> {
+  if (moment === FOLLOW) return sealVisits({ session, startedIn: folder, transcripts }, ownEnvironment());
+  const repository = findRepository(folder, ownEnvironment());
+  return repository ? sealAfterHook(repository, session, moment ? process.pid : undefined) : [];
+}
 
 async function pushIfAgreed(sealed: Repository): Promise<void> {
   if (readAutoPush(sealed)) await (await import('../lib/features/sharing/auto-push.ts')).autoPush(sealed);

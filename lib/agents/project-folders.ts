@@ -3,7 +3,7 @@ import { listFolder } from '../support/files.ts';
 
 /**
  * For an agent that names a folder in `parent` after the directory that each session was started in: those that may be
- * for one under `roots`, or else all. The agent may have had the directory in another case or Unicode form.
+ * for one under or above `roots`, or else all. The agent may have had the directory in another case or Unicode form.
  */
 export function projectFolders(
   parent: string,
@@ -12,7 +12,9 @@ export function projectFolders(
 ): string[] {
   const spellings = roots?.flatMap((root) => [root.normalize('NFC'), root.normalize('NFD')]);
   const prefixes = spellings?.map((root) => `${slugOf(root).toLowerCase()}-`);
+  const isNear = (slug: string): boolean =>
+    prefixes?.some((own) => slug.startsWith(own) || own.startsWith(slug)) ?? true;
   return listFolder(parent)
-    .filter((name) => prefixes?.some((prefix) => `${name.toLowerCase()}-`.startsWith(prefix)) ?? true)
+    .filter((name) => isNear(`${name.toLowerCase()}-`))
     .map((name) => join(parent, name));
 }

@@ -57,8 +57,12 @@ export interface TranscriptSource {
   readonly lagMs?: number;
   /** A new session always gets a new path, so `status` need not look again at the paths of old ones. */
   readonly keepsSessionsApart?: boolean;
-  /** The paths on this machine that may hold sessions started under `roots`; without `roots`, started anywhere. */
+  /** The paths on this machine that may hold sessions started under or above `roots`; without `roots`, started anywhere. */
   locate(env: Env, roots: readonly string[] | undefined): string[];
+  /** `locate` gives the same paths whatever the roots, so it need not be asked twice. */
+  readonly ignoresRoots?: boolean;
+  /** False if the raw text at `path` and its companions has no match, which is much quicker to tell than reading it. */
+  mayMention?(path: string, pattern: RegExp): boolean;
   /** Whether a file in a folder given to `import --path` is meant as a transcript. The others are ignored. */
   isCandidate(path: string): boolean;
   /** Whether a file that no source lists is plainly something else, rather than a transcript that cannot be read. */

@@ -1,4 +1,5 @@
 import type { TranscriptSource } from '../agents/source.ts';
+import { peekBranch } from '../git/head.ts';
 import type { IgnoredFiles } from '../git/ignored.ts';
 import { workTreesOf, type Repository } from '../git/repository.ts';
 import type { AgentTraceEvent, GitContext, RedactedEvent, SessionKey } from '../model/event.ts';
@@ -25,11 +26,13 @@ import {
   type TranscriptJob,
   type TranscriptRead,
 } from './transcript/read.ts';
+import { selectVisit } from './visits/select.ts';
+import { visitedFrom } from './visits/visit.ts';
 
 export interface GatherJob {
   readonly repository: Repository;
   readonly session: SessionKey;
-  readonly progress: Pick<Progress, 'cursors' | 'roots' | 'secrets' | 'secretEvents'>;
+  readonly progress: Pick<Progress, 'cursors' | 'roots' | 'secrets' | 'secretEvents' | 'visit'>;
   readonly entries: readonly JournalEntry[];
   readonly source: TranscriptSource | undefined;
   readonly redactor: Redactor;
@@ -66,7 +69,11 @@ export async function gather(job: GatherJob): Promise<Gathered> {
   const guards = new Map(
     entries.flatMap(({ records }) => records.flatMap(({ id, guard }) => (guard ? [[id, guard]] : []))),
   );
-  const read = await readAndRecall(job, { ...job, author: job.git.author, roots, here, secrets, guards });
+  const startedIn = visitedFrom(repository, session);
+  // The transcript's branch is another repository's. This one's is known only to a seal that follows a hook.
+  const visit =
+    startedIn === undefined ? undefined : { startedIn, branch: entries.length > 0 ? branchOf(job) : undefined };
+  const read = await readAndRecall(job, { ...job, author: job.git.author, roots, here, secrets, guards, visit });
   const fromHooks = entries.flatMap(({ run, records }) =>
     records.map((record) => {
       const guard = guards.get(record.id);
@@ -89,7 +96,9 @@ async function readAndRecall(job: GatherJob, reading: TranscriptJob): Promise<Tr
   const readAll = async (): Promise<TranscriptRead> => {
     if (!source) return nothingRead(progress.cursors);
     await recallSecrets(source, progress, reading);
-    return readTranscripts(source, progress.cursors, reading);
+    const read = await readTranscripts(source, progress.cursors, reading);
+    const { visit } = reading;
+    return visit ? selectVisit(source, read, progress, reading, visit.startedIn) : read;
   };
   if (!journalOnly) return readAll();
   // A transcript that cannot be read must not hold up what the hooks saw.
@@ -103,6 +112,10 @@ async function readAndRecall(job: GatherJob, reading: TranscriptJob): Promise<Tr
  */
 function secretsAround({ workTree, env }: Repository): string[] {
   return knownSecrets(workTree, env).flatMap((known) => (known.isSecret() ? known.value : []));
+}
+
+function branchOf({ repository, git }: GatherJob): string | undefined {
+  return git.branch ?? peekBranch(repository);
 }
 
 function withGit(record: AgentTraceEvent, { git, deduplicator }: GatherJob): AgentTraceEvent {

@@ -1,5 +1,5 @@
 import { accessSync, existsSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import type { Draft } from '../agents/agent.ts';
 import { peekHead } from '../git/head.ts';
 import type { Repository } from '../git/repository.ts';
@@ -12,14 +12,20 @@ import { logFailure } from '../store/failure-log.ts';
 import type { HookRun } from '../store/journal-reader.ts';
 import { appendToJournal } from '../store/journal.ts';
 import { stemOf } from '../store/layout.ts';
-import { builtin } from '../support/builtins.ts';
-import { IS_WINDOWS } from '../support/system.ts';
 import { relativeToRoots } from '../text/paths.ts';
-import { directoriesOf, recordedRepositoryOf, type HookCall, type HookResult, type PlacedHook } from './place-hook.ts';
+import {
+  directoriesOf,
+  recordedRepositoryOf,
+  transcriptsOf,
+  type HookCall,
+  type HookResult,
+  type PlacedHook,
+} from './place-hook.ts';
 import { worktreeOfAgent } from './placement.ts';
 import { safePrints } from './privacy/prints.ts';
 import { tryJournal } from './probe.ts';
 import { stamp } from './stamp.ts';
+import { startSealer } from './start-sealer.ts';
 
 /** Journals a payload's events, redacted. A failure is logged, and never thrown. */
 export function journalHook(placed: PlacedHook): HookResult {
@@ -51,7 +57,7 @@ export function dryRun(call: HookCall): void {
 
 function journal({ call, reading, repository, session }: PlacedHook): number {
   const { verb, at } = call;
-  const transcripts = reading.transcripts.flatMap((path) => (path ? resolve(reading.cwd ?? call.cwd, path) : []));
+  const transcripts = transcriptsOf(call, reading);
   // The session keeps the rules and secrets of where it began. Its snapshots and its branch follow the agent.
   const current = worktreeOfAgent(repository, directoriesOf(call, reading.cwd));
   const roots = [...new Set([...rootsOf(repository, reading.cwd), current.workTree])];
@@ -71,7 +77,7 @@ function journal({ call, reading, repository, session }: PlacedHook): number {
     // Even with no records, the run leads a later seal to the transcript, and the turn gets its snapshot.
     appendToJournal(repository, session, { ...run, secrets: safePrints(session, found) }, records);
     const moment = hasEntered(current, session, reading.drafts) ? 'enter' : momentOf(reading.drafts);
-    if (verb !== 'tool-use' || moment) startSealer(call, current, session, moment);
+    if (verb !== 'tool-use' || moment) sealLater(call, current, session, moment);
   }
   return records.length;
 }
@@ -82,7 +88,7 @@ function withHead(draft: Draft, repository: Repository): Draft {
 
 /** The work tree, and the agent's own name for it if that goes through a symlink or no longer exists. */
 function rootsOf({ workTree }: Repository, reported: string | undefined): string[] {
-  if (!reported || `${reported}/`.startsWith(`${workTree}/`)) return [workTree];
+  if (!reported || relativeToRoots(reported, [workTree]) !== undefined) return [workTree];
   if (!existsSync(reported)) return [workTree, reported];
   const inside = relativeToRoots(realpathSync.native(reported), [workTree]);
   if (inside === undefined) return [workTree];
@@ -90,24 +96,13 @@ function rootsOf({ workTree }: Repository, reported: string | undefined): string
   return [workTree, reported.endsWith(suffix) ? reported.slice(0, reported.length - suffix.length) : workTree];
 }
 
-/** Starts the detached sealer. It inherits the agent's environment, and so knows the same secrets as the hook. */
-function startSealer(
-  { self: [node, script], agent, at }: HookCall,
-  repository: Repository,
-  session: SessionKey,
-  moment: Moment | undefined,
-): void {
-  const { workTree } = repository;
-  const options = {
-    // Windows cannot remove or rename a folder that a process runs in.
-    cwd: IS_WINDOWS ? dirname(node) : workTree,
-    env: repository.env,
-    detached: true,
-    stdio: 'ignore',
-    windowsHide: true,
-  } as const;
-  const args = [join(dirname(script), 'seal.cjs'), workTree, stemOf(session), ...(moment ? [moment] : [])];
-  const sealer = builtin('node:child_process').spawn(node, args, options);
-  sealer.on('error', (error) => logFailure(repository, { agent: agent.name, id: session.id }, 'seal', error)).unref();
-  if (moment && sealer.pid) requestSnapshot(repository, sealer.pid, { session, moment, at, workTree });
+function sealLater(call: HookCall, repository: Repository, session: SessionKey, moment: Moment | undefined): void {
+  const { workTree, env } = repository;
+  const sealer = startSealer({ self: call.self, cwd: workTree, env }, [
+    workTree,
+    stemOf(session),
+    ...(moment ? [moment] : []),
+  ]);
+  sealer.on('error', (error) => logFailure(repository, session, 'seal', error));
+  if (moment && sealer.pid) requestSnapshot(repository, sealer.pid, { session, moment, at: call.at, workTree });
 }

@@ -1,14 +1,20 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Agent, HookReading, ReadHook } from '../agents/agent.ts';
 import { badPayload } from '../agents/payload.ts';
 import { agents } from '../agents/registry.ts';
 import type { Repository } from '../git/repository.ts';
+import { unlessSystemError } from '../model/errors.ts';
 import type { HookVerb, SessionKey } from '../model/event.ts';
 import { MAX_SESSION_ID_LENGTH } from '../model/limits.ts';
-import { isRecorded, type Scope } from '../settings/recorded.ts';
-import { isStorableId } from '../store/layout.ts';
+import { hasOptedOut, isRecorded, type Scope } from '../settings/recorded.ts';
+import { isStorableId, stemOf } from '../store/layout.ts';
 import type { Invocation } from '../support/environment.ts';
+import { writePrivate } from '../support/files.ts';
 import { isObject } from '../support/json.ts';
 import { repositoryAt, repositoryOfSession, type HookDirectories } from './placement.ts';
+import { FOLLOW, startSealer } from './start-sealer.ts';
+import { followedPath, mayLeave } from './visits/notice.ts';
 
 // This is all that a hook loads where nothing is recorded, so it imports as little as it can.
 
@@ -37,6 +43,8 @@ export interface PlacedHook {
   readonly session: SessionKey;
 }
 
+const ENDS_WORK = new Set<HookVerb>(['stop', 'subagent-end', 'session-end']);
+
 /** The call with its payload read, as of the agent that made it: some agents run the hooks of others. */
 export function asMade(call: HookCall): HookCall {
   const payload = call.payload();
@@ -54,11 +62,29 @@ export function placeHook(call: HookCall, readHook: ReadHook): PlacedHook | Hook
   }
   const session = { agent: agent.name, id: reading.sessionId };
   const repository = repositoryOfSession(directoriesOf(call, reading.cwd), session, verb === 'session-start');
+  if (repository && isRecorded(repository, agent, call.env, call.scope)) return { call, reading, repository, session };
+  if (!repository || !hasOptedOut(repository, agent.name)) watchForVisits(call, reading, session, repository);
   if (!repository) return { recorded: 0, skipped: 'this is not a git repository' };
-  if (!isRecorded(repository, agent, call.env, call.scope)) {
-    return { recorded: 0, skipped: `run \`libra agent enable --agent ${agent.name}\` to record this repository` };
+  return { recorded: 0, skipped: `run \`libra agent enable --agent ${agent.name}\` to record this repository` };
+}
+
+/** Once a session that is not recorded has named a place in another repository, a sealer looks at each turn that ends. */
+function watchForVisits(call: HookCall, reading: HookReading, session: SessionKey, own?: Repository): void {
+  const { agent, verb, env } = call;
+  const cwd = reading.cwd ?? call.cwd;
+  const path = followedPath(env, session);
+  if (verb === 'tool-use') {
+    if (!existsSync(path) && reading.drafts.some((draft) => mayLeave(draft, cwd, own?.workTree, env)))
+      unlessSystemError(() => writePrivate(path, ''));
+  } else if (ENDS_WORK.has(verb) && existsSync(path)) {
+    const args = [agent.launchDirectory?.(env) ?? cwd, stemOf(session), FOLLOW, ...transcriptsOf(call, reading)];
+    // There is no log to write a failure to; `status` names the session in each repository that lacks it.
+    startSealer(call, args).on('error', () => undefined);
   }
-  return { call, reading, repository, session };
+}
+
+export function transcriptsOf(call: HookCall, { transcripts, cwd = call.cwd }: HookReading): string[] {
+  return transcripts.flatMap((path) => (path ? resolve(cwd, path) : []));
 }
 
 /** The repository that the hook runs in, if it records this agent. */

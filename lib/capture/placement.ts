@@ -6,6 +6,7 @@ import { stemOf } from '../store/layout.ts';
 import { localPath } from '../git/local.ts';
 import type { Env } from '../support/environment.ts';
 import { listFolder } from '../support/files.ts';
+import { isVisiting } from './visits/visit.ts';
 
 /** The directories that a hook knows of. Any but its own may be stale, after a move or a removal. */
 export interface HookDirectories {
@@ -33,7 +34,8 @@ export function repositoryOfSession(
   if (nearest && hasSealed(nearest, session)) return nearest;
   for (const directory of new Set([launch, reported, cwd])) {
     for (const repository of directory ? repositoriesAround(directory, env) : []) {
-      if (hasSealed(repository, session) || hasJournal(repository, session)) return repository;
+      const isKnown = hasSealed(repository, session) || hasJournal(repository, session);
+      if (isKnown && !isVisiting(repository, session)) return repository;
     }
   }
   // If the launch directory is gone, `nearest` is some other repository. A later import gets what is dropped here.

@@ -13,6 +13,7 @@ import { writePrivate } from '../support/files.ts';
 import { Fingerprint } from '../support/fingerprint.ts';
 import { DeduplicatorState, HistoryNeeded } from './deduplicate/deduplicator.ts';
 import { outlineOf, type Outline } from './deduplicate/outline.ts';
+import { Survey } from './visits/survey.ts';
 
 /** A file of another layout is ignored, and its cursors are lost with it. */
 const LAYOUT = 2;
@@ -35,6 +36,15 @@ const ProgressFile = v.object({
   secrets: v.optional(v.array(Fingerprint)),
   /** The ids of the transcripts' events in which a secret was first found. */
   secretEvents: v.optional(v.array(v.string())),
+  /** For a session that only visits this repository. */
+  visit: v.optional(
+    v.object({
+      survey: Survey,
+      /** The turns that reading has passed over, and the cursors from before the last of them. */
+      leftOut: v.array(v.string()),
+      beforeLast: v.optional(v.record(v.string(), v.unknown())),
+    }),
+  ),
 });
 type ProgressFile = Infer<typeof ProgressFile>;
 
@@ -64,8 +74,8 @@ export async function loadProgress(
   // If the ref has lost what was sealed, the transcripts are read again from their start.
   const present = new Set(stored.segments);
   const isIntact = saved && (stored.generation > saved.generation || saved.segments.every((oid) => present.has(oid)));
-  const { cursors = {}, reader, roots = [], secrets, secretEvents } = saved ?? {};
-  return { ...stored, cursors: isIntact ? cursors : atStart(cursors), reader, roots, secrets, secretEvents };
+  const { cursors = {}, reader, roots = [], secrets, secretEvents, visit } = saved ?? {};
+  return { ...stored, cursors: isIntact ? cursors : atStart(cursors), reader, roots, secrets, secretEvents, visit };
 }
 
 /** A new version of a reader starts each transcript again, to mend what the old one stored. */
@@ -92,7 +102,7 @@ export function withRuns<Places extends Pick<Progress, 'cursors' | 'roots'>>(
   };
 }
 
-function atStart(cursors: Progress['cursors']): Progress['cursors'] {
+export function atStart(cursors: Progress['cursors']): Progress['cursors'] {
   return Object.fromEntries(Object.keys(cursors).map((path) => [path, null]));
 }
 

@@ -118,7 +118,7 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   const ignored = options.ignored ?? ownIgnored;
   const job = { repository, session, progress, entries, source, redactor, deduplicator, ignored, git };
   const { records, read, secrets } = await gather({ ...job, journalOnly, anyProject, found });
-  const { cursors, skipped, misread, hasMore } = read;
+  const { cursors, visit = progress.visit, skipped, misread, hasMore } = read;
   const head = progress.commit === undefined ? undefined : { ...session, commit: progress.commit };
   if (head && secrets.hasNews && (await removeFromStored(store, head, secrets, redactor)))
     return sealOnce(store, session, options, whole);
@@ -131,7 +131,7 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   const sealed = await commitProgress(
     commit,
     session,
-    { ...progress, ...secrets.traces, cursors },
+    { ...progress, ...secrets.traces, cursors, visit },
     deduplicator,
     added,
     isOpen,

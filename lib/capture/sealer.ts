@@ -7,13 +7,33 @@ import { takeSnapshots } from '../snapshots/take.ts';
 import type { Repository } from '../git/repository.ts';
 import { isSystemError, LibraError, unlessSystemError } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
+import type { Env } from '../support/environment.ts';
+import type { FollowedSession } from './visits/follow.ts';
 
 /**
  * All the work that a hook leaves to its detached process. `pid` is this process's, if the hook asked for a snapshot.
- * It never throws: the process has no terminal, so failures go to the log.
+ * It gives the repositories that it sealed in, and never throws: the process has no terminal, so failures go to the log.
  */
-export function sealAfterHook(repository: Repository, session: SessionKey, pid?: number): Promise<void> {
-  return snapshotAndSeal(repository, session, pid).catch(logAs(repository, session, 'seal'));
+export async function sealAfterHook(repository: Repository, session: SessionKey, pid?: number): Promise<Repository[]> {
+  const log = logAs(repository, session, 'seal');
+  await snapshotAndSeal(repository, session, pid).catch(log);
+  return [repository, ...((await sealVisitsFrom(repository, session).catch(log)) ?? [])];
+}
+
+async function sealVisitsFrom(home: Repository, session: SessionKey): Promise<Repository[]> {
+  const [{ isQuiet }, { readWatched }] = await Promise.all([import('./catch-up.ts'), import('./watch.ts')]);
+  const watched = readWatched(home, session);
+  if (!watched || !isQuiet(watched.verb, watched.at)) return [];
+  const transcripts = Object.keys(watched.versions ?? {});
+  return sealVisits({ session, startedIn: home.workTree, transcripts, home }, home.env);
+}
+
+/** Seals a session in each other recorded repository that it has changed, and gives those. */
+export async function sealVisits(followed: FollowedSession, env: Env): Promise<Repository[]> {
+  const { session } = followed;
+  const visited = await (await import('./visits/follow.ts')).journalVisits(followed, env);
+  await Promise.all(visited.map((one) => snapshotAndSeal(one, session).catch(logAs(one, session, 'seal'))));
+  return visited;
 }
 
 /** The work tree may change at any moment, so the snapshot is taken before the other modules are even loaded. */

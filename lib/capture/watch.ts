@@ -33,7 +33,7 @@ export function watch(
   run: HookRun | undefined,
   read: TranscriptRead,
 ): void {
-  const earlier = readLocal(WatchFile, pathOf(repository, session));
+  const earlier = readWatched(repository, session);
   const latest = run ? { verb: run.verb, at: Date.parse(run.at) } : earlier;
   const versions = Object.entries(read.cursors).map(([path, cursor]) => {
     const stillRead = cursor === null || read.hasMore ? undefined : earlier?.versions?.[path];
@@ -43,6 +43,10 @@ export function watch(
   writePrivate(pathOf(repository, session), JSON.stringify({ ...latest, versions: Object.fromEntries(versions) }));
 }
 
+export function readWatched(repository: Repository, session: SessionKey): Infer<typeof WatchFile> | undefined {
+  return readLocal(WatchFile, pathOf(repository, session));
+}
+
 export function unwatch(repository: Repository, session: SessionKey): void {
   removeFile(pathOf(repository, session));
 }
@@ -50,7 +54,7 @@ export function unwatch(repository: Repository, session: SessionKey): void {
 export function listWatched(repository: Repository): Watched[] {
   return listFolder(localPath(repository, 'watched')).flatMap((stem) => {
     const session = sessionOfStem(stem);
-    const file = session && readLocal(WatchFile, pathOf(repository, session));
+    const file = session && readWatched(repository, session);
     return file ? [{ ...file, session }] : [];
   });
 }

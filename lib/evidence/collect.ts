@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
-import type { ToolCall } from '../model/event.ts';
 import type { SessionEvent } from '../model/timeline.ts';
 import type { ToolEdit } from '../model/tool-view.ts';
-import type { Call, Step, Turn } from '../model/turn.ts';
+import { hasRun, type Call, type Step, type Turn } from '../model/turn.ts';
 import { groupBy } from '../support/collections.ts';
 import { mayBeSamePath, movedFrom } from './keys.ts';
 import { MARK, type Act, type CommitCall, type Evidence, type Stretch, type Write } from './evidence.ts';
@@ -100,11 +99,6 @@ class Collector {
     if (stretch.marks.includes(MARK.written) || stretch.removed.length > 0)
       this.writes.push({ ...act, path, via, ...stretch });
   }
-}
-
-/** A script that ends with an error has still done its earlier steps; one that was refused has not. */
-function hasRun({ failed, exit_code, output = '' }: ToolCall): boolean {
-  return !failed || exit_code !== undefined || /^(?:Error: )?Exit code \d/.test(output);
 }
 
 /** The repository-relative form of a path, if the event has one. */

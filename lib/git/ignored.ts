@@ -18,7 +18,7 @@ export class IgnoredFiles {
 
   /** `path` is relative to the work tree at `root`, and need not exist. */
   has(root: string, path: string): Promise<boolean> {
-    return cached(this.#answers, `${root}/${path}`, () => this.#ask(root, path));
+    return cached(this.#answers, `${root}\0${path}`, () => this.#ask(root, path));
   }
 
   async #ask(root: string, path: string): Promise<boolean> {

@@ -13,6 +13,7 @@ export type LocalName =
   | 'cleaned'
   | 'enabled'
   | 'failures.log'
+  | 'followed'
   | 'journal'
   | 'locks'
   | 'loose-objects'
@@ -31,6 +32,7 @@ export type LocalName =
   | 'slow-patterns.json'
   | 'snapshot-requests'
   | 'snapshots'
+  | 'visits'
   | 'watched';
 
 export function localPath({ libraDir }: Repository, name: LocalName, ...parts: string[]): string {

@@ -7,7 +7,14 @@ const PathListing = v.object({
   agent: v.string(),
   version: v.string(),
   transcripts: v.array(
-    v.object({ sessionId: v.string(), cwd: v.optional(v.string()), size: v.number(), modifiedAt: v.number() }),
+    v.object({
+      sessionId: v.string(),
+      cwd: v.optional(v.string()),
+      size: v.number(),
+      modifiedAt: v.number(),
+      /** For another project's session that has been read: when it last changed this repository, or 0 if it never did. */
+      changedAt: v.optional(v.number()),
+    }),
   ),
 });
 export type PathListing = Infer<typeof PathListing>;

@@ -42,6 +42,11 @@ export function isEdit(step: Step): boolean {
   return step.tool !== undefined && !step.tool.failed && step.view.edits.length > 0;
 }
 
+/** A script that ends with an error has still done its earlier steps; one that was refused has not. */
+export function hasRun({ failed, exit_code, output = '' }: ToolCall): boolean {
+  return !failed || exit_code !== undefined || /^(?:Error: )?Exit code \d/.test(output);
+}
+
 export function turnsOf(timeline: readonly SessionEvent[], viewTool: ViewTool): Turn[] {
   const prompts = timeline.filter(({ kind }) => kind === 'prompt');
   const wasClockSetBack = prompts.some(({ at }, index) => at < (prompts[index - 1]?.at ?? at));

@@ -1,13 +1,19 @@
 import type { AgentTraceEvent } from './event.ts';
 
+/** What decides an event's place in the tree of a conversation. */
+type TreeEvent = Pick<
+  AgentTraceEvent,
+  'id' | 'kind' | 'ordinal' | 'from_prompt' | 'after_prompt' | 'turns' | 'from_ordinal'
+>;
+
 /** A prompt in the tree of a conversation, with the events that followed it on its branch. */
 interface Branch {
   readonly parent: Branch | undefined;
-  readonly events: AgentTraceEvent[];
+  readonly events: TreeEvent[];
 }
 
 /** The events that are not on the way to the conversation's end, because a person took their turns back. */
-export function withdrawnIn(events: readonly AgentTraceEvent[]): Set<AgentTraceEvent> {
+export function withdrawnIn(events: readonly TreeEvent[]): Set<TreeEvent> {
   if (!events.some(({ kind }) => kind === 'withdrawal')) return new Set();
   const byPrompt = new Map<string, Branch>();
   let head: Branch | undefined;
@@ -28,7 +34,7 @@ function placeOf(id: string): string {
 
 /** A withdrawal that names a prompt which the session lacks changes nothing. */
 function headAfter(
-  { from_prompt, after_prompt, from_ordinal = Infinity, turns = 0 }: AgentTraceEvent,
+  { from_prompt, after_prompt, from_ordinal = Infinity, turns = 0 }: TreeEvent,
   head: Branch | undefined,
   byPrompt: ReadonlyMap<string, Branch>,
 ): Branch | undefined {

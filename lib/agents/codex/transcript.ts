@@ -22,6 +22,7 @@ export const source = jsonlSource({
   },
 
   // Rollouts are filed by date, not by project.
+  ignoresRoots: true,
   locate: (env) =>
     ['sessions', 'archived_sessions']
       .flatMap((name) => listTree(join(codexHome(env), name)))

@@ -25,6 +25,7 @@ export const source = jsonlSource({
     return opening && { sessionId: opening.sessionId ?? basename(dirname(path)), cwd: fieldOf(opening.context, 'cwd') };
   },
 
+  ignoresRoots: true,
   // Older versions keep each session in a file beside the folders of the newer ones.
   locate: (env) =>
     listFolder(sessionsFolder(env)).map((name) =>

@@ -45,7 +45,7 @@ export interface GivenName {
 }
 
 /** What `jsonlSource` needs to know about one agent's files. */
-export interface JsonlFormat extends Pick<TranscriptSource, 'reader' | 'lagMs' | 'locate'> {
+export interface JsonlFormat extends Pick<TranscriptSource, 'reader' | 'lagMs' | 'locate' | 'ignoresRoots'> {
   /** The agent may cut or renumber a file, or go on in another, so records are put in order by time and not by line. */
   readonly isRewritten?: boolean;
   /** Whether a file goes on from the session's first, which is then finished. */

@@ -11,6 +11,7 @@ import { identifyFile } from './sample.ts';
 
 const USUAL_NAME = /\.jsonl(?:\.zst|\.gz)?$/i;
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/;
+const LONGEST_MATCH = 1024;
 
 /** The source for an agent that appends each session's records to a file of JSON lines. */
 export function jsonlSource(format: JsonlFormat): TranscriptSource {
@@ -19,6 +20,11 @@ export function jsonlSource(format: JsonlFormat): TranscriptSource {
     lagMs: format.lagMs,
     keepsSessionsApart: true,
     locate: (env, roots) => format.locate(env, roots),
+    ignoresRoots: format.ignoresRoots,
+    mayMention: (path, pattern) =>
+      [path, ...(format.companions?.(path) ?? [])].some((file) =>
+        withContent(file, (content) => holds(content, pattern)),
+      ),
     isCandidate: (path) => USUAL_NAME.test(path) || isRenamedTranscript(path, format),
     isStray,
 
@@ -89,6 +95,15 @@ function saysNothing(path: string, format: JsonlFormat): boolean {
   });
   if (verdict === undefined) throw unreadable('it is not a regular file');
   return verdict;
+}
+
+function holds(content: Content, pattern: RegExp): boolean {
+  let text = '';
+  for (const chunk of content.chunksFrom(0)) {
+    text = text.slice(-LONGEST_MATCH) + chunk.toString('latin1');
+    if (pattern.test(text)) return true;
+  }
+  return false;
 }
 
 function startOf(content: Content): string {

@@ -5,6 +5,7 @@ import { isTombstone } from '../../model/summary.ts';
 import type { Committed, SessionChange } from '../../store/commit.ts';
 import { describeMisreading } from '../misread.ts';
 import { sealSession, type Sealed, type SealOptions } from '../seal.ts';
+import { noteVisit } from '../visits/visit.ts';
 import { messageOf } from '../../model/errors.ts';
 import { redactorFor } from '../../redact/repository.ts';
 import type { TraceStore } from '../../store/trace-store.ts';
@@ -67,9 +68,10 @@ export function isSmall({ batches }: Job): boolean {
 export async function workOn(store: TraceStore, job: Job, report: (outcomes: Outcome[]) => void): Promise<void> {
   const redactor = redactorFor(store.repository.workTree, store.repository.env);
   using ignored = new IgnoredFiles(store.repository);
-  const seal = async ({ agent, id, files, isForeign }: FoundSession, group: GroupCommit): Promise<Outcome> => {
+  const seal = async ({ agent, id, files, isForeign, visit }: FoundSession, group: GroupCommit): Promise<Outcome> => {
     const transcripts = files.map(({ path }) => path);
     try {
+      if (visit) noteVisit(store.repository, { agent, id }, visit.startedIn);
       let last: (SessionChange & Committed) | undefined;
       const commit = async (change: SessionChange): Promise<Committed> => {
         const committed = await group.commit(change);

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import type { Transcript } from '../../agents/source.ts';
 import type { Repository } from '../../git/repository.ts';
 import { Index } from '../../index/index.ts';
 import { findListings, findPaths, putPath, type PathListing } from '../../index/transcripts.ts';
@@ -44,6 +45,20 @@ export class TranscriptCatalog implements Disposable {
     this.#listings.set(path, listing);
     this.#settled?.delete(path);
     this.#changed.add(path);
+  }
+
+  setChangedAt({ path, sessionId }: Transcript, changedAt: number | undefined): void {
+    const listing = this.get(path);
+    if (!listing) return;
+    const transcripts = listing.transcripts.map((one) => (one.sessionId === sessionId ? { ...one, changedAt } : one));
+    this.#listings.set(path, { ...listing, transcripts });
+    this.#changed.add(path);
+  }
+
+  /** Settles a path without opening it. Its listing is of no version, so a full search opens it. */
+  passOver(path: string, agent: string): void {
+    if (!this.#listings.has(path)) this.set(path, { agent, version: '', transcripts: [] });
+    this.setSettled(path, true);
   }
 
   #isSettled(path: string): boolean {

@@ -1,7 +1,8 @@
+import { statSync } from 'node:fs';
 import { agents } from '../../agents/registry.ts';
 import type { Transcript } from '../../agents/source.ts';
 import { workTreesOf, type Repository } from '../../git/repository.ts';
-import { isSystemError, LibraError } from '../../model/errors.ts';
+import { isSystemError, LibraError, unlessSystemError } from '../../model/errors.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { isStorableId, stemOf } from '../../store/layout.ts';
 import { TraceStore } from '../../store/trace-store.ts';
@@ -10,6 +11,7 @@ import { projectFilter } from '../transcript/project.ts';
 import { candidatesAt } from './candidates.ts';
 import { TranscriptCatalog } from './catalog.ts';
 import { listingOf, type Sources } from './listing.ts';
+import { findVisitors, type VisitorSearch } from './visitors.ts';
 
 export interface TranscriptQuery {
   /** A file or folder to take whole, in place of this repository's transcripts in the agents' own folders. */
@@ -27,6 +29,8 @@ export interface FoundSession extends SessionKey {
   readonly modifiedAt: number;
   /** It was not found among this user's own sessions of this repository, so it may be anyone's. */
   readonly isForeign?: boolean;
+  /** It was started elsewhere, and last changed this repository at this time. */
+  readonly visit?: { readonly startedIn: string; readonly changedAt: number };
 }
 
 export interface BadFile {
@@ -40,6 +44,8 @@ export interface AgentsBadFile extends BadFile {
 
 export interface FoundTranscript extends Transcript {
   readonly agent: string;
+  /** As in the catalog's listing. */
+  readonly changedAt?: number;
 }
 
 export interface Discovery {
@@ -48,7 +54,7 @@ export interface Discovery {
   readonly failed: BadFile[];
   /** Those of `failed` that are in an agent's own folders. */
   readonly unreadable: AgentsBadFile[];
-  /** The transcripts in the agents' own folders that are another project's. */
+  /** The transcripts in the agents' own folders that are another project's, and are not known to change this one. */
   readonly elsewhere: FoundTranscript[];
 }
 
@@ -59,7 +65,10 @@ interface Search {
   readonly unreadable: AgentsBadFile[];
 }
 
-/** The transcripts of this repository, its worktrees and its subdirectories, by session. */
+/** A quick search opens so many of the transcripts that are filed under other projects: the latest. */
+const LATEST_ELSEWHERE = 100;
+
+/** The transcripts of this repository, its worktrees and its subdirectories, and of those who visit it, by session. */
 export async function findTranscripts(repository: Repository, query: TranscriptQuery = {}): Promise<Discovery> {
   using catalog = new TranscriptCatalog(repository);
   const discovery = await discover(repository, catalog, query);
@@ -75,12 +84,17 @@ export async function discover(
 ): Promise<Discovery> {
   const sources = await loadSources();
   const search: Search = { catalog, skipsSettled: query.skipsSettled, failed: [], unreadable: [] };
-  const { here, elsewhere } =
+  const all =
     query.path === undefined
       ? await searchAgentFolders(repository, sources, query, search)
-      : { here: await transcriptsAt(candidatesAt(query.path, [...sources.values()]), sources, search), elsewhere: [] };
-  const wanted = here.filter(({ agent }) => (query.agent ?? agent) === agent);
-  const bySession = groupBy(wanted, ({ agent, sessionId }) => stemOf({ agent, id: sessionId }));
+      : await transcriptsAt(candidatesAt(query.path, [...sources.values()]), sources, search);
+  const wanted = all.filter(({ agent }) => (query.agent ?? agent) === agent);
+  const { taken, elsewhere } = await sortOut(repository, wanted, query, {
+    sources,
+    catalog,
+    isQuick: query.skipsSettled,
+  });
+  const bySession = groupBy(taken, stemOfTranscript);
   const since = query.since === undefined ? -Infinity : Date.parse(query.since);
   const sessions = [...bySession.values()].flatMap(sessionOf).filter(({ modifiedAt }) => modifiedAt >= since);
   sessions.sort((a, b) => b.modifiedAt - a.modifiedAt);
@@ -94,7 +108,7 @@ export async function discover(
 
 /** This repository's sessions that the agents have kept and libra has not. A forgotten one is not among them. */
 export async function findUnimported(repository: Repository): Promise<FoundSession[]> {
-  const { sessions } = await findTranscripts(repository);
+  const { sessions } = await findTranscripts(repository, { skipsSettled: true });
   if (sessions.length === 0) return [];
   using store = new TraceStore(repository);
   const stored = new Set((await store.refs()).map(stemOf));
@@ -113,7 +127,7 @@ async function searchAgentFolders(
   sources: Sources,
   query: TranscriptQuery,
   search: Search,
-): Promise<{ here: FoundTranscript[]; elsewhere: FoundTranscript[] }> {
+): Promise<FoundTranscript[]> {
   const roots = workTreesOf(repository);
   let found: FoundTranscript[] = [];
   for (const [agent, source] of sources) {
@@ -122,12 +136,44 @@ async function searchAgentFolders(
     const failedBefore = search.failed.length;
     found = found.concat(await transcriptsAt(paths, new Map([[agent, source]]), search));
     for (const file of search.failed.slice(failedBefore)) search.unreadable.push({ ...file, agent });
+    if (source.ignoresRoots) continue;
+    // A session under another project's name may be a sibling's, or this one's by way of a symlink.
+    const near = new Set(paths);
+    const others = source.locate(repository.env, undefined).filter((path) => !near.has(path));
+    const opened = query.skipsSettled ? await latestOf(others, agent, search.catalog) : others;
+    found = found.concat(await transcriptsAt(opened, new Map([[agent, source]]), { ...search, failed: [] }));
   }
   if (!query.skipsSettled) await search.catalog.prune();
-  const isHere = projectFilter(repository, roots);
+  return found;
+}
+
+/** The latest of the paths that are not settled. The rest are settled unopened, and left to a full search. */
+async function latestOf(paths: readonly string[], agent: string, catalog: TranscriptCatalog): Promise<string[]> {
+  const timeOf = (path: string): number => unlessSystemError(() => statSync(path).mtimeMs) ?? 0;
+  const dated = (await catalog.load(paths, true)).map((path) => ({ path, at: timeOf(path) }));
+  const latestFirst = dated.sort((a, b) => b.at - a.at).map(({ path }) => path);
+  for (const path of latestFirst.splice(LATEST_ELSEWHERE)) catalog.passOver(path, agent);
+  return latestFirst;
+}
+
+/** Tells the transcripts to take from the rest. A path is taken whole, but a visitor in it is still only a visitor. */
+async function sortOut(
+  repository: Repository,
+  transcripts: readonly FoundTranscript[],
+  { path }: TranscriptQuery,
+  search: VisitorSearch,
+): Promise<{ taken: FoundTranscript[]; elsewhere: FoundTranscript[] }> {
+  const isHere = projectFilter(repository, workTreesOf(repository));
+  const here = new Set(transcripts.filter(({ cwd }) => cwd !== undefined && isHere(cwd)));
+  const own = new Set(Array.from(here, stemOfTranscript));
+  const others = transcripts.filter((one) => one.cwd !== undefined && !own.has(stemOfTranscript(one)));
+  const visits = await findVisitors(repository, others, search);
+  const visitors = new Set(Array.from(visits.keys(), stemOfTranscript));
+  const isTaken = (one: FoundTranscript): boolean =>
+    path !== undefined || here.has(one) || (visitors.size > 0 && visitors.has(stemOfTranscript(one)));
   return {
-    here: found.filter(({ cwd }) => cwd !== undefined && isHere(cwd)),
-    elsewhere: found.filter(({ cwd }) => cwd !== undefined && !isHere(cwd)),
+    taken: transcripts.filter(isTaken).map((one) => ({ ...one, changedAt: visits.get(one) })),
+    elsewhere: transcripts.filter((one) => one.cwd !== undefined && !isTaken(one)),
   };
 }
 
@@ -142,8 +188,8 @@ async function transcriptsAt(
     try {
       const listing = await listingOf(path, sources, catalog);
       if (!listing) continue;
-      for (const { sessionId, cwd, size, modifiedAt } of listing.transcripts) {
-        if (isStorableId(sessionId)) found.push({ agent: listing.agent, path, sessionId, cwd, size, modifiedAt });
+      for (const transcript of listing.transcripts) {
+        if (isStorableId(transcript.sessionId)) found.push({ ...transcript, agent: listing.agent, path });
         else failed.push({ path, message: 'its session id is too long, or is not text' });
       }
     } catch (error) {
@@ -159,9 +205,8 @@ function withForeignMarked(
   repository: Repository,
   sources: Sources,
 ): FoundSession[] {
-  const roots = workTreesOf(repository);
   const found = new Set(sessions.map(({ agent }) => agent));
-  const own = new Set([...found].flatMap((agent) => sources.get(agent)?.locate(repository.env, roots) ?? []));
+  const own = new Set([...found].flatMap((agent) => sources.get(agent)?.locate(repository.env, undefined) ?? []));
   return sessions.map((session) => ({ ...session, isForeign: !session.files.some(({ path }) => own.has(path)) }));
 }
 
@@ -169,7 +214,12 @@ function sessionOf(transcripts: readonly FoundTranscript[]): FoundSession[] {
   // The session's own transcript comes first: a subagent's has a longer path, or is smaller.
   const files = transcripts.toSorted((a, b) => depthOf(a) - depthOf(b) || b.size - a.size);
   const modifiedAt = files.reduce((latest, file) => Math.max(latest, file.modifiedAt), 0);
-  return files.slice(0, 1).map(({ agent, sessionId }) => ({ agent, id: sessionId, files, modifiedAt }));
+  const changedAt = files.reduce((latest, file) => Math.max(latest, file.changedAt ?? 0), 0);
+  return files.slice(0, 1).map(({ agent, sessionId: id, cwd: startedIn = '' }) => {
+    return { agent, id, files, modifiedAt, ...(changedAt > 0 && { visit: { startedIn, changedAt } }) };
+  });
 }
+
+const stemOfTranscript = ({ agent, sessionId }: FoundTranscript): string => stemOf({ agent, id: sessionId });
 
 const depthOf = ({ path }: Transcript): number => path.split(/[\\/]/).length;

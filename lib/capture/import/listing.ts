@@ -1,4 +1,4 @@
-import type { TranscriptSource } from '../../agents/source.ts';
+import type { Transcript, TranscriptSource } from '../../agents/source.ts';
 import type { PathListing } from '../../index/transcripts.ts';
 import { LibraError } from '../../model/errors.ts';
 import type { TranscriptCatalog } from './catalog.ts';
@@ -21,11 +21,20 @@ export async function listingOf(
       if (version === undefined) return undefined;
       const transcripts = await source.list(path, { quick });
       if (!transcripts) continue;
-      const listing = { agent, version, transcripts };
+      const listing = { agent, version, transcripts: withKnown(transcripts, known) };
       catalog.set(path, listing);
       return listing;
     }
   }
   if ([...sources.values()].some((source) => source.isStray?.(path))) return undefined;
   throw new LibraError('bad-transcript', 'it is not a transcript of an agent that libra reads');
+}
+
+/** A path may hold many sessions, and what is known of those that have not changed still holds. */
+function withKnown(transcripts: readonly Transcript[], known: PathListing | undefined): PathListing['transcripts'] {
+  const earlier = new Map(known?.transcripts.map((one) => [one.sessionId, one]));
+  return transcripts.map(({ sessionId, cwd, size, modifiedAt }) => {
+    const before = earlier.get(sessionId);
+    return before?.size === size && before.modifiedAt === modifiedAt ? before : { sessionId, cwd, size, modifiedAt };
+  });
 }

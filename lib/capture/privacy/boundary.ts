@@ -1,12 +1,11 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { posix } from 'node:path';
+import { existsSync } from 'node:fs';
 import type { IgnoredFiles } from '../../git/ignored.ts';
-import { findRepository, workTreesOf, type Repository } from '../../git/repository.ts';
-import { unlessSystemError } from '../../model/errors.ts';
+import { workTreesOf, type Repository } from '../../git/repository.ts';
 import type { Withheld } from '../../model/event.ts';
 import { pathMatcher } from '../../redact/guards/paths.ts';
 import { cached } from '../../support/collections.ts';
 import { normalise, relativeToRoots } from '../../text/paths.ts';
+import { realPathOf, repositoryHolding } from '../real-path.ts';
 import type { Site } from './site.ts';
 
 /** The temporary folders of Linux, macOS and Windows. */
@@ -37,6 +36,12 @@ export class Boundary {
     return cached(this.#reasons, `${site.home}\0${cwd}\0${path}`, () => this.#judge(path, site, cwd));
   }
 
+  /** Whether a program that works in this folder may print another project's files. */
+  async isAnothers(folder: string, site: Site, cwd: string): Promise<boolean> {
+    if (!site.isLocal || (await this.reasonFor(folder, site, cwd)) !== 'outside-repository') return false;
+    return site.isVisited === true || repositoryHolding(folder) !== undefined;
+  }
+
   async #judge(path: string, site: Site, cwd: string): Promise<Withheld | undefined> {
     const real = site.isLocal ? this.#realPath(path) : path;
     const roots = site.rootsFor([real], cwd);
@@ -44,7 +49,8 @@ export class Boundary {
     if (inside === undefined)
       return this.#isWanted(path, site) || this.#isScratch(real, site) ? undefined : 'outside-repository';
     const root = real.slice(0, real.length - inside.length - 1);
-    const workTree = this.#workTrees.includes(root) && existsSync(root) ? root : this.#repository.workTree;
+    const isRoot = (one: string): boolean => relativeToRoots(root, [one]) === '' && existsSync(one);
+    const workTree = this.#workTrees.find(isRoot) ?? this.#repository.workTree;
     return !this.#isListed(inside) && (await this.#ignored.has(workTree, inside)) ? 'ignored-file' : undefined;
   }
 
@@ -53,7 +59,7 @@ export class Boundary {
     return this.#isListedOutside(path.slice(1)) || (inHome !== undefined && this.#isListedOutside(`~/${inHome}`));
   }
 
-  /** Whether a file is in the temporary folder, and not in a home folder or a repository that is kept there. */
+  /** Whether a file is in the temporary folder, and not in a home folder or a repository that is kept there, nor above this one. */
   #isScratch(path: string, { home, isLocal }: Site): boolean {
     const own = isLocal ? this.#repository.env.TMPDIR : undefined;
     const folders = [...(TEMPORARY.exec(path) ?? []), ...(own ? [this.#realPath(normalise(own, '/'))] : [])];
@@ -61,21 +67,12 @@ export class Boundary {
     if (inTemporary === undefined || /(?:^|\/)(?:home|Users)\/[^/]+\//.test(inTemporary)) return false;
     const inHome = home && relativeToRoots(path, [isLocal ? this.#realPath(home) : home]);
     if (inHome !== undefined && inHome.length <= inTemporary.length) return false;
-    return !isLocal || findRepository(existingPartOf(path), {}) === undefined;
+    const isAbove = relativeToRoots(this.#repository.workTree, [path.replace(/\/[^/]*[*?].*/s, '')]) !== undefined;
+    return !isLocal || (!isAbove && repositoryHolding(path) === undefined);
   }
 
   /** A link in the repository may lead out of it, and one elsewhere may lead in. */
   #realPath(path: string): string {
-    return cached(this.#realPaths, path, () => {
-      const existing = existingPartOf(path);
-      const real = unlessSystemError(() => realpathSync.native(existing)) ?? existing;
-      return normalise(real, '/') === existing ? path : posix.join(normalise(real, '/'), path.slice(existing.length));
-    });
+    return cached(this.#realPaths, path, () => realPathOf(path));
   }
-}
-
-function existingPartOf(path: string): string {
-  let part = path;
-  while (part !== '/' && !existsSync(part)) part = posix.dirname(part);
-  return part;
 }

@@ -1,8 +1,14 @@
 import { viewTool } from '../../agents/registry.ts';
 import type { ToolView } from '../../model/tool-view.ts';
-import { fileUsesOf, type FileUse } from '../../redact/guards/file-uses.ts';
+import {
+  fileUsesOf,
+  workingFolders,
+  type CommandRun,
+  type FileUse,
+  type ShellPlace,
+} from '../../redact/guards/file-uses.ts';
 import { holdsAssignments } from '../../redact/guards/paths.ts';
-import { searchesFolders } from '../../redact/guards/programs.ts';
+import { innerScript, isPrinting, isQuiet, programOf, searchesFolders } from '../../redact/guards/programs.ts';
 import { commandOf } from '../../redact/redactor.ts';
 import { isObject } from '../../support/json.ts';
 import { normalise } from '../../text/paths.ts';
@@ -14,6 +20,8 @@ export interface CallFiles {
   readonly view: ToolView;
   readonly cwd: string;
   readonly uses: readonly Omit<FileUse, 'command'>[];
+  /** The folders that it works in, of whose files it may print anything. */
+  readonly folders: readonly string[];
   /** Its output may have lines of other files, each after its file's name. */
   readonly searchesFolders: boolean;
 }
@@ -24,32 +32,51 @@ const PATH_FIELD = /^(?:(?:file|absolute|search|target|notebook|dir(?:ectory)?)_
 const FILE_TOOL = /file|read|write|edit|grep|search|view|open|^rg$/i;
 /** A search that is given a glob looks in ignored files too. */
 const SEARCH_TOOL = /grep|^rg$|search_file/i;
+const PRINTS_NO_FILE = /^(?:ls|pwd|mkdir|touch|rm|mv|cp|chmod|tee|test|\[|true|set|export|for|done|fi|\})$/;
 
 export function filesOf({ record: { agent, tool, guard }, site, cwd: reported }: SitedRecord): CallFiles | undefined {
   if (tool?.input === undefined) return undefined;
   const view = withCommand(viewTool(agent, tool), tool.name, tool.input);
   const { command, cwd = reported } = shellOf(view, reported);
-  const home = site.home ?? '/~';
-  const resolve = (path: string): string =>
-    normalise(
-      path.replace(/^~(?=[\\/]|$)/, () => home),
-      cwd,
-    );
-  const edited = view.isPlan ? [] : view.edits.map(({ path }) => path);
-  const written = [...new Set(edited)].map((path) => ({ path: resolve(path), access: 'written', bodies: [] }) as const);
+  const place = { cwd, home: site.home ?? '/~' };
+  const written = (runs?: readonly CommandRun[]): CallFiles['uses'] =>
+    editedBy(view, place, runs).map((path) => ({ path, access: 'written', bodies: [] }));
   if (command !== undefined) {
-    const { uses, commands } = fileUsesOf(command, { cwd, home });
+    const { uses, commands, runs } = fileUsesOf(command, place);
     // The guard has taken the values out of such a file's lines, and the rest of the output is not the file's.
     const isDealtWith = ({ path }: FileUse): boolean =>
       guard === 'credential-lines' && holdsAssignments(path) && path.startsWith(`${normalise(reported, '/')}/`);
     const held = uses.filter((use) => use.access !== 'loaded' && !isDealtWith(use));
-    return { view, cwd, uses: [...held, ...written], searchesFolders: commands.some(searchesFolders) };
+    const folders = [...new Set(runs.flatMap(printedFrom))].map((folder) => normalise(folder, '/'));
+    return { view, cwd, uses: [...held, ...written(runs)], folders, searchesFolders: commands.some(searchesFolders) };
   }
   const read = view.action === 'read' ? [view.subject] : view.action === 'other' ? namedIn(tool.name, tool.input) : [];
   const shown = [...read, ...addressedIn(tool.input)]
     .filter(Boolean)
-    .map((path) => ({ path: resolve(path), access: 'shown', bodies: [] }) as const);
-  return { view, cwd, uses: [...shown, ...written], searchesFolders: SEARCH_TOOL.test(tool.name ?? '') };
+    .map((path) => ({ path: resolve(path, place), access: 'shown', bodies: [] }) as const);
+  const isSearch = SEARCH_TOOL.test(tool.name ?? '');
+  const folders = isSearch && shown.length === 0 ? [normalise(cwd, '/')] : [];
+  return { view, cwd, uses: [...shown, ...written()], folders, searchesFolders: isSearch };
+}
+
+/** The files of a call's edits. A patch in a script starts from the folder of the command that it is given to. */
+export function editedBy({ edits, isPlan }: ToolView, place: ShellPlace, runs: readonly CommandRun[] = []): string[] {
+  const [cwd = place.cwd] = runs.find(({ command }) => command.heredoc?.includes('*** Begin Patch'))?.folders ?? [];
+  return isPlan ? [] : [...new Set(edits.map(({ path }) => resolve(path, { ...place, cwd })))];
+}
+
+function resolve(path: string, { cwd, home }: ShellPlace): string {
+  return normalise(
+    path.replace(/^~(?=[\\/]|$)/, () => home),
+    cwd,
+  );
+}
+
+/** A program that only prints or writes the files that it names shows nothing of the folder that it runs in. */
+function printedFrom(run: CommandRun): readonly string[] {
+  const { words } = run.command;
+  const isKnown = words.length === 0 || innerScript(run.command) !== undefined || isPrinting(words) || isQuiet(words);
+  return isKnown || PRINTS_NO_FILE.test(programOf(words)) ? [] : workingFolders(run);
 }
 
 /** A tool that no adapter knows is a shell if it has a command, unless that says what to do with a file that it names. */

@@ -6,6 +6,8 @@ export interface Site {
   readonly home: string | undefined;
   /** It is this machine, so its files can be looked at. */
   readonly isLocal: boolean;
+  /** The session was started outside this repository, and only visits it. */
+  readonly isVisited?: boolean;
   /** The work trees of this repository there that may hold these paths. */
   rootsFor(paths: readonly string[], cwd: string): readonly string[];
 }

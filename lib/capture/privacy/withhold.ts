@@ -26,6 +26,8 @@ interface Verdict {
   readonly files: CallFiles;
   /** The uses of files whose content is not stored. */
   readonly reasons: ReadonlyMap<Use, Withheld>;
+  /** It works in a folder of another project's. */
+  readonly isElsewhere: boolean;
 }
 
 /**
@@ -49,12 +51,14 @@ export async function withholdFiles(
   const judge = async (one: SitedRecord, files: CallFiles): Promise<void> => {
     const found = await Promise.all(files.uses.map((use) => reasonFor(use, one, files.cwd)));
     const pairs = files.uses.flatMap((use, index) => (found[index] ? [[use, found[index]] as const] : []));
-    verdicts.set(one, { files, reasons: new Map(pairs) });
+    const elsewhere = await Promise.all(files.folders.map((path) => boundary.isAnothers(path, one.site, files.cwd)));
+    verdicts.set(one, { files, reasons: new Map(pairs), isElsewhere: elsewhere.includes(true) });
   };
   const judging: Promise<void>[] = [];
   for (const one of sited) {
     const files = filesOf(one);
-    if (files && (files.uses.length > 0 || files.searchesFolders)) judging.push(judge(one, files));
+    if (files && (files.uses.length + files.folders.length > 0 || files.searchesFolders))
+      judging.push(judge(one, files));
   }
   await Promise.all(judging);
 
@@ -78,7 +82,8 @@ export async function withholdFiles(
 }
 
 /** A command that only writes a file prints none of it, but `tee` does, and so may a tool that edits. */
-function markOf({ files: { view }, reasons }: Verdict): Withheld | undefined {
+function markOf({ files: { view }, reasons, isElsewhere }: Verdict): Withheld | undefined {
+  if (isElsewhere) return 'outside-repository';
   const printed = [...reasons].filter(([{ access, bodies }]) => {
     const isEchoed = view.action === 'shell' ? bodies.length > 0 && /\btee\b/i.test(view.subject) : true;
     return access === 'shown' || isEchoed;
@@ -86,11 +91,12 @@ function markOf({ files: { view }, reasons }: Verdict): Withheld | undefined {
   return printed.find(([, reason]) => reason === 'outside-repository')?.[1] ?? printed[0]?.[1];
 }
 
-function withoutInput(record: RedactedEvent, { files: { view }, reasons }: Verdict): RedactedEvent {
+function withoutInput(record: RedactedEvent, { files, reasons }: Verdict): RedactedEvent {
+  const { view } = files;
   const [reason = 'outside-repository'] = reasons.values();
   const input = mapStrings(record.tool?.input, (text, key) => {
     if (key === undefined || text === '') return text;
-    if (text.includes('*** Begin Patch')) return withoutSections(text, [...reasons.keys()], reason);
+    if (text.includes('*** Begin Patch')) return withoutSections(text, files, [...reasons.keys()], reason);
     if (view.action === 'shell') return text === view.subject ? withoutSpelledOut(text, reasons) : text;
     const isAbout =
       !text.includes('\n') && (ABOUT_THE_CALL.test(key) || ABOUT_THE_SEARCH.test(key) || text === view.subject);
@@ -100,8 +106,10 @@ function withoutInput(record: RedactedEvent, { files: { view }, reasons }: Verdi
 }
 
 /** In a patch, each file is judged by itself. */
-function withoutSections(patch: string, uses: readonly Use[], reason: Withheld): string {
+function withoutSections(patch: string, { cwd, uses: all }: CallFiles, uses: readonly Use[], reason: Withheld): string {
   const isWithheld = (path: string): boolean => {
+    const named = all.find((use) => use.path === normalise(path, cwd));
+    if (named) return uses.includes(named);
     const ending = normalise(path.replace(/^~/, ''), '/');
     return uses.some((use) => use.path.endsWith(ending));
   };

@@ -1,19 +1,18 @@
 import { existsSync } from 'node:fs';
-import { findRepository, type Repository } from '../../git/repository.ts';
-import { relativeToRoots } from '../../text/paths.ts';
+import type { Repository } from '../../git/repository.ts';
+import { cached } from '../../support/collections.ts';
+import { normalise, relativeToRoots } from '../../text/paths.ts';
+import { repositoryHolding } from '../real-path.ts';
 
-/** Tells whether a directory is in this repository, and not in one nested in it. One that is gone is judged by its path. */
-export function projectFilter(repository: Repository, roots: readonly string[]): (directory: string) => boolean {
+/** Tells whether a path is in this repository, and not in one nested in it. A work tree that is gone is judged by its path. */
+export function projectFilter(repository: Repository, roots: readonly string[]): (path: string) => boolean {
   const verdicts = new Map<string, boolean>();
-  return (directory) => {
-    const verdict = verdicts.get(directory) ?? belongsTo(repository, roots, directory);
-    verdicts.set(directory, verdict);
-    return verdict;
-  };
+  return (path) => cached(verdicts, path, () => belongsTo(repository, roots, path));
 }
 
-function belongsTo(repository: Repository, roots: readonly string[], directory: string): boolean {
-  const found = existsSync(directory) ? findRepository(directory, {}) : undefined;
-  if (!found) return relativeToRoots(directory, roots) !== undefined;
-  return found.commonDir === repository.commonDir || found.workTree === repository.workTree;
+function belongsTo(repository: Repository, roots: readonly string[], path: string): boolean {
+  const found = repositoryHolding(normalise(path, '/'));
+  if (found?.commonDir === repository.commonDir || found?.workTree === repository.workTree) return true;
+  const isAnothers = found && (relativeToRoots(found.workTree, roots) !== undefined || existsSync(path));
+  return !isAnothers && relativeToRoots(path, roots) !== undefined;
 }

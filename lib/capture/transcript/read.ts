@@ -5,13 +5,15 @@ import type { Repository } from '../../git/repository.ts';
 import type { Guard, RedactedEvent } from '../../model/event.ts';
 import { cached } from '../../support/collections.ts';
 import { homeAround } from '../../text/home.ts';
-import { relativeToRoots } from '../../text/paths.ts';
+import { normalise, relativeToRoots } from '../../text/paths.ts';
 import type { Deduplicator } from '../deduplicate/deduplicator.ts';
 import type { Misreading } from '../misread.ts';
 import type { SessionSecrets } from '../privacy/session-secrets.ts';
 import type { Site, SitedRecord } from '../privacy/site.ts';
 import type { Progress } from '../progress.ts';
+import { realPathOf } from '../real-path.ts';
 import { stamp, type StampContext } from '../stamp.ts';
+import { changesOf } from '../visits/changes.ts';
 import { projectFilter } from './project.ts';
 import { RecordedRoots } from './recorded-roots.ts';
 
@@ -25,6 +27,8 @@ export interface TranscriptJob extends Omit<StampContext, 'source' | 'found'> {
   readonly author: string | undefined;
   /** Take turns wherever they ran, not only those in this repository. */
   readonly anyProject?: boolean;
+  /** For a session that only visits this repository. Its turns elsewhere are read too, for the caller to choose from. */
+  readonly visit?: { readonly startedIn: string; readonly branch: string | undefined };
 }
 
 export interface TranscriptRead {
@@ -32,6 +36,7 @@ export interface TranscriptRead {
   readonly cursors: Record<string, Cursor>;
   /** For each path that was read to its end, its version as reading began. */
   readonly versions: Record<string, string | undefined>;
+  readonly visit?: Progress['visit'];
   misread?: Misreading;
   skipped: number;
   hasMore: boolean;
@@ -98,11 +103,14 @@ export async function recallSecrets(
 
 /** Stamps the drafts of one transcript, and keeps those of the turns that ran here. */
 function collectInto(records: SitedRecord[], job: TranscriptJob, { reader }: TranscriptSource): TakeDraft {
-  const { repository, roots, anyProject } = job;
-  const isHere = anyProject ? () => true : projectFilter(repository, roots);
+  const { repository, roots, anyProject, visit } = job;
+  const isHere = anyProject && !visit ? () => true : projectFilter(repository, roots);
   const now = new Date().toISOString();
   const sites = new Map<string | undefined, Site>();
   return (draft, startedIn) => {
+    Object.assign(draft, { reader });
+    if (visit && (draft.project === undefined || !isHere(draft.project)))
+      return void records.push(visiting(draft, draft.cwd ?? draft.project ?? startedIn ?? visit.startedIn, job, now));
     // Another project's turn is not stored, but a later turn may repeat its secrets.
     if (draft.project !== undefined && !isHere(draft.project)) return void stampAndLearn(draft, job, roots, now);
     const start = anyProject ? startedIn : (draft.project ?? startedIn);
@@ -112,14 +120,38 @@ function collectInto(records: SitedRecord[], job: TranscriptJob, { reader }: Tra
       started.isLocal || draft.project === undefined || draft.project === start ? undefined : homeAround(draft.project);
     const site = moved === undefined ? started : { ...started, home: moved };
     const cwd = draft.cwd ?? start ?? repository.workTree;
-    const placed = draft.paths?.length ? site.rootsFor(draft.paths, cwd) : roots;
-    records.push({ record: stampAndLearn(Object.assign(draft, { reader }), job, placed, now), site, cwd });
+    const paths = site.isLocal ? draft.paths?.map((path) => spelledHere(path, cwd, roots)) : draft.paths;
+    const placed = paths?.length ? site.rootsFor(paths, cwd) : roots;
+    records.push({ record: stampAndLearn(Object.assign(draft, paths && { paths }), job, placed, now), site, cwd });
   };
+}
+
+/** A visit has no checkpoints to name the files that its commands write, so each command names its own. */
+function visiting(draft: Draft, cwd: string, job: TranscriptJob, now: string): SitedRecord {
+  const { session, here, roots, visit, deduplicator } = job;
+  const { id = '', kind, tool } = draft;
+  const changes =
+    tool?.input === undefined ? undefined : changesOf(session.agent, tool, { cwd, home: here.home ?? '/~' });
+  const named = changes?.isCommand ? changes.files : draft.paths;
+  const paths = named?.map((path) => spelledHere(path, cwd, roots));
+  const git = kind === 'prompt' && visit?.branch && !deduplicator.knows(id) ? { branch: visit.branch } : undefined;
+  return {
+    record: stampAndLearn({ ...draft, cwd, paths, git }, job, roots, now),
+    site: { ...here, isVisited: true },
+    cwd,
+  };
+}
+
+/** A path that reaches a work tree through a symlink, as the work tree itself spells it. */
+function spelledHere(path: string, cwd: string, roots: readonly string[]): string {
+  if (relativeToRoots(path, roots, cwd) !== undefined) return path;
+  const real = realPathOf(normalise(path, cwd));
+  return relativeToRoots(real, roots) === undefined ? path : real;
 }
 
 /** The machine on which a session was started in `start`. */
 function siteOf(start: string | undefined, { repository, roots, here }: TranscriptJob): Site {
-  const recorded = new RecordedRoots(repository.workTree, roots, start);
+  const recorded = new RecordedRoots(repository.workTree, roots, start && spelledHere(start, '/', roots));
   const rootsFor: Site['rootsFor'] = (paths, cwd) => recorded.of(paths, cwd);
   const near = here.home === undefined ? roots : [...roots, here.home];
   const isLocal = start === undefined || relativeToRoots(start, near) !== undefined || existsSync(start);

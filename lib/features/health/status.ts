@@ -36,9 +36,9 @@ export interface AgentStatus {
   readonly last_events: Readonly<Record<string, string>>;
   readonly unsealed: { readonly events: number; readonly sessions: number };
   readonly failures: readonly OpenFailure[];
-  /** The latest first. */
-  readonly missed: readonly { readonly id: string; readonly at: string }[];
-  /** How many of them came after the latest hook and after `enable`, and so show that capture has stopped. */
+  /** The latest first. One with `started_in` ran in that other folder, and changed this repository. */
+  readonly missed: readonly { readonly id: string; readonly at: string; readonly started_in?: string }[];
+  /** How many of those that ran here came after the latest hook and after `enable`, and so show that capture has stopped. */
   readonly missed_in_a_row: number;
   /** How many sessions from before libra can be imported. */
   readonly history: number;
@@ -131,10 +131,11 @@ function statusOf(
   const unsealed = journal.filter(({ session }) => session.agent === name);
   const [failures, missed] = [allFailures.filter(isOwn), unrecorded.missed.filter(isOwn)];
   const workedAt = enabled ? Math.max(enabledAt, ...Object.values(activity.latest)) : Infinity;
-  const inARow = missed.filter(({ modifiedAt }) => modifiedAt > workedAt).length;
+  const inARow = missed.filter(({ modifiedAt, visit }) => !visit && modifiedAt > workedAt).length;
+  const lacksVisit = missed.some(({ visit }) => visit);
   const misread = unrecorded.misread.filter(isOwn);
   const needsAttention =
-    (enabled && misread.some(isRecent)) || findings.length > 0 || failures.length > 0 || inARow > 0;
+    (enabled && (lacksVisit || misread.some(isRecent))) || findings.length > 0 || failures.length > 0 || inARow > 0;
   const working = activity.first === undefined ? 'ready' : 'recording';
   return {
     name,
@@ -148,7 +149,11 @@ function statusOf(
     last_events: Object.fromEntries(Object.entries(activity.latest).map(([verb, at]) => [verb, timeOf(at)])),
     unsealed: { events: unsealed.length, sessions: new Set(unsealed.map(({ session }) => session.id)).size },
     failures,
-    missed: missed.map(({ id, modifiedAt }) => ({ id, at: timeOf(modifiedAt) })),
+    missed: missed.map(({ id, modifiedAt, visit }) => ({
+      id,
+      at: timeOf(modifiedAt),
+      ...(visit && { started_in: visit.startedIn }),
+    })),
     missed_in_a_row: inARow,
     not_understood: misread.map(({ path, message }) => ({ path, message })),
     history: optedOut ? 0 : unrecorded.history.filter(isOwn).length,

@@ -1,7 +1,9 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import { ABANDONED_AFTER_MS } from '../../capture/catch-up.ts';
 import { describeMisreading, listMisread } from '../../capture/misread.ts';
+import { followedPath } from '../../capture/visits/notice.ts';
 import { listWatched } from '../../capture/watch.ts';
-import type { Repository } from '../../git/repository.ts';
+import { findRepository, type Repository } from '../../git/repository.ts';
 import { TranscriptCatalog } from '../../capture/import/catalog.ts';
 import { discover, loadSources, type AgentsBadFile, type FoundSession } from '../../capture/import/discover.ts';
 import { LibraError } from '../../model/errors.ts';
@@ -43,14 +45,16 @@ export async function findUnrecorded(
   using catalog = new TranscriptCatalog(repository);
   const { sessions, elsewhere, unreadable } = await discover(repository, catalog, { skipsSettled: quick });
   const beingSealed = new Set([...journal, ...listWatched(repository)].map(({ session }) => stemOf(session)));
-  const idle = sessions.filter((session) => !beingSealed.has(stemOf(session)));
+  const idle = sessions.filter((session) => !beingSealed.has(stemOf(session)) && !isFollowed(session, repository));
   const found = await classify(store, idle, recordingSince);
 
   const lacking = new Set([...found.missed, ...found.history]);
   const settled = new Set(idle.slice(LATEST).filter((session) => !lacking.has(session)));
   const sources = await loadSources();
   const maySettle = (agent: string): boolean => sources.get(agent)?.keepsSessionsApart ?? false;
-  for (const { agent, path } of elsewhere) catalog.setSettled(path, maySettle(agent));
+  // One of the latest sessions of other projects may yet come to change this one.
+  for (const [index, { agent, path }] of elsewhere.toSorted((a, b) => b.modifiedAt - a.modifiedAt).entries())
+    catalog.setSettled(path, index >= LATEST && maySettle(agent));
   for (const session of sessions) {
     for (const { path } of session.files) catalog.setSettled(path, settled.has(session) && maySettle(session.agent));
   }
@@ -78,10 +82,18 @@ async function classify(
     const isDue = session.modifiedAt >= (recordingSince.get(session.agent) ?? Infinity);
     if (isStored ? !(isDue && changedSinceSeal(repository, session)) : isCleaned(session)) continue;
     if (!isDue) found.history.push(session);
+    else if (session.visit) found.missed.push(session);
     else if (++opened > MOST_OPENED ? !isStored : await hasUnread(repository, session, isStored))
       found.missed.push(session);
   }
   return found;
+}
+
+/** Whether a visitor is at work, with hooks that will bring its turn here when that ends. */
+function isFollowed(session: FoundSession, { env }: Repository): boolean {
+  if (!session.visit || Date.now() - session.modifiedAt > ABANDONED_AFTER_MS) return false;
+  const homes = [undefined, findRepository(session.visit.startedIn, env)];
+  return homes.some((home) => existsSync(followedPath(env, session, home)));
 }
 
 /** Asking for a few refs is quicker than listing many. A damaged session is the store check's to report. */
@@ -100,7 +112,9 @@ function isDamage(error: unknown): true {
 /** False for a session with no progress here: one that was forgotten, or came from another clone. */
 function changedSinceSeal(repository: Repository, session: FoundSession): boolean {
   const progress = statSync(localPath(repository, 'progress', stemOf(session)), { throwIfNoEntry: false });
-  return progress !== undefined && progress.mtimeMs <= session.modifiedAt;
+  return (
+    progress !== undefined && progress.mtimeMs <= Math.min(session.modifiedAt, session.visit?.changedAt ?? Infinity)
+  );
 }
 
 async function hasUnread(repository: Repository, session: FoundSession, isStored: boolean): Promise<boolean> {

@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import type { PastCall, PastMessage } from '../../agents/resumer.ts';
 import type { Call, Step } from '../../model/turn.ts';
 import { isObject } from '../../support/json.ts';
@@ -15,7 +16,7 @@ export function conversationOf(steps: readonly Step[], workTree: string): PastMe
     return kind === 'prompt' || kind === 'notice' ? [{ role: 'user', text }] : [];
   });
   const root = recordedRoot(steps);
-  return root === undefined ? messages : mapStrings(messages, (text) => text.replaceAll(root, () => `${workTree}/`));
+  return root === undefined ? messages : mapStrings(messages, pathMover(root, workTree));
 }
 
 function pastCall({ tool, view: { action, subject } }: Call): PastCall {
@@ -30,13 +31,29 @@ function pastCall({ tool, view: { action, subject } }: Call): PastCall {
   };
 }
 
-/** The work tree that the session ran in, with a final `/`, as the first call that names a file in full shows it. */
+/** The work tree that the session ran in, with `/`, as the first call that names a file in full shows it. */
 function recordedRoot(steps: readonly Step[]): string | undefined {
   for (const step of steps) {
     const [file] = step.event.files ?? [];
-    const path = step.tool ? step.view.subject : '';
-    if (file && /^(?:~|\/[^,]+)\//.test(path) && path.endsWith(`/${file}`) && path.length > file.length + 1)
-      return path.slice(0, -file.length);
+    const path = step.tool ? step.view.subject.replaceAll('\\', '/') : '';
+    if (
+      file &&
+      /^(?:~|[a-z]:[^,]*|\/[^,]+)\//i.test(path) &&
+      path.endsWith(`/${file}`) &&
+      path.length > file.length + 1
+    )
+      return path.slice(0, -file.length - 1);
   }
   return undefined;
+}
+
+/** Makes a function that moves the paths under `root` to `workTree`. Windows spells one path with either slash, in any case. */
+function pathMover(root: string, workTree: string): (text: string) => string {
+  const escaped = root.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  const [, drive, rest = escaped] = /^([a-z]):(.*)/i.exec(escaped) ?? [];
+  const start = drive ? String.raw`(?:${drive}:|(?<![\w/])/${drive})` : '';
+  const folder = start + rest.replaceAll('/', String.raw`[\\/]{1,2}`);
+  const tail = String.raw`((?:\\{1,2}[^\s\\/"'${'`'}<>|:*?]+)*)`;
+  const pattern = new RegExp(String.raw`${folder}(?![\p{L}\p{N}_-]|\.[\p{L}\p{N}])${tail}`, drive ? 'giu' : 'gu');
+  return (text) => text.replace(pattern, (_, inside: string) => workTree + inside.replaceAll(/\\+/g, sep));
 }

@@ -16,10 +16,21 @@ export interface FileUse {
   readonly command: ShellCommand;
 }
 
+/** A command, and where it runs. */
+export interface CommandRun {
+  readonly command: ShellCommand;
+  /** Several, after a `cd` in a loop. */
+  readonly folders: readonly string[];
+  /** The paths that one of its words may stand for, with each variable's last value so far. */
+  readonly resolve: (word: string) => string[];
+}
+
 export interface ScriptUses {
   readonly uses: readonly FileUse[];
   /** With those of the scripts that it hands to another shell. */
   readonly commands: readonly ShellCommand[];
+  /** Of those that do more than change the folder. */
+  readonly runs: readonly CommandRun[];
 }
 
 /** What a script's relative paths and its `~` stand for. */
@@ -28,11 +39,18 @@ export interface ShellPlace {
   readonly home: string;
 }
 
+/** The folders that a shell may be in, and those that `cd -` goes back to. */
+interface Folders {
+  readonly now: readonly string[];
+  readonly before: readonly string[];
+}
+
 /** A backslash that separates the parts of a Windows path, and that a POSIX shell would drop. */
 const PATH_BACKSLASH = /(?<!<<-? ?)\\(?=[\w.*\xc0-\uffff])/g;
 /** A variable, a home folder, or choices in braces. */
 const EXPANSION = /\$\{?(?:env:)?(\w+)\}?|%(\w+)%|^~(?:[a-z][\w-]*(?=\/)|(?=\/|$))|\{([^{},]*,[^{}]*)\}/gi;
 const CHANGES_FOLDER = /^(?:cd|chdir|pushd|sl|set-location|push-location)$/;
+const NAMES_FOLDER = /^(?:-C|--(?:prefix|cwd|dir|directory|project|manifest-path|work-tree|git-dir))(?:=(.+))?$/;
 const LISTS_FILES = /^(?:find|fd|ls|dir|gci|get-childitem)$/;
 const ENDS_GROUP = /^(?:\}|done|fi|esac|)$/;
 const MAX_DEPTH = 3;
@@ -47,13 +65,25 @@ const commandsIn = remembered(
 /** Works out which files a POSIX or PowerShell script reads and writes. */
 export function fileUsesOf(script: string, place: ShellPlace): ScriptUses {
   const reader = new ScriptReader(place.home);
-  reader.read(script, place.cwd, 0);
+  reader.read(script, [place.cwd], 0);
   return reader;
+}
+
+/** Where a command does its work: in the folder that a flag sends it to, or else where it runs. */
+export function workingFolders({ command, folders, resolve }: CommandRun): readonly string[] {
+  // After git's subcommand, the same flags mean other things.
+  const words = command.words.slice(0, command.words.length - gitArguments(command).length);
+  const named = words.flatMap((word, index) => {
+    const match = NAMES_FOLDER.exec(word);
+    return match ? (match[1] ?? words[index + 1] ?? []) : [];
+  });
+  return named.length > 0 ? named.flatMap(resolve) : folders;
 }
 
 class ScriptReader implements ScriptUses {
   uses: FileUse[] = [];
   readonly commands: ShellCommand[] = [];
+  readonly runs: CommandRun[] = [];
   readonly #variables: Map<string, readonly string[]>;
 
   constructor(home: string) {
@@ -70,11 +100,11 @@ class ScriptReader implements ScriptUses {
     this.#variables = new Map(Object.entries(values));
   }
 
-  read(script: string, start: string, depth: number): void {
+  read(script: string, start: readonly string[], depth: number): void {
     const commands = commandsIn(script);
     const pipesTo = new Map(commands.map((command) => [command.pipedFrom, command]));
-    const folders = new Map<Subshell | undefined, { now: string; before: string }>();
-    const folderOf = (subshell?: Subshell): { now: string; before: string } =>
+    const folders = new Map<Subshell | undefined, Folders>();
+    const folderOf = (subshell?: Subshell): Folders =>
       folders.get(subshell) ?? (subshell ? folderOf(subshell.parent) : { now: start, before: start });
     const shown = new Set<ShellCommand>();
     for (const command of commands.toReversed()) if (isShown(command, pipesTo.get(command), shown)) shown.add(command);
@@ -84,24 +114,25 @@ class ScriptReader implements ScriptUses {
       const program = programOf(command.words);
       this.commands.push(command);
       this.#assign(command);
+      const resolve = (word: string): string[] => now.flatMap((cwd) => this.#resolve(word, cwd)).slice(0, MAX_VALUES);
+      const run = { command, folders: now, resolve };
       if (CHANGES_FOLDER.test(program) || /^pop(?:d|-location)$/.test(program)) {
         const target = command.words.slice(1).findLast((word) => !/^-./.test(word)) ?? '~';
-        const [next = now] = target === '-' || program.startsWith('pop') ? [before] : this.#resolve(target, now);
-        folders.set(command.subshell, { now: next, before: now });
-      }
+        const next = target === '-' || program.startsWith('pop') ? before : [...new Set(resolve(target))];
+        folders.set(command.subshell, { now: next.length > 0 ? next : now, before: now });
+      } else this.runs.push(run);
       const inner = depth < MAX_DEPTH ? innerScript(command) : undefined;
       if (inner !== undefined) this.read(inner, now, depth + 1);
-      this.#addUses(command, now, shown.has(command));
+      this.#addUses(run, shown.has(command));
     }
     // What was loaded into variables comes out again when they are printed.
     if (this.uses.length > 0 && commands.some((command) => shown.has(command) && printsVariables(command)))
       this.uses = this.uses.map((use) => (use.access === 'loaded' ? { ...use, access: 'shown' } : use));
   }
 
-  #addUses(command: ShellCommand, cwd: string, isShown: boolean): void {
+  #addUses({ command, resolve }: CommandRun, isShown: boolean): void {
     const add = (words: readonly string[], access: FileUse['access'], bodies: readonly string[] = []): void => {
-      for (const word of words)
-        for (const path of this.#resolve(word, cwd)) this.uses.push({ path, access, bodies, command });
+      for (const word of words) for (const path of resolve(word)) this.uses.push({ path, access, bodies, command });
     };
     const { redirections, pipedFrom, wrappers } = command;
     const words = runBy(command.words);

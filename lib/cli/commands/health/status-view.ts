@@ -80,8 +80,10 @@ function rowsOf(agent: AgentStatus, repository: Repository, screen: Screen): Row
     rows.push(['unsealed', `${plural(unsealed.events, 'event')} of ${plural(unsealed.sessions, 'session')}`]);
   rows.push(...failureRows(failures, screen));
   const [latest] = missed;
-  if (latest)
-    rows.push(['missed', `${plural(missed.length, 'session')}, last ${latest.id} (${when(latest.at, screen)})`]);
+  if (latest) {
+    const from = latest.started_in === undefined ? '' : `, started in ${oneLine(latest.started_in)}`;
+    rows.push(['missed', `${plural(missed.length, 'session')}, last ${latest.id} (${when(latest.at, screen)})${from}`]);
+  }
   const [misread, ...more] = not_understood;
   if (misread) {
     const others = more.length > 0 ? ` (and ${plural(more.length, 'more transcript')})` : '';

@@ -51,13 +51,28 @@ function describe({ agent, step, session_id, at, count, message }: OpenFailure):
   return `${what} failed ${count > 1 ? `${count} times, last ` : ''}at ${at}: ${message}`;
 }
 
-/** Reports unrecorded sessions only if no hook has run since: one session with the hooks off is no lasting fault. */
-export function checkMissed(repository: Repository, { name, missed, missed_in_a_row: count }: AgentStatus): Check[] {
-  if (count === 0) return [];
-  const message = `${plural(count, 'session')} ran here unrecorded, and no hook has run since`;
-  const query = { agent: name, since: missed[count - 1]?.at };
-  const recover = (): unknown => importSessions(repository, query);
-  return [repairable(`${name} sessions`, message, 'imports what was missed', recover)];
+/**
+ * Reports sessions that ran here only if no hook has run since: one session with the hooks off is no lasting fault.
+ * That a hook has run here says nothing about sessions that are started elsewhere.
+ */
+export function checkMissed(repository: Repository, status: AgentStatus): Check[] {
+  const { name, enabled, missed, missed_in_a_row: count } = status;
+  const problem = (sessions: AgentStatus['missed'], message: string, repair: string): Check[] => {
+    const recover = (): unknown => importSessions(repository, { agent: name, since: sessions.at(-1)?.at });
+    return sessions.length > 0
+      ? [repairable(`${name} sessions`, `${plural(sessions.length, 'session')} ${message}`, repair, recover)]
+      : [];
+  };
+  const own = missed.filter(({ started_in }) => started_in === undefined).slice(0, count);
+  const visits = missed.filter(({ started_in }) => enabled && started_in !== undefined);
+  return [
+    ...problem(own, 'ran here unrecorded, and no hook has run since', 'imports what was missed'),
+    ...problem(
+      visits,
+      `changed this repository unrecorded, from another folder: last ${visits[0]?.id}, started in ${visits[0]?.started_in}`,
+      'imports the turns that did; `libra agent enable --global` records such sessions as they run',
+    ),
+  ];
 }
 
 export async function seal(repository: Repository, session: SessionKey): Promise<void> {
