@@ -13,6 +13,7 @@ import type { HookRun } from '../store/journal-reader.ts';
 import { appendToJournal } from '../store/journal.ts';
 import { stemOf } from '../store/layout.ts';
 import { relativeToRoots } from '../text/paths.ts';
+import { isTakenByOtherScope } from './other-scope.ts';
 import {
   directoriesOf,
   recordedRepositoryOf,
@@ -31,7 +32,7 @@ import { startSealer } from './start-sealer.ts';
 export function journalHook(placed: PlacedHook): HookResult {
   const { call, repository, session } = placed;
   try {
-    return { session_id: session.id, recorded: journal(placed) };
+    return { session_id: session.id, recorded: isTakenByOtherScope(placed) ? 0 : journal(placed) };
   } catch (error) {
     logFailure(repository, session, call.verb, error);
     return { recorded: 0, skipped: messageOf(error) };

@@ -10,6 +10,7 @@ export type LocalName =
   | 'auto-push.json'
   | 'bin'
   | 'cache'
+  | 'claims'
   | 'cleaned'
   | 'enabled'
   | 'failures.log'

@@ -6,7 +6,7 @@ import { applyPlan } from '../hookfile/apply.ts';
 import { isTracked } from '../hookfile/exclude.ts';
 import { Plan } from '../hookfile/plan.ts';
 import { LibraError } from '../model/errors.ts';
-import { hasOptedOut, holdsHome, optedOutAgents } from '../settings/recorded.ts';
+import { hasOptedOut, holdsHome, isCovered, optedOutAgents } from '../settings/recorded.ts';
 import type { Invocation } from '../support/environment.ts';
 import { planEach, type SetupResult } from './changes.ts';
 import { capturedAgents, findAgents, noAgentFound, type FoundAgent } from './choose.ts';
@@ -49,7 +49,8 @@ export async function enableAgents(repository: Repository, request: EnableReques
     if (registration) await installer.mcp?.register(plan, repository, registration);
   });
   optIn(plan, repository, named);
-  for (const { name, label } of found.filter((one) => !chosen.has(agentNamed(one.name)))) {
+  for (const { name, label } of found) {
+    if (chosen.has(agentNamed(name)) || isCovered(repository, name, repository.env)) continue;
     plan.notes.push(`${label} is left out. \`libra agent enable --agent ${name}\` adds it.`);
   }
   writeLauncher(plan, repository, request.self);

@@ -5,7 +5,7 @@ import { localPath, optInPath } from '../git/local.ts';
 import type { Repository } from '../git/repository.ts';
 import { unlessSystemError } from '../model/errors.ts';
 import type { Env } from '../support/environment.ts';
-import { readText } from '../support/files.ts';
+import { PRIVATE_FOLDER, readText } from '../support/files.ts';
 import { userHome } from '../support/home.ts';
 import { userPath } from './user.ts';
 
@@ -34,6 +34,11 @@ export function isRecorded(repository: Repository, agent: HookedAgent, env: Env,
   return isCovered(repository, agent.name, env) || isEnabledByItself(repository, agent);
 }
 
+/** Whether a project's hooks and the user's would both record here. */
+export function hasBothScopes(repository: Repository, agent: HookedAgent, env: Env): boolean {
+  return !agent.userWide && globalFolders(env, agent.name) !== undefined && isEnabledByItself(repository, agent);
+}
+
 /** The agents that `disable --local` has switched off in this clone. */
 export function optedOutAgents(repository: Repository): string[] {
   return linesOf(localPath(repository, 'opted-out')) ?? [];
@@ -56,7 +61,7 @@ export function globalFolders(env: Env, agent: string): string[] | undefined {
 /** Whether `enable --global` reaches a repository, through this work tree or through its git directory. */
 export function isCovered(repository: Repository, agent: string, env: Env): boolean {
   const folders = globalFolders(env, agent);
-  if (!folders || holdsHome(repository, env)) return false;
+  if (!folders || holdsHome(repository, env) || isInOptedOutClone(repository, agent)) return false;
   const { workTree, commonDir } = repository;
   return folders.length === 0 || folders.some((folder) => isWithin(workTree, folder) || isWithin(commonDir, folder));
 }
@@ -70,6 +75,12 @@ export function holdsHome({ workTree }: Repository, env: Env): boolean {
 export function isWithin(path: string, folder: string): boolean {
   const rest = relative(folder, path);
   return !isAbsolute(rest) && rest.split(sep)[0] !== '..';
+}
+
+/** A submodule's git directory is inside that of the clone around it. */
+function isInOptedOutClone(repository: Repository, agent: string): boolean {
+  const outer = /^.*?[\\/]\.git(?=[\\/](?:modules|worktrees)[\\/])/.exec(repository.commonDir)?.[0];
+  return outer !== undefined && hasOptedOut({ ...repository, libraDir: join(outer, PRIVATE_FOLDER) }, agent);
 }
 
 function isEnabledByItself(repository: Repository, { name, provider, userWide, projectFiles }: HookedAgent): boolean {

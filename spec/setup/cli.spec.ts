@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { HOOKS, installClaude, LOCAL, machine, SHARED, snapshot } from './support.ts';
+import { HOOKS, installClaude, LOCAL, machine, SHARED, snapshot, writeScript } from './support.ts';
 
 test('enable takes the agents that it finds, and both commands say what they changed', async () => {
   using project = machine();
@@ -18,6 +18,28 @@ test('enable takes the agents that it finds, and both commands say what they cha
   const { files } = await project.json('agent', 'disable');
   assert.equal(files[0], { path: project.path(SHARED), change: 'removed', agent: 'claude-code' });
   assert.is((await project.libra(['agent', 'remove', 'codex'])).stdout, 'Nothing to disable here.\n');
+});
+
+test('an agent that is only installed gets no file for the team', async () => {
+  using project = machine();
+  installClaude(project, '2.1.358');
+  for (const program of ['copilot', 'codex']) writeScript(project, `../bin/${program}`, '');
+  mkdirSync(project.path('../home/.claude/projects'), { recursive: true });
+  const enabled = async () => (await project.json('enable')).agents.map(({ name }) => name);
+
+  assert.equal(await enabled(), ['claude-code', 'codex', 'copilot']);
+  assert.is(project.git('status', '--porcelain'), '');
+
+  await project.json('disable');
+  project.write('../home/.codex/sessions/2026/one.jsonl', '');
+  const { stdout } = await project.libra(['enable']);
+  assert.match(stdout, 'Used on this machine: Codex\nInstalled, with no session yet: Claude Code, Copilot CLI\n');
+  assert.match(stdout, 'Copilot CLI is left out. `libra agent enable --agent copilot` adds it.');
+  assert.is(project.git('status', '--porcelain'), '');
+
+  project.write('../home/.copilot/session-state/one/events.jsonl', '');
+  await enabled();
+  assert.is(project.git('status', '--porcelain'), '?? .github/');
 });
 
 test('enable refuses, with a next step, what it cannot do', async () => {

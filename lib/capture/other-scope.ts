@@ -1,0 +1,36 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { localPath } from '../git/local.ts';
+import { hasCode } from '../model/errors.ts';
+import { hasBothScopes } from '../settings/recorded.ts';
+import { builtin } from '../support/builtins.ts';
+import { ageOf, listFolder, makePrivateFolder, readText } from '../support/files.ts';
+import type { PlacedHook } from './place-hook.ts';
+
+/** Some agents run the two hooks one after the other, with any others of the user's in between. */
+const CLAIM_MS = 60_000;
+
+/**
+ * Where a project's hooks and the user's both fire, the first to claim an event records it. Neither can simply stand
+ * back, because an agent may skip either: in a folder that it does not trust, or with another folder of settings.
+ */
+export function isTakenByOtherScope({ call, reading, repository, session }: PlacedHook): boolean {
+  if (!hasBothScopes(repository, call.agent, call.env)) return false;
+  const folder = localPath(repository, 'claims');
+  makePrivateFolder(folder);
+  // Two plugins each stamp the event with their own time.
+  const event = JSON.stringify([session, call.verb, reading.drafts.map((draft) => ({ ...draft, at: undefined }))]);
+  const claim = join(folder, builtin('node:crypto').createHash('sha256').update(event).digest('hex').slice(0, 12));
+  for (const path of call.verb === 'tool-use' ? [claim] : listFolder(folder).map((name) => join(folder, name))) {
+    if (ageOf(path) > CLAIM_MS) rmSync(path, { force: true });
+  }
+  try {
+    writeFileSync(claim, call.scope, { flag: 'wx', mode: 0o600 });
+    return false;
+  } catch (error) {
+    if (!hasCode(error, 'EEXIST')) throw error;
+  }
+  if (readText(claim) === call.scope) return false;
+  rmSync(claim, { force: true });
+  return true;
+}
