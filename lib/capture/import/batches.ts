@@ -30,11 +30,14 @@ export type Outcome =
     }
   | { readonly status: 'failed'; readonly file: BadFile };
 
+/** Takes the outcomes of a batch. The next batch waits for it, so that they never pile up in memory. */
+export type Report = (outcomes: readonly Outcome[]) => Promise<void>;
+
 /**
  * Each batch starts git twice, which is slow from a large process, but it is held in memory and is lost to an
  * interruption. Batches get smaller towards the end, so that the threads finish together.
  */
-const BATCH_BYTES = { least: 4 * 1024 * 1024, most: 16 * 1024 * 1024 };
+const BATCH_BYTES = { least: 4 * 1024 * 1024, most: 8 * 1024 * 1024 };
 const BATCH_SESSIONS = 250;
 
 /** For less than this, starting threads takes longer than they save. */
@@ -65,7 +68,7 @@ export function isSmall({ batches }: Job): boolean {
 }
 
 /** Seals batch after batch until none is left. */
-export async function workOn(store: TraceStore, job: Job, report: (outcomes: Outcome[]) => void): Promise<void> {
+export async function workOn(store: TraceStore, job: Job, report: Report): Promise<void> {
   const redactor = redactorFor(store.repository.workTree, store.repository.env);
   using ignored = new IgnoredFiles(store.repository);
   const seal = async ({ agent, id, files, isForeign, visit }: FoundSession, group: GroupCommit): Promise<Outcome> => {
@@ -89,7 +92,7 @@ export async function workOn(store: TraceStore, job: Job, report: (outcomes: Out
   };
   for (let batch; (batch = job.batches[Atomics.add(job.next, 0, 1)]);) {
     const group = new GroupCommit(store, batch.length);
-    report(await Promise.all(batch.map((session) => seal(session, group))));
+    await report(await Promise.all(batch.map((session) => seal(session, group))));
   }
 }
 

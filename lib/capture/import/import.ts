@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { on } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { IndexFiller } from '../../index/filler.ts';
@@ -13,7 +13,7 @@ import { cleanedIn } from '../../store/cleaned.ts';
 import { stemOf } from '../../store/layout.ts';
 import { tidy } from '../../store/tidy.ts';
 import { TraceStore } from '../../store/trace-store.ts';
-import { isSmall, jobFor, workOn, type Job, type Outcome } from './batches.ts';
+import { isSmall, jobFor, workOn, type Job, type Outcome, type Report } from './batches.ts';
 import { findTranscripts, loadSources, type BadFile, type FoundSession, type TranscriptQuery } from './discover.ts';
 
 export interface ImportResult {
@@ -54,10 +54,9 @@ export interface ThreadData {
   readonly job: Job;
 }
 
-/** Each takes up to about 200 MB. */
+/** Each takes about 100 MB. */
 const MAX_THREADS = 2;
-/** Far above what is needed. Under its usual limit, V8 lets garbage grow to four times what is in use. */
-const HEAP = { maxOldGenerationSizeMb: 1000 };
+
 /** Stores what the agents' transcripts hold and the refs do not. It can be stopped at any point and run again. */
 export async function importSessions(
   repository: Repository,
@@ -80,19 +79,17 @@ export async function importSessions(
     failed,
   };
   await using filler = new IndexFiller(repository);
-  const filling: Promise<void>[] = [];
   let done = 0;
-  const report = (outcomes: readonly Outcome[]): void => {
+  const report: Report = (outcomes) => {
     for (const outcome of outcomes) count(outcome, result);
-    filling.push(filler.add(outcomes.flatMap((outcome) => ('rows' in outcome ? outcome.rows : []))));
     options.onProgress?.((done += outcomes.length), due.length);
+    return filler.add(outcomes.flatMap((outcome) => ('rows' in outcome ? outcome.rows : [])));
   };
-  report([]);
+  await report([]);
   const job = jobFor(due, { anyProject: query.path !== undefined, author: options.author });
   const { threadScript } = options;
   if (threadScript === undefined || isSmall(job)) await workOn(store, job, report);
   else await workInThreads(threadScript, { repository, job }, report);
-  await Promise.all(filling);
   if (result.imported > 0) await tidy(store);
   return result;
 }
@@ -145,20 +142,25 @@ function count(outcome: Outcome, result: ImportResult): void {
   result.skipped_lines += outcome.skipped;
 }
 
-async function workInThreads(
-  script: string,
-  workerData: ThreadData,
-  report: (outcomes: Outcome[]) => void,
-): Promise<void> {
+async function workInThreads(script: string, workerData: ThreadData, report: Report): Promise<void> {
   using _ = tuneV8([
     // Records come in many shapes, so each thread optimises the same code again and again. Less inlining makes that cheap.
     ['--max-inlined-bytecode-size-cumulative=100', '--max-inlined-bytecode-size-cumulative=920'],
     // For the same reason, only code that has run for longer is optimised.
     ['--interrupt-budget=400000', '--interrupt-budget=67584'],
-    // A young generation that starts at its full 16 MB is collected less often.
-    ['--min-semi-space-size=16', '--min-semi-space-size=0'],
+    // Left to itself, V8 lets each thread's garbage grow to several times what is in use.
+    ['--min-semi-space-size=8', '--min-semi-space-size=0'],
+    ['--max-semi-space-size=8', '--max-semi-space-size=0'],
+    ['--initial-old-space-size=24', '--initial-old-space-size=0'],
+    ['--heap-growing-percent=50', '--heap-growing-percent=0'],
   ]);
   const length = Math.min(MAX_THREADS, availableParallelism(), workerData.job.batches.length);
-  const start = (): Worker => new Worker(script, { workerData, resourceLimits: HEAP }).on('message', report);
-  await Promise.all(Array.from({ length }, () => once(start(), 'exit')));
+  const work = async (): Promise<void> => {
+    const worker = new Worker(script, { workerData });
+    for await (const [outcomes] of on(worker, 'message', { close: ['exit'] })) {
+      await report(outcomes as Outcome[]);
+      worker.postMessage('taken');
+    }
+  };
+  await Promise.all(Array.from({ length }, work));
 }

@@ -43,7 +43,7 @@ export interface TranscriptRead {
 }
 
 /** One seal reads this much, which bounds its memory and the size of a segment. A longer backlog takes several. */
-const BUDGET_BYTES = 16 * 1024 * 1024;
+const BUDGET_BYTES = 8 * 1024 * 1024;
 /** Secrets are looked up in steps of this size, so that reading stops soon after the last one. */
 const RECALL_BYTES = 256 * 1024;
 
