@@ -5,12 +5,12 @@ import type { Page } from '../../pages/page.ts';
 import { quotesOf } from '../../reasons/reason.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
 import { dateTime } from '../../text/dates.ts';
-import { withoutMarkup } from '../../text/markup.ts';
 import { clipped } from '../../text/printable.ts';
 import { findWriters, type BlamedLine } from './blame.ts';
 import { isNullId } from './commit-reader.ts';
 import { gitBlame } from './git-blame.ts';
 import { openInputs } from './inputs.ts';
+import { gist } from './review/diff.ts';
 import { shareOfAgents } from './share.ts';
 import { checkShown } from './shown-files.ts';
 
@@ -29,7 +29,7 @@ const STYLE = `
 .run.written aside { box-shadow: inset 3px 0 var(--accent); }
 .run aside p { margin: 0; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .run aside a { color: inherit; outline-offset: -2px; }
-.run.written aside > :first-child { color: var(--text); }
+.run.written aside p:first-child { color: var(--text); }
 .run aside .outcome { display: none; white-space: normal; }
 .run pre { margin: 0; padding: 3px 0; line-height: 20px; white-space: pre-wrap; }
 .run pre > span { display: block; min-height: 20px; padding: 0 12px 0 58px; scroll-margin-top: 30vh; }
@@ -37,8 +37,8 @@ const STYLE = `
 .run pre a { float: left; width: 46px; margin-left: -58px; color: var(--soft); text-align: right; user-select: none; }
 @media (min-width: 900px) {
   .run { grid-template-columns: minmax(0, 1fr) minmax(0, 2fr); }
-  .run aside { contain: size; padding-block: 0; border-block: 3px solid var(--page); border-right: 1px solid var(--line); overflow: clip; }
-  .run.written aside { box-shadow: none; border-left: 3px solid var(--accent); padding-left: 9px; }
+  .run aside { contain: size; padding-bottom: 0; border-right: 1px solid var(--line); }
+  .run aside > div { position: sticky; top: calc(var(--bar) + 3px); max-height: calc(100% - 3px); overflow: clip; }
   .run aside .outcome { display: block; }
 }
 `;
@@ -81,22 +81,20 @@ function renderRun({ first, lines }: Run, links: Links): Markup {
   const code = lines.map(
     ({ line, text }) => markup`<span id="L${line}"><a href="#L${line}" tabindex="-1">${line}</a>${text}</span>`,
   );
-  return markup`<div class="run${first.writer && ' written'}">${renderReason(first, links)}<pre>${code}</pre></div>`;
+  return markup`<div class="run${first.writer && ' written'}"><aside><div>${renderReason(first, links)}</div></aside><pre>${code}</pre></div>`;
 }
 
 function renderReason({ version, writer }: BlamedLine, links: Links): Markup {
   const { oid, subject, author, authoredAt } = version;
   const commitAddress = !isNullId(oid) && links.commit(oid);
   const commit = commitAddress ? `${author}, ${dateTime(authoredAt).slice(0, 10)}` : 'Not committed yet';
-  if (!writer)
-    return markup`<aside><p>${link(commitAddress, subject || commit)}</p>${subject && markup`<p>${commit}</p>`}</aside>`;
+  if (!writer) return markup`<p>${link(commitAddress, subject || commit)}</p>${subject && markup`<p>${commit}</p>`}`;
   const { session, turn } = writer;
   const reason = session.reasons.get(turn);
   const whole = reason && quotesOf(reason).map(([label, text]) => `${label}: ${clipped(text, 300)}`);
-  const intent = clipped(withoutMarkup(reason?.intent?.text ?? session.title), 140) || `Turn ${turn}`;
-  return markup`<aside>
+  const intent = gist(reason?.intent?.text ?? session.title, 140) || `Turn ${turn}`;
+  return markup`
     <p><a href="${links.session(session, turn)}" title="${whole?.join('\n\n')}" data-stop>${intent}</a></p>
     <p>${session.agent} turn ${turn} · ${link(commitAddress, commit)}</p>
-    ${reason?.outcome && markup`<p class="outcome">${clipped(withoutMarkup(reason.outcome), 300)}</p>`}
-  </aside>`;
+    ${reason?.outcome && markup`<p class="outcome">${gist(reason.outcome, 300)}</p>`}`;
 }

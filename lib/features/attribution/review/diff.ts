@@ -5,6 +5,7 @@ import { link, type Links } from '../../../pages/links.ts';
 import { quotesOf, type Reason } from '../../../reasons/reason.ts';
 import { diffLinesOf } from '../../../text/diff-lines.ts';
 import type { FilePatch, Hunk } from '../../../text/diff.ts';
+import { withoutMarkup } from '../../../text/markup.ts';
 import { clipped } from '../../../text/printable.ts';
 import { plural } from '../../../text/wording.ts';
 import type { Signed } from '../evidence-finder.ts';
@@ -19,6 +20,11 @@ export interface Naming {
 
 export function cite({ session_id: id, turn }: Citation, { idLength, links }: Naming): Markup {
   return markup`<b>${link(links?.session({ id }, turn), `${id.slice(0, idLength)} turn ${turn}`)}</b>`;
+}
+
+/** The start of a quotation, as plain words on one line. */
+export function gist(markdown: string | null | undefined, length: number): string {
+  return clipped(withoutMarkup(markdown ?? ''), length);
 }
 
 export function quotes(reason: Reason): Markup {
@@ -64,7 +70,7 @@ function renderPreamble(lines: readonly string[]): Markup {
 function reasonOf({ session, turn }: Signed, isOpen: boolean, naming: Naming): Markup {
   const reason = session.reasons.get(turn);
   return markup`<details${isOpen && markup` open`}>
-    <summary>${cite({ session_id: session.id, turn }, naming)} <span>${clipped(reason?.intent?.text ?? '', 90)}</span></summary>
+    <summary>${cite({ session_id: session.id, turn }, naming)} <span>${gist(reason?.intent?.text, 90)}</span></summary>
     ${reason && quotes(reason)}
   </details>`;
 }

@@ -4,12 +4,12 @@ import { commitLink, link } from '../../../pages/links.ts';
 import { tiles, type Page } from '../../../pages/page.ts';
 import { dateTime } from '../../../text/dates.ts';
 import type { FilePatch } from '../../../text/diff.ts';
-import { clipped } from '../../../text/printable.ts';
+import { withoutMarkup } from '../../../text/markup.ts';
 import { plural } from '../../../text/wording.ts';
 import { reportCommit, type SessionShare } from '../report.ts';
 import { deeds, shareOfAgents, verdict } from '../share.ts';
 import type { Explanation } from '../why.ts';
-import { cite, quotes, renderFile, type Naming } from './diff.ts';
+import { cite, gist, quotes, renderFile, type Naming } from './diff.ts';
 import { addedText, editsText, turnsIn, type Check, type CitedTurn, type FileLines, type Review } from './review.ts';
 import { REVIEW_STYLE } from './style.ts';
 
@@ -28,7 +28,9 @@ export function reviewPage(review: Review, whole: Explanation, patches: readonly
       ${sessions.length > 0 && tiles(totals, { withSessions: true })}
     </header>
     ${sectionsOf({
-      Problem: problem ? [markup`<blockquote>${problem.text}</blockquote><p>${cite(problem, naming)}</p>`] : [],
+      Problem: problem
+        ? [markup`<blockquote>${withoutMarkup(problem.text)}</blockquote><p>${cite(problem, naming)}</p>`]
+        : [],
       'Decisions and changes': turns.map((turn) => renderTurn(turn, naming)),
       'Tried and undone': turns.flatMap((turn) => renderUndone(turn, naming)),
       Checks: checks.map((check) => renderCheck(check, naming)),
@@ -61,14 +63,18 @@ export function commitPage(explanation: Explanation, patches: readonly FilePatch
 
 function sectionsOf(sections: Readonly<Record<string, readonly Content[]>>): Markup {
   const filled = Object.entries(sections).filter(([, items]) => items.length > 0);
-  return markup`<main>${filled.map(([heading, items]) => markup`<section><h2>${heading}</h2>${items}</section>`)}</main>`;
+  const idOf = (heading: string): string => heading.toLowerCase().replaceAll(' ', '-');
+  const jumps = filled.map(([heading]) => link(`#${idOf(heading)}`, heading));
+  return markup`
+    ${jumps.length > 2 && markup`<nav class="jumps" aria-label="Parts">${jumps}</nav>`}
+    <main>${filled.map(([heading, items]) => markup`<section id="${idOf(heading)}"><h2>${heading}</h2>${items}</section>`)}</main>`;
 }
 
 function renderSession(session: SessionShare, naming: Naming): Markup {
   const { id, agent, title, turns } = session;
   const reasons = turns.map(
     (turn) => markup`<details>
-      <summary data-stop>${cite({ session_id: id, turn: turn.turn }, naming)} ${clipped(turn.intent?.text ?? '', 140)}</summary>
+      <summary data-stop>${cite({ session_id: id, turn: turn.turn }, naming)} ${gist(turn.intent?.text, 160)}</summary>
       ${quotes(turn)}<p class="soft">${deeds(turn)}</p>
     </details>`,
   );
@@ -80,7 +86,7 @@ function renderSession(session: SessionShare, naming: Naming): Markup {
 
 function renderTurn(turn: CitedTurn, naming: Naming): Markup {
   return markup`<details>
-    <summary data-stop>${cite(turn, naming)} ${turn.is_correction && markup`<i>Correction</i> `}${clipped(turn.prompt ?? '', 140)}</summary>
+    <summary data-stop>${cite(turn, naming)} ${turn.is_correction && markup`<i>Correction</i> `}${gist(turn.prompt, 160)}</summary>
     ${quotes(turn)}<p class="soft">${turn.files.map((file, index) => [index > 0 && ', ', fileLines(file, naming)])}</p>
   </details>`;
 }
@@ -88,9 +94,7 @@ function renderTurn(turn: CitedTurn, naming: Naming): Markup {
 function renderUndone(turn: CitedTurn, naming: Naming): Markup[] {
   if (!turn.undone) return [];
   const loss = `${plural(turn.undone.lines, 'line')} in ${turn.undone.files.join(', ')} did not stay.`;
-  return [
-    markup`<p>${cite(turn, naming)} ${clipped(turn.intent?.text ?? '', 140)} <span class="soft">${loss}</span></p>`,
-  ];
+  return [markup`<p>${cite(turn, naming)} ${gist(turn.intent?.text, 160)} <span class="soft">${loss}</span></p>`];
 }
 
 function renderCheck(check: Check, naming: Naming): Markup {

@@ -35,13 +35,16 @@ export function filters(view: View, query: Query, sessions: readonly Summary[], 
     any: string,
     values: readonly string[],
     label = (value: string): string => value,
-  ): Markup => {
+  ): Content => {
     const chosen = query[name]?.toString();
     const options = [...new Set([...values, ...(chosen ? [chosen] : [])])].map(
       (value) =>
         markup`<option value="${value}"${value === chosen && markup` selected`}>${clipped(label(value), 60)}</option>`,
     );
-    return markup`<select name="${name}" aria-label="${name}"><option value="">${any}</option>${options}</select>`;
+    return (
+      options.length > 0 &&
+      markup`<select name="${name}" aria-label="${name}"><option value="">${any}</option>${options}</select>`
+    );
   };
   const chip = (name: keyof Query, words: string | undefined): Content =>
     words &&

@@ -103,14 +103,17 @@ const KEYS = `
 const searchBox = document.querySelector('[name=q]');
 function move(step) {
   const stops = all('[data-stop]');
-  const isInView = (stop) => Math.abs(stop.getBoundingClientRect().top - innerHeight / 2) <= innerHeight / 2 + 1;
+  const top = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || 0;
+  const isBelowTop = (stop) => stop.getBoundingClientRect().top > top - 1;
+  const isInView = (stop) => isBelowTop(stop) && stop.getBoundingClientRect().top < innerHeight;
   const at = stops.indexOf(document.activeElement);
-  const below = stops.findIndex((stop) => stop.getBoundingClientRect().top > -1);
+  const below = stops.findIndex(isBelowTop);
   const from = at >= 0 && isInView(stops[at]) ? at : (below < 0 ? stops.length : below) - Number(step > 0);
   const target = stops[from + step] ?? (step < 0 && searchBox);
   if (!target) return;
   target.focus({ preventScroll: true });
-  target.scrollIntoView({ block: target.closest('h2') ? 'start' : 'nearest' });
+  const heading = target.closest('h2');
+  (heading ?? target).scrollIntoView({ block: heading ? 'start' : 'nearest' });
 }
 document.addEventListener('keydown', (event) => {
   const { key, target } = event;

@@ -1,6 +1,10 @@
 const BAR = `
 html { scrollbar-gutter: stable; }
-.bar { flex-wrap: wrap; margin-bottom: 22px; border-bottom: 1px solid var(--line); min-height: 52px; gap: 0 6px; }
+.bar { flex-wrap: wrap; margin-bottom: 22px; border-bottom: 1px solid var(--line); min-height: 54px; gap: 0 6px; }
+@media screen and (min-width: 701px) {
+  html { --bar: 54px; scroll-padding-top: var(--bar); }
+  .bar { position: sticky; top: 0; z-index: 1; background: var(--page); box-shadow: 0 0 0 4px var(--page); clip-path: inset(0 -4px); }
+}
 .brand { max-width: 30%; margin-right: 18px; text-overflow: ellipsis; }
 .brand a { color: inherit; outline-offset: -2px; }
 .tabs { display: flex; align-self: stretch; margin: 0 auto -1px 0; font-size: 14px; }
@@ -26,10 +30,11 @@ kbd:not(:first-child) { margin-left: 4px; }
 
 const FORM = `
 form { display: flex; flex-wrap: wrap; align-items: center; gap: 8px; margin: 0 0 16px; }
+form :is(input, select) { height: 40px; border-radius: 9px; }
 header + form, header + main > .rows { margin-top: 16px; }
-form input { flex: 1 1 340px; min-width: 0; padding: 8px 14px; border-radius: 9px; font-size: 16px; }
+form input { flex: 1 1 340px; min-width: 0; padding: 0 14px; font-size: 16px; }
 form input:focus-visible { outline-offset: -1px; }
-form select { flex: 0 1 132px; min-width: 0; padding: 9px 8px; border-radius: 9px; color: var(--soft); text-overflow: ellipsis; }
+form select { flex: 0 1 132px; min-width: 0; padding: 0 8px; color: var(--soft); text-overflow: ellipsis; }
 form select:has(:checked:not([value=''])) { border-color: var(--accent); color: var(--accent); }
 form option { color: var(--text); }
 @media (max-width: 700px) { form select { flex: 1 1 40%; } }
@@ -42,7 +47,7 @@ const LISTS = `
 #results section > h2 { margin: 18px 0 6px; font-size: 13px; }
 .sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(380px, 100%), 1fr)); gap: 0 20px; margin-top: -10px; }
 .rows { overflow: hidden; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
-a.row[href] { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 1px 16px; padding: 8px 14px; color: inherit; font-size: 14px; text-decoration: none; outline-offset: -2px; scroll-margin: 60px; }
+a.row[href] { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 1px 16px; padding: 8px 14px; color: inherit; font-size: 14px; text-decoration: none; outline-offset: -2px; scroll-margin: 40px; }
 .row + .row { border-top: 1px solid var(--line); }
 .row:hover { background: var(--well); }
 .row:focus-visible { border-radius: 9px; background: var(--accent-wash); }
@@ -53,6 +58,7 @@ a.row[href] { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 1p
 .row :is(small, .excerpt) { grid-column: 1 / -1; }
 .row .excerpt { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 3; margin: 2px 0; overflow: hidden; font-size: 13px; }
 .row mark { padding: 0 2px; border-radius: 3px; background: light-dark(#fdeeb3, #5a4a14); color: inherit; }
+a.row[href]:has(.leaf, .folder) { padding-block: 5px; }
 .row .leaf { font-weight: 400; }
 .row .folder { color: var(--accent); }
 @media (max-width: 700px) { .row b { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; white-space: normal; } .row .aside { align-self: start; line-height: 22px; } }
