@@ -1,14 +1,14 @@
 import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
 import { git } from '../../git/run.ts';
 import { parseCommit } from '../../git/tree.ts';
 import { hasCode } from '../../model/errors.ts';
 import type { TraceStore } from '../../store/trace-store.ts';
-import { batches, cached, mapConcurrently } from '../../support/collections.ts';
+import { batches, cached, groupBy, mapConcurrently } from '../../support/collections.ts';
 import { ifExists } from '../../support/files.ts';
 import { changeOf } from './change.ts';
-import { keysOf } from '../../evidence/keys.ts';
+import { keysOf, mayBeSamePath } from '../../evidence/keys.ts';
 import type { Revision } from './match/destination.ts';
 import type { FileChange } from './match/state.ts';
 import { filesInPatch, parsePatch, type FilePatch } from '../../text/diff.ts';
@@ -80,16 +80,16 @@ export class CommitReader {
     return filesInPatch(await this.#diff([commit], [...DIFF, '-U3'], []));
   }
 
-  /** The ids of those commits that change any of these files. */
+  /** The ids of those commits that change any of these files, as a session named them. */
   async touching(commits: readonly Commit[], paths: readonly string[]): Promise<Set<string>> {
-    const wanted = new Set(paths);
+    const byName = groupBy(new Set(paths), (path) => posix.basename(path));
     const parts = (await this.#diff(commits, ['-r', '-z', '--name-only'], [])).split('\0');
     const oids = new Set(commits.map(({ oid }) => oid));
     const found = new Set<string>();
     let current = '';
     for (const part of parts) {
       if (oids.has(part)) current = part;
-      else if (wanted.has(part)) found.add(current);
+      else if (byName.get(posix.basename(part))?.some((path) => mayBeSamePath(part, path))) found.add(current);
     }
     return found;
   }

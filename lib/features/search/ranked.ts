@@ -19,7 +19,7 @@ const TURNS_PER_MATCH = 25;
 
 /** How common the words of a query are in one repository. */
 export function countQuery(database: Database, query: SearchQuery): TermCounts {
-  return countTerms(database, termsOf(query.text), { columns: columnsOf(query), isWhole: false });
+  return countTerms(database, termsOf(query), { columns: columnsOf(query), isWhole: false });
 }
 
 /**
@@ -28,7 +28,7 @@ export function countQuery(database: Database, query: SearchQuery): TermCounts {
  */
 export function searchRanked(database: Database, query: SearchQuery, counts?: readonly TermCounts[]): Findings {
   const { limit, perSession } = query;
-  const terms = termsOf(query.text);
+  const terms = termsOf(query);
   const columns = columnsOf(query);
   const turns = isNarrowing(query) ? new Set(findTurns(database, query)) : undefined;
   const all = scoreTurns(database, terms, { columns, turns, isWhole: limit === Infinity }, counts);

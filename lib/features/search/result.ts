@@ -13,6 +13,8 @@ export interface SearchQuery extends SessionFilter {
   readonly limit: number;
   /** At most this many from one session, so that it does not crowd out the others. */
   readonly perSession: number;
+  /** The last word may be unfinished, and the answer must be quick: only ranked text is searched. */
+  readonly isTyping?: boolean;
 }
 
 export interface Match extends Omit<Passage, 'text'>, Snippet, FromRepository {

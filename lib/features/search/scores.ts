@@ -88,13 +88,19 @@ export function scoreTurns(
 }
 
 function countTerm(database: Database, term: Term, scope: Scope): Counted[] {
+  const phrase = `"${term.words.join(' ')}"`;
+  const whole = countPhrase(database, term, phrase, scope);
+  return whole.length === 0 && term.isUnfinished ? countPhrase(database, term, `${phrase}*`, scope) : whole;
+}
+
+function countPhrase(database: Database, term: Term, phrase: string, scope: Scope): Counted[] {
   const parts = isPair(term) ? (['said'] as const) : (['said', 'done'] as const);
   let count = 0;
   return parts.flatMap((part) => {
     const wanted = scope.columns.filter((column) => column in PARTS[part]);
     if (wanted.length === 0 || (isQuick(scope) && count >= OFTEN_SAID)) return [];
     const isAll = wanted.length === Object.keys(PARTS[part]).length;
-    const lookup = { part, match: `${isAll ? '' : `{${wanted.join(' ')}}: `}"${term.words.join(' ')}"` };
+    const lookup = { part, match: `${isAll ? '' : `{${wanted.join(' ')}}: `}${phrase}` };
     count = countMatches(database, lookup);
     return count > 0 ? { ...lookup, count } : [];
   });

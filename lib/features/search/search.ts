@@ -20,7 +20,7 @@ export async function search(scope: SessionScope, query: SearchQuery, mode: Sear
       ? await scope.inEach((sessions) => sessions.query((database) => countQuery(database, query)))
       : undefined;
     const result = await inEach((sessions) => sessions.query((database) => searchRanked(database, query, counts)));
-    if (result.matches.length > 0) return result;
+    if (result.matches.length > 0 || query.isTyping) return result;
   }
   const { searchExactly } = await import('./exact.ts');
   const exact =

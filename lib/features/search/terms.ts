@@ -1,4 +1,5 @@
 import { identifiersIn, spaced, UNSPACED } from '../../text/words.ts';
+import type { SearchQuery } from './result.ts';
 
 /** Words that must stand together, in this order. */
 export interface Term {
@@ -6,6 +7,8 @@ export interface Term {
   readonly weight: number;
   /** A turn without it is no match. */
   readonly isRequired?: boolean;
+  /** If no turn holds it, its last word is taken for the start of a word. */
+  readonly isUnfinished?: boolean;
 }
 
 /** What two neighbours of a question add when they are neighbours in a turn too. */
@@ -26,7 +29,7 @@ const COMMON = new Set(
 );
 
 /** What to look for, given some words or a question. A lone identifier or path counts as a quoted phrase. */
-export function termsOf(text: string): Term[] {
+export function termsOf({ text, isTyping }: Pick<SearchQuery, 'text' | 'isTyping'>): Term[] {
   const phrases = Array.from(text.matchAll(QUOTED), ([, phrase = '']) => wordsOf(phrase));
   const all = wordsOf(text.replaceAll(QUOTED, ' '));
   const isName = /^[!-~]+$/.test(text.trim()) && phrases.length === 0;
@@ -41,7 +44,9 @@ export function termsOf(text: string): Term[] {
     ...words.slice(1).map((word, index) => pairOf(words[index] ?? '', word)),
     ...(isName ? [] : identifiersIn(text)).map((name) => ({ words: [name.toLowerCase()], weight: 1 })),
   ].filter((term) => term.words.length > 0);
-  return [...new Map(terms.toReversed().map((term) => [term.words.join(' '), term])).values()];
+  const unique = new Map(terms.toReversed().map((term) => [term.words.join(' '), term]));
+  const unfinished = isTyping ? all.at(-1) : undefined;
+  return Array.from(unique.values(), (term) => ({ ...term, isUnfinished: term.words.at(-1) === unfinished }));
 }
 
 export function isPair({ weight }: Term): boolean {

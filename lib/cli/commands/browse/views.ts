@@ -8,7 +8,7 @@ import { branchesPage } from '../../../features/browse/page/branches.ts';
 import { filesPage } from '../../../features/browse/page/files.ts';
 import { filters, renderForm } from '../../../features/browse/page/form.ts';
 import { ROWS_AT_A_TIME } from '../../../features/browse/page/rows.ts';
-import { renderFound, renderList, sessionsPage } from '../../../features/browse/page/sessions.ts';
+import { renderFound, renderList, sessionsPage, STILL_SEARCHING } from '../../../features/browse/page/sessions.ts';
 import type { Query } from '../../../features/browse/query.ts';
 import type { Surroundings } from '../../../features/export/page/header.ts';
 import { sessionPage } from '../../../features/export/page/page.ts';
@@ -104,7 +104,14 @@ async function showSessions(scope: SessionScope, request: Request): Promise<Show
   const pageOf = async (results: Content): Promise<Page> => sessionsPage(query, await recentIn(scope), results, links);
   const filter = { ...filterOf(query), file: query.file, limit: query.limit ?? ROWS_AT_A_TIME };
   if (query.q !== undefined) {
-    const result = await search(scope, { ...filter, text: query.q.trim(), kinds: [], perSession: 1 }, 'ranked');
+    // Reading all the text can take a second, so that waits until the typing pauses and the page asks again.
+    const isTyping = request.version === undefined;
+    const result = await search(
+      scope,
+      { ...filter, text: query.q.trim(), kinds: [], perSession: 1, isTyping },
+      'ranked',
+    );
+    if (isTyping && result.matches.length === 0) return { page: await pageOf(STILL_SEARCHING), version: '' };
     const found = result.sessions.flatMap((session) => {
       const match = result.matches.find(
         ({ session_id, agent }) => session_id === session.id && agent === session.agent,

@@ -43,28 +43,30 @@ const here = () => location.pathname + location.search;
 let shownAddress = here();
 let loading;
 
-async function load() {
-  const address = here();
+async function load(address, signal) {
   const isSame = address === shownAddress;
   const headers = isSame ? { '${VERSION_HEADER}': view.dataset.version || 'partial' } : {};
   view.ariaBusy = isSame ? null : 'true';
-  const html = await fetch((isSame && view.dataset.source) || address, { headers }).then(
-    (response) => (response.status === 403 ? undefined : response.text()),
-    () => undefined,
-  );
+  const html = await fetch((isSame && view.dataset.source) || address, { headers, signal })
+    .then((response) => (response.status === 403 ? undefined : response.text()))
+    .catch(() => undefined);
+  if (signal.aborted) return;
+  loading = undefined;
   document.getElementById('ended').hidden = html !== undefined;
-  if (html && address === here()) {
-    const fresh = new DOMParser().parseFromString(html.replace(/<style>.*?<.style>/s, ''), 'text/html');
-    patch(view, fresh.getElementById('view'));
-    document.title = fresh.title;
-    shownAddress = address;
-    document.dispatchEvent(new Event('refreshed'));
-  }
-  if (html && !isSame && !view.dataset.version) return load();
-  if (address !== here()) return load();
+  if (!html) return;
+  // A parsed document has this one's policy, which would complain of another page's style.
+  const fresh = new DOMParser().parseFromString(html.replace(/<style>.*?<.style>/s, ''), 'text/html');
+  patch(view, fresh.getElementById('view'));
+  document.title = fresh.title;
+  shownAddress = address;
+  document.dispatchEvent(new Event('refreshed'));
 }
-const refresh = () => (loading ??= load().finally(() => (loading = undefined)));
-setInterval(() => document.hidden || refresh(), ${POLL_MS});
+function refresh() {
+  loading?.abort();
+  loading = new AbortController();
+  return load(here(), loading.signal);
+}
+setInterval(() => document.hidden || loading || refresh(), ${POLL_MS});
 if (!view.dataset.version) refresh();
 addEventListener('popstate', () => here() === shownAddress || location.reload());
 `;
@@ -76,7 +78,8 @@ function show(form, isStep) {
   clearTimeout(typing);
   const fields = new URLSearchParams([...new FormData(form)].filter(([, value]) => value.trim()));
   const address = Object.assign(new URL(form.getAttribute('action'), location), { search: fields });
-  if (address.href !== location.href) history[isStep ? 'pushState' : 'replaceState'](null, '', address);
+  if (address.search === location.search && here() === shownAddress) return;
+  if (address.search !== location.search) history[isStep ? 'pushState' : 'replaceState'](null, '', address);
   return refresh();
 }
 document.addEventListener('input', ({ target }) => {

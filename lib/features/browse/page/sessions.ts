@@ -34,6 +34,8 @@ const FIRST_STEPS = markup`<dl>
   <dt><code>libra pull</code></dt><dd>brings in your teammates'</dd>
 </dl>`;
 
+export const STILL_SEARCHING = markup`<p class="count" role="status">No such word so far. Reading the tools' output too…</p>`;
+
 /** The search box and the filters, above `results`. `recent` are the latest sessions, whatever the filters. */
 export function sessionsPage(query: Query, recent: readonly Summary[], results: Content, links: Links): Page {
   const controls = [searchBox(query, 'Search what was asked, said and done'), filters('', query, recent, links)];
