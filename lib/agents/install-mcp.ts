@@ -10,6 +10,7 @@ import type { Plan } from '../hookfile/plan.ts';
 import { dropReceipt, readReceipt, repositoryFile, userFile } from '../hookfile/receipts.ts';
 import { addEntries, noteBlank, removeEntries, removeSpareContainers, type JsonFile } from '../hookfile/reversible.ts';
 import { LibraError } from '../model/errors.ts';
+import { userPath } from '../settings/user.ts';
 import type { Env } from '../support/environment.ts';
 import { isObject } from '../support/json.ts';
 import type { McpRegistrar, McpRegistration } from './installer.ts';
@@ -70,7 +71,12 @@ export function mcpFileRegistrar(list: ProjectServers): McpRegistrar {
 }
 
 export function userMcpRegistrar(list: UserServers): McpRegistrar<Env> {
-  const fileOf = (env: Env): JsonFile => ({ ...userFile(env, list.path(env)), format: list.format ?? {} });
+  // An agent may keep its servers in the file that has its hooks, whose receipt must outlast the server's.
+  const fileOf = (env: Env): JsonFile => ({
+    ...userFile(env, list.path(env)),
+    receiptsPath: userPath(env, 'mcp-receipts.json'),
+    format: list.format ?? {},
+  });
   return {
     register(plan, env) {
       const file = fileOf(env);

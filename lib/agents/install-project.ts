@@ -30,6 +30,8 @@ interface ProjectFile extends Pick<Installer, 'isPresent' | 'isUsed' | 'mcp'> {
   /** The same file among the user's own settings, for an agent that reads one there. */
   readonly userWidePath?: (env: Env) => string;
   readonly userWideMcp?: UserInstaller['mcp'];
+  /** What keeps the agent from using the project's file, such as a lack of trust in the project. */
+  readonly projectObstacles?: (plan: Plan, repository: Repository) => Finding[];
 }
 
 export interface ProjectHooks extends ProjectFile {
@@ -125,7 +127,8 @@ function fileInstaller(agent: ProjectFile, editor: FileEditor): Installer {
       const isLocal = (): boolean => isExcluded(plan, repository, path);
       const report = editor.inspect(plan, file, 'project');
       if (report.hooks.length === 0) return withoutHooks(plan, [file], isLocal);
-      return { enabled: true, local: isLocal(), ...report };
+      const findings = [...report.findings, ...(agent.projectObstacles?.(plan, repository) ?? [])];
+      return { enabled: true, local: isLocal(), hooks: report.hooks, findings };
     },
   };
 }

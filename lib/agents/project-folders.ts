@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { listFolder } from '../support/files.ts';
 
 /**
@@ -17,4 +17,10 @@ export function projectFolders(
   return listFolder(parent)
     .filter((name) => isNear(`${name.toLowerCase()}-`))
     .map((name) => join(parent, name));
+}
+
+export function transcriptsIn(folder: string): string[] {
+  return listFolder(folder)
+    .filter((name) => name.endsWith('.jsonl'))
+    .map((name) => folder + sep + name);
 }

@@ -11,10 +11,12 @@ import { copilot } from './copilot/index.ts';
 import { gemini } from './gemini/index.ts';
 import { kilo } from './kilo/index.ts';
 import { opencode } from './opencode/index.ts';
+import { pi } from './pi/index.ts';
+import { qwen } from './qwen/index.ts';
 import type { TranscriptSource } from './source.ts';
 
 /** The agents whose sessions libra captures. */
-export const agents: readonly Agent[] = [claudeCode, codex, copilot, opencode, kilo, antigravity];
+export const agents: readonly Agent[] = [claudeCode, codex, copilot, opencode, kilo, antigravity, pi, qwen];
 
 export const uninstallOnly: readonly RetiredAgent[] = [gemini];
 

@@ -36,7 +36,7 @@ export interface HookEntry {
 }
 
 /** A missing or blank file reads as an empty object. */
-function openDocument(plan: Plan, path: string, allowsComments?: boolean): JsonDocument {
+export function openDocument(plan: Plan, path: string, allowsComments?: boolean): JsonDocument {
   const text = plan.read(path) ?? '';
   return new JsonDocument(path, text.trim() === '' ? `${text}{}${lineEnding(text)}` : text, allowsComments);
 }

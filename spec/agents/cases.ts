@@ -11,6 +11,7 @@ import { agents } from '../../lib/agents/registry.ts';
 //   tools      `shell(command)`, `read(path)` and `write(path, content)`, each giving the agent's `{ name, input }`.
 //              One that the agent lacks is left out.
 //   playCalls  (project, [{ id, name, input, output }]) → session id. Reports finished calls, as the agent would.
+//   trust      (project). Does what a user must do before the agent runs a project's hooks. It may be left out.
 //   logs       Writers of its transcripts for spec/record/kinds.spec.ts, by label. It may be left out.
 
 export const cases = await Promise.all(

@@ -1,3 +1,4 @@
+import * as assert from 'uvu/assert';
 import { agentNamed } from '../../lib/agents/registry.ts';
 import { inspectAgent } from '../../lib/install/inspect.ts';
 import { journal } from '../support/capture.ts';
@@ -41,6 +42,7 @@ export function lifecyclePayload({ id, name, input, output }, { dir }) {
 
 /** Loads an installed plugin as the agent would, so that the commands it starts run in the project's environment. */
 export function loadPlugin(project, path) {
-  const source = project.read(path).replace('{ cwd:', `{ env: ${JSON.stringify(project.env)}, cwd:`);
+  const source = project.read(path).replace('{ cwd,', () => `{ env: ${JSON.stringify(project.env)}, cwd,`);
+  assert.match(source, project.home, "the plugin's commands would run with the real home");
   return import(`data:text/javascript,${encodeURIComponent(source)}`);
 }

@@ -58,12 +58,13 @@ function callsOn(path, text, { shell, read, write }) {
   ].filter(Boolean);
 }
 
-for (const { agent, turn, tools, play, playCalls } of cases) {
+for (const { agent, turn, tools, play, playCalls, trust } of cases) {
   const { name } = agent;
   if ((process.env.AGENT ?? name) !== name) continue;
 
   async function enabled() {
     const project = machine();
+    trust?.(project);
     await project.json('agent', 'enable', '--agent', name);
     return project;
   }

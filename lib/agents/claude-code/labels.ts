@@ -1,7 +1,7 @@
 import type { Draft } from '../agent.ts';
+import { turnEndedBy } from '../branches.ts';
 import { fieldOf } from '../content.ts';
 import { shortCheck } from '../jsonl/check.ts';
-import { turnEndedBy } from './branches.ts';
 import type { Memory } from './memory.ts';
 import { costDrafts } from './usage.ts';
 

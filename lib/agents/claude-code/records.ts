@@ -6,7 +6,7 @@ import { fieldOf, textOf } from '../content.ts';
 import type { ReaderMemory } from '../jsonl/format.ts';
 import { lenient, someFlag, someText, tryParse } from '../payload.ts';
 import { isRebuilt } from '../rebuilt.ts';
-import { withWithdrawal } from './branches.ts';
+import { inTree } from './branches.ts';
 import { labelDrafts } from './labels.ts';
 import { memoryIn, type Memory } from './memory.ts';
 import { classify, withoutAdditions } from './messages.ts';
@@ -83,7 +83,7 @@ export function readRecord(record: unknown, seq: number, saved: ReaderMemory, pa
   if (!isObject(record)) return [];
   const memory = memoryIn(saved);
   const drafts = isRebuilt(record) ? [] : draftsOf(record, seq, memory, path);
-  return record.isSidechain ? drafts : withWithdrawal(record, drafts, memory);
+  return record.isSidechain ? drafts : inTree(record, drafts, memory);
 }
 
 function draftsOf(record: Record<string, unknown>, seq: number, memory: Memory, path: string): Draft[] {

@@ -1,19 +1,29 @@
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import * as v from 'valibot';
-import { listFolder } from '../../support/files.ts';
 import { fieldOf } from '../content.ts';
 import { jsonlSource } from '../jsonl/source.ts';
-import { projectFolders } from '../project-folders.ts';
+import { projectFolders, transcriptsIn } from '../project-folders.ts';
 import { claudeHome, projectSlug } from './home.ts';
 import { isKnown } from './known.ts';
 import { readRecord } from './records.ts';
 import { subagentsOf } from './session-folder.ts';
 
-const place = { sessionId: v.pipe(v.string(), v.nonEmpty()), cwd: v.optional(v.string()) };
+/** Other agents' records have the same fields around another kind of body. */
+const place = {
+  sessionId: v.pipe(v.string(), v.nonEmpty()),
+  cwd: v.optional(v.string()),
+  systemPayload: v.optional(v.never()),
+};
+const Message = v.object({ parts: v.optional(v.never()) });
 
 const Conversation = v.union([
-  v.object({ type: v.picklist(['user', 'assistant', 'system', 'attachment', 'progress']), uuid: v.string(), ...place }),
-  v.object({ type: v.picklist(['user', 'assistant']), message: v.object({}), ...place }),
+  v.object({
+    type: v.picklist(['user', 'assistant', 'system', 'attachment', 'progress']),
+    uuid: v.string(),
+    message: v.nullish(Message),
+    ...place,
+  }),
+  v.object({ type: v.picklist(['user', 'assistant']), message: Message, ...place }),
 ]);
 
 const Bookkeeping = v.union([
@@ -26,12 +36,6 @@ const ORIGINAL_FILE = Buffer.from('originalFile":"');
 const PATCH = Buffer.from('","structuredPatch":[');
 
 const isConversation = (record: unknown): record is v.InferInput<typeof Conversation> => v.is(Conversation, record);
-
-function transcriptsIn(folder: string): string[] {
-  return listFolder(folder)
-    .filter((name) => name.endsWith('.jsonl'))
-    .map((name) => folder + sep + name);
-}
 
 export const source = jsonlSource({
   reader: 1,
