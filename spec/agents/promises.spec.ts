@@ -27,7 +27,7 @@ const SHELL_GUARDS = {
   'cat "re\u0301sume\u0301 1.txt"': 'never-record',
 };
 
-const SCOPES = [[], ['--local']];
+const USERS_OWN = '{\r\n\t"theme": "café"\r\n}';
 
 const kindsOf = ({ events }) => events.map(({ kind }) => kind).sort();
 
@@ -156,22 +156,29 @@ for (const { agent, turn, tools, play, playCalls, trust } of cases) {
     );
   });
 
-  for (const scope of SCOPES) {
+  const installer = await agent.installer();
+  for (const scope of [[], ['--local'], ...(installer.user ? [['--global']] : [])]) {
     test(`${name}: ${['enable', ...scope].join(' ')} can be repeated, and disable gives back every byte`, async () => {
       using project = machine({ commit: false });
-      const mcp = (await agent.installer()).mcp ? ['--mcp'] : [];
+      const isGlobal = scope.includes('--global');
+      const mcp = (isGlobal ? installer.user : installer).mcp ? ['--mcp'] : [];
       const enable = () => project.json('enable', '--agent', name, ...scope, ...mcp);
-      const original = snapshot(project);
 
-      await enable();
-      const installed = snapshot(project);
-      assert.not.equal(installed, original);
-      if (scope.length > 0) assert.is(project.git('status', '--porcelain'), '');
-      await enable();
-      assert.equal(snapshot(project), installed);
+      async function roundTrip() {
+        const original = snapshot(project);
+        const { files } = await enable();
+        const installed = snapshot(project);
+        assert.not.equal(installed, original);
+        if (scope.length > 0) assert.is(project.git('status', '--porcelain'), '');
+        await enable();
+        assert.equal(snapshot(project), installed);
+        await project.json('disable', ...(isGlobal ? scope : []));
+        assert.equal(snapshot(project), original);
+        return files;
+      }
 
-      await project.json('disable');
-      assert.equal(snapshot(project), original);
+      for (const { path } of await roundTrip()) if (path.endsWith('.json')) project.write(path, USERS_OWN);
+      await roundTrip();
     });
   }
 }
