@@ -1,5 +1,5 @@
 // Every command, with a store of a given size.
-import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { projectSlug } from '../lib/agents/claude-code/home.ts';
 import { sealersDone } from '../spec/faults/support.ts';
@@ -103,6 +103,22 @@ async function checkpoints(project) {
   }
 }
 
+/** A first push of all sessions against a plain `git push` of the same refs. Each goes to an empty remote of its own. */
+export async function firstPush(project, rounds) {
+  const emptyRemote = () => {
+    const path = mkdtempSync(join(project.root, 'remote-'));
+    project.git('init', '--quiet', '--bare', path);
+    return path;
+  };
+  const plain = {
+    name: '`git push`',
+    get line() {
+      return ['git', 'push', '--quiet', emptyRemote(), 'refs/libra/traces/*:refs/libra/traces/*'];
+    },
+  };
+  await row(project, '`push`, first', { before: () => libra(`agent push --remote ${emptyRemote()}`) }, plain, rounds);
+}
+
 async function sharing(project, { usual, long }) {
   const node = emptyNode(project);
   await row(project, '`session resume`, ten times as long', libra(`agent session resume ${long.id}`), node);
@@ -128,6 +144,7 @@ export async function commandsAt(size) {
   time(project, libra('agent enable --agent claude-code'));
   await row(project, '`import`', libra('agent import'), parseOnly(history.folder), 0);
   await row(project, '`import`, nothing new', libra('agent import'), emptyNode(project), 3);
+  await firstPush(project, rounds);
   await reading(project, history, rounds);
   await checkpoints(project);
   await timeHooks(project, history.usual);

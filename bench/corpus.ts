@@ -3,7 +3,7 @@ import { chmodSync, cpSync, mkdirSync, readdirSync, rmSync, statSync } from 'nod
 import { join } from 'node:path';
 import { listTree } from '../lib/support/files.ts';
 import { npm } from '../spec/support/install.ts';
-import { gitGrep } from './commands.ts';
+import { firstPush, gitGrep } from './commands.ts';
 import { benchProject, emptyNode, heading, lastOutput, median, printRow, row, time } from './measure.ts';
 
 const CCUSAGE = 'ccusage@20.0.24';
@@ -83,6 +83,7 @@ export async function onCorpus(folder, clone, file) {
     emptyNode(project),
   );
   await row(project, '`review`, the last merge', libra('review', 'HEAD'), emptyNode(project));
+  await firstPush(project, 3);
   for (const text of ['segfault', 'rate limit', 'checkpoint']) {
     await row(project, `\`search --exact ${text}\``, libra('search', '--exact', text), gitGrep(project, text));
   }

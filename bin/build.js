@@ -1,7 +1,22 @@
 // Builds dist/: two small entry files, and the chunks that they load through bin/load.ts.
-import { chmodSync, copyFileSync, rmSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build } from 'rolldown';
+
+/** A push scans again what any other rules have redacted. An agent's `tools.ts` tells the guards what a call did. */
+const ruleFiles = readdirSync('lib', { recursive: true }).filter((path) =>
+  /^(?:redact|text)\b.*\.ts$|\btools\.ts$/.test(path),
+);
+const BUILT_IN_RULES = JSON.stringify(
+  hash(
+    'sha1',
+    ruleFiles
+      .sort()
+      .map((path) => readFileSync(`lib/${path}`))
+      .join(),
+  ),
+);
 
 const shared = {
   platform: 'node',
@@ -9,7 +24,7 @@ const shared = {
   // The source need not know which of its `import()`s end up in the same chunk.
   checks: { ineffectiveDynamicImport: false },
   // Given `CompressionStream`, isomorphic-git deflates through `Response`, which loads Node's HTTP client.
-  transform: { target: 'node20', define: { CompressionStream: 'undefined' } },
+  transform: { target: 'node20', define: { CompressionStream: 'undefined', BUILT_IN_RULES } },
   resolve: {
     mainFields: ['module', 'main'],
     // Its ES build, from which the few calls that libra makes can be picked.

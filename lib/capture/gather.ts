@@ -3,7 +3,7 @@ import { peekBranch } from '../git/head.ts';
 import type { IgnoredFiles } from '../git/ignored.ts';
 import { workTreesOf, type Repository } from '../git/repository.ts';
 import type { AgentTraceEvent, GitContext, RedactedEvent, SessionKey } from '../model/event.ts';
-import { knownSecrets } from '../redact/known-secrets.ts';
+import { knownSecrets, secretValues } from '../redact/known-secrets.ts';
 import type { Redactor } from '../redact/redactor.ts';
 import { logFailure } from '../store/failure-log.ts';
 import type { JournalEntry } from '../store/journal-reader.ts';
@@ -111,7 +111,7 @@ async function readAndRecall(job: GatherJob, reading: TranscriptJob): Promise<Tr
  * a .env file may have changed by then.
  */
 function secretsAround({ workTree, env }: Repository): string[] {
-  return knownSecrets(workTree, env).flatMap((known) => (known.isSecret() ? known.value : []));
+  return secretValues(knownSecrets(workTree, env));
 }
 
 function branchOf({ repository, git }: GatherJob): string | undefined {

@@ -37,7 +37,7 @@ export async function commitPlanned(
   redactor: Redactor,
 ): Promise<Manifest> {
   const stored = await mapConcurrently(planned.segments, 8, async (segment) =>
-    typeof segment === 'string' ? segment : putBlob(store.repository, segment.map(({ text }) => `${text}\n`).join('')),
+    typeof segment === 'string' ? segment : putSegment(store, segment),
   );
   const outlines: Outline[] = [];
   for (const oid of new Set(stored)) {
@@ -46,6 +46,10 @@ export async function commitPlanned(
   const summary = withoutSecrets(summaryOf(ours, planned.generation, tallyOf(outlines)), redactor);
   const change = { summary, expected: ours.commit, parents: planned.parents, segments: stored, records: [] };
   return { agent: ours.agent, id: ours.id, summary, ...(await commitSession(store, change)) };
+}
+
+export function putSegment({ repository }: TraceStore, lines: readonly SegmentLine[]): Promise<string> {
+  return putBlob(repository, lines.map(({ text }) => `${text}\n`).join(''));
 }
 
 /** A title joins a prompt's lines, so a rule may match it that did not match the prompt. */

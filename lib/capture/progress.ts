@@ -13,6 +13,7 @@ import { writePrivate } from '../support/files.ts';
 import { Fingerprint } from '../support/fingerprint.ts';
 import { DeduplicatorState, HistoryNeeded } from './deduplicate/deduplicator.ts';
 import { outlineOf, type Outline } from './deduplicate/outline.ts';
+import { RedactionNote } from './redaction-note.ts';
 import { Survey } from './visits/survey.ts';
 
 /** A file of another layout is ignored, and its cursors are lost with it. */
@@ -36,6 +37,7 @@ const ProgressFile = v.object({
   secrets: v.optional(v.array(Fingerprint)),
   /** The ids of the transcripts' events in which a secret was first found. */
   secretEvents: v.optional(v.array(v.string())),
+  redacted: v.optional(RedactionNote),
   /** For a session that only visits this repository. */
   visit: v.optional(
     v.object({
@@ -74,8 +76,9 @@ export async function loadProgress(
   // If the ref has lost what was sealed, the transcripts are read again from their start.
   const present = new Set(stored.segments);
   const isIntact = saved && (stored.generation > saved.generation || saved.segments.every((oid) => present.has(oid)));
-  const { cursors = {}, reader, roots = [], secrets, secretEvents, visit } = saved ?? {};
-  return { ...stored, cursors: isIntact ? cursors : atStart(cursors), reader, roots, secrets, secretEvents, visit };
+  const { cursors = {}, reader, roots = [], secrets, secretEvents, visit, redacted } = saved ?? {};
+  const kept = { reader, roots, secrets, secretEvents, visit, redacted };
+  return { ...stored, ...kept, cursors: isIntact ? cursors : atStart(cursors) };
 }
 
 /** A new version of a reader starts each transcript again, to mend what the old one stored. */

@@ -19,6 +19,7 @@ import { gather } from './gather.ts';
 import { removeFromStored } from './privacy/rewrite.ts';
 import { noteMisreading, type Misreading } from './misread.ts';
 import { dropProgress, forSource, loadProgress, saveProgress, withRuns, type Progress } from './progress.ts';
+import { noteRedaction } from './redaction-note.ts';
 import { unwatch, watch } from './watch.ts';
 
 type Commit = (change: SessionChange) => Promise<Committed>;
@@ -136,7 +137,7 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
     added,
     isOpen,
   );
-  saveProgress(repository, session, sealed);
+  saveProgress(repository, session, { ...sealed, redacted: noteRedaction(redactor, session, progress, sealed.commit) });
   watch(repository, session, entries.findLast(({ run }) => run)?.run, read);
   if (!journalOnly) noteMisreading(repository, session, misread);
   reportDamage(repository, session, entries);

@@ -6,7 +6,7 @@ import type { SessionRows } from './rows.ts';
 import { putSessions } from './update.ts';
 
 /** Each write syncs the file, so sessions are gathered first. */
-const BATCH = 32;
+const BATCH = { sessions: 500, characters: 8_000_000 };
 
 /**
  * Puts sessions in the index for a command that has just stored them, which spares the next reader from parsing them
@@ -15,13 +15,16 @@ const BATCH = 32;
 export class IndexFiller implements AsyncDisposable {
   readonly #index: Index;
   readonly #waiting: SessionRows[] = [];
+  #characters = 0;
 
   constructor(repository: Repository) {
     this.#index = new Index(repository);
   }
 
   async add(sessions: readonly SessionRows[]): Promise<void> {
-    if (this.#waiting.push(...sessions) >= BATCH) await this.#flush();
+    const passages = sessions.flatMap(({ texts }) => texts).flatMap((text) => text.passages);
+    this.#characters += passages.reduce((sum, { text }) => sum + text.length, 0);
+    if (this.#waiting.push(...sessions) >= BATCH.sessions || this.#characters >= BATCH.characters) await this.#flush();
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -31,6 +34,7 @@ export class IndexFiller implements AsyncDisposable {
 
   async #flush(): Promise<void> {
     const sessions = this.#waiting.splice(0);
+    this.#characters = 0;
     if (sessions.length > 0) await this.#index.tryWrite((database) => putSessions(database, sessions));
   }
 }

@@ -5,8 +5,8 @@ import type { Repository } from '../git/repository.ts';
 import { hasCode, isSystemError, unlessSystemError } from '../model/errors.ts';
 import { localPath } from '../git/local.ts';
 import { withLock } from '../store/lock.ts';
-import { listFolder, makePrivateFolder } from '../support/files.ts';
-import { removeTree } from '../support/open-files.ts';
+import { listFolder, makePrivateFolder, uniqueName } from '../support/files.ts';
+import { moveFile, removeTree } from '../support/open-files.ts';
 import { Database, isDatabaseError } from '../support/sqlite/database.ts';
 import { LAYOUT, TABLES } from './tables.ts';
 
@@ -54,15 +54,23 @@ export class Index implements Disposable {
     await this.#inTurn(() => this.#tryFile((database) => database.write(() => change(database))));
   }
 
-  /** Deletes rows so that none of their bytes stays in the folder; failing that, it removes the whole index. */
-  async erase(deleteRows: (database: Database) => void): Promise<void> {
+  /**
+   * Deletes rows so that none of their bytes stays in the folder. If that fails, or `deleteRows` gives false, it removes
+   * the whole index.
+   */
+  async erase(deleteRows: (database: Database) => boolean): Promise<void> {
     const erased = await this.#inTurn(() =>
       this.#tryFile((database) => {
-        database.write(() => deleteRows(database));
-        database.eraseDeleted();
+        if (!deleteRows(database)) return false;
+        const copy = join(dirname(this.#path), `${uniqueName()}.tmp`);
+        database.copyTo(copy);
+        this.#close();
+        moveFile(copy, this.#path);
+        utimesSync(this.#path, INTACT, INTACT);
+        return true;
       }),
     );
-    this.#emptyFolder(erased ? FILE : undefined);
+    this.#emptyFolder(erased?.result ? FILE : undefined);
   }
 
   [Symbol.dispose](): void {

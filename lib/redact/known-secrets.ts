@@ -47,6 +47,10 @@ export function certainSecrets(values: Iterable<string>): KnownSecret[] {
   return Array.from(values, (value) => ({ value, isSecret: () => true }));
 }
 
+export function secretValues(known: readonly KnownSecret[]): string[] {
+  return known.flatMap((one) => (one.isSecret() ? one.value : []));
+}
+
 export function findKnown(text: string, known: readonly KnownSecret[], found: Span[]): void {
   for (const one of known) {
     const { value } = one;

@@ -4,7 +4,7 @@ import { normalise } from '../text/paths.ts';
 import { type GuardFor, pathGuard } from './guards/paths.ts';
 import { guardOfCommand, mayNameSecret } from './guards/shell.ts';
 import { redactIdentity } from './identity.ts';
-import { certainSecrets } from './known-secrets.ts';
+import { certainSecrets, type KnownSecret } from './known-secrets.ts';
 import { holdsAny, spellingsToRemove } from './repeats.ts';
 import { valueRedactor } from './structure.ts';
 import { textRedactor, type TextRules } from './text.ts';
@@ -21,6 +21,9 @@ export interface Redactor {
   guardFor(path: string): Guard | undefined;
   /** The patterns of files that a seal keeps although they are outside the repository or ignored. */
   readonly alwaysRecord: readonly string[];
+  /** Equal for two redactors that take the same out of a stored record, but for their `known` secrets. */
+  readonly rulesId: string | undefined;
+  readonly known: readonly KnownSecret[];
   /** The same rules, which also remove these values from all but the fields that join records. */
   knowing(values: readonly string[]): Redactor;
 }
@@ -40,6 +43,7 @@ export interface RedactorOptions extends Partial<TextRules> {
   readonly alwaysRecord?: readonly string[];
   /** What `~` stands for in a path. */
   readonly home?: string;
+  readonly rulesId?: string;
 }
 
 /** Fields that join records to each other. They lose only what is a secret beyond doubt. */
@@ -133,6 +137,8 @@ export function createRedactor(options: RedactorOptions = {}, repeated: readonly
     },
     guardFor,
     alwaysRecord: options.alwaysRecord ?? [],
+    rulesId: options.rulesId,
+    known: rules.known,
     knowing,
   };
 }

@@ -1,12 +1,15 @@
 import { findRepository } from '../git/repository.ts';
 import { rulesInForce, standInRules } from '../settings/remembered.ts';
-import { unlessBroken } from '../settings/settings.ts';
+import { unlessBroken, type RedactionSettings } from '../settings/settings.ts';
 import { noteSlowPattern } from '../settings/slow-patterns.ts';
 import type { Env } from '../support/environment.ts';
 import { userHome } from '../support/home.ts';
 import { knownSecrets } from './known-secrets.ts';
 import { patternLayer } from './patterns.ts';
 import { createRedactor, type Redactor, type RedactorOptions } from './redactor.ts';
+
+/** The build sets this to a digest of the code that redacts. Specs run the source, which lacks it. */
+declare const BUILT_IN_RULES: string | undefined;
 
 /**
  * The built-in rules, with those in force in the repository and the secrets known from `env` and its .env files.
@@ -44,5 +47,16 @@ export function redactorOptions(
     workTree,
     home: userHome(env),
     known,
+    rulesId: idOf(rules),
   };
+}
+
+/**
+ * None for rules that may find more in a record once it is stored: its paths are then relative to this work tree, and
+ * its home folder is `~`.
+ */
+function idOf({ patterns, allow, neverRecord }: RedactionSettings): string | undefined {
+  if (neverRecord.length > 0 || patterns.some((pattern) => pattern.includes('~'))) return undefined;
+  const builtIn = typeof BUILT_IN_RULES === 'string' ? BUILT_IN_RULES : 'source';
+  return JSON.stringify([builtIn, patterns, allow]);
 }

@@ -1,3 +1,4 @@
+import { release } from '../git/object-reader.ts';
 import type { SessionKey } from '../model/event.ts';
 import { linesOf, MAX_SKIPPED_LINES } from '../model/record.ts';
 import { Damage } from './damage.ts';
@@ -36,11 +37,15 @@ export function readLines(
   session: SessionKey,
   segments: readonly string[],
 ): Promise<SegmentLine[][]> {
-  return mapConcurrently(segments, 16, async (oid) => {
-    const lines = parseLines(await store.blob(session, oid));
-    if (lines) return lines;
-    throw new Damage(session, `segment ${oid.slice(0, 12)} has over ${MAX_SKIPPED_LINES} lines that are no records`);
-  });
+  return mapConcurrently(segments, 16, (oid) => readSegmentLines(store, session, oid));
+}
+
+export async function readSegmentLines(store: TraceStore, session: SessionKey, oid: string): Promise<SegmentLine[]> {
+  const blob = await store.blob(session, oid);
+  const lines = parseLines(blob);
+  release(blob);
+  if (lines) return lines;
+  throw new Damage(session, `segment ${oid.slice(0, 12)} has over ${MAX_SKIPPED_LINES} lines that are no records`);
 }
 
 export function eventIdOf({ fields }: SegmentLine): string | undefined {

@@ -2,6 +2,8 @@ import { hasCode, LibraError } from '../../model/errors.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { withSessionLock } from '../../store/lock.ts';
 import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
+import { mapConcurrently } from '../../support/collections.ts';
+import { tuneV8 } from '../../support/v8-flags.ts';
 
 /** A session that was left as it was, and why. */
 export interface Skipped extends SessionKey {
@@ -9,9 +11,18 @@ export interface Skipped extends SessionKey {
   readonly reason: string;
 }
 
-/** How many sessions are worked on at once; each is in memory as a whole. */
-export const SESSIONS_AT_ONCE = 8;
+/** Enough to keep git busy while libra works. */
+const SESSIONS_AT_ONCE = 8;
 const ATTEMPTS = 8;
+
+/** Works on a few sessions at a time. V8 would let the garbage grow to several times what a large one takes. */
+export async function mapSessions<Item, Result>(
+  items: readonly Item[],
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  using _ = tuneV8([['--heap-growing-percent=30', '--heap-growing-percent=0']]);
+  return await mapConcurrently(items, SESSIONS_AT_ONCE, work);
+}
 
 export function skip({ agent, id }: SessionKey, code: string, reason: string): Skipped {
   return { id, agent, code, reason };

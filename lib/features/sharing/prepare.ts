@@ -1,11 +1,12 @@
 import type { Manifest, SessionRef, TraceStore } from '../../store/trace-store.ts';
 import { commitPlanned } from '../../capture/planned-commit.ts';
+import { readProgress } from '../../capture/progress.ts';
+import { isRedactedBy } from '../../capture/redaction-note.ts';
 import { noteRewritten } from './rewritten.ts';
 import { planMerge } from './merge.ts';
 import { isSkipped, skip, skipFor, unlessDamaged, type Skipped } from './outcome.ts';
 import type { RefUpdate } from './remote/send.ts';
-import { rescan } from './rescan.ts';
-import type { RedactionRules } from './text/rules.ts';
+import { rescan, type ScanContext } from './rescan.ts';
 import { ancestryOf } from './ancestry.ts';
 import { isForgotten, titleIn } from './manifest.ts';
 
@@ -19,10 +20,7 @@ export interface PreparedPush extends RefUpdate {
   readonly redacted: boolean;
 }
 
-export interface PrepareContext {
-  readonly store: TraceStore;
-  readonly rules: RedactionRules;
-  readonly dryRun: boolean;
+export interface PrepareContext extends ScanContext {
   /** Collects the sessions that were rewritten here, whose old text must then be dropped. */
   readonly rewritten: SessionRef[];
 }
@@ -67,7 +65,9 @@ async function scanForPush(
 ): Promise<PreparedPush> {
   const { store, rules } = job;
   const { commits, descends } = await ancestryOf(store, ours, theirs);
-  const rewrite = await rescan(store, rules, ours, commits, descends ? theirs : undefined);
+  const isRedacted = isRedactedBy(rules.redactor, ours, readProgress(store.repository, ours)?.redacted);
+  const trusted = isRedacted ? ours.segments : descends ? theirs?.segments : [];
+  const rewrite = await rescan(job, ours, commits, new Set(trusted));
   const session = rewrite && !job.dryRun ? await commitPlanned(store, ours, rewrite.commit, rules.redactor) : ours;
   if (rewrite && !job.dryRun) await recordRewrite(job, session, rewrite.removed);
   const lease = rewrite || !descends ? theirs?.commit : undefined;

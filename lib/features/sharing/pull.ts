@@ -7,11 +7,10 @@ import { damaged, isTombstone } from '../../model/summary.ts';
 import { refOf } from '../../store/layout.ts';
 import { tidy } from '../../store/tidy.ts';
 import { type Manifest, TraceStore, type SessionRef } from '../../store/trace-store.ts';
-import { mapConcurrently } from '../../support/collections.ts';
 import { cleanedIn, markCleaned } from '../../store/cleaned.ts';
 import { dropForgotten } from './erase.ts';
 import { dropOldText } from './old-text.ts';
-import { SESSIONS_AT_ONCE, retryIfMoved, skipFor, unlessDamaged, type Skipped } from './outcome.ts';
+import { mapSessions, retryIfMoved, skipFor, unlessDamaged, type Skipped } from './outcome.ts';
 import type { ExchangeOptions, Moved } from './push.ts';
 import { Connection } from './remote/connection.ts';
 import { fetchTheirs } from './remote/fetch.ts';
@@ -128,7 +127,7 @@ async function applyAll(
   const { store, result } = job;
   const fresh: Manifest[] = [];
   let done = 0;
-  await mapConcurrently(wanted, SESSIONS_AT_ONCE, async ({ ours, theirs }) => {
+  await mapSessions(wanted, async ({ ours, theirs }) => {
     options.onProgress?.(`Checking ${++done} of ${wanted.length} sessions`);
     try {
       if (missing.has(theirs.commit)) throw damaged(theirs, 'the remote could not deliver it');

@@ -5,10 +5,9 @@ import type { SessionKey } from '../../model/event.ts';
 import { savePushFailure } from '../../store/auto-push.ts';
 import { refOf, stemOf } from '../../store/layout.ts';
 import { TraceStore, type SessionRef } from '../../store/trace-store.ts';
-import { mapConcurrently } from '../../support/collections.ts';
 import { describeOutgoing, hasPushedTo, type FirstPush } from './first-push.ts';
 import { dropOldText } from './old-text.ts';
-import { SESSIONS_AT_ONCE, retryIfMoved, isSkipped, skip, skipFor, type Skipped } from './outcome.ts';
+import { mapSessions, retryIfMoved, isSkipped, skip, skipFor, type Skipped } from './outcome.ts';
 import { prepare, type Change, type PreparedPush } from './prepare.ts';
 import { findPrivate } from './private.ts';
 import { Connection } from './remote/connection.ts';
@@ -162,7 +161,7 @@ async function prepareAll(
   await fetchTheirs(store, connection, wanted);
   const job = { store, rules: RedactionRules.of(store.repository), dryRun: result.dry_run, rewritten: [] };
   let done = 0;
-  const outcomes = await mapConcurrently(due, SESSIONS_AT_ONCE, ({ ours, theirs }) => {
+  const outcomes = await mapSessions(due, ({ ours, theirs }) => {
     options.onProgress?.(`Scanning ${++done} of ${due.length} sessions`);
     const work = async (head?: SessionRef): Promise<PreparedPush | Skipped | undefined> =>
       head && prepare(job, head, theirs);

@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Commit, TreeEntry } from '../../git/tree.ts';
 import { isPlainFile, SUMMARY_FILE } from '../../store/layout.ts';
 import type { Manifest, TraceStore } from '../../store/trace-store.ts';
-import { nextGeneration, withChanges, type PlannedCommit } from '../../capture/planned-commit.ts';
+import { nextGeneration, putSegment, type PlannedCommit } from '../../capture/planned-commit.ts';
 import { distinctiveValues, findRemoved } from './text/fingerprints.ts';
 import { redactLike } from './text/redact-like.ts';
-import { parseLines, readLines, type SegmentLine } from '../../store/segment-line.ts';
+import { lineOf, parseLines, readSegmentLines, type SegmentLine } from '../../store/segment-line.ts';
 import { isToolCall, recordOf, type RedactionRules } from './text/rules.ts';
 import { isObject, tryParseJson } from '../../support/json.ts';
-import type { AgentTraceEvent } from '../../model/event.ts';
+import type { AgentTraceEvent, SessionKey } from '../../model/event.ts';
 
 /** A session's next generation, without the secrets that today's rules find. */
 export interface RewritePlan {
@@ -21,41 +21,50 @@ export interface RewritePlan {
 /** The fields of a summary that libra computes, and that so hold no captured text. */
 const COMPUTED_FIELD = /^(?:v|id|agent|generation|state|started_at|last_event_at|turns|tool_calls|tokens)$/;
 
+export interface ScanContext {
+  readonly store: TraceStore;
+  readonly rules: RedactionRules;
+  /** No object is written, so the plan cannot be committed. */
+  readonly dryRun: boolean;
+}
+
 /**
- * Scans all that `commits` of a session hold beyond `base`: records, summaries, messages and any other file.
- * With a finding, it plans the rewrite of the whole session.
+ * Scans all that `commits` of a session hold beyond the segments in `trusted`: records, summaries, messages and any
+ * other file. With a finding, it plans the rewrite of the whole session. It holds one segment's records at a time.
  */
 export async function rescan(
-  store: TraceStore,
-  today: RedactionRules,
+  { store, rules: today, dryRun }: ScanContext,
   manifest: Manifest,
   commits: readonly Commit[],
-  base?: Manifest,
+  trusted: ReadonlySet<string> = new Set(),
 ): Promise<RewritePlan | undefined> {
-  const shared = new Set(base?.segments);
   const [old, added] = [[] as string[], [] as string[]];
-  for (const oid of manifest.segments) (shared.has(oid) ? old : added).push(oid);
-  const addedLines = await readLines(store, manifest, added);
-  const lines = addedLines.flat();
-  const isScrubbed = manifest.summary.generation > 1;
-  const rules = today.removing(isScrubbed ? findRemoved(store.repository, manifest, lines) : []);
+  for (const oid of manifest.segments) (trusted.has(oid) ? old : added).push(oid);
+  const returned = manifest.summary.generation > 1 ? await returnedValues(store, manifest, added, old) : [];
+  const rules = today.removing(returned);
+  const [rewritten, removed] = [new Map<string, string>(), new Set<string>()];
+  let records = 0;
+  let context: SegmentLine[] | undefined;
+  const scan = async (segments: readonly string[]): Promise<void> => {
+    for (const oid of segments) {
+      const lines = await readSegmentLines(store, manifest, oid);
+      if (manifest.segments.length > 1 && hasLoneOutput(lines))
+        context ??= await readOutlines(store, manifest, manifest.segments);
+      const changes = rules.changes(manifest, lines, context);
+      if (changes.size === 0) continue;
+      for (const [before, after] of changes) redactLike([after], removed)(before);
+      records += changes.size;
+      const redacted = lines.map((line) => changes.get(line) ?? line);
+      if (!dryRun) rewritten.set(oid, await putSegment(store, redacted));
+    }
+  };
 
-  const readOld = (): Promise<SegmentLine[][]> => readLines(store, manifest, old);
-  const oldLines = isScrubbed || hasLoneOutput(lines) ? await readOld() : undefined;
-  const context = oldLines?.flat() ?? [];
-  const returned = isScrubbed ? reintroducedValues(lines, context) : [];
-  const changes = rules.changes(manifest, lines, context);
-  const isClean =
-    changes.size + returned.length === 0 && !(await historyHasSecret(store, rules, manifest, commits, shared));
-  if (isClean) return undefined;
-
-  const all = [...(oldLines ?? (await readOld())), ...addedLines];
-  const whole = old.length === 0 ? changes : rules.removing(returned).changes(manifest, all.flat());
-  const segments = withChanges([...old, ...added], all, (line) => whole.get(line) ?? line);
-  const removed = new Set<string>();
-  for (const [before, after] of whole) redactLike([after], removed)(before);
+  await scan(added);
+  if (records === 0 && !(await historyHasSecret(store, rules, manifest, commits, trusted))) return undefined;
+  await scan(old);
+  const segments = manifest.segments.map((oid) => rewritten.get(oid) ?? oid);
   const commit = { generation: nextGeneration(manifest), parents: [], segments };
-  return { commit, records: whole.size, removed: distinctiveValues(removed) };
+  return { commit, records, removed: distinctiveValues(removed) };
 }
 
 /** Whether a tool's output is here without its input, which may name a guarded file and so must be read too. */
@@ -65,12 +74,40 @@ function hasLoneOutput(lines: readonly SegmentLine[]): boolean {
   return calls.some(({ id, tool }) => tool?.output !== undefined && !withInput.has(id));
 }
 
-/** The values that a scrub took out and `lines` hold again, as when a transcript is read anew with a branch's name. */
-function reintroducedValues(lines: readonly SegmentLine[], scrubbed: readonly SegmentLine[]): string[] {
-  const removed = new Set<string>();
-  const likeScrubbed = redactLike(scrubbed.map(withoutBodies), removed);
-  for (const line of lines) likeScrubbed(withoutBodies(line));
-  return distinctiveValues(removed);
+/** The records of these segments without their texts and outputs, which are nearly all of their size. */
+async function readOutlines(
+  store: TraceStore,
+  session: SessionKey,
+  segments: readonly string[],
+): Promise<SegmentLine[]> {
+  const outlines: SegmentLine[] = [];
+  for (const oid of segments) {
+    for (const { fields } of await readSegmentLines(store, session, oid)) {
+      const tool = isObject(fields?.tool) ? { ...fields.tool, output: undefined } : undefined;
+      if (fields) outlines.push(lineOf({ ...fields, text: undefined, tool }));
+    }
+  }
+  return outlines;
+}
+
+/**
+ * The values that a scrub took out and the `added` segments hold again: those that this clone remembers, and those
+ * that show against the `old` records, as when a transcript is read anew with a branch's name.
+ */
+async function returnedValues(
+  store: TraceStore,
+  manifest: Manifest,
+  added: readonly string[],
+  old: readonly string[],
+): Promise<string[]> {
+  const [remembered, shown] = [new Set<string>(), new Set<string>()];
+  const likeScrubbed = redactLike((await readOutlines(store, manifest, old)).map(withoutBodies), shown);
+  for (const oid of added) {
+    const lines = await readSegmentLines(store, manifest, oid);
+    for (const value of findRemoved(store.repository, manifest, lines)) remembered.add(value);
+    for (const line of lines) likeScrubbed(withoutBodies(line));
+  }
+  return [...remembered, ...distinctiveValues(shown)];
 }
 
 /** Bodies need no check, since a seal never stores one with fewer markers than the stored one has. */
@@ -83,9 +120,9 @@ async function historyHasSecret(
   rules: RedactionRules,
   manifest: Manifest,
   commits: readonly Commit[],
-  shared: ReadonlySet<string>,
+  trusted: ReadonlySet<string>,
 ): Promise<boolean> {
-  const seen = new Set([...shared, ...manifest.segments]);
+  const seen = new Set([...trusted, ...manifest.segments]);
   for (const commit of commits) {
     const message = commit.message.replace(`${manifest.agent}: `, '').trimEnd();
     if (rules.redactor.text(message) !== message) return true;

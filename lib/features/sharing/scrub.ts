@@ -4,13 +4,12 @@ import type { SessionKey } from '../../model/event.ts';
 import { scrubSnapshots, type ScrubbedSnapshots } from '../../snapshots/scrub.ts';
 import { tidy } from '../../store/tidy.ts';
 import { TraceStore, type SessionRef } from '../../store/trace-store.ts';
-import { mapConcurrently } from '../../support/collections.ts';
 import { choose } from './choose.ts';
 import { commitPlanned } from '../../capture/planned-commit.ts';
 import { noteRewritten } from './rewritten.ts';
 import { dropOldText } from './old-text.ts';
-import { SESSIONS_AT_ONCE, retryIfMoved, isSkipped, skipFor, type Skipped } from './outcome.ts';
-import { rescan } from './rescan.ts';
+import { mapSessions, retryIfMoved, isSkipped, skipFor, type Skipped } from './outcome.ts';
+import { rescan, type ScanContext } from './rescan.ts';
 import { RedactionRules } from './text/rules.ts';
 import { ancestryOf } from './ancestry.ts';
 import { isForgotten, titleIn } from './manifest.ts';
@@ -46,10 +45,10 @@ export async function scrub(repository: Repository, options: ScrubOptions = {}):
   const chosen = ids.length > 0 ? choose(refs, ids) : refs;
   const removed = new Set<string>();
   let done = 0;
-  const outcomes = await mapConcurrently(chosen, SESSIONS_AT_ONCE, (ref) => {
+  const outcomes = await mapSessions(chosen, (ref) => {
     options.onProgress?.(`Scanning ${++done} of ${chosen.length} sessions`);
     const work = async (head?: SessionRef): Promise<Scrubbed | undefined> =>
-      head && scrubOne(store, rules, head, dryRun, removed);
+      head && scrubOne({ store, rules, dryRun }, head, removed);
     return retryIfMoved(store, ref, ref, work).catch((error: unknown) => skipFor(ref, error));
   });
   const sessions = outcomes.filter((outcome): outcome is Scrubbed => outcome !== undefined && !isSkipped(outcome));
@@ -62,16 +61,11 @@ export async function scrub(repository: Repository, options: ScrubOptions = {}):
 }
 
 /** Adds the values that it takes out to `removed`. */
-async function scrubOne(
-  store: TraceStore,
-  rules: RedactionRules,
-  head: SessionRef,
-  dryRun: boolean,
-  removed: Set<string>,
-): Promise<Scrubbed | undefined> {
+async function scrubOne(job: ScanContext, head: SessionRef, removed: Set<string>): Promise<Scrubbed | undefined> {
+  const { store, rules, dryRun } = job;
   const manifest = await store.manifest(head);
   if (isForgotten(manifest)) return undefined;
-  const rewrite = await rescan(store, rules, manifest, (await ancestryOf(store, manifest)).commits);
+  const rewrite = await rescan(job, manifest, (await ancestryOf(store, manifest)).commits);
   if (!rewrite) return undefined;
   for (const value of rewrite.removed) removed.add(value);
   const rewritten = dryRun ? manifest : await commitPlanned(store, manifest, rewrite.commit, rules.redactor);

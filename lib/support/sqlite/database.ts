@@ -86,9 +86,9 @@ export class Database implements Disposable {
     this.#connection.exec(tables);
   }
 
-  /** Writes the file anew. Deleting a row zeroes it, but not the copies that were left when it moved between pages. */
-  eraseDeleted(): void {
-    this.#writing(() => this.#connection.exec('PRAGMA temp_store = MEMORY; VACUUM'));
+  /** Writes a new file of the rows alone. Deleting a row zeroes it, but not the copies left when it moved between pages. */
+  copyTo(path: string): void {
+    this.#writing(() => this.run('VACUUM INTO ?', [path]));
   }
 
   [Symbol.dispose](): void {
