@@ -1,11 +1,9 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { CONTROL, HOSTILE, ordinarySession, sessionOf, TRICKS } from '../pages/support.ts';
 import { prompt, session, stamped, store, usage } from '../stats/support.ts';
+import { launchChromium } from '../support/browse.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const WIDE = { width: 1280, height: 400 };
@@ -15,11 +13,7 @@ let browser;
 let project;
 
 test.before(async () => {
-  const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
-    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
-    .find(existsSync);
-  assert.ok(executablePath, 'this spec needs chromium on PATH');
-  browser = await chromium.launch({ executablePath });
+  browser = await launchChromium();
 
   project = sandbox();
   const fillers = Array.from({ length: 30 }, (_, n) => {
