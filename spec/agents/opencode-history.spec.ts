@@ -302,6 +302,30 @@ test("version 2's plugin and its database tell the same story, and a fork counts
   assert.is((await project.json('stats')).totals.model_calls, 8);
 });
 
+test('exported sessions are imported from a folder, each under the program that made it', async () => {
+  using project = sandbox();
+  for (const program of ['opencode', 'kilo'])
+    project.write(`saved/${program}/a.json`, relocated(project, `${program}/run-basic.export.json`));
+  project.write('saved/package.json', '{}');
+  const line = (_role, _ts, part) => JSON.stringify({ ...part, _role, _ts, _cwd: project.dir });
+  const dump = [
+    line('user', 1_780_000_000_000, { type: 'text', text: 'From a dump' }),
+    line('assistant', 1_780_000_001_000, { type: 'step-finish', tokens: TOKENS }),
+  ];
+  project.write('saved/parts.jsonl', `${dump.join('\n')}\n`);
+
+  assert.equal((await importSessions(project.repository, { path: project.path('saved') })).failed, []);
+  const { sessions } = await project.json('session', 'list');
+  assert.equal(
+    sessions.map(({ agent, title, tool_calls, tokens }) => [agent, title, tool_calls, tokens.output]),
+    [
+      ['kilo', 'Add a greeting file', 3, 80],
+      ['opencode', 'Mock summary', 3, 80],
+      ['opencode', 'From a dump', 0, 20],
+    ],
+  );
+});
+
 test('doctor names a plugin that version 2 does not load, and mends it', async () => {
   using project = sandbox();
   await project.json('enable', '--agent', 'opencode');

@@ -5,7 +5,7 @@ import type { Draft, ReadHook } from '../agent.ts';
 import { fieldOf } from '../content.ts';
 import { lenient, parsePayload, requiredText, someNumber, someText } from '../payload.ts';
 import { databasesOf } from './home.ts';
-import { answerDrafts, modelOf, numberOf, promptDrafts, type Fields } from './messages.ts';
+import { answerDrafts, modelOf, numberOf, promptDrafts, Fields } from './messages.ts';
 
 /** What libra's plugin sends: the agent's own message and parts, under the session that a person started. */
 const readPayload = (raw: unknown) =>
@@ -18,8 +18,8 @@ const readPayload = (raw: unknown) =>
       title: someText,
       /** The first message of those that an undo took back. */
       undone: someText,
-      message: lenient(v.custom<Fields>(isObject)),
-      parts: lenient(v.array(v.custom<Fields>(isObject))),
+      message: lenient(Fields),
+      parts: lenient(v.array(Fields)),
     }),
     raw,
   );

@@ -1,3 +1,4 @@
+import * as v from 'valibot';
 import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf } from '../content.ts';
@@ -7,7 +8,11 @@ import { pathsOf } from './tools.ts';
 
 // A message and its parts reach libra from the plugin and from the database. Both are read here, so their ids agree.
 
+/** The version of this reading, for `TranscriptSource.reader`. */
+export const READER = 1;
+
 export type Fields = Readonly<Record<string, unknown>>;
+export const Fields = v.custom<Fields>(isObject);
 
 export function modelOf(message: Fields | undefined): string | undefined {
   return fieldOf(message, 'modelID') ?? fieldOf(message?.model, 'modelID', 'id');

@@ -29,12 +29,12 @@ export const contentTables: Tables = {
     const apart = rows.tables.has('session_part')
       ? rows.objects(`SELECT ${DATA} FROM session_part WHERE message_id = ? ORDER BY ordinal`, [id])
       : [];
-    return readEntry(apart.length > 0 ? { ...message, content: apart } : message, inSubagent);
+    return readWhole(apart.length > 0 ? { ...message, content: apart } : message, inSubagent);
   },
 };
 
 /** The other types are what the agent tells the model itself, and switches that the next answer shows anyway. */
-export function readEntry(message: Fields, inSubagent: boolean): MessageRead {
+export function readWhole(message: Fields, inSubagent: boolean): MessageRead {
   const model = modelOf(message);
   const isOpen = numberOf(message.time, 'completed') === undefined;
   switch (message.type) {

@@ -6,12 +6,12 @@ import { tryParse } from '../payload.ts';
 import type { ReadRequest, TranscriptSource } from '../source.ts';
 import { sqliteSource, type ListedSession, type SessionRead } from '../sqlite/source.ts';
 import { databasesOf } from './home.ts';
-import { titleDrafts } from './messages.ts';
+import { READER, titleDrafts } from './messages.ts';
 import { RowReader, type Tables } from './tables.ts';
 import { readThread, ThreadCursor } from './thread-reader.ts';
 import { findThreads, originOf, type Thread } from './threads.ts';
 
-export interface History {
+export interface DatabaseFormat {
   readonly program: string;
   /** The tables of each of its versions, the oldest first. */
   readonly versions: readonly Tables[];
@@ -24,18 +24,18 @@ const SessionCursor = v.object({ threads: v.record(v.string(), ThreadCursor), ti
 /** A guess, since the true size of a session would take reading it. */
 const BYTES_PER_MESSAGE = 16 * 1024;
 
-export function historySource(history: History): TranscriptSource {
+export function databaseSource(format: DatabaseFormat): TranscriptSource {
   const versionsIn = ({ tables }: RowReader): Tables[] =>
-    history.versions.filter(({ sessions, messages }) => tables.has(sessions) && tables.has(messages));
+    format.versions.filter(({ sessions, messages }) => tables.has(sessions) && tables.has(messages));
 
   return sqliteSource({
-    reader: 1,
-    locate: (env) => databasesOf(history.program, env),
+    reader: READER,
+    locate: (env) => databasesOf(format.program, env),
 
     list(database, { path, quick }) {
       const rows = new RowReader(database);
       const versions = versionsIn(rows);
-      if (versions.length === 0 || (quick && !history.isOwn(path, rows.tables))) return undefined;
+      if (versions.length === 0 || (quick && !format.isOwn(path, rows.tables))) return undefined;
       return [...findThreads(database, versions).values()].map(listed).filter(({ size }) => size > 0);
     },
 
