@@ -67,6 +67,14 @@ test("another project's sessions, and those in which nothing was said, are left 
   assert.equal([count, empty], [1, 0]);
 });
 
+test('a prompt loses only the quotes that the run command put around it', async () => {
+  using project = sandbox();
+  using history = new History(project);
+  history.start('ses_a');
+  for (const prompt of ['"Say \\"hi\\" twice"', '"a" or "b"', '"word"']) history.turn('ses_a', prompt);
+  assert.equal(textsOf(await imported(project), 'prompt'), ['Say "hi" twice', '"a" or "b"', '"word"']);
+});
+
 test('a transaction that is half in the log is read once it is whole', async () => {
   using project = sandbox();
   using history = new History(project);

@@ -28,7 +28,14 @@ export function promptDrafts(message: Fields | undefined, parts: readonly Fields
   const text = (said.length > 0 ? said : typed.flatMap((part) => fieldOf(part, 'filename') ?? [])).join('\n');
   if (text === '') return [];
   if (inSubagent) return [{ id: idOf('notice', message), kind: 'notice', reason: 'task', text }];
-  return [{ id: idOf('prompt', message), kind: 'prompt', text }];
+  return [{ id: idOf('prompt', message), kind: 'prompt', text: unquoted(text) }];
+}
+
+/** The `run` command puts quotes around an argument that has a space, and a backslash before the quotes in it. */
+function unquoted(text: string): string {
+  const inside = text.slice(1, -1);
+  const isQuoted = text === `"${inside}"` && inside.includes(' ') && !/(?<!\\)"/.test(inside);
+  return isQuoted ? inside.replaceAll('\\"', '"') : text;
 }
 
 /** What one model call said, did and used. */

@@ -3,7 +3,7 @@ import { respondAsChat } from './chat-completions.ts';
 
 export { TOKENS } from './chat-completions.ts';
 
-/** The prompt goes in word by word, since OpenCode records an argument with a space inside quotes. A fork has its own `prefix`. */
+/** `prefix` starts the names of the program's variables. */
 export function launch({ cwd, prompt, extraArgs }, url, prefix = 'OPENCODE') {
   const mock = {
     npm: '@ai-sdk/openai-compatible',
@@ -23,7 +23,7 @@ export function launch({ cwd, prompt, extraArgs }, url, prefix = 'OPENCODE') {
   ]);
   return {
     command: 'opencode',
-    args: ['run', ...extraArgs, ...prompt.split(' ')],
+    args: ['run', ...extraArgs, prompt],
     env: {
       ...Object.fromEntries(switches),
       NO_COLOR: '1',
