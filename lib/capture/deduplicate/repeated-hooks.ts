@@ -18,7 +18,8 @@ export class RepeatedHooks {
   #latest = -Infinity;
 
   add(part: Outline, event: KnownEvent): void {
-    if (part.source !== 'hook') return;
+    // A checkpoint has libra's own time, which is ahead of the agent's while a plugin works through its queue.
+    if (part.source !== 'hook' || part.kind === 'checkpoint') return;
     addTo(this.#deliveries, windowOf(part), { part, event });
     this.#latest = Math.max(this.#latest, windowOf(part));
   }
