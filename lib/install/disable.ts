@@ -4,12 +4,12 @@ import { workTreesOf, type Repository } from '../git/repository.ts';
 import { applyPlan } from '../hookfile/apply.ts';
 import { isTracked } from '../hookfile/exclude.ts';
 import { Plan } from '../hookfile/plan.ts';
-import { EVERY_AGENT, hasOptedOut, isCovered, isWithin } from '../settings/recorded.ts';
-import { fileChange, planEach, type SetupResult } from './changes.ts';
+import { hasOptedOut, isCovered, isWithin } from '../settings/recorded.ts';
+import { planEach, type SetupResult } from './changes.ts';
 import { capturedAgents } from './choose.ts';
 import { inspectProject } from './inspect.ts';
 import { removeLauncher } from './launcher.ts';
-import { optOut } from './opt-out.ts';
+import { optOut, optOutChanges } from './opt-out.ts';
 
 const TEAM_FILES_CHANGED =
   "This changed tracked files, and committing them stops your team's recording too. " +
@@ -46,7 +46,8 @@ export async function disableAgents(
     removeLauncher(cleanUp, repository);
     applyPlan(cleanUp);
   }
-  return { ...result, warnings: [], opted_out: optedOut(repository, chosen) };
+  const files = [...result.files, ...optOutChanges(plan, repository)];
+  return { ...result, files, warnings: [], opted_out: optedOut(repository, chosen) };
 }
 
 /** Opts this clone out, in all its work trees, and leaves every hook where it is. */
@@ -59,7 +60,7 @@ export function disableLocally(repository: Repository, names: readonly string[])
   applyPlan(plan);
   return {
     agents: chosen.map(({ name, label }) => ({ name, label, changed: !before.includes(name) })),
-    files: plan.edits.map((edit) => fileChange(edit, named[0]?.name ?? EVERY_AGENT)),
+    files: optOutChanges(plan, repository),
     warnings: [],
     notes: [],
     opted_out: optedOut(repository, chosen),

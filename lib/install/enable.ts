@@ -12,7 +12,7 @@ import { planEach, type SetupResult } from './changes.ts';
 import { capturedAgents, findAgents, noAgentFound, type FoundAgent } from './choose.ts';
 import { inspectAgent, inspectProject } from './inspect.ts';
 import { writeLauncher } from './launcher.ts';
-import { optIn } from './opt-out.ts';
+import { optIn, optOutChanges } from './opt-out.ts';
 
 export interface EnableRequest extends EnableOptions, Pick<Invocation, 'self'> {
   /** With none, the agents that are found on this machine. */
@@ -57,7 +57,8 @@ export async function enableAgents(repository: Repository, request: EnableReques
   applyPlan(plan);
   const inspections = await Promise.all([...chosen.keys()].map((agent) => inspectAgent(agent, repository)));
   const mcp = result.agents.filter((_, index) => inspections[index]?.mcp).map(({ name }) => name);
-  return { ...result, found, mcp, warnings: inspections.flatMap(({ findings }) => findings) };
+  const files = [...result.files, ...optOutChanges(plan, repository)];
+  return { ...result, files, found, mcp, warnings: inspections.flatMap(({ findings }) => findings) };
 }
 
 function refuseUnfit(repository: Repository, named: readonly Agent[]): void {

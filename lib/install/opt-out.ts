@@ -4,7 +4,7 @@ import { localPath } from '../git/local.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Plan } from '../hookfile/plan.ts';
 import { EVERY_AGENT, hasOptedOut, optedOutAgents } from '../settings/recorded.ts';
-import { writeLines } from './changes.ts';
+import { fileChange, writeLines, type FileChange } from './changes.ts';
 
 const pathOf = (repository: Repository): string => localPath(repository, 'opted-out');
 
@@ -23,4 +23,9 @@ export function optIn(plan: Plan, repository: Repository, chosen: readonly Agent
   plan.notes.unshift(
     `This clone had opted out, and ${staying.length > 0 ? 'still does for other agents' : 'no longer does'}.`,
   );
+}
+
+/** The plan's change to the opt-out, if any. That file is every agent's. */
+export function optOutChanges(plan: Plan, repository: Repository): FileChange[] {
+  return plan.edits.filter(({ path }) => path === pathOf(repository)).map((edit) => fileChange(edit, EVERY_AGENT));
 }
