@@ -15,7 +15,7 @@ const FULL_SESSIONS = 1000;
 const SHORT = { prompts: 1, calls: 2 };
 
 /** Writes the transcripts where Claude Code would, and commits a file of 1,000 lines that they wrote part of. */
-function writeHistory(project, size) {
+export function writeHistory(project, size) {
   const folder = join(project.home, '.claude/projects', projectSlug(project.dir));
   mkdirSync(folder, { recursive: true });
   const usual = writeSession(folder, project.dir, 0, USUAL);

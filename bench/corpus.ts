@@ -5,6 +5,7 @@ import { listTree } from '../lib/support/files.ts';
 import { npm } from '../spec/support/install.ts';
 import { firstPush, gitGrep } from './commands.ts';
 import { benchProject, emptyNode, heading, lastOutput, median, printRow, row, time } from './measure.ts';
+import { timePages } from './pages.ts';
 
 const CCUSAGE = 'ccusage@20.0.24';
 
@@ -87,6 +88,8 @@ export async function onCorpus(folder, clone, file) {
   for (const text of ['segfault', 'rate limit', 'checkpoint']) {
     await row(project, `\`search --exact ${text}\``, libra('search', '--exact', text), gitGrep(project, text));
   }
+  const [{ id }] = (await project.json('session', 'list', '--file', file)).sessions;
+  await timePages(project, 'real sessions', { id, file, words: 'checkpoint', range: 'HEAD' });
 
   const { sessions, tokens } = (await project.json('agent', 'stats')).totals;
   time(project, ccusage);

@@ -6,6 +6,7 @@ import { inBackground } from './background.ts';
 import { commandsAt, otherCommands } from './commands.ts';
 import { onCorpus } from './corpus.ts';
 import { inAgents } from './in-agents.ts';
+import { pagesAt } from './pages.ts';
 import { inManyPlaces } from './places.ts';
 
 const text = { type: 'string' };
@@ -16,6 +17,9 @@ const PARTS = {
   start: otherCommands,
   async commands() {
     for (const size of values.sizes.split(',')) await commandsAt(Number(size));
+  },
+  async pages() {
+    for (const size of values.sizes.split(',')) await pagesAt(Number(size));
   },
   corpus: () => onCorpus(resolve(values.corpus), resolve(values.clone), values.file),
   background: inBackground,

@@ -1,29 +1,15 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { answerOf } from '../../lib/cli/commands/mcp/answer.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
+import { connect } from '../support/mcp.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const ID = 'abc12345-0000-4000-8000-000000000000';
 const PROMPT = 'Keep the job queue in SQLite, because Redis would be one more server to run';
 const CODE = 'export const queue = openSqliteQueue("jobs.db");\n';
-
-/** The SDK's own client, connected to `libra mcp` in the project. */
-async function connect(project, options) {
-  const client = new Client({ name: 'spec', version: '1' }, options);
-  await client.connect(
-    new StdioClientTransport({ command: 'libra', args: ['mcp'], cwd: project.dir, env: project.env }),
-  );
-  const call = async (name, args) => {
-    const { content, isError } = await client.callTool({ name, arguments: args });
-    return { text: content[0].text, isError };
-  };
-  return { client, call, [Symbol.asyncDispose]: () => client.close() };
-}
 
 async function decide(project) {
   project.git('switch', '--quiet', '--create', 'queue');
