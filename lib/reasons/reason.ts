@@ -42,3 +42,11 @@ export function quotesOf(reason: Omit<Reason, 'at' | 'thread'>): [label: string,
 export function isRequest({ turn, intent }: Reason): boolean {
   return intent?.turn === turn && saysSomething(intent.text);
 }
+
+/** The turns, without any outcome that another turn, of those shown, quotes whole as its intent. */
+export function withoutRepeats<Turn extends Reason>(turns: readonly Turn[], shown: readonly Reason[] = turns): Turn[] {
+  const intents = new Set(shown.map(({ intent }) => intent?.text));
+  return turns.map((turn) =>
+    turn.outcome && intents.has(turn.outcome) && turn.intent?.text !== turn.outcome ? { ...turn, outcome: null } : turn,
+  );
+}

@@ -1,6 +1,6 @@
 import type { CommitReport, SessionShare } from '../../../features/attribution/report.ts';
 import { deeds, verdict } from '../../../features/attribution/share.ts';
-import { quotesOf, type Reason } from '../../../reasons/reason.ts';
+import { quotesOf, withoutRepeats, type Reason } from '../../../reasons/reason.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
 import { dateTime } from '../../../text/dates.ts';
 import { oneLine, shortened } from '../../../text/printable.ts';
@@ -39,7 +39,7 @@ function sessionBlock(session: SessionShare, idLength: number, screen: Screen): 
   const title = labelled(oneLine(id.slice(0, idLength)), `${who}: ${deeds(session)}`, screen, 'yellow');
   const blocks = [
     ...turns.map((share) => turnBlock(share, deeds(share), screen)),
-    ...session.background.map((reason) => turnBlock(reason, 'earlier in the session', screen)),
+    ...withoutRepeats(session.background, turns).map((reason) => turnBlock(reason, 'earlier in the session', screen)),
   ];
   return [...title, ...blocks.flat()].join('\n');
 }

@@ -1,6 +1,6 @@
 import { totalTokens } from '../../../model/tokens.ts';
 import { codeSpan, inline, quotation } from '../../../pages/markdown.ts';
-import { isOwnIntent } from '../../../reasons/reason.ts';
+import { isOwnIntent, withoutRepeats } from '../../../reasons/reason.ts';
 import { clipped } from '../../../text/printable.ts';
 import { compact, plural, someOf } from '../../../text/wording.ts';
 import { costText } from '../../../usage/wording.ts';
@@ -79,13 +79,11 @@ function stepLines(turns: readonly CitedTurn[], problem: Review['problem'], deta
   const told = turns.filter((turn) => weightOf(turn) > 0);
   const shown = new Set(told.toSorted((a, b) => weightOf(b) - weightOf(a)).slice(0, detail.steps));
   const said = new Set([problem?.text]);
-  const lines = told
-    .filter((turn) => shown.has(turn))
-    .flatMap((turn) => {
-      const isNew = !said.has(turn.intent?.text);
-      said.add(turn.intent?.text);
-      return turnLines(turn, isNew || (isOwnIntent(turn) && turn.intent?.text !== problem?.text), detail, cite);
-    });
+  const lines = withoutRepeats(told.filter((turn) => shown.has(turn))).flatMap((turn) => {
+    const isNew = !said.has(turn.intent?.text);
+    said.add(turn.intent?.text);
+    return turnLines(turn, isNew || (isOwnIntent(turn) && turn.intent?.text !== problem?.text), detail, cite);
+  });
   const rest = told.filter((turn) => !shown.has(turn));
   if (rest.length === 0) return lines;
   const restLines = sumOfLines(rest.flatMap(({ files }) => files));
