@@ -20,8 +20,7 @@ test('the demo runs in a fresh clone', async () => {
   using project = sandbox();
   // The demo leaves its repository behind, to look around in.
   const shown = await inFreshClone(project, 'npm run demo', { TMPDIR: project.root });
-  assert.match(shown, /Turn 1 .*\n> Add a greeting module/);
-  assert.match(shown, /refs\/libra\/traces\/claude-code\/[^]*refs\/libra\/traces\/codex\//);
+  assert.match(shown, /\$ libra why [^]*Prompt +yes\n[^]*\$ libra review\n## Problem/);
 });
 
 test('a global install from a git URL gives a libra that works', async () => {
