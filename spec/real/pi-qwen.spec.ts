@@ -58,7 +58,7 @@ for (const { name, write, shell, fork } of AGENTS) {
     );
     assert.equal(
       ofKind(events, 'checkpoint').map(({ files }) => files),
-      [['README.md', 'greeting.txt']],
+      [['README.md', 'greeting.txt'], []],
     );
 
     await play(name, project, { prompt: 'Try another way', steps: [{ say: 'Tried.' }] }, fork(session.id));
