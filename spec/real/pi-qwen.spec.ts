@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { ofKind } from '../support/capture.ts';
@@ -100,6 +100,7 @@ for (const { name, write, shell, fork } of AGENTS) {
     await sealed(project, reply);
     assert.equal(storyOf(await eventsOf(project, 'last')), ['prompt', shell, 'reply', 'stop']);
 
+    rmSync(project.path('../bin/libra'));
     mkdirSync(project.path('src'));
     const steps = [{ tool: 'mcp__libra__search', input: { query: 'job queue' } }, { say: 'Recalled.' }];
     const { request } = await play(name, project.at('src'), { prompt: 'Remind me', steps, untrusted: true });

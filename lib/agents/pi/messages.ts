@@ -36,7 +36,7 @@ export const Message = v.object({
 export type Message = v.InferOutput<typeof Message>;
 
 const SKILL = /^<skill name="([^"]+)" location="[^"]*">\n[^]*?\n<\/skill>\s*/;
-const ATTACHED_FILE = /<file name="([^"\n]+)">[^]*?(?:<\/file>\n|$)/gy;
+const ATTACHED_FILE = /<file name="([^"\n]+)">[^]*?<\/file>\n?/gy;
 const EXIT_LINE = /Command exited with code (-?\d+)$/;
 
 /** A prompt as it was typed. Pi puts the whole of a skill, or of each file given as `@path`, at its start. */

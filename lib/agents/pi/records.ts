@@ -54,6 +54,12 @@ const Memory = v.object({
 type Memory = v.InferOutput<typeof Memory>;
 const memoryIn = memoryOpener(Memory);
 
+/** The ways in which a message is cut off, in Pi's words and in libra's. */
+const STOPS = new Map<unknown, string>([
+  ['aborted', 'interrupted'],
+  ['error', 'error'],
+]);
+
 const ROLES = new Set(['system', 'user', 'assistant', 'toolResult', 'bashExecution', 'custom', 'hookMessage']);
 const QUIET =
   /^(?:session|session_info|custom|custom_message|label|usage|compaction|branch_summary|context_edit|\w+_change)$/;
@@ -81,6 +87,8 @@ export function readRecord(record: unknown, _seq: number, saved: ReaderMemory): 
 
 function headerDrafts(record: unknown, memory: Memory): Draft[] {
   const header = tryParse(Header, record);
+  // In files that were joined, the next one starts at the root without taking anything back.
+  memory.prompt = '';
   if (!header || memory.cwd !== undefined) return [];
   memory.cwd = header.cwd;
   const original = header.parentSession ?? header.branchedFrom;
@@ -142,7 +150,7 @@ function messageDrafts(message: Message, place: string, memory: Memory): Draft[]
       return message.excludeFromContext ? [] : shellEscapeDrafts(place, command, tool);
     }
     case 'custom':
-    case 'hookMessage':
+    case 'hookMessage': // Its name before version 3.
       return message.display === false ? [] : noticeDrafts(message.content, place);
     default:
       return [];
@@ -150,19 +158,15 @@ function messageDrafts(message: Message, place: string, memory: Memory): Draft[]
 }
 
 function assistantDrafts(message: Message, place: string, memory: Memory): Draft[] {
-  const { stopReason, errorMessage: text, usage } = message;
-  const stop = { id: `stop:${place}`, kind: 'stop' };
-  const stops =
-    stopReason === 'aborted'
-      ? [{ ...stop, reason: 'interrupted' }]
-      : stopReason === 'error'
-        ? [{ ...stop, reason: 'error', text }]
-        : [];
+  const { stopReason, errorMessage, usage } = message;
+  const stop = STOPS.get(stopReason);
   // The calls of a message that was cut off never run.
   const drafts = blocksOf(message).flatMap((block, index) => {
     if (fieldOf(block, 'type') !== 'toolCall') return saidIn(block, `${place}.${index}`, message);
-    return stops.length > 0 ? [] : [callDraft(block, `${place}.${index}`, memory)];
+    return stop ? [] : [callDraft(block, `${place}.${index}`, memory)];
   });
+  const text = stop === 'error' ? errorMessage : undefined;
+  const stops = stop ? [{ id: `stop:${place}`, kind: 'stop', reason: stop, text }] : [];
   return [...drafts, ...usageDrafts(usage, place), ...stops];
 }
 

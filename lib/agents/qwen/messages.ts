@@ -6,7 +6,7 @@ import { SHELL } from './tools.ts';
 
 /** What Qwen Code adds to a prompt: the files that it mentions as `@path`, reminders, and other hooks' context. */
 const ADDITIONS =
-  /\n?--- Content from referenced files ---[^]*|<(system-reminder|qwen:user-prompt-submit-context)>[^]*?(?:<\/\1>|$)/g;
+  /\n?--- Content from referenced files ---[^]*|<(system-reminder|qwen:user-prompt-submit-context)>(?:(?!<\1>)[^])*?<\/\1>/g;
 
 const SHELL_HEAD = /^Directory: .*\nOutput: /m;
 const SHELL_TAIL = /^\nError: (.*)\nExit Code: (.*)\nSignal: /;
