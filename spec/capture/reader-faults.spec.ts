@@ -1,17 +1,19 @@
+import { join } from 'node:path';
 import { Hash } from 'node:crypto';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { sourceOf } from '../../lib/agents/registry.ts';
+import { agents, sourceOf } from '../../lib/agents/registry.ts';
 import { trySeal } from '../../lib/capture/catch-up.ts';
 import { importSessions } from '../../lib/capture/import/import.ts';
 import { readFailures } from '../../lib/store/failures.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';
 import { claudeRecords, importText, jsonl, keepClaudeSession } from '../import/support.ts';
+import { listFolder } from '../../lib/support/files.ts';
 import { journal, ofKind, readSession } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { jsonLines } from '../support/recordings.ts';
-import { fixture, sandbox } from '../support/sandbox.ts';
+import { fixture, PROJECT, sandbox } from '../support/sandbox.ts';
 
 const IMAGE = { type: 'image', source: { type: 'base64', media_type: 'image/png', data: 'aW1hZ2U=' } };
 const WITH_IMAGE = [{ type: 'text', text: 'Look' }, IMAGE];
@@ -73,19 +75,20 @@ test('a record that nests beyond the stack is skipped, and the rest is read', as
   assert.equal([result.skipped_lines, events.map((event) => event.text)], [1, ['Before', 'After']]);
 });
 
-const RECORDINGS = {
-  'claude-code': 'run-headless',
-  codex: 'run-basic',
-  copilot: 'run-basic',
-  antigravity: 'run-basic',
-};
+/** The first transcript of JSON lines that was recorded for each agent. */
+const RECORDINGS = agents.flatMap(({ name }) => {
+  const file = listFolder(join(PROJECT, 'fixtures', name))
+    .sort()
+    .find((one) => /^run-[^.]+\.transcript\.jsonl$/.test(one));
+  return file ? [[name, file]] : [];
+});
 const ODD_VALUES = [null, -1, '', 'file:///a%2F%', [], [null], { toString: 1 }, [{ toString: 1 }, { toString: 1 }]];
 
-for (const [agent, run] of Object.entries(RECORDINGS)) {
+for (const [agent, file] of RECORDINGS) {
   test(`${agent}: no value in a record makes the reader throw, which would hold up the session for good`, async () => {
     using project = sandbox({ commit: false });
     const source = await sourceOf(agent);
-    const records = jsonLines(fixture(`${agent}/${run}.transcript.jsonl`));
+    const records = jsonLines(fixture(`${agent}/${file}`));
     const path = project.path('odd.jsonl');
     const property = fc.asyncProperty(
       fc.integer({ min: 5, max: 60 }),
