@@ -13,9 +13,9 @@ export interface FoundAgent {
 
 export async function findAgents(env: Env): Promise<FoundAgent[]> {
   const found = agents.map(async (agent) => {
-    const { isPresent, isUsed } = await agent.installer();
-    const used = isUsed(env);
-    return used || isPresent(env) ? [{ name: agent.name, label: agent.label, used }] : [];
+    const installer = await agent.installer();
+    const used = installer.isUsed(env);
+    return used || installer.isPresent(env) ? [{ name: agent.name, label: agent.label, used }] : [];
   });
   return (await Promise.all(found)).flat();
 }

@@ -18,12 +18,12 @@ export interface SupportedAgent {
 
 export async function listAgents(env: Env): Promise<SupportedAgent[]> {
   const captured = agents.map(async (agent): Promise<SupportedAgent> => {
-    const { isPresent, isUsed, user } = await agent.installer();
-    const used = isUsed(env);
+    const installer = await agent.installer();
+    const used = installer.isUsed(env);
     return {
       name: agent.name,
       label: agent.label,
-      present: used || isPresent(env),
+      present: used || installer.isPresent(env),
       used,
       scope: agent.userWide ? 'user' : 'project',
       global: globalFolders(env, agent.name) ?? null,
@@ -31,7 +31,7 @@ export async function listAgents(env: Env): Promise<SupportedAgent[]> {
         capture: true,
         import: 'transcripts' in agent,
         resume: 'resumer' in agent,
-        global: user !== undefined,
+        global: installer.user !== undefined,
       },
     };
   });
