@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { importSessions } from '../../lib/capture/import/import.ts';
@@ -12,24 +12,10 @@ import { CodexLog } from '../record/codex.ts';
 import { machine } from '../setup/support.ts';
 import { ofKind, readSession } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
-import { eventually, sandbox } from '../support/sandbox.ts';
+import { eventually } from '../support/sandbox.ts';
+import { repositoryAt, workspace } from '../support/workspace.ts';
 
 // A session visits a repository if it was started elsewhere and changes it.
-
-function repositoryAt(project, path) {
-  const repository = project.at(path);
-  mkdirSync(repository.dir, { recursive: true });
-  repository.git('init', '--quiet');
-  repository.commit('Start');
-  return repository;
-}
-
-/** A plain folder with the repositories `api`, `web` and `docs`. */
-function workspace() {
-  const box = sandbox();
-  const [api, web, docs] = ['api', 'web', 'docs'].map((name) => repositoryAt(box, `../code/${name}`));
-  return Object.assign(box.at('../code'), { api, web, docs, [Symbol.dispose]: box[Symbol.dispose] });
-}
 
 /** Claude Code with user-wide hooks. Each turn ends once its sealers have. */
 class UserWideSession extends ClaudeSession {
@@ -325,6 +311,8 @@ for (const { agent, turn, play } of cases.filter((one) => one.agent.transcripts)
 
     await sealAfterHook(project.repository, { agent: agent.name, id });
 
+    // A plugin's hooks start sealers of their own, and may still be on their way.
+    await eventually(() => storedIds(inner).length > 0, 'the visit');
     const { events, turns } = await readSession(inner, id);
     assert.match(turns[0].prompt.text.replace('inner/', ''), turn.prompt);
     assert.ok(turns[0].files.includes(turn.file));

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { fit } from '../../lib/features/resume/fit.ts';
+import { claudeRecords, importText, jsonl } from '../import/support.ts';
 import { seal } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -39,6 +40,25 @@ test('a continuation names its origin, and is resumed with that history', async 
   const rebuilt = project.read((await project.json('agent', 'session', 'resume', id)).transcript);
   assert.match(rebuilt, /First thoughts[^]*Second thoughts/);
   assert.not.match(rebuilt, 'Another way');
+});
+
+test("a Windows machine's paths become this work tree's", async () => {
+  using project = sandbox();
+  project.write('src/a.js', 'a\n');
+  const say = claudeRecords('old', 'C:\\work\\app');
+  const records = [
+    say.prompt('Look at c:\\work\\app\\src\\a.js, not C:\\work\\apple'),
+    ...say.tool('Read', { file_path: 'C:\\work\\app\\src\\a.js' }, 'a'),
+    ...say.tool('Bash', { command: 'cd /c/work/app && cat "C:/work/app/src/a.js"' }, 'a'),
+  ];
+  await importText(project, 'old', jsonl(records));
+
+  const rebuilt = project.read((await project.json('session', 'resume', 'old')).transcript);
+
+  const file = project.path('src/a.js');
+  assert.match(rebuilt, `Look at ${file}, not C:\\\\work\\\\apple`);
+  assert.match(rebuilt, `"file_path":"${file}"`);
+  assert.match(rebuilt, `cd ${project.dir} && cat \\"${file}\\"`);
 });
 
 test('any conversation fits, with its first prompt and its last message', () => {
