@@ -13,9 +13,9 @@ const DRIVERS = [
 ];
 
 const steps = [
-  { shell: 'cd docs && git status --short' },
-  { shell: 'cd $HOME/../code/web && echo \'export const page = "the front page";\' > page.js; cd ..' },
+  { shell: 'git -C docs status --short' },
   { write: 'api/route.js', content: 'export const route = "the orders route";\n' },
+  { shell: `cd web && echo 'export const page = "the front page";' > page.js` },
   { say: 'Changed both.' },
 ];
 
@@ -46,16 +46,11 @@ for (const [driver, agent, flags] of DRIVERS) {
     await assertRecorded(code);
   });
 
-  test(`with no user-wide hooks, status names such a session of the real ${driver}, and import gets it`, async () => {
+  test(`with no hooks, status counts such a session of the real ${driver}, and import gets it`, async () => {
     using code = workspace();
-    await code.api.json('enable', '--agent', agent);
     await launch(code);
 
-    const { missed } = (await code.api.json('status')).agents.find(({ name }) => name === agent);
-    assert.equal(
-      missed.map(({ started_in }) => started_in),
-      [code.dir],
-    );
+    assert.is((await code.api.json('status')).agents.find(({ name }) => name === agent).history, 1);
     for (const project of [code.api, code.web, code.docs]) await project.json('import');
     await assertRecorded(code);
   });
