@@ -94,7 +94,7 @@ export async function discover(
     catalog,
     isQuick: query.skipsSettled,
   });
-  const bySession = groupBy(taken, stemOfTranscript);
+  const bySession = groupBy(taken, sessionKeyOf);
   const since = query.since === undefined ? -Infinity : Date.parse(query.since);
   const sessions = [...bySession.values()].flatMap(sessionOf).filter(({ modifiedAt }) => modifiedAt >= since);
   sessions.sort((a, b) => b.modifiedAt - a.modifiedAt);
@@ -165,12 +165,12 @@ async function sortOut(
 ): Promise<{ taken: FoundTranscript[]; elsewhere: FoundTranscript[] }> {
   const isHere = projectFilter(repository, workTreesOf(repository));
   const here = new Set(transcripts.filter(({ cwd }) => cwd !== undefined && isHere(cwd)));
-  const own = new Set(Array.from(here, stemOfTranscript));
-  const others = transcripts.filter((one) => one.cwd !== undefined && !own.has(stemOfTranscript(one)));
+  const own = new Set(Array.from(here, sessionKeyOf));
+  const others = transcripts.filter((one) => one.cwd !== undefined && !own.has(sessionKeyOf(one)));
   const visits = await findVisitors(repository, others, search);
-  const visitors = new Set(Array.from(visits.keys(), stemOfTranscript));
+  const visitors = new Set(Array.from(visits.keys(), sessionKeyOf));
   const isTaken = (one: FoundTranscript): boolean =>
-    path !== undefined || here.has(one) || (visitors.size > 0 && visitors.has(stemOfTranscript(one)));
+    path !== undefined || here.has(one) || visitors.has(sessionKeyOf(one));
   return {
     taken: transcripts.filter(isTaken).map((one) => ({ ...one, changedAt: visits.get(one) })),
     elsewhere: transcripts.filter((one) => one.cwd !== undefined && !isTaken(one)),
@@ -220,6 +220,6 @@ function sessionOf(transcripts: readonly FoundTranscript[]): FoundSession[] {
   });
 }
 
-const stemOfTranscript = ({ agent, sessionId }: FoundTranscript): string => stemOf({ agent, id: sessionId });
+const sessionKeyOf = ({ agent, sessionId }: FoundTranscript): string => `${agent} ${sessionId}`;
 
 const depthOf = ({ path }: Transcript): number => path.split(/[\\/]/).length;
