@@ -31,7 +31,7 @@ export interface HookReading {
 }
 
 /** Gives undefined for a payload that is not to be recorded, and throws `bad-payload` for an invalid one. */
-export type ReadHook = (verb: HookVerb, payload: unknown, env: Env) => HookReading | undefined;
+export type ReadHook = (verb: HookVerb, payload: unknown, env: Env, cwd: string) => HookReading | undefined;
 
 /** All that libra knows about one agent. Every hook loads this of every agent, so the rest is behind `import()`. */
 export interface Agent extends HookedAgent {

@@ -46,6 +46,8 @@ export interface ProjectPlugin extends ProjectFile {
   /** The whole file. It says `libra hooks <provider>` somewhere, which is how libra knows it for its own. */
   source(scope: Scope): string;
   hooks(scope: Scope): Omit<InstalledHook, 'file'>[];
+  /** For a script that must be executable. */
+  readonly mode?: number;
   /** What is wrong with an earlier libra's plugin, if it is more than its age. */
   faultOf?(text: string): string | undefined;
 }
@@ -85,6 +87,7 @@ export function pluginInstaller(agent: ProjectPlugin): Installer {
       }
       const receipt = (text?.trim() && readReceipt(plan, file)) || newReceipt(plan, file);
       if (!isSameText(text, source)) writeWithEntries(plan, file, source, receipt);
+      if (text === undefined) plan.write(file.path, source, { mode: agent.mode });
     },
     uninstall(plan, file) {
       if (callsLibra(plan.read(file.path), provider)) writeWithoutEntries(plan, file, undefined);

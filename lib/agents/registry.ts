@@ -5,18 +5,33 @@ import type { ToolView } from '../model/tool-view.ts';
 import type { Agent, RetiredAgent } from './agent.ts';
 import { antigravity } from './antigravity/index.ts';
 import { claudeCode } from './claude-code/index.ts';
+import { cline } from './cline/index.ts';
 import { codex } from './codex/index.ts';
 import { subjectOf } from './content.ts';
 import { copilot } from './copilot/index.ts';
+import { cursor } from './cursor/index.ts';
 import { gemini } from './gemini/index.ts';
 import { kilo } from './kilo/index.ts';
 import { opencode } from './opencode/index.ts';
 import { pi } from './pi/index.ts';
 import { qwen } from './qwen/index.ts';
 import type { TranscriptSource } from './source.ts';
+import { vscode } from './vscode/index.ts';
 
 /** The agents whose sessions libra captures. */
-export const agents: readonly Agent[] = [claudeCode, codex, copilot, opencode, kilo, antigravity, pi, qwen];
+export const agents: readonly Agent[] = [
+  claudeCode,
+  codex,
+  copilot,
+  opencode,
+  kilo,
+  antigravity,
+  pi,
+  qwen,
+  cline,
+  cursor,
+  vscode,
+];
 
 export const uninstallOnly: readonly RetiredAgent[] = [gemini];
 

@@ -77,7 +77,8 @@ function journal({ call, reading, repository, session }: PlacedHook): number {
   } finally {
     // Even with no records, the run leads a later seal to the transcript, and the turn gets its snapshot.
     appendToJournal(repository, session, { ...run, secrets: safePrints(session, found) }, records);
-    const moment = hasEntered(current, session, reading.drafts) ? 'enter' : momentOf(reading.drafts);
+    const own = reading.startsTurn ? 'prompt' : momentOf(reading.drafts);
+    const moment = hasEntered(current, session, reading.drafts) ? 'enter' : own;
     if (verb !== 'tool-use' || moment) sealLater(call, current, session, moment);
   }
   return records.length;

@@ -20,6 +20,8 @@ import { followedPath, mayLeave } from './visits/notice.ts';
 
 export interface HookCall extends Invocation {
   readonly agent: Agent;
+  /** Whose hook this is, if another agent ran it. */
+  readonly owner?: Agent;
   readonly verb: HookVerb;
   /** Whose settings the hook stands in. */
   readonly scope: Scope;
@@ -49,20 +51,20 @@ const ENDS_WORK = new Set<HookVerb>(['stop', 'subagent-end', 'session-end']);
 export function asMade(call: HookCall): HookCall {
   const payload = call.payload();
   const maker = isObject(payload) ? agents.find((agent) => agent.recognises?.(payload, call.env)) : undefined;
-  return { ...call, agent: maker ?? call.agent, payload: () => payload };
+  return { ...call, ...(maker && { agent: maker, owner: call.agent }), payload: () => payload };
 }
 
 /** Validates a payload and finds where it belongs. Gives the hook's result if that is nowhere. */
 export function placeHook(call: HookCall, readHook: ReadHook): PlacedHook | HookResult {
   const { agent, verb } = call;
-  const reading = readHook(verb, call.payload(), call.env);
+  const reading = readHook(verb, call.payload(), call.env, call.cwd);
   if (!reading) return { recorded: 0 };
   if (!isStorableId(reading.sessionId)) {
     throw badPayload(`the session id is not text of at most ${MAX_SESSION_ID_LENGTH} characters`);
   }
   const session = { agent: agent.name, id: reading.sessionId };
   const repository = repositoryOfSession(directoriesOf(call, reading.cwd), session, verb === 'session-start');
-  if (repository && isRecorded(repository, agent, call.env, call.scope)) return { call, reading, repository, session };
+  if (repository && isWanted(call, repository)) return { call, reading, repository, session };
   if (!repository || !hasOptedOut(repository, agent.name)) watchForVisits(call, reading, session, repository);
   if (!repository) return { recorded: 0, skipped: 'this is not a git repository' };
   return { recorded: 0, skipped: `run \`libra agent enable --agent ${agent.name}\` to record this repository` };
@@ -90,7 +92,13 @@ export function transcriptsOf(call: HookCall, { transcripts, cwd = call.cwd }: H
 /** The repository that the hook runs in, if it records this agent. */
 export function recordedRepositoryOf(call: HookCall): Repository | undefined {
   const repository = repositoryAt(directoriesOf(call));
-  return repository && isRecorded(repository, call.agent, call.env, call.scope) ? repository : undefined;
+  return repository && isWanted(call, repository) ? repository : undefined;
+}
+
+/** A hook that records its owner here also records an agent that runs it, unless that one is switched off. */
+function isWanted({ agent, owner, env, scope }: HookCall, repository: Repository): boolean {
+  if (isRecorded(repository, agent, env, scope)) return true;
+  return owner !== undefined && !hasOptedOut(repository, agent.name) && isRecorded(repository, owner, env, scope);
 }
 
 export function directoriesOf({ agent, cwd, env }: HookCall, reported?: string): HookDirectories {

@@ -34,8 +34,8 @@ const kindsOf = ({ events }) => events.map(({ kind }) => kind).sort();
 /** All that a push of every session would send. */
 const reachable = (project) => project.git('log', '--patch', '--text', '--glob=refs/libra/traces');
 
-function assertIsTurn({ summary, events }, { prompt, file, reply, failed, tokens }) {
-  assert.ok(summary.model);
+function assertIsTurn({ summary, events }, { prompt, file, reply, failed, tokens, hasModel = true }) {
+  assert.is(Boolean(summary.model), hasModel);
   assert.is(ofKind(events, 'prompt').filter(({ text }) => text.startsWith(prompt)).length, 1);
   assert.is(ofKind(events, 'reply').filter(({ text }) => text.includes(reply)).length, 1);
   const calls = ofKind(events, 'tool-use').map((event) => ({ ...event, ...viewTool(summary.agent, event.tool) }));
@@ -105,7 +105,7 @@ for (const { agent, turn, tools, play, playCalls, trust } of cases) {
 
       const { sessions } = await project.json('session', 'list');
       assert.is(sessions.length, 1);
-      assertIsTurn(await readSession(project, sessions[0].id), turn);
+      assertIsTurn(await readSession(project, sessions[0].id), { ...turn, ...turn.imported });
       assert.not.match(project.everythingStored(), SECRET.slice(4));
     });
   }

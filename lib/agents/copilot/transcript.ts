@@ -10,7 +10,8 @@ import { isKnown, readRecord } from './records.ts';
 
 const Opening = v.object({
   type: v.picklist(['session.start', 'session.resume']),
-  data: v.object({ sessionId: someText, context: v.optional(v.unknown()) }),
+  // An editor's transcripts start in the same way, but for its version.
+  data: v.object({ sessionId: someText, context: v.optional(v.unknown()), vscodeVersion: v.optional(v.never()) }),
 });
 
 export const source = jsonlSource({

@@ -1,56 +1,70 @@
-import { JSONParser, TokenizerError, TokenParserError } from '@streamparser/json';
+import { Tokenizer, TokenizerError, TokenType } from '@streamparser/json';
 import { hasCode } from '../../model/errors.ts';
 import { MAX_LINE_BYTES } from '../../model/limits.ts';
-import { omit } from '../../support/fields.ts';
-import { isObject } from '../../support/json.ts';
+import { tryParseJson } from '../../support/json.ts';
 import type { Content } from '../jsonl/content.ts';
 import type { Line } from '../jsonl/format.ts';
 
+/** Where reading is, in relation to the list. */
+type Place = 'before' | 'inside' | 'after' | 'damage';
+
 const CHUNK_BYTES = 32 * 1024;
-/** Without a buffer, the library builds a string from its pieces, which is slower and takes more memory. */
+/** Without a buffer, the library builds each string from its pieces, which takes twice as long. */
 const STRING_BUFFER_BYTES = 64 * 1024;
+/** The document is one level, and its list the next. */
+const LIST_DEPTH = 2;
 
 /**
- * The objects in one list of a JSON document, from `offset` on, with about one of them in memory at a time. From the
- * start, the first record is `{ header }`: the document's fields before the list.
+ * The objects in one list of a JSON document, from `offset` on, with one of them in memory at a time. From the start,
+ * the first record is `{ header }`: the document's fields before the list.
  *
  * A document that breaks off gives the objects that are whole, since the agent may still be writing it. Damage, or an
  * object past the size limit, gives one undefined record for all that is left.
  */
 export function* readItems(content: Content, offset: number, list: string): Generator<Line> {
-  // To go on after an object, the parser is first led into the list, and past an item that stands for those before.
-  const leadIn = offset === 0 ? '' : `{"${list}":[null`;
-  const paths = [`$.${list}`, `$.${list}.*`];
-  const parser = new JSONParser({ paths, keepStack: false, stringBufferSize: STRING_BUFFER_BYTES });
+  const textAt = (start: number, end: number): string => {
+    const [bytes = ''] = content.chunksFrom(start, end - start);
+    return bytes.toString();
+  };
   const found: Line[] = [];
-  let [tokenEnd, itemEnd, position] = [offset, offset, offset];
-  let [needsHeader, isDone] = [offset === 0, false];
-  parser.onToken = (token) => void (tokenEnd = offset + token.offset - leadIn.length + 1);
-  parser.onValue = ({ value, parent, stack }) => {
-    const isList = stack.length === 1;
-    const document = isList ? parent : stack[1]?.value;
-    if (needsHeader && isObject(document)) found.push({ record: { header: omit(document, [list]) }, end: 0 });
-    needsHeader = false;
-    if (isList) isDone = true;
-    else if (isObject(value)) found.push({ record: value, end: (itemEnd = tokenEnd) });
+  let place = (offset === 0 ? 'before' : 'inside') as Place;
+  let [depth, start, position] = [offset === 0 ? 0 : LIST_DEPTH, offset, offset];
+  let key: unknown;
+
+  const tokenizer = new Tokenizer({ stringBufferSize: STRING_BUFFER_BYTES });
+  tokenizer.onToken = ({ token, value, offset: index }) => {
+    const end = offset + index + 1;
+    const opens = token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET;
+    const closes = token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET;
+    depth += Number(opens) - Number(closes);
+    if (place === 'before') {
+      if (depth <= 0) place = 'damage';
+      else if (token === TokenType.STRING) key = value;
+      else if (token === TokenType.LEFT_BRACKET && depth === LIST_DEPTH && key === list) {
+        found.push({ record: { header: tryParseJson(`${textAt(0, end)}]}`) }, end: 0 });
+        place = 'inside';
+      }
+    } else if (place === 'inside') {
+      if (depth < LIST_DEPTH) place = 'after';
+      else if (opens && depth === LIST_DEPTH + 1) start = end - 1;
+      else if (closes && depth === LIST_DEPTH) found.push({ record: tryParseJson(textAt(start, end)), end });
+    }
   };
 
-  parser.write(leadIn);
   for (const chunk of content.chunksFrom(offset, CHUNK_BYTES)) {
-    const isSound = tryWrite(parser, chunk) && (position += chunk.length) - itemEnd <= MAX_LINE_BYTES;
+    const isSound = tryWrite(tokenizer, chunk) && (position += chunk.length) - start <= MAX_LINE_BYTES;
     yield* found.splice(0);
-    if (isDone) return;
-    if (!isSound || parser.isEnded) return yield { record: undefined, end: content.stats.size };
+    if (place === 'after') return;
+    if (!isSound || place === 'damage') return yield { record: undefined, end: content.stats.size };
   }
 }
 
-function tryWrite(parser: JSONParser, chunk: Buffer): boolean {
+function tryWrite(tokenizer: Tokenizer, chunk: Buffer): boolean {
   try {
-    parser.write(chunk);
+    tokenizer.write(chunk);
     return true;
   } catch (error) {
-    const isNotJson = error instanceof TokenizerError || error instanceof TokenParserError;
-    if (isNotJson || hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA')) return false;
+    if (error instanceof TokenizerError || hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA')) return false;
     throw error;
   }
 }

@@ -32,6 +32,7 @@ export function documentSource(format: DocumentFormat): TranscriptSource {
   };
 }
 
+/** A whole document ends in a brace that is not indented. */
 function isHalfWritten(content: Content, reached: number): boolean {
   const { size } = content.stats;
   const [ending = ''] = content.chunksFrom(Math.max(0, size - 4), 4);

@@ -11,12 +11,12 @@ const MATCHED_KINDS = new Set(['prompt', 'notice', 'reply', 'stop', 'compaction'
 const NEAR_MS = 60_000;
 
 /** What two records must share to be one event: their content or, failing that, the turn that they open or close. */
-export function matchKeys({ kind, subagent = '', bodies, reason, tool, turn_id, final }: Outline): string[] {
+export function matchKeys({ kind, subagent = '', bodies, reason, tool, call, turn_id, final }: Outline): string[] {
   if (!MATCHED_KINDS.has(kind) || (tool && !bodies?.input && tool.name === undefined)) return [];
   const thread = `${kind} ${subagent}`;
   if (kind === 'compaction') return [thread];
   if (kind === 'stop') return [`${thread} ${reason}`];
-  if (tool) return [`${thread} ${tool.name} ${bodies?.input?.[0]}`];
+  if (tool) return [`${thread} ${call ?? `${tool.name} ${bodies?.input?.[0]}`}`];
   const byContent = bodies?.text ? [`${thread} ${bodies.text[0]}`] : [];
   return turn_id !== undefined && (kind === 'prompt' || final)
     ? [...byContent, `${thread} turn ${turn_id}`]
@@ -38,9 +38,11 @@ export class ProvisionalMatcher {
   readonly #provisional = new Map<string, KnownEvent[]>();
   /** Events that are not in `#all` yet. Only a provisional record needs that index, and an import has none. */
   readonly #unindexed: KnownEvent[] = [];
+  readonly #prompts: KnownEvent[] = [];
 
   add(event: KnownEvent): void {
     this.#unindexed.push(event);
+    if (event.parts[0]?.kind === 'prompt') this.#prompts.push(event);
     if (isProvisional(event)) addToIndex(this.#provisional, event);
   }
 
@@ -49,12 +51,21 @@ export class ProvisionalMatcher {
     const index = outline.provisional ? this.#all : outline.source === 'transcript' ? this.#provisional : undefined;
     if (!index?.size) return undefined;
     for (const key of matchKeys(outline)) {
-      const candidates =
-        index.get(key)?.filter((event) => hasRoomFor(outline, event) && canBeSameTurn(outline, event)) ?? [];
+      const candidates = (index.get(key) ?? []).filter(
+        (event) => hasRoomFor(outline, event) && canBeSameTurn(outline, event) && !this.#isOfOtherTurn(outline, event),
+      );
       if (candidates.length > 0)
         return candidates.reduce((a, b) => (distance(outline, b) < distance(outline, a) ? b : a));
     }
     return undefined;
+  }
+
+  /** Whether an event with no time to go by follows, in the transcript, another prompt than that of the hook's turn. */
+  #isOfOtherTurn({ turn_id }: Outline, { parts: [first] }: KnownEvent): boolean {
+    if (!first?.undated || turn_id === undefined) return false;
+    const latestWith = (test: (part: Outline) => boolean) => this.#prompts.findLast(({ parts }) => parts.some(test));
+    const hooks = latestWith((part) => part.turn_id === turn_id);
+    return hooks !== undefined && hooks !== latestWith(({ seq = Infinity }) => seq <= (first.seq ?? 0));
   }
 }
 
@@ -62,8 +73,12 @@ function addToIndex(index: Map<string, KnownEvent[]>, event: KnownEvent): void {
   for (const key of new Set(event.parts.flatMap(matchKeys))) addTo(index, key, event);
 }
 
-/** An event has at most one record of each role; hooks report a tool call's start and its end apart. */
-export function roleOf({ source, ended_at }: Outline): string | undefined {
+/**
+ * An event has at most one record of each role. Hooks report a tool call's start and its end apart, and an agent may
+ * keep a provisional transcript beside its history.
+ */
+export function roleOf({ source, ended_at, provisional }: Outline): string | undefined {
+  if (source === 'transcript' && provisional) return 'provisional-transcript';
   return source === 'hook' && ended_at !== undefined ? 'hook-end' : source;
 }
 

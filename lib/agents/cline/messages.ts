@@ -1,0 +1,134 @@
+import * as v from 'valibot';
+import { isObject } from '../../support/json.ts';
+import type { Draft } from '../agent.ts';
+import { withCacheApart } from '../cached-tokens.ts';
+import { fieldOf, textOf } from '../content.ts';
+import { lenient, someNumber, someText, tryParse } from '../payload.ts';
+import { pathsIn } from '../view-paths.ts';
+import { callsOf, resultsOf } from './calls.ts';
+import { manifestOf } from './manifest.ts';
+import { viewTool } from './tools.ts';
+
+type Block = Record<string, unknown>;
+
+type Memory = {
+  subagent?: string;
+  branch?: string;
+  /** The events of each call that awaits its result. */
+  calls?: [call: string, events: string[]][];
+};
+
+const Header = v.object({
+  header: v.object({
+    sessionId: v.string(),
+    agent: v.string(),
+    origin: lenient(v.object({ subagent: someText })),
+  }),
+});
+
+const Message = v.object({
+  id: v.string(),
+  role: v.picklist(['user', 'assistant']),
+  content: v.union([v.string(), v.array(v.unknown())]),
+  ts: someNumber,
+  modelInfo: lenient(v.object({ id: v.string() })),
+  metadata: lenient(v.object({ kind: someText, displayRole: someText })),
+  metrics: lenient(
+    v.object({
+      inputTokens: someNumber,
+      outputTokens: someNumber,
+      cacheReadTokens: someNumber,
+      cacheWriteTokens: someNumber,
+      cost: someNumber,
+    }),
+  ),
+});
+type Message = v.InferOutput<typeof Message>;
+
+const TYPED = /<user_(input|command)(?: slash="([^"]*)"| [^>]*)?>([^]*)<\/user_\1>/;
+const MODE_NOTICE = /<mode_notice>[^<]*<\/mode_notice>/g;
+/** Cline sends these in a person's name. */
+const MADE_UP = /^(?:\[TASK RESUMPTION\]|The user approved switching to act mode\.)/;
+
+/** The session that a file's header names. A subagent's id starts with that of its session. */
+export function sessionOf(record: unknown): string | undefined {
+  return tryParse(Header, record)?.header.sessionId.split('__')[0];
+}
+
+export function isKnown(record: unknown): boolean {
+  return v.is(Header, record) || v.is(Message, record);
+}
+
+export function readRecord(record: unknown, _seq: number, memory: Memory, path: string): Draft[] {
+  const message = tryParse(Message, record);
+  if (!message) return headerDrafts(record, memory, path);
+  const { content, ts: at, modelInfo } = message;
+  const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : content.filter(isObject);
+  const drafts = message.role === 'user' ? userDrafts(message, blocks, memory) : replyDrafts(message, blocks, memory);
+  return drafts.map((draft) => ({ at, subagent: memory.subagent, model: modelInfo?.id, ...draft }));
+}
+
+function headerDrafts(record: unknown, memory: Memory, path: string): Draft[] {
+  const header = tryParse(Header, record)?.header;
+  if (!header) return [];
+  memory.subagent = header.agent === 'lead' ? undefined : (header.origin?.subagent ?? header.sessionId);
+  const metadata = memory.subagent ? undefined : manifestOf(path, header.sessionId)?.metadata;
+  memory.branch = metadata?.git?.branch;
+  const origin = metadata?.fork?.forkedFromSessionId;
+  return origin ? [{ id: 'origin', kind: 'session-start', reason: 'fork', origin }] : [];
+}
+
+function userDrafts({ id, metadata }: Message, blocks: readonly Block[], memory: Memory): Draft[] {
+  if (metadata?.kind?.startsWith('compaction')) return [{ id: `compaction:${id}`, kind: 'compaction' }];
+  const results = blocks.filter(({ type }) => type === 'tool_result').flatMap((block) => callEnds(block, memory));
+  const text = blocks.flatMap((block) => (block.type === 'text' ? textOf(block.text) : [])).join('\n');
+  if (text.trim() === '') return results;
+  const [, tag, slash, body = text] = TYPED.exec(text) ?? [];
+  const typed = [slash && `/${slash}`, body.replaceAll(MODE_NOTICE, '').trim()].filter(Boolean).join(' ');
+  if (tag && !memory.subagent && !MADE_UP.test(typed)) {
+    const git = memory.branch ? { branch: memory.branch } : undefined;
+    return [...results, { id: `prompt:${id}`, kind: 'prompt', text: typed || '[attachment]', git }];
+  }
+  const reason = memory.subagent && !metadata ? 'task' : undefined;
+  return [...results, { id: `notice:${id}`, kind: 'notice', text: typed, reason }];
+}
+
+function replyDrafts({ id, metadata, metrics }: Message, blocks: readonly Block[], memory: Memory): Draft[] {
+  if (metadata?.displayRole === 'error')
+    return [{ id: `stop:${id}`, kind: 'stop', reason: 'error', text: textOf(blocks) }];
+  const drafts = blocks.flatMap((block, index) => blockDrafts(`${id}.${index}`, block, memory));
+  if (!metrics) return drafts;
+  const tokens = withCacheApart({
+    input: metrics.inputTokens,
+    output: metrics.outputTokens,
+    cache_read: metrics.cacheReadTokens,
+    cache_write: metrics.cacheWriteTokens,
+  });
+  return [...drafts, { id: `usage:${id}`, kind: 'usage', tokens, cost_usd: metrics.cost || undefined }];
+}
+
+function blockDrafts(place: string, block: Block, memory: Memory): Draft[] {
+  const said = (kind: string, text: string | undefined): Draft[] =>
+    text?.trim() ? [{ id: `${kind}:${place}`, kind, text }] : [];
+  if (block.type === 'thinking') return said('reasoning', fieldOf(block, 'thinking'));
+  if (block.type !== 'tool_use') return said('reply', fieldOf(block, 'text'));
+  const [id, name] = [fieldOf(block, 'id') ?? '', fieldOf(block, 'name') ?? ''];
+  const starts = callsOf(id, name, block.input).map((tool, index) => ({
+    id: `tool:${place}.${index}`,
+    kind: 'tool-use',
+    tool,
+    paths: pathsIn(viewTool(tool)),
+  }));
+  memory.calls = [...(memory.calls ?? []).filter(([call]) => call !== id), [id, starts.map((start) => start.id)]];
+  // An unattended run ends with this call in place of a last reply.
+  return [...starts, ...said('reply', name === 'submit_and_exit' ? fieldOf(block.input, 'summary') : undefined)];
+}
+
+function callEnds({ tool_use_id, content, is_error }: Block, memory: Memory): Draft[] {
+  const running = memory.calls?.find(([call]) => call === tool_use_id);
+  if (!running) return [];
+  memory.calls = memory.calls?.filter((other) => other !== running);
+  const [id, events] = running;
+  const results = resultsOf(content, events.length, is_error ? textOf(content) : undefined);
+  return events.map((event, index) => ({ id: event, kind: 'tool-use', tool: { id, ...results[index] } }));
+}

@@ -1,0 +1,45 @@
+import type { ToolCall } from '../../model/event.ts';
+import type { ToolView } from '../../model/tool-view.ts';
+import { isObject } from '../../support/json.ts';
+import { fieldOf, subjectOf } from '../content.ts';
+import { patchView } from '../patch.ts';
+
+const PLAN = /\.cursor[\\/]plans[\\/][^\\/]+\.md$/;
+
+/** Hooks and the transcript have different names for the same fields, and both are stored. */
+export function viewTool({ name, input }: ToolCall): ToolView {
+  const path = fieldOf(input, 'path', 'file_path', 'target_notebook') ?? '';
+  switch (name) {
+    case 'Shell': {
+      const folder = fieldOf(input, 'working_directory', 'cwd') || undefined;
+      return { action: 'shell', subject: fieldOf(input, 'command') ?? '', edits: [], folder };
+    }
+    case 'Read':
+    case 'ReadFile':
+      return { action: 'read', subject: path, edits: [] };
+    case 'Write':
+    case 'StrReplace':
+    case 'EditNotebook':
+    case 'Delete': {
+      const edit = {
+        path,
+        before: fieldOf(input, 'old_string'),
+        after: fieldOf(input, 'new_string', 'contents', 'content'),
+        ...(isObject(input) && input.replace_all === true && { everywhere: true }),
+      };
+      return { action: 'edit', subject: path, edits: [edit], isPlan: PLAN.test(path) };
+    }
+    case 'ApplyPatch':
+      return patchView(subjectOf(input));
+    default: {
+      const subject = fieldOf(input, 'pattern', 'glob_pattern', 'search_term', 'query', 'url', 'description');
+      return { action: 'other', subject: subject ?? subjectOf(input), edits: [] };
+    }
+  }
+}
+
+/** A hook may report any kind of edit as a `Write`, and leaves out or adds fields of other calls. */
+export function callKey(tool: ToolCall): string {
+  const { action, subject, edits } = viewTool(tool);
+  return `${action} ${edits[0]?.path ?? subject}`;
+}
