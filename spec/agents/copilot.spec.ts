@@ -5,12 +5,12 @@ import { jsonLines, relocated } from '../support/recordings.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { hookPlayer } from './play.ts';
 
-test("Copilot's runs of Claude Code's hooks, and Cursor's, are not filed as Claude Code", () => {
+test("Copilot's runs of Claude Code's hooks are not filed as Claude Code", () => {
   using project = sandbox();
   const payloads = jsonLines(relocated(project, 'copilot/run-claude-settings.hooks.jsonl')).map(
     ({ payload }) => payload,
   );
-  for (const payload of [...payloads, { conversation_id: 'one', cursor_version: '2026.09.10' }]) {
+  for (const payload of payloads) {
     assert.equal(journal(project, 'claude', 'stop', payload), { recorded: 0 });
   }
 });

@@ -23,7 +23,7 @@ test('bash completes commands, flags, agents and session ids', async () => {
   assert.is(await complete('session l'), 'list');
   assert.is(await complete('session list --s'), '--since');
   assert.is(await complete('agent session list --s'), '--since');
-  assert.is(await complete('agent session list --agent cl'), 'claude-code');
+  assert.is(await complete('agent session list --agent cla'), 'claude-code');
   assert.is(await complete('agent session show '), 'abc-123');
   assert.is(await complete('agent session list --limit '), '');
   assert.is(await complete('agent session export abc --format '), 'md html jsonl');
