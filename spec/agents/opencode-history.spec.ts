@@ -209,7 +209,7 @@ test("a compaction is no turn, even if it repeats the prompt, and 0.1.0's record
   };
   const records = [
     { ...old, id: 'hook:1', kind: 'compaction' },
-    { ...old, id: 'hook:2', kind: 'title', text: 'A name', reason: 'agent' },
+    { ...old, id: 'hook:2', kind: 'title', text: 'A name', reason: 'agent', provisional: true },
   ];
   using store = new TraceStore(project.repository);
   const summary = summaryOf({ agent: 'opencode', id: 'ses_a' }, 1, tallyOf(records));
@@ -332,6 +332,16 @@ test('exported sessions are imported from a folder, each under the program that 
       ['opencode', 'From a dump', 0, 20],
     ],
   );
+});
+
+test('doctor notices a session that ran while the plugin did not, whatever the reason', async () => {
+  using project = sandbox();
+  await project.json('enable', '--agent', 'opencode');
+  using history = new History(project);
+  history.time = Date.now();
+  history.start('ses_unseen');
+  history.turn('ses_unseen', 'Seen by no plugin');
+  assert.match((await project.libra(['doctor'])).stdout, /not recorded/);
 });
 
 test('doctor names a plugin that version 2 does not load, and mends it', async () => {

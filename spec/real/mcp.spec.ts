@@ -20,12 +20,18 @@ const AGENTS = [
   },
   { driver: 'copilot', name: 'copilot', call: { tool: 'libra-search', input } },
   { driver: 'opencode', name: 'opencode', call: { tool: 'libra_search', input } },
+  {
+    driver: 'opencode-2',
+    name: 'opencode',
+    call: { tool: 'execute', input: { code: `return await tools.libra.search(${JSON.stringify(input)});` } },
+  },
+  { driver: 'kilo', name: 'kilo', call: { tool: 'libra_search', input } },
 ];
 
 const search = async (project, ...args) => (await project.json('search', ...args)).sessions;
 
 for (const { driver, name, model, call } of AGENTS) {
-  test(`the real ${name}${model ? ' in code mode' : ''} recalls an earlier decision through the server that enable --mcp registered`, async () => {
+  test(`the real ${driver}${model ? ' in code mode' : ''} recalls an earlier decision through the server that enable --mcp registered`, async () => {
     using project = sandbox();
     await project.json('enable', '--mcp', name);
     await drive(driver, project, { prompt: 'Choose a store for background work', steps: [{ say: DECISION }] });

@@ -23,13 +23,9 @@ export function matchKeys({ kind, subagent = '', bodies, reason, tool, call, tur
     : byContent;
 }
 
-/** 0.1.0 did not mark these kinds as provisional where it read no transcript of the agent's. */
-const UNMARKED_KINDS = new Set(['compaction', 'title']);
-
+/** 0.1.0 did not mark a hook's compaction as provisional where it read no transcript of the agent's. */
 export function isProvisional({ parts }: KnownEvent): boolean {
-  return parts.every(
-    ({ provisional, kind, id }) => provisional || (UNMARKED_KINDS.has(kind) && id.startsWith('hook:')),
-  );
+  return parts.every(({ provisional, kind, id }) => provisional || (kind === 'compaction' && id.startsWith('hook:')));
 }
 
 /** Finds the event that a provisional record is part of, or the provisional event that a transcript's record replaces. */
