@@ -27,6 +27,8 @@ const readPayload = (raw: unknown) =>
 type Payload = ReturnType<typeof readPayload>;
 
 export function readHook(verb: HookVerb, raw: unknown, env: Env): HookReading | undefined {
+  // An editor runs these hooks too. The CLI gives none of libra's events this field.
+  if (fieldOf(raw, 'hook_event_name') !== undefined) return undefined;
   const hook = readPayload(raw);
   const sessionId = rootSessionOf(hook, env);
   // A subagent's `agentStop` is not the end of the turn, and `subagentStop` follows it.
