@@ -78,7 +78,7 @@ export function isWithin(path: string, folder: string): boolean {
 }
 
 /** A submodule's git directory is inside that of the clone around it. */
-function isInOptedOutClone(repository: Repository, agent: string): boolean {
+export function isInOptedOutClone(repository: Repository, agent: string): boolean {
   const outer = /^.*?[\\/]\.git(?=[\\/](?:modules|worktrees)[\\/])/.exec(repository.commonDir)?.[0];
   return outer !== undefined && hasOptedOut({ ...repository, libraDir: join(outer, PRIVATE_FOLDER) }, agent);
 }

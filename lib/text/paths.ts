@@ -1,14 +1,17 @@
 import { posix } from 'node:path';
+import { IS_WINDOWS } from '../support/system.ts';
 
 const WINDOWS_ROOT = /^(?:\/?[a-z]:(?:[\\/]|$)|\\\\)/i;
 const PLAIN = /^(?:\/(?!\.\.?(?:\/|$))[^/:]+)+$/;
 /** As Windows names it, or WSL. */
 const ON_WINDOWS_DRIVE = /^\/(?:[a-z]:|mnt\/[a-z])\//;
+const GIT_BASH_DRIVE = /^\/([a-z])(?=\/|$)/i;
 const BEYOND_ASCII = /[^ -~]/;
 
 /** One spelling for a path from any system. A backslash is a separator only in a Windows path. */
 export function normalise(path: string, cwd: string): string {
-  if (WINDOWS_ROOT.test(path) || WINDOWS_ROOT.test(cwd)) return posix.resolve('/', asPosix(cwd), asPosix(path));
+  if (WINDOWS_ROOT.test(path) || WINDOWS_ROOT.test(cwd))
+    return posix.resolve('/', asPosix(cwd), asPosix(path.replace(GIT_BASH_DRIVE, '$1:')));
   return PLAIN.test(path) ? path : posix.resolve('/', cwd, path);
 }
 
@@ -20,7 +23,7 @@ function asPosix(path: string): string {
 
 /** A path that `normalise` has spelt, as this machine's file system takes it. */
 export function onDisk(path: string): string {
-  return process.platform === 'win32' ? path.replace(/^\/([a-z]:)\/?/, '$1/') : path;
+  return IS_WINDOWS ? path.replace(/^\/([a-z]:)\/?/, '$1/') : path;
 }
 
 /**
@@ -40,7 +43,7 @@ export function relativeToRoots(path: string, roots: readonly string[], cwd = ro
 /** What follows `folder` in `path`. Both end with `/`. */
 function after(folder: string, path: string): string | undefined {
   if (path.startsWith(folder)) return path.slice(folder.length);
-  const ignoresCase = ['darwin', 'win32'].includes(process.platform) || ON_WINDOWS_DRIVE.test(path);
+  const ignoresCase = IS_WINDOWS || process.platform === 'darwin' || ON_WINDOWS_DRIVE.test(path);
   if (!ignoresCase && !BEYOND_ASCII.test(folder)) return undefined;
   const fold = (text: string): string => (ignoresCase ? text.toLowerCase() : text).normalize();
   // Two spellings of one folder may differ in length, but not in depth.

@@ -235,6 +235,7 @@ test('nothing that a turn saw of another repository is stored', async () => {
   const build = (say) => [
     say.prompt('Compare'),
     ...commands.flatMap((command) => say.tool('Bash', { command }, 'THEIRS')),
+    ...say.tool('Bash', { command: "git -C web apply <<'EOF'\n--- a/a.js\n+++ b/a.js\n@@ -0,0 +1 @@\n+THEIRS\nEOF" }),
     ...say.tool('Grep', { pattern: 'key' }, 'web/a.js:1:THEIRS'),
     ...say.tool('Bash', { command: 'cd api && npm test' }, 'OURS'),
   ];

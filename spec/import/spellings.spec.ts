@@ -1,9 +1,11 @@
 import { symlinkSync } from 'node:fs';
+import { basename } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { importSessions } from '../../lib/capture/import/import.ts';
 import { projectFolders } from '../../lib/agents/project-folders.ts';
 import { projectSlug } from '../../lib/agents/claude-code/home.ts';
+import { compareText } from '../../lib/support/collections.ts';
 import { relativeToRoots } from '../../lib/text/paths.ts';
 import { CodexLog } from '../record/codex.ts';
 import { readSession } from '../support/capture.ts';
@@ -50,6 +52,7 @@ for (const [how, arrange] of Object.entries(SPELLINGS)) {
 
 test('case counts only where the system minds it', () => {
   assert.is(relativeToRoots('c:\\users\\dev\\App\\Src\\a.js', ['C:\\Users\\Dev\\app']), 'Src/a.js');
+  assert.is(relativeToRoots('/c/users/App/a.js', ['C:\\Users\\app']), 'a.js');
   assert.is(relativeToRoots('/mnt/c/users/app/A.js', ['/mnt/c/Users/App']), 'A.js');
   assert.is(relativeToRoots('C:\\Users\\apple', ['c:\\users\\app']), undefined);
   assert.is(relativeToRoots('/srv/App/a.js', ['/srv/app']), process.platform === 'linux' ? undefined : 'a.js');
@@ -60,7 +63,7 @@ test("an agent's folder for a project is found whatever the case of its drive", 
   for (const name of ['c--work-app', 'C--work-App-src', 'C--work', 'C--work-apple'])
     box.write(`projects/${name}/a`, '');
   const found = projectFolders(box.path('projects'), projectSlug, ['C:\\work\\app']);
-  assert.equal(found.map((path) => path.split('/').at(-1)).sort(), ['C--work', 'C--work-App-src', 'c--work-app']);
+  assert.equal(found.map((path) => basename(path)).sort(compareText), ['C--work', 'C--work-App-src', 'c--work-app']);
 });
 
 test.run();

@@ -30,7 +30,7 @@ async function assertRecorded({ api, web, docs }) {
       'the reply',
     );
     assert.is((await project.json('blame', file)).lines[0].session_id, id);
-    assert.is((await project.json('session', 'list', '--file', file)).sessions[0].title, 'Change the api and the site');
+    assert.is((await project.json('session', 'list', '--file', file)).sessions[0].id, id);
     assert.not.match(project.everythingStored(), theirs);
   }
   assert.equal(storedIds(docs), []);

@@ -12,6 +12,7 @@ import { innerScript, isPrinting, isQuiet, programOf, searchesFolders } from '..
 import { commandOf } from '../../redact/redactor.ts';
 import { isObject } from '../../support/json.ts';
 import { normalise } from '../../text/paths.ts';
+import { gitArguments } from '../../text/shell.ts';
 import { shellOf } from '../stamp.ts';
 import type { SitedRecord } from './site.ts';
 
@@ -48,7 +49,13 @@ export function filesOf({ record: { agent, tool, guard }, site, cwd: reported }:
       guard === 'credential-lines' && holdsAssignments(path) && path.startsWith(`${normalise(reported, '/')}/`);
     const held = uses.filter((use) => use.access !== 'loaded' && !isDealtWith(use));
     const folders = [...new Set(runs.flatMap(printedFrom))].map((folder) => normalise(folder, '/'));
-    return { view, cwd, uses: [...held, ...written(runs)], folders, searchesFolders: commands.some(searchesFolders) };
+    return {
+      view,
+      cwd,
+      uses: [...held, ...written(runs), ...runs.flatMap(patchedBy)],
+      folders,
+      searchesFolders: commands.some(searchesFolders),
+    };
   }
   const read = view.action === 'read' ? [view.subject] : view.action === 'other' ? namedIn(tool.name, tool.input) : [];
   const shown = [...read, ...addressedIn(tool.input)]
@@ -70,6 +77,15 @@ function resolve(path: string, { cwd, home }: ShellPlace): string {
     path.replace(/^~(?=[\\/]|$)/, () => home),
     cwd,
   );
+}
+
+/** A diff that a script applies holds the content of files in the folder where that is done. */
+function patchedBy(run: CommandRun): CallFiles['uses'] {
+  const { command } = run;
+  const diff = command.heredoc ?? command.pipedFrom?.heredoc;
+  const applies = programOf(command.words) === 'patch' || gitArguments(command)[0] === 'apply';
+  if (diff === undefined || !applies) return [];
+  return workingFolders(run).map((path) => ({ path, access: 'written', bodies: [diff.trimEnd()] }));
 }
 
 /** A program that only prints or writes the files that it names shows nothing of the folder that it runs in. */

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type { Draft } from '../../agents/agent.ts';
 import type { Cursor, TranscriptSource } from '../../agents/source.ts';
 import { timeOf } from '../../agents/time.ts';
-import type { SessionKey } from '../../model/event.ts';
+import type { SessionKey, ToolCall } from '../../model/event.ts';
 import type { Infer } from '../../model/schema.ts';
 import { hasRun } from '../../model/turn.ts';
 import { cached } from '../../support/collections.ts';
@@ -89,16 +89,20 @@ class Surveyor {
   }
 
   take(draft: Draft, startedIn = this.#job.startedIn): void {
-    const { id = '', kind, tool, seq, subagent, project = startedIn, cwd = project } = draft;
-    if (kind !== 'prompt' && kind !== 'withdrawal' && !tool) return;
-    const at = timeOf(draft.at) ?? '';
-    if (!tool) return void (subagent ?? this.landmarks.set(id, v.parse(Landmark, { ...draft, at })));
+    const { id = '', kind, tool, subagent } = draft;
+    if (tool) this.#takeCall(draft, tool, startedIn);
+    else if ((kind === 'prompt' || kind === 'withdrawal') && subagent === undefined)
+      this.landmarks.set(id, v.parse(Landmark, { ...draft, at: timeOf(draft.at) ?? '' }));
+  }
 
+  /** A call counts from its start, since some transcripts have no results, and no longer once it is known to be refused. */
+  #takeCall(draft: Draft, tool: ToolCall, startedIn: string): void {
+    const { id = '', seq, subagent, project = startedIn, cwd = project } = draft;
     if (tool.input !== undefined && !this.#isOptedOut(startedIn) && !this.#isOptedOut(project)) {
       const { files, targets, isCommand } = changesOf(this.#job.session.agent, tool, { cwd, home: this.#home });
       const workTrees = [...new Set([...files, ...targets].flatMap((path) => this.#job.workTreeOf(path) ?? []))];
       if (workTrees.length > 0 && !this.changes.has(id))
-        this.changes.set(id, { id, at, seq, subagent, workTrees, isCommand });
+        this.changes.set(id, { id, at: timeOf(draft.at) ?? '', seq, subagent, workTrees, isCommand });
     }
     if (tool.failed && !(this.changes.get(id)?.isCommand && hasRun(tool))) this.changes.delete(id);
   }
