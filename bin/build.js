@@ -5,18 +5,11 @@ import { resolve } from 'node:path';
 import { build } from 'rolldown';
 
 /** A push scans again what any other rules have redacted. An agent's `tools.ts` tells the guards what a call did. */
-const ruleFiles = readdirSync('lib', { recursive: true }).filter((path) =>
-  /^(?:redact|text)\b.*\.ts$|\btools\.ts$/.test(path),
-);
-const BUILT_IN_RULES = JSON.stringify(
-  hash(
-    'sha1',
-    ruleFiles
-      .sort()
-      .map((path) => readFileSync(`lib/${path}`))
-      .join(),
-  ),
-);
+const RULE_FILE = /^(?:redact|text)\b.*\.ts$|\btools\.ts$/;
+const ruleCode = readdirSync('lib', { recursive: true, encoding: 'utf8' })
+  .filter((path) => RULE_FILE.test(path))
+  .map((path) => readFileSync(resolve('lib', path), 'utf8'));
+const BUILT_IN_RULES = JSON.stringify(hash('sha1', ruleCode.join()));
 
 const shared = {
   platform: 'node',

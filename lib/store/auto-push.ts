@@ -19,6 +19,9 @@ export type AutoPush = Infer<typeof AutoPush>;
 const PushFailure = v.object({ at: Time, message: v.string(), hint: v.string() });
 export type PushFailure = Infer<typeof PushFailure>;
 
+/** Held while an automatic push runs. */
+export const autoPushLock = (repository: Repository): string => localPath(repository, 'locks', 'auto-push');
+
 /** Undefined while automatic pushes are off. */
 export function readAutoPush(repository: Repository): AutoPush | undefined {
   return readLocal(AutoPush, localPath(repository, 'auto-push.json'));

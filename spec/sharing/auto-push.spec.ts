@@ -75,6 +75,20 @@ test('a failure shows in status and doctor, and the next turn sends what was lef
   assert.equal([unpushed, failure], [0, null]);
 });
 
+test('a failure ends once nothing is left to send', async () => {
+  using crew = team();
+  const { a, remote } = crew;
+  await turnOn(a);
+  rmSync(remote.dir, { recursive: true });
+  await turn(a, 's');
+  await new ClaudeSession(a, { id: 's' }).prompt('go on');
+  await autoPush(a.repository);
+  assert.ok((await sharingOf(a)).failure);
+  await a.json('agent', 'session', 'private', 's');
+  await turn(a, 's');
+  assert.is((await sharingOf(a)).failure, null);
+});
+
 for (const [change, redirect, message] of [
   ['another address', (a, fork) => a.git('remote', 'set-url', 'origin', fork.dir), 'origin now leads to'],
   ['a push address', (a, fork) => a.git('remote', 'set-url', '--push', 'origin', fork.dir), 'origin now leads to'],

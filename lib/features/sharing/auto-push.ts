@@ -8,7 +8,7 @@ import type { Repository } from '../../git/repository.ts';
 import { hasCode, isSystemError, LibraError, messageOf } from '../../model/errors.ts';
 import { isTombstone } from '../../model/summary.ts';
 import { createRedactor } from '../../redact/redactor.ts';
-import { readAutoPush, saveAutoPush, savePushFailure, type AutoPush } from '../../store/auto-push.ts';
+import { autoPushLock, readAutoPush, saveAutoPush, savePushFailure, type AutoPush } from '../../store/auto-push.ts';
 import { logFailure } from '../../store/failure-log.ts';
 import { stemOf } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
@@ -60,10 +60,13 @@ export async function autoPush(repository: Repository): Promise<void> {
   try {
     for (let tried: SessionRef[] = []; ;) {
       const agreed = readAutoPush(repository);
-      const due = agreed ? await findDue(repository, agreed) : [];
-      if (!agreed || due.every(({ commit }) => tried.some((one) => one.commit === commit))) return;
+      if (!agreed) return;
+      const unsent = await findUnsent(repository, agreed);
+      if (unsent.length === 0) return savePushFailure(repository, undefined);
+      const due = betweenTurns(repository, unsent);
+      if (due.every(({ commit }) => tried.some((one) => one.commit === commit))) return;
       const work = (): Promise<void> => pushDue(repository, agreed, due).catch((error) => note(repository, error));
-      await withLock(localPath(repository, 'locks', 'auto-push'), work, 0);
+      await withLock(autoPushLock(repository), work, 0);
       tried = due;
     }
   } catch (error) {
@@ -90,18 +93,16 @@ async function pushDue(repository: Repository, agreed: AutoPush, due: readonly S
 
 /**
  * The sessions that a hook recorded here and that the remote lacks as they are now, if it has an earlier part, or they
- * began after the user agreed and came from no other remote. One in the middle of a turn waits for its end.
+ * began after the user agreed and came from no other remote.
  */
-async function findDue(repository: Repository, { since, urls }: AutoPush): Promise<SessionRef[]> {
+async function findUnsent(repository: Repository, { since, urls }: AutoPush): Promise<SessionRef[]> {
   using store = new TraceStore(repository);
   const held = heldIn(urls.map((url) => sharedListing(repository, url)));
   const heldByAny = heldAnywhere(repository);
-  const running = listWatched(repository).filter(({ verb, at }) => !isQuiet(verb, at));
-  const waiting = new Set(running.map(({ session }) => stemOf(session)));
   const isDue = async (ref: SessionRef): Promise<boolean> => {
     // The file's time rules out a backlog of thousands without reading it.
     const sealedAt = statSync(localPath(repository, 'progress', stemOf(ref)), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (sealedAt < Date.parse(since) - FILE_TIME_SLACK_MS || waiting.has(stemOf(ref))) return false;
+    if (sealedAt < Date.parse(since) - FILE_TIME_SLACK_MS) return false;
     if (held(ref).filter((commit) => commit === ref.commit).length === urls.length) return false;
     // Only a hook gives a session roots.
     if (!readProgress(repository, ref)?.roots.length) return false;
@@ -113,6 +114,13 @@ async function findDue(repository: Repository, { since, urls }: AutoPush): Promi
   if (due.length === 0) return due;
   const withheld = await findPrivate(repository);
   return due.filter((ref) => !withheld.has(stemOf(ref)));
+}
+
+/** A session in the middle of a turn waits for its end, by which time its secrets are known. */
+function betweenTurns(repository: Repository, refs: readonly SessionRef[]): SessionRef[] {
+  const running = listWatched(repository).filter(({ verb, at }) => !isQuiet(verb, at));
+  const stems = new Set(running.map(({ session }) => stemOf(session)));
+  return refs.filter((ref) => !stems.has(stemOf(ref)));
 }
 
 function traceRemotes(repository: Repository): Promise<Remotes> {

@@ -1,9 +1,12 @@
 import type { Repository } from '../../git/repository.ts';
 import { continuationsOf, forksOf } from '../../index/sessions.ts';
+import { hasCode } from '../../model/errors.ts';
 import type { SessionKey } from '../../model/event.ts';
 import type { SessionScope } from '../../sessions/scope.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
+import { autoPushLock } from '../../store/auto-push.ts';
 import { stemOf } from '../../store/layout.ts';
+import { withLock } from '../../store/lock.ts';
 import { listPrivate, markPrivate } from '../../store/private.ts';
 import { heldAnywhere } from '../../store/shared.ts';
 
@@ -29,6 +32,8 @@ interface MarkedSession extends Marked<SessionKey> {
   /** A remote is known to hold all or a part of it. */
   readonly pushed: boolean;
 }
+
+const PUSH_PATIENCE_MS = 60_000;
 
 /** The marked sessions, with their forks and continuations at any remove, which may repeat their text. */
 async function privateSessions(
@@ -67,6 +72,10 @@ export async function setPrivate(sessions: Sessions, typed: string, isPrivate: b
   const { repository } = sessions.store;
   const named = await sessions.resolve(typed);
   markPrivate(repository, named, isPrivate);
+  // A push that is under way may be sending the session, which the answer must then say.
+  await withLock(autoPushLock(repository), async () => undefined, PUSH_PATIENCE_MS).catch((error: unknown) => {
+    if (!hasCode(error, 'busy')) throw error;
+  });
   const [family, all] = [await privateSessions(sessions, [named]), await privateSessions(sessions)];
   const held = heldAnywhere(repository);
   const describe = ({ agent, id }: SessionKey): MarkedSession => {
