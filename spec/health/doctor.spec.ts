@@ -6,6 +6,7 @@ import { age, earlier, filesUnder } from '../faults/support.ts';
 import { CONFIG, disable, editJson, enable, group, LOCAL, machine, SHARED, writeScript } from '../setup/support.ts';
 import { journal } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
+import { LIBRA } from '../support/sandbox.ts';
 import { assertRepairs, enabled, problems, withNode } from './support.ts';
 
 test('every agent passes the probe through its installed commands, which leaves no trace', async () => {
@@ -106,6 +107,12 @@ test('a libra that the hook cannot find is found, and the launcher mends it', as
   rmSync(project.path('../bin/libra'));
   rmSync(project.path('.git/libra/bin/libra'));
   await assertRepairs(project, /launcher is missing/, /does not (?:find|reach) libra/);
+});
+
+test('a launcher that cannot start libra is found, though the libra on PATH works', async () => {
+  using project = machine();
+  await enable(project, ['antigravity'], { self: ['/bin/false', LIBRA] });
+  assert.match((await problems(project)).join(), /the launcher, .* does not find libra.*libra agent enable/);
 });
 
 test('another program called libra is found out', async () => {

@@ -1,10 +1,11 @@
-import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { verbOf } from '../../lib/hookfile/command.ts';
+import { trustHash } from '../../lib/agents/codex/install-trust.ts';
+import { hookCommands, hookInvocation, MCP_COMMAND, verbOf } from '../../lib/hookfile/command.ts';
 import { findProgram } from '../../lib/support/programs.ts';
-import { run } from '../support/sandbox.ts';
-import { enable, faults, inspect, machine, SHARED, writeScript } from './support.ts';
+import { LIBRA, run } from '../support/sandbox.ts';
+import { CONFIG, editJson, enable, faults, HOOKS, inspect, machine, readJson, SHARED, writeScript } from './support.ts';
 
 const SILENT = { status: 0, stdout: '', stderr: '' };
 const POSIX_SHELLS = ['sh', 'bash'];
@@ -95,6 +96,92 @@ test('a launcher whose libra is gone is silent, and reported', async () => {
   assert.equal(await fire(project, 'claude', '.'), ['']);
   assert.equal(await faults(project, 'claude'), ['stale']);
   assert.ok(existsSync(project.path('.git/libra/bin/libra')));
+});
+
+test('the launcher takes over from a libra on PATH that finds no Node', async () => {
+  using project = await enabled();
+  project.write('../bin/libra', '#!/usr/bin/env no-such-node\n');
+  chmodSync(project.path('../bin/libra'), 0o755);
+  for (const agent of ['claude', 'codex']) {
+    const { command } = (await inspect(project, agent)).hooks.find(({ event }) => event === 'Stop');
+    project.write('../home/calls', '');
+    assert.is((await run('sh', ['-c', command], { cwd: project.dir, env: project.env, input: 'payload' })).status, 0);
+    assert.equal([project.read('../home/calls')], once(agent));
+  }
+});
+
+test('a launcher whose Node was removed finds one that is new enough, and the libra beside it', async () => {
+  using project = machine();
+  const versions = '../home/.nvm/versions/node';
+  await enable(project, ['claude'], { self: [project.path(versions, 'v20/bin/node'), LIBRA] });
+  assert.equal(await faults(project, 'claude'), ['stale']);
+  writeScript(project, `${versions}/v14/bin/node`, 'exit 1');
+  writeScript(project, `${versions}/v22/bin/node`, '[ "$1" = -e ] || echo "v22 $*"');
+  const launch = () => run(project.path('.git/libra/bin/libra'), ['x'], { env: { ...project.env, PATH: '/nowhere' } });
+  assert.is((await launch()).stdout, `v22 ${LIBRA} x\n`);
+
+  await enable(project, ['claude'], { self: ['/gone/node', '/gone/libra'] });
+  symlinkSync(LIBRA, project.path(versions, 'v22/bin/libra'));
+  assert.is((await launch()).stdout, `v22 ${project.path(versions, 'v22/bin/libra')} x\n`);
+});
+
+test('a here-document after the command is its payload, and never runs as code', async () => {
+  using project = await enabled();
+  const shell = { kind: 'posix', embedsPayload: true, answer: '{"continue":true}' };
+  const { command } = hookCommands(hookInvocation('claude', 'stop', shell, 'project'));
+  assert.is(verbOf(command, 'claude'), 'stop');
+  const ran = await run('sh', ['-c', `${command} <<'END'\n$(touch ran)\nEND`], { cwd: project.dir, env: project.env });
+  assert.equal(ran, { ...SILENT, stdout: '{"continue":true}\n' });
+  assert.is(project.read('../home/calls'), 'hooks claude stop $(touch ran)\n');
+  assert.not(existsSync(project.path('ran')));
+});
+
+test('the MCP server starts where the agent is, from PATH or the launcher but never from the checkout', async () => {
+  using project = await enabled();
+  writeScript(project, project.script, '[ "$1" = --version ] || echo "$0 $* in $PWD: $(cat)"');
+  project.git('init', '--quiet', '--bare', 'shipped');
+  writeScript(project, 'shipped/libra/bin/libra', 'echo shipped');
+  mkdirSync(project.path('apps'));
+  const [program, ...args] = MCP_COMMAND;
+  const start = async (cwd) =>
+    (await run(program, args, { cwd: project.path(cwd), env: project.env, input: 'ping' })).stdout;
+  for (const cwd of ['apps', 'shipped'])
+    assert.is(await start(cwd), `${project.script} mcp in ${project.path(cwd)}: ping\n`);
+  cpSync(project.script, project.path('../bin/libra'));
+  assert.is(await start('.'), `${project.path('../bin/libra')} mcp in ${project.dir}: ping\n`);
+});
+
+test("the first release's commands go on working, and enable replaces them and their trust", async () => {
+  using project = await enabled();
+  const current = [SHARED, HOOKS, CONFIG].map((path) => project.read(path));
+  const launch = 'd=$(git rev-parse --git-common-dir) && "$d/libra/bin/libra"';
+  const old = {
+    [SHARED]: `command -v libra >/dev/null || libra() { ${launch} "$@"; } 2>/dev/null; libra hooks claude stop || true`,
+    [HOOKS]: `command -v libra >/dev/null || exec /bin/sh -c '${launch} hooks codex stop || true' 2>/dev/null; libra hooks codex stop || true`,
+  };
+  for (const [path, command] of Object.entries(old))
+    editJson(project, path, ({ hooks }) => (hooks.Stop[0].hooks[0] = { type: 'command', command, timeout: 30 }));
+  const [handler] = readJson(project, HOOKS).hooks.Stop[0].hooks;
+  const oldTrust = `$1"${trustHash({ event: 'Stop', handler })}"`;
+  project.write(CONFIG, project.read(CONFIG).replace(/(:stop:0:0"\]\ntrusted_hash = )".*"/, oldTrust));
+  for (const agent of ['claude', 'codex']) {
+    assert.equal(await fire(project, agent, '.'), once(agent));
+    assert.equal(await faults(project, agent), ['stale']);
+  }
+
+  await enable(project, ['claude', 'codex']);
+
+  assert.equal(
+    [SHARED, HOOKS, CONFIG].map((path) => project.read(path)),
+    current,
+  );
+});
+
+test('a git that a relative entry of PATH finds in the checkout is never run', async () => {
+  using project = machine();
+  writeScript(project, 'tools/git', 'touch ran');
+  assert.is((await project.libra(['enable', 'claude'], { env: { PATH: `tools:${project.env.PATH}` } })).status, 0);
+  assert.not(existsSync(project.path('ran')));
 });
 
 test("a command is libra's only if it does nothing else", () => {

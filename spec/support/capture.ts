@@ -20,8 +20,9 @@ export function now() {
   return new Date(latest).toISOString();
 }
 
-/** Journals one payload. `true` stands in for the sealer that the hook starts. */
+/** Journals one payload. `true` stands in for the sealer that the hook starts. A spec may `deliver` it itself. */
 export function journal(project, agent, verb, payload, at = now()) {
+  if (project.deliver) return project.deliver(verb, payload);
   const { dir: cwd, env } = project;
   const call = asMade({
     agent: agentNamed(agent),
