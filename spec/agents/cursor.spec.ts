@@ -99,6 +99,16 @@ test("import takes a subfolder's sessions, and not those of a neighbour with a l
   assert.equal(storyOf(await readSession(project, 'one')), ['Here', 'tool-use', 'Yes.']);
 });
 
+test('a transcript from another machine has its files placed by the name of its folder', async () => {
+  using project = sandbox();
+  const write = { type: 'tool_use', name: 'Write', input: { path: '/Users/dev/my-app/src/a.ts', contents: 'a\n' } };
+  const path = save(project, [turnOf('9:05', 'Write it', 'Done.'), [said('assistant', write)]], '/Users/dev/my-app');
+  await importSessions(project.repository, { path });
+
+  const { files, tool } = (await readSession(project, 'one')).events.at(-1);
+  assert.equal([files, tool.input.contents], [['src/a.ts'], 'a\n']);
+});
+
 test('with no transcript, the reply comes from its hook', async () => {
   using project = sandbox();
   const payload = {

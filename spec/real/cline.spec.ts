@@ -45,7 +45,7 @@ test('two turns of the real Cline are one session, with checkpoints and blame, a
   const { checkpoints } = await project.json('checkpoint', 'list');
   assert.equal(checkpoints.flatMap(({ files }) => files).sort(), ['greeting.txt', 'numbers.txt']);
   project.commit();
-  assert.match((await project.libra(['blame', 'greeting.txt'])).stdout, /cline[^]*hello there/);
+  assert.match(JSON.stringify(await project.json('blame', 'greeting.txt')), id);
 
   await project.json('import');
   assert.equal(storyOf((await project.json('session', 'show', id)).events), storyOf(events));

@@ -20,7 +20,9 @@ export const source = jsonlSource({
     // Other agents' lines have more than these two fields.
     if (!head.some((record) => isMessage(record) && Object.keys(record as object).length === 2)) return undefined;
     const slug = WORKSPACE_SLUG.exec(path)?.[1];
-    return { sessionId: subagentAt(path)?.sessionId ?? basename(path, '.jsonl'), cwd: slug && workspaceNamed(slug) };
+    const files = head.flatMap((record) => readRecord(record, 0, {}, path)).flatMap(({ paths = [] }) => paths);
+    const sessionId = subagentAt(path)?.sessionId ?? basename(path, '.jsonl');
+    return { sessionId, cwd: slug && workspaceNamed(slug, files) };
   },
 
   // Older versions keep each transcript beside the folders of the newer ones.

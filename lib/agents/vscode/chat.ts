@@ -42,6 +42,13 @@ export function sessionOfSnapshot(record: unknown): string | undefined {
   return fieldOf(tryParse(Change, record)?.v, 'sessionId');
 }
 
+/** The workspace that a request of this record ran in, for a chat that was copied out of the editor's folder. */
+export function workspaceUriIn(record: unknown): string | undefined {
+  const results = [...requestsIn(record).map(({ result }) => result), tryParse(Change, record)?.v].filter(isObject);
+  const keys = results.map(({ metadata }) => fieldOf(metadata, 'globalContextCacheKey', 'cacheKey'));
+  return keys.find((key) => /^file:[^,]+$/.test(key ?? ''));
+}
+
 export function requestsIn(record: unknown): Request[] {
   const change = tryParse(Change, record);
   const isPush = change?.kind === PUSH && change.k.join('/') === 'requests';

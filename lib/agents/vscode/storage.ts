@@ -37,10 +37,15 @@ export function storageFolders(env: Env): string[] {
 export function workspaceOf(storage: string): string | undefined {
   const about = readSettings(join(storage, 'workspace.json'));
   const uri = fieldOf(about, 'folder', 'workspace');
-  const path = uri && systemPathOf(unescape(uri.replace(/^[\w-]+:\/\/[^/]*/, '')));
+  const path = pathOfUri(uri);
   if (!path || fieldOf(about, 'folder')) return path;
   const first = tryParse(WorkspaceFile, readSettings(path))?.folders[0]?.path;
   return first && resolve(dirname(path), first);
+}
+
+/** The host is left out: the agent of a remote workspace, and so libra, runs on that host. */
+export function pathOfUri(uri: string | undefined): string | undefined {
+  return uri && systemPathOf(unescape(uri.replace(/^[\w-]+:\/\/[^/]*/, '')));
 }
 
 function readSettings(path: string): unknown {

@@ -4,9 +4,9 @@ import { readItems } from '../document/items.ts';
 import { readLines } from '../jsonl/lines.ts';
 import { jsonlSource } from '../jsonl/source.ts';
 import type { TranscriptSource } from '../source.ts';
-import { isChatRecord, readChat, requestsIn, sessionOfSnapshot } from './chat.ts';
+import { isChatRecord, readChat, requestsIn, sessionOfSnapshot, workspaceUriIn } from './chat.ts';
 import { isEvent, readEvent, sessionOfStart } from './events.ts';
-import { AGENT_FOLDER, CHATS, storageFolders, workspaceOf } from './storage.ts';
+import { AGENT_FOLDER, CHATS, pathOfUri, storageFolders, workspaceOf } from './storage.ts';
 
 const isDocument = (path: string): boolean => path.endsWith('.json');
 const hasRequest = (record: unknown): boolean => requestsIn(record).length > 0;
@@ -23,7 +23,7 @@ const lines = jsonlSource({
     // The editor keeps a file for every chat that was opened, even if nothing was asked.
     if (!isChatRecord(first) || !(head.some(hasRequest) || sample.tail.some(hasRequest))) return undefined;
     const sessionId = sessionOfSnapshot(first) ?? basename(path).replace(/\.jsonl?$/, '');
-    return { sessionId, cwd: workspaceOf(join(path, '../..')) };
+    return { sessionId, cwd: workspaceOf(join(path, '../..')) ?? pathOfUri(head.map(workspaceUriIn).find(Boolean)) };
   },
 
   ignoresRoots: true,
