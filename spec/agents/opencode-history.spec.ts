@@ -222,6 +222,29 @@ test("a compaction is no turn, even if it repeats the prompt, and 0.1.0's record
   );
 });
 
+test('a fork has only its own turns, even if a plugin recorded its copies', async () => {
+  using project = sandbox();
+  using history = new History(project);
+  history.start('ses_a');
+  const time = { created: (history.time += 1000), completed: history.time };
+  const parts = [{ id: 'prt_copy', type: 'text', text: 'Copied.' }];
+  history.putMessage({ id: 'msg_1', sessionID: 'ses_a', role: 'assistant', time, tokens: TOKENS }, []);
+  history.start('ses_fork');
+  const message = { id: 'msg_copy', sessionID: 'ses_fork', role: 'assistant', time, tokens: TOKENS };
+  history.putMessage(message, parts);
+  journal({ ...project, env: { ...project.env, XDG_DATA_HOME: project.root } }, 'opencode', 'tool-use', {
+    sessionID: 'ses_fork',
+    message,
+    parts,
+  });
+  await seal(project, 'opencode', 'ses_fork');
+  assert.equal(textsOf(await readSession(project, 'ses_fork'), 'reply'), ['Copied.']);
+  history.turn('ses_fork', 'Its own', 'Its own.');
+
+  const fork = await imported(project, 'ses_fork');
+  assert.equal([textsOf(fork, 'reply'), fork.summary.tokens.output, fork.summary.origin], [['Its own.'], 20, 'ses_a']);
+});
+
 test('what version 2 has migrated is read once, and its own turns follow', async () => {
   using project = sandbox();
   using history = new History(project);
@@ -341,7 +364,7 @@ test('doctor notices a session that ran while the plugin did not, whatever the r
   history.time = Date.now();
   history.start('ses_unseen');
   history.turn('ses_unseen', 'Seen by no plugin');
-  assert.match((await project.libra(['doctor'])).stdout, /not recorded/);
+  assert.match((await project.libra(['doctor'])).stdout, /ran here unrecorded/);
 });
 
 test('doctor names a plugin that version 2 does not load, and mends it', async () => {

@@ -38,7 +38,7 @@ const PAGE = 200;
 export function readThread(rows: RowReader, request: ThreadRequest): ThreadRead {
   const { thread, budget } = request;
   const version = `${thread.messages} ${thread.time_updated} ${thread.undone}`;
-  const cursor = request.cursor ?? { after: [thread.time_created, ''], undo: { prompts: [] } };
+  const cursor = request.cursor ?? { after: [0, ''], undo: { prompts: [] } };
   if (cursor.version === version) return { drafts: [], cursor, hasMore: false };
 
   const { undo } = cursor;
@@ -50,9 +50,13 @@ export function readThread(rows: RowReader, request: ThreadRequest): ThreadRead 
     if (rows.bytes >= budget && !beforeOpen && last !== cursor.after)
       return { drafts, cursor: { after: last, undo }, hasMore: true };
     const read = thread.tables.read(rows, row, subagent !== undefined);
+    const isCopy = row.time_created < thread.time_created;
     for (const draft of read.drafts) {
-      drafts.push({ subagent, model: read.model, cwd: thread.directory, ...draft, at: draft.at ?? row.time_created });
-      if (draft.kind === 'prompt' && !undo.prompts.includes(row.id)) undo.prompts.push(row.id);
+      const at = draft.at ?? row.time_created;
+      // A fork's copies are left out, and taken back where 0.1.0 recorded them.
+      if (isCopy) drafts.push({ id: draft.id, kind: 'retracted', at });
+      else drafts.push({ subagent, model: read.model, cwd: thread.directory, ...draft, at });
+      if (draft.kind === 'prompt' && !isCopy && !undo.prompts.includes(row.id)) undo.prompts.push(row.id);
     }
     if (read.isAnswer) beforeOpen = undefined;
     if (read.isOpen) beforeOpen ??= last;
