@@ -68,7 +68,7 @@ test('a filter narrows the list, a bar leads to its sessions, and a line to its 
   await page.getByLabel('branch').selectOption('retry');
   await rowCount(page, 1);
   await page.getByRole('link', { name: 'Report' }).click();
-  await page.locator('.tiles', { hasText: '100%' }).waitFor();
+  await page.locator('.tiles', { hasText: 'Lines by agents80%' }).waitFor();
   await page.locator('.chart a').first().click();
   await page.waitForURL(/since=/);
   assert.equal(await page.locator('.row b').allTextContents(), ['Retry failed uploads']);

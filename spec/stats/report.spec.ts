@@ -49,7 +49,7 @@ test("the report counts commits, and the agents' share of their lines", async ()
     return [found.commits, found.previous_commits, found.agent_lines, found.added_lines];
   };
   assert.equal(await counts(), [2, 1, 3, 4]);
-  assert.match(project.read('../report.html'), /Agents' share of new lines<.dt><dd>75%/);
+  assert.match(project.read('../report.html'), /Lines by agents<.dt><dd>75%/);
   assert.equal(await counts('--agent', 'codex'), [2, 1, 0, 4]);
   assert.equal(await counts('--author', 'nobody'), [0, 0, 0, 0]);
   assert.equal(await counts('--branch', 'gone'), [0, 0, 0, 0]);

@@ -22,7 +22,7 @@ interface Run {
 
 /** A reason is as tall as its lines, so a longer run shows more of it. */
 const STYLE = `
-.runs { margin-top: 16px; overflow: hidden; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
+.runs { margin-top: 16px; overflow: clip; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
 .run { display: grid; grid-template-columns: minmax(0, 1fr); content-visibility: auto; contain-intrinsic-height: auto 90px; }
 .run + .run { border-top: 1px solid var(--line); }
 .run aside { padding: 3px 12px; background: var(--page); color: var(--soft); font-size: 12.5px; line-height: 20px; }
@@ -40,6 +40,7 @@ const STYLE = `
   .run aside { contain: size; padding-bottom: 0; border-right: 1px solid var(--line); }
   .run aside > div { position: sticky; top: calc(var(--bar) + 3px); max-height: calc(100% - 3px); overflow: clip; }
   .run aside .outcome { display: block; }
+  .run:has(pre > :nth-child(4)) aside p:first-child { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; white-space: normal; }
 }
 `;
 

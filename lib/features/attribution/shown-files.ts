@@ -37,7 +37,8 @@ export async function checkShown(repository: Repository, path: string): Promise<
   const { stdout } = await tryGit(repository, ['ls-files', ...options, '--', `:(literal)${path}`]);
   const file = join(realpathSync.native(workTree), path);
   const isListed = path !== '' && stdout.toString().split('\0').includes(path);
-  const stats = isListed && unlessSystemError(() => realpathSync.native(file)) === file && statSync(file);
+  const stats =
+    isListed && unlessSystemError(() => realpathSync.native(file))?.normalize() === file.normalize() && statSync(file);
   if (!stats || !stats.isFile()) {
     throw new LibraError('not-found', `${path || '.'} is not a file in this work tree`, {
       hint: 'It may have been moved or removed, or be on another branch. Ignored files and links are never shown.',

@@ -18,10 +18,10 @@ import { isView, VIEWS, type Shown } from './views.ts';
 /** The version of a page that does not change. It still asks, to learn whether the server has ended. */
 const FIXED = 'fixed';
 
-const STATUS: Readonly<Record<string, 400 | 403 | 404 | 410 | 422>> = {
+const STATUS: Readonly<Record<string, 400 | 404 | 410 | 422>> = {
   usage: 400,
   'ambiguous-id': 400,
-  guarded: 403,
+  guarded: 404,
   'not-found': 404,
   forgotten: 410,
   binary: 422,

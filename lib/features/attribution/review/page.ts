@@ -15,8 +15,14 @@ import { REVIEW_STYLE } from './style.ts';
 
 const style = DIFF_STYLE + REVIEW_STYLE;
 
-/** The review, and then the whole diff with the reasons of each hunk beside it. */
-export function reviewPage(review: Review, whole: Explanation, patches: readonly FilePatch[], naming: Naming): Page {
+/** The review, and then the whole diff with the reasons of each hunk beside it. `name` is the range as it was given. */
+export function reviewPage(
+  review: Review,
+  whole: Explanation,
+  patches: readonly FilePatch[],
+  naming: Naming,
+  name?: string,
+): Page {
   const { problem, sessions, checks, unattributed, commits, totals } = review;
   const title =
     commits.length === 1 ? (commits[0]?.subject ?? '') : (sessions[0]?.title ?? plural(commits.length, 'commit'));
@@ -24,7 +30,7 @@ export function reviewPage(review: Review, whole: Explanation, patches: readonly
   const body = markup`
     <header>
       <h1>${title}</h1>
-      <p class="soft">${shareOfAgents(totals.agent_lines, totals.added_lines, 'new line')}.</p>
+      <p class="soft">${name && markup`<code>${name}</code>: `}${plural(commits.length, 'commit')}. ${shareOfAgents(totals.agent_lines, totals.added_lines, 'new line')}.</p>
       ${sessions.length > 0 && tiles(totals, { withSessions: true })}
     </header>
     ${sectionsOf({

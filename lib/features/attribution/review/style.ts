@@ -22,6 +22,7 @@ h3 { margin: 0; padding: 7px 12px; background: var(--well); font: 600 12.5px/1.6
 article > p, aside { padding: 6px 12px; font-size: 13px; }
 aside dl { max-height: 17em; overflow-y: auto; scrollbar-width: thin; }
 aside details[open] summary span { display: none; }
+@media (max-width: 700px) { summary { white-space: normal; } }
 @media (min-width: 900px) {
   .pair { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 1fr); }
   aside { border-left: 1px solid var(--line); }

@@ -35,7 +35,10 @@ export async function readReviewPage(
   const inputs = await openInputs(sessions);
   const { review, whole } = await readReview(sessions, inputs, await resolveRange(inputs, name));
   const idLength = sessions.idLength(review.sessions.map(({ id }) => id));
-  return { review, page: reviewPage(review, whole, await shownPatches(inputs, whole.commit), { idLength, links }) };
+  return {
+    review,
+    page: reviewPage(review, whole, await shownPatches(inputs, whole.commit), { idLength, links }, name),
+  };
 }
 
 export async function readCommitPage(sessions: Sessions, name: string, links: Links): Promise<Page> {

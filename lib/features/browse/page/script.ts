@@ -47,13 +47,15 @@ async function load(address, signal) {
   const isSame = address === shownAddress;
   const headers = isSame ? { '${VERSION_HEADER}': view.dataset.version || 'partial' } : {};
   view.ariaBusy = isSame ? null : 'true';
-  const html = await fetch((isSame && view.dataset.source) || address, { headers, signal })
-    .then((response) => (response.status === 403 ? undefined : response.text()))
-    .catch(() => undefined);
+  const { status, html } = await fetch((isSame && view.dataset.source) || address, { headers, signal })
+    .then(async (response) => ({ status: response.status, html: await response.text() }))
+    .catch(() => ({}));
   if (signal.aborted) return;
   loading = undefined;
-  document.getElementById('ended').hidden = html !== undefined;
-  if (!html) return;
+  const hasEnded = status === undefined || status === 403;
+  document.getElementById('ended').hidden = !hasEnded;
+  // A passing fault must not take away what is being read.
+  if (hasEnded || !html || (isSame && status >= 500)) return;
   // A parsed document has this one's policy, which would complain of another page's style.
   const fresh = new DOMParser().parseFromString(html.replace(/<style>.*?<.style>/s, ''), 'text/html');
   patch(view, fresh.getElementById('view'));

@@ -38,7 +38,7 @@ export const STILL_SEARCHING = markup`<p class="count" role="status">No such wor
 
 /** The search box and the filters, above `results`. `recent` are the latest sessions, whatever the filters. */
 export function sessionsPage(query: Query, recent: readonly Summary[], results: Content, links: Links): Page {
-  const controls = [searchBox(query, 'Search what was asked, said and done'), filters('', query, recent, links)];
+  const controls = [searchBox(query, 'Search, or ask a question'), filters('', query, recent, links)];
   const blank = recent.length === 0 ? renderBlank('No sessions yet', FIRST_STEPS) : noMatch(query, links);
   const body = markup`${renderForm('', query, controls)}<main id="results">${results ?? blank}</main>`;
   return { title: query.q ?? 'Sessions', kind: '', body };

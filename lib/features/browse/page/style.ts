@@ -1,8 +1,7 @@
 const BAR = `
-html { scrollbar-gutter: stable; }
 .bar { flex-wrap: wrap; margin-bottom: 22px; border-bottom: 1px solid var(--line); min-height: 54px; gap: 0 6px; }
 @media screen and (min-width: 701px) {
-  html { --bar: 54px; scroll-padding-top: var(--bar); }
+  html { --bar: 54px; scroll-padding-top: var(--bar); scrollbar-gutter: stable; }
   .bar { position: sticky; top: 0; z-index: 1; background: var(--page); box-shadow: 0 0 0 4px var(--page); clip-path: inset(0 -4px); }
 }
 .brand { max-width: 30%; margin-right: 18px; text-overflow: ellipsis; }
@@ -37,7 +36,7 @@ form input:focus-visible { outline-offset: -1px; }
 form select { flex: 0 1 132px; min-width: 0; padding: 0 8px; color: var(--soft); text-overflow: ellipsis; }
 form select:has(:checked:not([value=''])) { border-color: var(--accent); color: var(--accent); }
 form option { color: var(--text); }
-@media (max-width: 700px) { form select { flex: 1 1 40%; } }
+@media (max-width: 700px) { form select { flex: 1 1 100px; height: 36px; padding: 0 4px; } }
 .chip { padding: 1px 10px; border-radius: 12px; background: var(--accent-wash); color: var(--accent); font-size: 12.5px; }
 [aria-busy] main { opacity: 0.55; transition: opacity 0.2s 0.25s; }
 `;

@@ -42,12 +42,12 @@ export function renderComparison(comparison: Comparison, commits: CommitTotals |
     </div>`;
 }
 
-const SHARE = "Agents' share of new lines";
+const SHARE = 'Lines by agents';
 
 function shareTile({ commits, examined_commits, added_lines, agent_lines }: CommitTotals): Markup {
   if (added_lines === 0) return tile(SHARE, '–', 'no new lines');
   const sample = examined_commits < commits && ` in the last ${plural(examined_commits, 'commit')}`;
-  return tile(SHARE, percentage(agent_lines, added_lines), [`of ${grouped(added_lines)}`, sample]);
+  return tile(SHARE, percentage(agent_lines, added_lines), [`of ${grouped(added_lines)} new`, sample]);
 }
 
 function spent(totals: Totals): string {

@@ -6,9 +6,9 @@ export const REPORT_STYLE = `
 .hue-4 { --hue: light-dark(#8a62d0, #b092ee); }
 .hue-5 { --hue: light-dark(#8a939c, #7d8792); }
 .scope { margin: 4px 0 0; color: var(--soft); }
-.part { margin: 24px 0 10px; font-size: 16px; }
+.part { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 12px; margin: 24px 0 10px; font-size: 16px; }
 .cards + .part { margin-top: 40px; }
-.part span { margin-left: 6px; color: var(--soft); font-size: 13px; font-weight: 400; }
+.part span { color: var(--soft); font-size: 13px; font-weight: 400; }
 .tiles { margin: 0 0 10px; }
 .cards { display: flex; flex-wrap: wrap; gap: 10px; }
 .card { flex: 1 1 420px; min-width: 0; padding: 14px 16px; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
