@@ -1,10 +1,11 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { localPath } from '../git/local.ts';
 import { hasCode } from '../model/errors.ts';
 import { hasBothScopes } from '../settings/recorded.ts';
 import { builtin } from '../support/builtins.ts';
 import { ageOf, listFolder, makePrivateFolder, readText } from '../support/files.ts';
+import { removeFile } from '../support/open-files.ts';
 import type { PlacedHook } from './place-hook.ts';
 
 /** Some agents run the two hooks one after the other, with any others of the user's in between. */
@@ -22,7 +23,7 @@ export function isTakenByOtherScope({ call, reading, repository, session }: Plac
   const event = JSON.stringify([session, call.verb, reading.drafts.map((draft) => ({ ...draft, at: undefined }))]);
   const claim = join(folder, builtin('node:crypto').createHash('sha256').update(event).digest('hex').slice(0, 12));
   for (const path of call.verb === 'tool-use' ? [claim] : listFolder(folder).map((name) => join(folder, name))) {
-    if (ageOf(path) > CLAIM_MS) rmSync(path, { force: true });
+    if (ageOf(path) > CLAIM_MS) removeFile(path);
   }
   try {
     writeFileSync(claim, call.scope, { flag: 'wx', mode: 0o600 });
@@ -31,6 +32,6 @@ export function isTakenByOtherScope({ call, reading, repository, session }: Plac
     if (!hasCode(error, 'EEXIST')) throw error;
   }
   if (readText(claim) === call.scope) return false;
-  rmSync(claim, { force: true });
+  removeFile(claim);
   return true;
 }

@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import * as v from 'valibot';
 import type { Transcript, TranscriptSource } from '../agents/source.ts';
 import type { Repository } from '../git/repository.ts';
@@ -11,6 +10,7 @@ import { localPath, readLocal } from '../git/local.ts';
 import type { SessionRef, TraceStore } from '../store/trace-store.ts';
 import { writePrivate } from '../support/files.ts';
 import { Fingerprint } from '../support/fingerprint.ts';
+import { removeFile } from '../support/open-files.ts';
 import { DeduplicatorState, HistoryNeeded } from './deduplicate/deduplicator.ts';
 import { outlineOf, type Outline } from './deduplicate/outline.ts';
 import { RedactionNote } from './redaction-note.ts';
@@ -130,7 +130,7 @@ export function saveProgress(repository: Repository, session: SessionKey, { dedu
 }
 
 export function dropProgress(repository: Repository, session: SessionKey): void {
-  rmSync(pathOf(repository, session), { force: true });
+  removeFile(pathOf(repository, session));
 }
 
 async function readStored(
