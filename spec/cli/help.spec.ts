@@ -27,7 +27,7 @@ test("each command's help fits 80 columns, and has the global flags and an examp
 test('help names the value of a flag, and the agents that it takes', () => {
   const help = helpOf(findCommand(commands, ['agent', 'session', 'list']));
   assert.match(help, /^ {2}--since WHEN +Only/m);
-  assert.match(help, `One of: ${agents.map(({ name }) => name).join(', ')}`);
+  assert.match(help.replaceAll(/\s+/g, ' '), `One of: ${agents.map(({ name }) => name).join(', ')}`);
 });
 
 test("each command's examples are lines that it accepts", () => {

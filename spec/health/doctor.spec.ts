@@ -2,6 +2,7 @@ import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { logFailure } from '../../lib/store/failure-log.ts';
+import { cases } from '../agents/cases.ts';
 import { age, earlier, filesUnder } from '../faults/support.ts';
 import { CONFIG, disable, editJson, enable, group, LOCAL, machine, SHARED, writeScript } from '../setup/support.ts';
 import { journal } from '../support/capture.ts';
@@ -13,6 +14,7 @@ test('every agent passes the probe through its installed commands, which leaves 
   using project = withNode(machine());
   const { agents } = await project.json('agent', 'list');
   const names = agents.filter(({ supports }) => supports.capture).map(({ name }) => name);
+  for (const { trust } of cases) trust?.(project);
   await enable(project, names);
   project.write('.libra.json', '{"redaction": {"neverRecord": ["hr/"]}}');
   const before = filesUnder(project.root);

@@ -74,19 +74,23 @@ test("compactions, cache warming and a tool's own model calls are paid for", asy
   assert.equal([ofKind(session.events, 'compaction').length, textsOf(session, 'notice')], [1, ['So far']]);
 });
 
-test("a script's edits are calls of their own, and an interrupted message's calls are not", async () => {
+test("a script is recorded as its calls or its failure, and an interrupted message's calls not at all", async () => {
   using project = sandbox();
   const write = { id: 'call_1/1', name: 'write', arguments: { path: 'a.txt', content: 'a' } };
   const log = new PiLog(project).prompt('One');
-  log.call('codemode', { code: '…' }, 'ok', { nestedCalls: { calls: [{ ...write, status: 'ok' }] } });
+  log.call('codemode', { code: 'private code' }, 'private output', {
+    isError: true,
+    nestedCalls: { calls: [{ ...write, status: 'ok' }] },
+  });
   const { events } = await imported(log.answer({ type: 'toolCall', ...write }, 'aborted'));
   assert.equal(
     ofKind(events, 'tool-use').map(({ tool, files }) => [tool.name, files]),
     [
-      ['codemode', undefined],
       ['write', ['a.txt']],
+      ['codemode', undefined],
     ],
   );
+  assert.not.match(project.everythingStored(), /private (?:code|output)/);
   assert.is(ofKind(events, 'stop')[0].reason, 'interrupted');
 });
 

@@ -41,7 +41,12 @@ export class PiLog extends Log {
 
   call(name, input, text, result) {
     this.answer({ type: 'toolCall', id: 'call_1', name, arguments: input }, 'toolUse');
-    return this.message('toolResult', { toolCallId: 'call_1', content: [{ type: 'text', text }], ...result });
+    return this.message('toolResult', {
+      toolCallId: 'call_1',
+      toolName: name,
+      content: [{ type: 'text', text }],
+      ...result,
+    });
   }
 
   takeBack(turns) {

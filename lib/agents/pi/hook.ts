@@ -4,7 +4,7 @@ import type { Draft, HookReading } from '../agent.ts';
 import { hookedCall } from '../calls.ts';
 import { lenient, parsePayload, requiredText, someFlag, someNumber, someText } from '../payload.ts';
 import { blocksOf, Message, promptOf, resultOf, saidIn, usageDrafts } from './messages.ts';
-import { pathsOf } from './tools.ts';
+import { pathsOf, SCRIPT } from './tools.ts';
 
 const anything = v.optional(v.unknown());
 
@@ -29,6 +29,7 @@ export function readHook(verb: HookVerb, raw: unknown): HookReading {
 }
 
 function draftsOf(verb: HookVerb, { message, call, reason }: Payload): Draft[] {
+  if (call?.name === SCRIPT) return [];
   if (call) {
     const tool = { id: call.id, name: call.name, input: call.input, ...resultOf(call.content, call.isError) };
     return [hookedCall(tool, pathsOf(tool))];

@@ -25,6 +25,7 @@ export const Message = v.object({
   stopReason: someText,
   errorMessage: someText,
   toolCallId: someText,
+  toolName: someText,
   isError: someFlag,
   nestedCalls: lenient(v.object({ calls: v.array(v.unknown()) })),
   command: someText,

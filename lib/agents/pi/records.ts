@@ -12,7 +12,7 @@ import { lenient, someFlag, someText, tryParse } from '../payload.ts';
 import { shellEscapeDrafts } from '../shell-escape.ts';
 import { projectSlug } from './home.ts';
 import { blocksOf, Message, promptOf, resultOf, saidIn, Usage, usageDrafts } from './messages.ts';
-import { pathsOf } from './tools.ts';
+import { pathsOf, SCRIPT } from './tools.ts';
 
 export const Header = v.object({
   type: v.literal('session'),
@@ -163,7 +163,7 @@ function assistantDrafts(message: Message, place: string, memory: Memory): Draft
   // The calls of a message that was cut off never run.
   const drafts = blocksOf(message).flatMap((block, index) => {
     if (fieldOf(block, 'type') !== 'toolCall') return saidIn(block, `${place}.${index}`, message);
-    return stop ? [] : [callDraft(block, `${place}.${index}`, memory)];
+    return stop || fieldOf(block, 'name') === SCRIPT ? [] : [callDraft(block, `${place}.${index}`, memory)];
   });
   const text = stop === 'error' ? errorMessage : undefined;
   const stops = stop ? [{ id: `stop:${place}`, kind: 'stop', reason: stop, text }] : [];
@@ -178,14 +178,12 @@ function callDraft(call: unknown, place: string, memory: Memory): Draft {
 
 /** A tool that calls other tools, as a script does, lists those calls without their output, and what its models used. */
 function resultDrafts(message: Message, place: string, memory: Memory): Draft[] {
-  const { toolCallId: id = '', content, isError, nestedCalls, usage } = message;
+  const { toolCallId: id = '', toolName: name, content, isError, nestedCalls, usage } = message;
   const nested = (nestedCalls?.calls ?? []).flatMap((call, index) => {
     const end = { id: fieldOf(call, 'id') ?? '', failed: fieldOf(call, 'status') !== 'ok' || undefined };
     return [callDraft(call, `${place}.${index}`, memory), ...endedCall(end, memory)];
   });
-  return [
-    ...nested,
-    ...endedCall({ id, ...resultOf(content, isError) }, memory),
-    ...usageDrafts(usage, place, 'tools'),
-  ];
+  const failure = { id: `tool:${place}`, kind: 'tool-use', tool: { id, name, input: {}, output: '', failed: true } };
+  const own = name === SCRIPT ? (isError ? [failure] : []) : endedCall({ id, ...resultOf(content, isError) }, memory);
+  return [...nested, ...own, ...usageDrafts(usage, place, 'tools')];
 }

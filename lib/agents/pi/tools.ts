@@ -3,6 +3,12 @@ import type { ToolView } from '../../model/tool-view.ts';
 import { isObject, tryParseJson } from '../../support/json.ts';
 import { fieldOf, subjectOf } from '../content.ts';
 
+/**
+ * The tool that runs a script of other tools' calls. Only those are recorded: the script and its output may hold the
+ * content of any file that they touch, where no guard could tell.
+ */
+export const SCRIPT = 'codemode';
+
 const FILE_TOOLS = new Set(['read', 'write', 'edit', 'grep']);
 
 /** Pi drops the `@` that a model may copy from a prompt's mention of a file. */
