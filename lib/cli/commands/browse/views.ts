@@ -11,7 +11,7 @@ import { ROWS_AT_A_TIME } from '../../../features/browse/page/rows.ts';
 import { renderFound, renderList, sessionsPage, STILL_SEARCHING } from '../../../features/browse/page/sessions.ts';
 import type { Query } from '../../../features/browse/query.ts';
 import type { Surroundings } from '../../../features/export/page/header.ts';
-import { sessionPage } from '../../../features/export/page/page.ts';
+import { sessionPage, TURNS_PER_PAGE } from '../../../features/export/page/page.ts';
 import { turnDiffPage } from '../../../features/export/page/turn-diff.ts';
 import { storyOf } from '../../../features/export/story.ts';
 import { search } from '../../../features/search/search.ts';
@@ -49,8 +49,6 @@ export interface Shown {
 
 /** Gives undefined if the request's version is still the present one. */
 type Show<Scope> = (scope: Scope, request: Request) => Promise<Shown | undefined>;
-
-const TURNS_PER_PAGE = 40;
 
 /** The filters offer the agents, authors and branches of so many of the latest sessions. */
 const RECENT = 500;

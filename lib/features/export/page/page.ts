@@ -20,6 +20,9 @@ interface Served extends Surroundings {
   readonly turns: readonly Turn[];
 }
 
+/** For a served page. */
+export const TURNS_PER_PAGE = 40;
+
 /** A prompt with more lines or characters than this shows only its start until it is opened. */
 const LONG_PROMPT = { lines: 14, length: 1400 };
 
@@ -27,15 +30,16 @@ export function sessionPage(story: Story, served?: Served): Page {
   const { totals, sections, summary } = story;
   const prompted = (served?.turns ?? sections).filter(({ prompt }) => prompt);
   const [first = 0, last = 0] = [sections[0]?.number, sections.at(-1)?.number];
+  const isShown = (turn: number): boolean => turn >= first && turn <= last;
   const addressOf = (turn: number): string =>
-    served && (turn < first || turn > last) ? served.links.session(summary, turn) : `#turn-${turn}`;
+    served && !isShown(turn) ? served.links.session(summary, turn) : `#turn-${turn}`;
   const pager = (turn: number, words: string): Content =>
     prompted.some(({ number }) => number === turn) && markup`<a class="pager" href="${addressOf(turn)}">${words}</a>`;
   const turns = eachInTurn(sections, (section) => renderTurn(section, served && waysFrom(section, story, served)));
   const body = markup`
     ${renderHeader(story, served)}
     <div class="columns">
-      ${(served ?? totals.turns > 1) && contents(prompted, addressOf)}
+      ${(served ?? totals.turns > 1) && contents(prompted, addressOf, isShown)}
       <main>
         ${pager(first - 1, 'Earlier turns')}
         ${sections.length > 0 ? turns : renderBlocks([{ type: 'remark', text: 'No prompt was sent' }])}
@@ -48,13 +52,19 @@ export function sessionPage(story: Story, served?: Served): Page {
   return { title, kind: 'session', style: SESSION_STYLE, script: SESSION_SCRIPT, buttons, body, totals };
 }
 
-function contents(turns: readonly Pick<Turn, 'number' | 'prompt'>[], addressOf: (turn: number) => string): Markup {
-  const links = turns.map(
-    ({ number, prompt }) =>
-      markup`<a href="${addressOf(number)}"><b>${number}</b><span>${prompt?.withdrawn && '(withdrawn) '}${clipped(prompt?.text ?? '', 90)}</span></a>`,
-  );
+/** A long session's other pages have one entry each. */
+function contents(
+  turns: readonly Pick<Turn, 'number' | 'prompt'>[],
+  addressOf: (turn: number) => string,
+  isShown: (turn: number) => boolean,
+): Markup {
+  const links = turns.map(({ number, prompt }) => {
+    if (!isShown(number) && number % TURNS_PER_PAGE !== 1) return undefined;
+    const name = isShown(number) ? number : `${number}…`;
+    return markup`<a href="${addressOf(number)}"><b>${name}</b><span>${prompt?.withdrawn && '(withdrawn) '}${clipped(prompt?.text ?? '', 90)}</span></a>`;
+  });
   return markup`<nav class="contents" aria-label="Turns">
-    <details open><summary>${plural(links.length, 'turn')}</summary>${links}</details>
+    <details open><summary>${plural(turns.length, 'turn')}</summary>${links}</details>
   </nav>`;
 }
 

@@ -18,7 +18,7 @@ main { flex: 1; min-width: 0; }
 
 .contents { font-size: 13px; }
 .contents summary { padding: 6px 8px; color: var(--soft); cursor: pointer; }
-.contents a[href] { display: flex; gap: 9px; padding: 5px 8px; border-radius: 7px; color: var(--soft); text-decoration: none; line-height: 1.4; content-visibility: auto; contain-intrinsic-height: auto 36px; outline-offset: -2px; }
+.contents a[href] { display: flex; gap: 9px; padding: 5px 8px; border-radius: 7px; color: var(--soft); text-decoration: none; line-height: 1.4; outline-offset: -2px; }
 .contents a b { flex: none; min-width: 1.3em; text-align: right; font-weight: 500; font-variant-numeric: tabular-nums; }
 .contents a span { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; overflow: hidden; }
 .contents a[href]:hover { background: var(--well); color: var(--text); text-decoration: none; }
