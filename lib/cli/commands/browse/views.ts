@@ -21,7 +21,6 @@ import { readReport } from '../../../features/stats/report.ts';
 import type { SessionFilter } from '../../../index/filter.ts';
 import type { Session } from '../../../model/session.ts';
 import type { Summary } from '../../../model/summary.ts';
-import type { Content } from '../../../pages/html.ts';
 import type { Links, View } from '../../../pages/links.ts';
 import type { Page } from '../../../pages/page.ts';
 import { listSessions } from '../../../sessions/list.ts';
@@ -41,7 +40,7 @@ interface Request {
 
 export interface Shown {
   readonly page: Page;
-  /** For a page that changes. While it is empty, the page at once asks for the part that takes longer. */
+  /** For a page that changes. While it is empty, the page goes on to ask for the part that takes longer. */
   readonly version?: string;
   /** Where to refresh from, if not from the same address. */
   readonly source?: string;
@@ -57,7 +56,7 @@ const RECENT = 500;
 const LIST_AGE_MS = 60_000;
 
 export const VIEWS: Readonly<Record<View, { ofAny: Show<SessionScope> } | { ofOne: Show<Sessions> }>> = {
-  '': { ofAny: showSessions },
+  '': { ofAny: (scope, request) => (request.query.q ? showSearch : showList)(scope, request) },
   report: { ofAny: showReport },
   session: { ofOne: (sessions, request) => showOfSession(sessions, request, someTurns) },
   diff: { ofOne: (sessions, request) => showOfSession(sessions, request, turnDiff) },
@@ -96,33 +95,32 @@ export function isView(name: string): name is View {
   return Object.hasOwn(VIEWS, name);
 }
 
-/** The list follows the record. A search's results stay as they are, since they would change places. */
-async function showSessions(scope: SessionScope, request: Request): Promise<Shown | undefined> {
-  const { query, links } = request;
-  const pageOf = async (results: Content): Promise<Page> => sessionsPage(query, await recentIn(scope), results, links);
-  const filter = { ...filterOf(query), file: query.file, limit: query.limit ?? ROWS_AT_A_TIME };
-  if (query.q !== undefined) {
-    // Reading all the text can take a second, so that waits until the typing pauses and the page asks again.
-    const isTyping = request.version === undefined;
-    const result = await search(
-      scope,
-      { ...filter, text: query.q.trim(), kinds: [], perSession: 1, isTyping },
-      'ranked',
-    );
-    if (isTyping && result.matches.length === 0) return { page: await pageOf(STILL_SEARCHING), version: '' };
-    const found = result.sessions.flatMap((session) => {
-      const match = result.matches.find(
-        ({ session_id, agent }) => session_id === session.id && agent === session.agent,
-      );
-      return match ? { ...match, ...session } : [];
-    });
-    return { page: await pageOf(renderFound(found, result.truncated && found.length >= filter.limit, query, links)) };
-  }
+async function showList(scope: SessionScope, { query, links, version: known }: Request): Promise<Shown | undefined> {
   const digests = await scope.inEach(async ({ listing }) => listing.digest.slice(0, 8));
   const version = [Math.floor(Date.now() / LIST_AGE_MS), ...digests].join('');
-  if (version === request.version) return undefined;
-  const { sessions, total } = await listSessions(scope, filter, filter.limit);
-  return { page: await pageOf(renderList(sessions.map(await privacyMarker(scope)), total, query, links)), version };
+  if (version === known) return undefined;
+  const filter = { ...filterOf(query), file: query.file };
+  const { sessions, total } = await listSessions(scope, filter, query.limit ?? ROWS_AT_A_TIME);
+  const list = renderList(sessions.map(await privacyMarker(scope)), total, query, links);
+  return { page: sessionsPage(query, await recentIn(scope), list, links), version };
+}
+
+/**
+ * The results do not follow the record, since they would change places. Reading all the text can take a second, so if
+ * nothing ranks, that waits until the typing pauses and the page asks again.
+ */
+async function showSearch(scope: SessionScope, { query, links, version }: Request): Promise<Shown> {
+  const { q = '', file, limit = ROWS_AT_A_TIME } = query;
+  const isTyping = version === undefined;
+  const wanted = { ...filterOf(query), file, text: q.trim(), kinds: [], limit, perSession: 1, isTyping };
+  const { sessions, matches, truncated } = await search(scope, wanted, 'ranked');
+  const found = sessions.flatMap((session) => {
+    const match = matches.find(({ session_id, agent }) => session_id === session.id && agent === session.agent);
+    return match ? { ...match, ...session } : [];
+  });
+  const isPartial = isTyping && found.length === 0;
+  const results = isPartial ? STILL_SEARCHING : renderFound(found, truncated && found.length >= limit, query, links);
+  return { page: sessionsPage(query, await recentIn(scope), results, links), version: isPartial ? '' : undefined };
 }
 
 /** A session's commits can take a second to find, so its pages first come without them. */
