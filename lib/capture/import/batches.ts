@@ -43,6 +43,9 @@ const BATCH_SESSIONS = 250;
 /** For less than this, starting threads takes longer than they save. */
 const SMALL_JOB_BYTES = 8 * 1024 * 1024;
 
+/** Indexing holds all of a session in memory, so a larger one is left to the first command that reads it. */
+const LARGEST_INDEXED_BYTES = 128 * 1024 * 1024;
+
 const bytesOf = ({ files }: FoundSession): number => files.reduce((sum, { size }) => sum + size, 0);
 const totalBytes = (sessions: readonly FoundSession[]): number => sessions.reduce((sum, one) => sum + bytesOf(one), 0);
 
@@ -71,7 +74,8 @@ export function isSmall({ batches }: Job): boolean {
 export async function workOn(store: TraceStore, job: Job, report: Report): Promise<void> {
   const redactor = redactorFor(store.repository.workTree, store.repository.env);
   using ignored = new IgnoredFiles(store.repository);
-  const seal = async ({ agent, id, files, isForeign, visit }: FoundSession, group: GroupCommit): Promise<Outcome> => {
+  const seal = async (session: FoundSession, group: GroupCommit): Promise<Outcome> => {
+    const { agent, id, files, isForeign, visit } = session;
     const transcripts = files.map(({ path }) => path);
     try {
       if (visit) noteVisit(store.repository, { agent, id }, visit.startedIn);
@@ -83,7 +87,7 @@ export async function workOn(store: TraceStore, job: Job, report: Report): Promi
       };
       const options = { ...job.options, transcripts, isForeign, redactor, ignored, commit };
       const sealed = await sealSession(store, { agent, id }, options);
-      return outcomeOf(sealed, last ? await rowsAfter(store, last) : []);
+      return outcomeOf(sealed, last && bytesOf(session) <= LARGEST_INDEXED_BYTES ? await rowsAfter(store, last) : []);
     } catch (error) {
       return { status: 'failed', file: { path: transcripts[0] ?? id, message: messageOf(error) } };
     } finally {
