@@ -1,5 +1,6 @@
 import { appendFileSync, openSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { source } from '../../lib/agents/opencode/transcript.ts';
@@ -141,7 +142,10 @@ test('a long session is read in steps, and one more turn costs only that turn', 
     assert.ok(step.bytes < 55_000);
     ids.push(...step.drafts.map(({ id }) => id));
   }
-  assert.equal(ids.sort(), (await read(history)).drafts.map(({ id }) => id).sort());
+  assert.equal(
+    ids,
+    (await read(history)).drafts.map(({ id }) => id),
+  );
 
   history.turn('ses_a', 'One more');
   const { drafts, bytes } = await read(history, step.cursor);
@@ -232,7 +236,8 @@ test('a fork has only its own turns, even if a plugin recorded its copies', asyn
   history.start('ses_fork');
   const message = { id: 'msg_copy', sessionID: 'ses_fork', role: 'assistant', time, tokens: TOKENS };
   history.putMessage(message, parts);
-  journal({ ...project, env: { ...project.env, XDG_DATA_HOME: project.root } }, 'opencode', 'tool-use', {
+  const withoutHistory = { dir: project.dir, env: { ...project.env, XDG_DATA_HOME: project.root } };
+  journal(withoutHistory, 'opencode', 'tool-use', {
     sessionID: 'ses_fork',
     message,
     parts,
@@ -355,6 +360,37 @@ test('exported sessions are imported from a folder, each under the program that 
       ['opencode', 'From a dump', 0, 20],
     ],
   );
+});
+
+test('rows of any shape are read or skipped, and the turn after them is whole', async () => {
+  using project = sandbox();
+  using history = new History(project);
+  const words = fc.constantFrom('user', 'assistant', 'tool', 'text', 'shell', 'compaction', 'idle', 'completed');
+  const key = fc.constantFrom(...'role type text time state content tokens error input output files model'.split(' '));
+  const shapes = fc.sample(fc.object({ key, values: [words, fc.integer(), fc.constant(null)] }), {
+    seed: 1,
+    numRuns: 300,
+  });
+  history.start('ses_a');
+  history.database.exec('INSERT INTO session_v2 SELECT * FROM session');
+  const deep = `{"content":[{"type":"tool","state":{"content":${'['.repeat(50_000)}${']'.repeat(50_000)}}}]}`;
+  for (const [index, data] of [...shapes, '{"torn', deep].entries()) {
+    const row = (time_created) => ({
+      id: `msg_${time_created}`,
+      session_id: 'ses_a',
+      time_created,
+      time_updated: 0,
+      data,
+    });
+    history.put('session_message', { ...row(++history.time), type: ['user', 'assistant', 'shell'][index % 3] });
+    history.put('message', row(++history.time));
+    history.put('part', { id: `prt_${index}`, message_id: `msg_${history.time}`, data: shapes.at(-index % 300) });
+  }
+  history.turn('ses_a', 'Still read', 'Still answered.');
+
+  const { failed, skipped_lines } = await importSessions(project.repository);
+  assert.equal([failed, skipped_lines > 0], [[], true]);
+  assert.is(textsOf(await readSession(project, 'ses_a'), 'reply').at(-1), 'Still answered.');
 });
 
 test('doctor notices a session that ran while the plugin did not, whatever the reason', async () => {

@@ -55,7 +55,7 @@ function listed(threads: readonly Thread[]): ListedSession {
   const { id, directory } = rootOf(threads);
   return {
     sessionId: id,
-    cwd: directory,
+    cwd: directory || undefined,
     size: threads.reduce((sum, { messages }) => sum + messages * BYTES_PER_MESSAGE, 0),
     modifiedAt: threads.reduce((latest, { time_updated }) => Math.max(latest, time_updated), 0),
   };

@@ -13,7 +13,7 @@ import type { MessageRead } from './tables.ts';
 
 export interface ExportFormat {
   /** Whether the release that made the session is this program's. Version 2 of OpenCode names none. */
-  isOwn(version: string | undefined): boolean;
+  readonly isOwn: (version: string | undefined) => boolean;
   /** Reads a message that holds its own content. */
   readonly readWhole?: (message: Fields, inSubagent: boolean) => MessageRead;
 }

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { Draft } from '../agent.ts';
-import { MessageRow, type RowReader } from './tables.ts';
+import { unlessTooDeep } from '../jsonl/too-deep.ts';
+import { MessageRow, type MessageRead, type RowReader } from './tables.ts';
 import type { Thread } from './threads.ts';
 import { markUndo, settleUndo, UndoMemory } from './undo.ts';
 
@@ -49,7 +50,7 @@ export function readThread(rows: RowReader, request: ThreadRequest): ThreadRead 
   for (const row of messagesAfter(rows, request, last)) {
     if (rows.bytes >= budget && !beforeOpen && last !== cursor.after)
       return { drafts, cursor: { after: last, undo }, hasMore: true };
-    const read = thread.tables.read(rows, row, subagent !== undefined);
+    const read = readOrSkip(rows, thread, row);
     const isCopy = row.time_created < thread.time_created;
     for (const draft of read.drafts) {
       const at = draft.at ?? row.time_created;
@@ -64,6 +65,12 @@ export function readThread(rows: RowReader, request: ThreadRequest): ThreadRead 
   }
   drafts.push(...markUndo(undo, thread.undone, thread.time_updated));
   return { drafts, cursor: { after: beforeOpen ?? last, version, undo }, hasMore: false };
+}
+
+function readOrSkip(rows: RowReader, { id, root, tables }: Thread, row: MessageRow): MessageRead {
+  const read = unlessTooDeep(() => tables.read(rows, row, id !== root));
+  if (!read) rows.skipped += 1;
+  return read ?? { drafts: [] };
 }
 
 function undoneSince(rows: RowReader, request: ThreadRequest, { after, undo }: ThreadCursor): Draft[] {
