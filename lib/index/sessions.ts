@@ -55,3 +55,9 @@ export function forksOf(database: Database, session: SessionKey): Summary[] {
   const sql = `SELECT summary FROM sessions WHERE id IN (${forks}) ${LATEST_FIRST}`;
   return database.column(json(Summary), sql, [stemOf(session)]);
 }
+
+/** The commits of which every record could be read, when they were put in the index. */
+export function findWholeCommits(database: Database): string[] {
+  const sql = 'SELECT json_group_array(version) FROM sessions WHERE is_read AND skipped = 0';
+  return database.column(json(v.array(v.string())), sql).flat();
+}

@@ -71,7 +71,9 @@ test('status says when sealing fails, and no longer once it has worked', async (
 test('a refused payload stands until a hook of the same kind succeeds', async () => {
   using project = await enabled();
   const session = new ClaudeSession(project);
-  for (let run = 0; run < 2; run++) assert.throws(() => journal(project, 'claude', 'prompt', session.payload({})));
+  const input = JSON.stringify(session.payload({}));
+  for (let run = 0; run < 2; run++)
+    assert.is((await project.libra(['hooks', 'claude', 'prompt'], { input })).status, 1);
   await tick();
   await session.hook('stop', {});
   const [{ step, count, message }] = (await statusOf(project)).failures;

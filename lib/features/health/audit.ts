@@ -1,4 +1,6 @@
 import type { Progress } from '../../capture/progress.ts';
+import { blobIdOf } from '../../git/blob-id.ts';
+import { release } from '../../git/object-reader.ts';
 import type { TreeEntry } from '../../git/tree.ts';
 import { hasCode } from '../../model/errors.ts';
 import type { SessionKey } from '../../model/event.ts';
@@ -24,8 +26,11 @@ export class SessionAudit {
   readonly #session: SessionKey;
   /** The trees and files that have been read; most files are in many commits. */
   readonly #seen = new Set<string>();
+  readonly #wasWhole: boolean;
 
-  constructor(store: TraceStore, session: SessionKey) {
+  /** With `wasWhole`, the tip's records are known to be valid, so a segment that still has its id is not parsed again. */
+  constructor(store: TraceStore, session: SessionKey, { wasWhole = false } = {}) {
+    this.#wasWhole = wasWhole;
     this.#store = store;
     this.#session = session;
   }
@@ -82,8 +87,16 @@ export class SessionAudit {
     if (isTip && !entries.every(isPlainFile)) this.problems.push('its tree holds more than plain files');
     if (!this.summary) await this.#readSummary(files.find(({ path }) => path === SUMMARY_FILE)?.oid, isTip);
     if (isTip && this.segments.length === 0 && !this.isForgotten) this.problems.push('its segments are gone');
-    if (isTip) for (const oid of this.segments) await this.readSegment(oid);
+    if (isTip) for (const oid of this.segments) if (!(await this.#isUnchanged(oid))) await this.readSegment(oid);
     for (const { oid } of files) if (!this.#seen.has(oid)) await this.#readFile(oid);
+  }
+
+  async #isUnchanged(oid: string): Promise<boolean> {
+    const blob = this.#wasWhole && (await this.#store.blob(this.#session, oid).catch(asDamage));
+    if (!Buffer.isBuffer(blob) || blobIdOf(blob, oid.length === 40 ? 'sha1' : 'sha256') !== oid) return false;
+    release(blob);
+    this.#seen.add(oid);
+    return true;
   }
 
   async #readSummary(oid: string | undefined, isTip: boolean): Promise<void> {

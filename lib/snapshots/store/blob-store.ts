@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
+import { blobIdOf } from '../../git/blob-id.ts';
 import { ObjectReader } from '../../git/object-reader.ts';
 import { objectFormatOf, type Repository } from '../../git/repository.ts';
 import { hasCode } from '../../model/errors.ts';
@@ -30,7 +30,7 @@ export class BlobStore implements Disposable {
 
   /** The id that git gives these bytes. Snapshots name files by it, so that they can borrow the repository's blobs. */
   idOf(content: Buffer): string {
-    return createHash(this.#format).update(`blob ${content.length}\0`).update(content).digest('hex');
+    return blobIdOf(content, this.#format);
   }
 
   /** Makes a private copy, and gives its id. */

@@ -6,6 +6,8 @@ import { clearOurPackedRefsLock, hasOurPackedRefsLock } from '../../../git/packe
 import { looseRefs } from '../../../git/peek-refs.ts';
 import { usesReftable, type Repository } from '../../../git/repository.ts';
 import { objectIdLength } from '../../../git/tree.ts';
+import { Index } from '../../../index/index.ts';
+import { findWholeCommits } from '../../../index/sessions.ts';
 import { refOf, sessionOfRef, stemOf, TRACES } from '../../../store/layout.ts';
 import type { TraceStore } from '../../../store/trace-store.ts';
 import { mapConcurrently } from '../../../support/collections.ts';
@@ -28,9 +30,11 @@ export async function checkStore(store: TraceStore): Promise<Check[]> {
   const torn = tornRefs(repository);
   const tornStems = new Set(torn.map(stemOf));
   const vanished = (await listVanished(store)).filter((session) => !tornStems.has(stemOf(session)));
+  using index = new Index(repository);
+  const whole = new Set(refs.length > 0 ? await index.use(findWholeCommits) : []);
   const audited = await mapConcurrently(refs, 64, (ref) =>
     attempt(NAME, async () => {
-      const audit = await new SessionAudit(store, ref).walk(ref.commit);
+      const audit = await new SessionAudit(store, ref, { wasWhole: whole.has(ref.commit) }).walk(ref.commit);
       const { problems, isNewer } = audit;
       // A seal may have added a segment since the refs were listed.
       if (audit.lacksSealed(readProgress(repository, ref)) && (await store.head(ref))?.commit === ref.commit)
