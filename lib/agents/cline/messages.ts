@@ -45,7 +45,7 @@ const Message = v.object({
 });
 type Message = v.InferOutput<typeof Message>;
 
-const TYPED = /<user_(input|command)(?: slash="([^"]*)"| [^>]*)?>([^]*)<\/user_\1>/;
+const WRAPPED = /^\s*<user_(input|command)(?: slash="([^"]*)"| [^>]*)?>([^]*)<\/user_\1>/;
 const MODE_NOTICE = /<mode_notice>[^<]*<\/mode_notice>/g;
 /** Cline sends these in a person's name. */
 const MADE_UP = /^(?:\[TASK RESUMPTION\]|The user approved switching to act mode\.)/;
@@ -83,14 +83,20 @@ function userDrafts({ id, metadata }: Message, blocks: readonly Block[], memory:
   const results = blocks.filter(({ type }) => type === 'tool_result').flatMap((block) => callEnds(block, memory));
   const text = blocks.flatMap((block) => (block.type === 'text' ? textOf(block.text) : [])).join('\n');
   if (text.trim() === '') return results;
-  const [, tag, slash, body = text] = TYPED.exec(text) ?? [];
-  const typed = [slash && `/${slash}`, body.replaceAll(MODE_NOTICE, '').trim()].filter(Boolean).join(' ');
-  if (tag && !memory.subagent && !MADE_UP.test(typed)) {
+  const typed = unwrapped(unwrapped(text));
+  if (WRAPPED.test(text.replaceAll(MODE_NOTICE, '')) && !memory.subagent && !MADE_UP.test(typed)) {
     const git = memory.branch ? { branch: memory.branch } : undefined;
     return [...results, { id: `prompt:${id}`, kind: 'prompt', text: typed || '[attachment]', git }];
   }
   const reason = memory.subagent && !metadata ? 'task' : undefined;
   return [...results, { id: `notice:${id}`, kind: 'notice', text: typed, reason }];
+}
+
+/** A prompt is wrapped with its mode, and within that a slash command with its name. */
+function unwrapped(wrapped: string): string {
+  const text = wrapped.replaceAll(MODE_NOTICE, '');
+  const [, , slash, body = text] = WRAPPED.exec(text) ?? [];
+  return `${slash ? `/${slash}` : ''} ${body.trim()}`.trim();
 }
 
 function replyDrafts({ id, metadata, metrics }: Message, blocks: readonly Block[], memory: Memory): Draft[] {

@@ -17,8 +17,7 @@ export const source = jsonlSource({
   lagMs: 500,
 
   identify({ path, head }) {
-    // Other agents' lines have more than these two fields.
-    if (!head.some((record) => isMessage(record) && Object.keys(record as object).length === 2)) return undefined;
+    if (!head.some(isMessage)) return undefined;
     const slug = WORKSPACE_SLUG.exec(path)?.[1];
     const files = head.flatMap((record) => readRecord(record, 0, {}, path)).flatMap(({ paths = [] }) => paths);
     const sessionId = subagentAt(path)?.sessionId ?? basename(path, '.jsonl');
