@@ -71,7 +71,11 @@ export function hookFileInstaller(agent: ProjectHooks): Installer {
       const file = asHookFile(managed);
       const document = openHookFile(plan, file);
       const findings = [...compareHooks(document, file, hooksIn(scope)), ...(agent.obstacles?.(document) ?? [])];
-      return { hooks: installedHooks(document, file, shell), findings };
+      const hooks = installedHooks(document, file, shell).map((hook) => {
+        const { answer = shell.answer } = subscriptions.find(({ event }) => event === hook.event) ?? {};
+        return { ...hook, shell: { ...shell, answer } };
+      });
+      return { hooks, findings };
     },
   });
 }

@@ -44,7 +44,8 @@ test("an unattended run ends in its summary, and Cline's reminder is no prompt",
 
 test('a prompt is stored as it was typed, without its wrappers', async () => {
   using project = await enabled();
-  const wrapped = '<mode_notice>The user switched.</mode_notice><user_command slash=\\"review\\">the diff</user_command>';
+  const wrapped =
+    '<mode_notice>The user switched.</mode_notice><user_command slash=\\"review\\">the diff</user_command>';
   const edit = (text) => text.replace('>Add a greeting file<', `>${wrapped}<`);
   assert.equal(textsOf(await sealed(project, await play(project, { edit })), 'prompt'), ['/review the diff']);
 });

@@ -91,6 +91,7 @@ test("Cursor's hooks answer with or without libra, and read a payload after a by
   }
   assert.is((await project.json('session', 'show', 'one')).session.title, 'Hello');
   assert.not.match(project.everythingStored(), payload.user_email);
+  assert.match((await project.libra(['doctor'])).stdout, 'No problems');
 });
 
 test('a Cursor workspace with several roots is recorded in the one whose hooks ran, or else the first repository', async () => {
