@@ -42,7 +42,7 @@ export async function checkCommands(repository: Repository, one: Installation): 
   const runs = startOf ? await mapConcurrently(hooks, 4, (hook) => probe(repository, startOf(hook))) : [];
   const fallback = await probeLauncher(repository, one, first);
   const problem = [
-    ...runs.map((run) => problemWith(name, "the hook's command", run, first.shell.answer)),
+    ...runs.map((run, index) => problemWith(name, "the hook's command", run, hooks[index]?.shell.answer)),
     fallback && problemWith(name, 'the launcher, which serves an agent whose PATH lacks libra or Node,', fallback),
   ].find(Boolean);
   const script = shortPath((runs[0] ?? fallback)?.reply?.script ?? '', repository);
