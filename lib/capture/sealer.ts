@@ -21,10 +21,8 @@ export async function sealAfterHook(repository: Repository, session: SessionKey,
 }
 
 async function sealVisitsFrom(home: Repository, session: SessionKey): Promise<Repository[]> {
-  const [{ isQuiet }, { readWatched }] = await Promise.all([import('./catch-up.ts'), import('./watch.ts')]);
-  const watched = readWatched(home, session);
-  if (!watched || !isQuiet(watched.verb, watched.at)) return [];
-  const transcripts = Object.keys(watched.versions ?? {});
+  const { readWatched } = await import('./watch.ts');
+  const transcripts = Object.keys(readWatched(home, session)?.versions ?? {});
   return sealVisits({ session, startedIn: home.workTree, transcripts, home }, home.env);
 }
 
