@@ -2,19 +2,17 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { awaitSnapshots, isSnapshotting } from '../snapshots/pending.ts';
 import { hasCode, messageOf, unlessSystemError } from '../model/errors.ts';
-import type { SessionKey } from '../model/event.ts';
+import { endsTurn, type SessionKey } from '../model/event.ts';
 import { optOutChangedAt } from '../settings/recorded.ts';
 import { listJournal, type JournalFile } from '../store/journal-reader.ts';
 import { stemOf } from '../store/layout.ts';
 import type { TraceStore } from '../store/trace-store.ts';
 import { groupBy } from '../support/collections.ts';
 import type { SealOptions } from './seal.ts';
-import { hasChanged, listWatched, unwatch } from './watch.ts';
+import { ABANDONED_AFTER_MS, hasChanged, listWatched, unwatch } from './watch.ts';
 
 /** How long a hook's own sealer gets to show up. */
 const HEAD_START_MS = 2000;
-/** A session with no hook for this long has crashed or been left. */
-export const ABANDONED_AFTER_MS = 10 * 60_000;
 /** How long a session stays watched after its end. */
 const ENDED_FOR_MS = 60_000;
 
@@ -72,6 +70,6 @@ function awaitsSealer({ verb, writtenAt, path }: JournalFile): boolean {
 }
 
 /** Whether no turn is running in a session whose latest hook was this one. */
-export function isQuiet(lastVerb: string, at: number): boolean {
-  return ['stop', 'session-end', 'subagent-end'].includes(lastVerb) || Date.now() - at > ABANDONED_AFTER_MS;
+function isQuiet(lastVerb: string, at: number): boolean {
+  return endsTurn(lastVerb) || lastVerb === 'subagent-end' || Date.now() - at > ABANDONED_AFTER_MS;
 }

@@ -1,10 +1,11 @@
 import type { TranscriptSource } from '../agents/source.ts';
 import { peekBranch } from '../git/head.ts';
 import type { IgnoredFiles } from '../git/ignored.ts';
-import { workTreesOf, type Repository } from '../git/repository.ts';
+import { findRepository, workTreesOf, type Repository } from '../git/repository.ts';
 import type { AgentTraceEvent, GitContext, RedactedEvent, SessionKey } from '../model/event.ts';
 import { knownSecrets, secretValues } from '../redact/known-secrets.ts';
 import type { Redactor } from '../redact/redactor.ts';
+import { pastOptOuts, wasOptedOut, type PastOptOut } from '../settings/past-opt-outs.ts';
 import { logFailure } from '../store/failure-log.ts';
 import type { JournalEntry } from '../store/journal-reader.ts';
 import { cached } from '../support/collections.ts';
@@ -84,7 +85,9 @@ export async function gather(job: GatherJob): Promise<Gathered> {
   );
 
   const boundary = new Boundary(repository, job.ignored, redactor.alwaysRecord);
-  const sited = await withholdFiles([...fromHooks, ...read.records], boundary, (id) =>
+  const optOuts = optOutsFor(job, startedIn);
+  const fromTranscripts = read.records.filter(({ record }) => !wasOptedOut(optOuts, session.agent, record.at));
+  const sited = await withholdFiles([...fromHooks, ...fromTranscripts], boundary, (id) =>
     deduplicator.markOf(id, 'withheld'),
   );
   secrets.recogniseIn(() => sited.map(({ record }) => JSON.stringify(record)));
@@ -112,6 +115,12 @@ async function readAndRecall(job: GatherJob, reading: TranscriptJob): Promise<Tr
  */
 function secretsAround({ workTree, env }: Repository): string[] {
   return secretValues(knownSecrets(workTree, env));
+}
+
+/** An import may be asked for what this clone had opted out of, but not for what the clone where a visitor started had. */
+function optOutsFor({ repository, progress }: GatherJob, startedIn: string | undefined): PastOptOut[] {
+  const start = startedIn === undefined ? undefined : findRepository(startedIn, repository.env);
+  return [...(progress.roots.length > 0 ? pastOptOuts(repository) : []), ...(start ? pastOptOuts(start) : [])];
 }
 
 function branchOf({ repository, git }: GatherJob): string | undefined {

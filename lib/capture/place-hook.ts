@@ -5,7 +5,7 @@ import { badPayload } from '../agents/payload.ts';
 import { agents } from '../agents/registry.ts';
 import type { Repository } from '../git/repository.ts';
 import { unlessSystemError } from '../model/errors.ts';
-import type { HookVerb, SessionKey } from '../model/event.ts';
+import { endsTurn, type HookVerb, type SessionKey } from '../model/event.ts';
 import { MAX_SESSION_ID_LENGTH } from '../model/limits.ts';
 import { hasOptedOut, isRecorded, type Scope } from '../settings/recorded.ts';
 import { isStorableId, stemOf } from '../store/layout.ts';
@@ -45,8 +45,6 @@ export interface PlacedHook {
   readonly session: SessionKey;
 }
 
-const ENDS_WORK = new Set<HookVerb>(['stop', 'subagent-end', 'session-end']);
-
 /** The call with its payload read, as of the agent that made it: some agents run the hooks of others. */
 export function asMade(call: HookCall): HookCall {
   const payload = call.payload();
@@ -78,7 +76,7 @@ function watchForVisits(call: HookCall, reading: HookReading, session: SessionKe
   if (verb === 'tool-use') {
     if (!existsSync(path) && reading.drafts.some((draft) => mayLeave(draft, cwd, own?.workTree, env)))
       unlessSystemError(() => writePrivate(path, ''));
-  } else if (ENDS_WORK.has(verb) && existsSync(path)) {
+  } else if (endsTurn(verb) && existsSync(path)) {
     const args = [agent.launchDirectory?.(env) ?? cwd, stemOf(session), FOLLOW, ...transcriptsOf(call, reading)];
     // There is no log to write a failure to; `status` names the session in each repository that lacks it.
     startSealer(call, args).on('error', () => undefined);

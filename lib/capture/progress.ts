@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Transcript, TranscriptSource } from '../agents/source.ts';
 import type { Repository } from '../git/repository.ts';
-import type { SessionKey } from '../model/event.ts';
+import { endsTurn, type SessionKey } from '../model/event.ts';
 import type { Infer } from '../model/schema.ts';
 import { isTombstone } from '../model/summary.ts';
 import type { JournalEntry } from '../store/journal-reader.ts';
@@ -15,6 +15,7 @@ import { DeduplicatorState, HistoryNeeded } from './deduplicate/deduplicator.ts'
 import { outlineOf, type Outline } from './deduplicate/outline.ts';
 import { RedactionNote } from './redaction-note.ts';
 import { Survey } from './visits/survey.ts';
+import { ABANDONED_AFTER_MS } from './watch.ts';
 
 /** A file of another layout is ignored, and its cursors are lost with it. */
 const LAYOUT = 2;
@@ -33,6 +34,8 @@ const ProgressFile = v.object({
   reader: v.optional(v.number()),
   /** Every name that the session's hooks have had for the work tree, the latest run's first. */
   roots: v.array(v.string()),
+  /** The time of the latest hook, while a turn is running. */
+  runningAt: v.optional(v.string()),
   /** Of the secrets that the session's seals have known. */
   secrets: v.optional(v.array(Fingerprint)),
   /** The ids of the transcripts' events in which a secret was first found. */
@@ -76,8 +79,8 @@ export async function loadProgress(
   // If the ref has lost what was sealed, the transcripts are read again from their start.
   const present = new Set(stored.segments);
   const isIntact = saved && (stored.generation > saved.generation || saved.segments.every((oid) => present.has(oid)));
-  const { cursors = {}, reader, roots = [], secrets, secretEvents, visit, redacted } = saved ?? {};
-  const kept = { reader, roots, secrets, secretEvents, visit, redacted };
+  const { cursors = {}, reader, roots = [], runningAt, secrets, secretEvents, visit, redacted } = saved ?? {};
+  const kept = { reader, roots, runningAt, secrets, secretEvents, visit, redacted };
   return { ...stored, ...kept, cursors: isIntact ? cursors : atStart(cursors) };
 }
 
@@ -89,8 +92,8 @@ export function forSource(progress: Progress, source: TranscriptSource | undefin
   return { ...progress, cursors: atStart(progress.cursors), reader: source.reader };
 }
 
-/** Adds the places that new hook runs, or the caller, lead to. */
-export function withRuns<Places extends Pick<Progress, 'cursors' | 'roots'>>(
+/** Adds the places that new hook runs, or the caller, lead to, and whether they leave a turn running. */
+export function withRuns<Places extends Pick<Progress, 'cursors' | 'roots' | 'runningAt'>>(
   progress: Places,
   entries: readonly JournalEntry[],
   transcripts: readonly string[],
@@ -98,9 +101,15 @@ export function withRuns<Places extends Pick<Progress, 'cursors' | 'roots'>>(
   const runs = entries.flatMap(({ run }) => run ?? []);
   const cursors = { ...progress.cursors };
   for (const path of [...runs.flatMap((run) => run.transcripts), ...transcripts]) cursors[path] ??= null;
+  let { runningAt } = progress;
+  for (const { verb, at } of runs) {
+    if (endsTurn(verb)) runningAt = undefined;
+    else if (verb === 'prompt' || runningAt) runningAt = at;
+  }
   return {
     ...progress,
     cursors,
+    runningAt,
     roots: [...new Set([...runs.toReversed().flatMap(({ roots }) => roots), ...progress.roots])],
   };
 }
@@ -111,6 +120,12 @@ export function atStart(cursors: Progress['cursors']): Progress['cursors'] {
 
 export function readProgress(repository: Repository, session: SessionKey): ProgressFile | undefined {
   return readLocal(ProgressFile, pathOf(repository, session));
+}
+
+/** As of its last seal. A subagent may end in the middle of a turn or after it, so the latest hook alone does not tell. */
+export function isMidTurn(repository: Repository, session: SessionKey): boolean {
+  const runningAt = readProgress(repository, session)?.runningAt;
+  return runningAt !== undefined && Date.now() - Date.parse(runningAt) <= ABANDONED_AFTER_MS;
 }
 
 /** Whether the session holds, at this commit, all of these transcripts as they are now. */

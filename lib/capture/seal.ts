@@ -6,7 +6,7 @@ import { hasCode, LibraError } from '../model/errors.ts';
 import type { RedactedEvent, SessionKey } from '../model/event.ts';
 import { summaryOf } from '../model/tally.ts';
 import type { Redactor } from '../redact/redactor.ts';
-import { redactorFor } from '../redact/repository.ts';
+import { redactorFor, redactorForVisit } from '../redact/repository.ts';
 import { noteActivity } from '../store/activity.ts';
 import { commitSession, type Committed, type SessionChange } from '../store/commit.ts';
 import { logFailure } from '../store/failure-log.ts';
@@ -20,6 +20,7 @@ import { removeFromStored } from './privacy/rewrite.ts';
 import { noteMisreading, type Misreading } from './misread.ts';
 import { dropProgress, forSource, loadProgress, saveProgress, withRuns, type Progress } from './progress.ts';
 import { noteRedaction } from './redaction-note.ts';
+import { visitedFrom } from './visits/visit.ts';
 import { unwatch, watch } from './watch.ts';
 
 type Commit = (change: SessionChange) => Promise<Committed>;
@@ -110,7 +111,8 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   const progress = withRuns(journalOnly ? loaded : forSource(loaded, source), entries, options.transcripts ?? []);
   const repository = workTreeOf(store.repository, progress);
   const shared = repository === store.repository ? options.redactor : undefined;
-  const redactor = shared ?? redactorFor(repository.workTree, repository.env);
+  const [{ workTree, env }, startedIn] = [repository, visitedFrom(repository, session)];
+  const redactor = startedIn ? redactorForVisit(workTree, startedIn, env) : (shared ?? redactorFor(workTree, env));
   const isOwn = !options.isForeign || progress.roots.length > 0;
   const author = identity && isOwn ? `${identity.name} <${identity.email}>` : undefined;
   const deduplicator = new Deduplicator(progress.deduplicator);

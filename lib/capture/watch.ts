@@ -10,6 +10,9 @@ import { listFolder, writePrivate } from '../support/files.ts';
 import { removeFile } from '../support/open-files.ts';
 import type { TranscriptRead } from './transcript/read.ts';
 
+/** A session with no hook for this long has crashed or been left. */
+export const ABANDONED_AFTER_MS = 10 * 60_000;
+
 const WatchFile = v.object({
   /** The verb of the latest hook, and its time in milliseconds. */
   verb: v.string(),

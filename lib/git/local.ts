@@ -19,6 +19,7 @@ export type LocalName =
   | 'locks'
   | 'loose-objects'
   | 'misread'
+  | 'opt-outs.json'
   | 'opted-out'
   | 'packs'
   | 'pinned-remote'

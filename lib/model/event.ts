@@ -19,6 +19,10 @@ export const HOOK_VERBS = [
 
 export type HookVerb = (typeof HOOK_VERBS)[number];
 
+export function endsTurn(verb: string): boolean {
+  return verb === 'stop' || verb === 'session-end';
+}
+
 /** A `prompt` always comes from a person; a `notice` is any other message to the model. Readers keep unknown kinds. */
 export type EventKind =
   | HookVerb

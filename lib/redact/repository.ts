@@ -1,5 +1,5 @@
 import { findRepository } from '../git/repository.ts';
-import { rulesInForce, standInRules } from '../settings/remembered.ts';
+import { peekRules, rulesInForce, standInRules } from '../settings/remembered.ts';
 import { unlessBroken, type RedactionSettings } from '../settings/settings.ts';
 import { noteSlowPattern } from '../settings/slow-patterns.ts';
 import type { Env } from '../support/environment.ts';
@@ -17,6 +17,18 @@ declare const BUILT_IN_RULES: string | undefined;
  */
 export function redactorFor(workTree: string | undefined, env: Env): Redactor {
   return createRedactor(redactorOptions(workTree, env));
+}
+
+/** For a session that was started elsewhere, and may quote what is secret there. That folder's exceptions do not apply. */
+export function redactorForVisit(workTree: string, startedIn: string, env: Env): Redactor {
+  const own = redactorOptions(workTree, env);
+  const start = findRepository(startedIn, env)?.workTree ?? startedIn;
+  const { patterns = [], known = [] } = redactorOptions(start, env, { rulesOf: peekRules });
+  return createRedactor({
+    ...own,
+    patterns: [...(own.patterns ?? []), ...patterns],
+    known: [...(own.known ?? []), ...known],
+  });
 }
 
 /** As `redactorFor`, but while the settings are broken it has the stand-in rules. */

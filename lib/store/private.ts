@@ -1,17 +1,28 @@
+import { existsSync } from 'node:fs';
 import { localPath } from '../git/local.ts';
 import type { Repository } from '../git/repository.ts';
+import { unlessSystemError } from '../model/errors.ts';
 import type { SessionKey } from '../model/event.ts';
+import { userPath } from '../settings/user.ts';
 import { listFolder, writePrivate } from '../support/files.ts';
 import { removeFile } from '../support/open-files.ts';
 import { sessionOfStem, stemOf } from './layout.ts';
 
-/** The sessions that the user has marked private. Each is an empty file, so that two commands cannot lose a mark. */
+// A mark is an empty file, so that two commands cannot lose one. It is kept in the clone, and also for the user, since
+// one session may be recorded in several repositories.
+
+/** The sessions that were marked private in this clone, and those that it has recorded and were marked in another. */
 export function listPrivate(repository: Repository): SessionKey[] {
-  return listFolder(localPath(repository, 'private')).flatMap((stem) => sessionOfStem(stem) ?? []);
+  const recorded = listFolder(userPath(repository.env, 'private')).filter((stem) =>
+    existsSync(localPath(repository, 'progress', stem)),
+  );
+  const stems = new Set([...listFolder(localPath(repository, 'private')), ...recorded]);
+  return [...stems].flatMap((stem) => sessionOfStem(stem) ?? []);
 }
 
 export function markPrivate(repository: Repository, session: SessionKey, isPrivate: boolean): void {
-  const path = localPath(repository, 'private', stemOf(session));
-  if (isPrivate) writePrivate(path, '');
-  else removeFile(path);
+  const mark = (path: string): void => (isPrivate ? writePrivate(path, '') : removeFile(path));
+  mark(localPath(repository, 'private', stemOf(session)));
+  // Where the home folder cannot be written to, the clone's mark must still work.
+  unlessSystemError(() => mark(userPath(repository.env, 'private', stemOf(session))));
 }

@@ -4,6 +4,9 @@ import * as assert from 'uvu/assert';
 import { importSessions } from '../../lib/capture/import/import.ts';
 import { sealAfterHook } from '../../lib/capture/sealer.ts';
 import { changesOf } from '../../lib/capture/visits/changes.ts';
+import { countUsage } from '../../lib/features/stats/count.ts';
+import { countFrequencies } from '../../lib/features/stats/frequencies.ts';
+import { AllRepositories } from '../../lib/sessions/all-repositories.ts';
 import { cases } from '../agents/cases.ts';
 import { sealersOf } from '../faults/support.ts';
 import { claudePath, claudeRecords, jsonl, keepClaudeSession, storedIds } from '../import/support.ts';
@@ -131,6 +134,67 @@ test("with project hooks alone, a sibling gets its turns under its own rules, an
   assert.match(promptsOf(await readSession(api, session.id)).join(), /^Fix \[REDACTED[^,]*$/);
   assert.not.match(api.everythingStored(), /ACME-1234|of the web app|Only here/);
   assert.not.match(web.git('log', '--patch', '--glob=refs/libra'), 'of the api server');
+});
+
+test('the rules and secrets of where a session started apply to its visit too', async () => {
+  using code = workspace();
+  const { api, web } = code;
+  web.write('.libra.json', JSON.stringify({ redaction: { patterns: ['heliotrope'] } }));
+  web.write('.env', 'DB_PASSWORD=Summer-2026\n');
+  await enableGlobal(code);
+  await new UserWideSession(web).play('Try heliotrope, Summer-2026', (agent) => agent.write('../api/a.js', 'a\n'));
+  await new UserWideSession(code).play('Try Summer-2026', (agent) => agent.write('api/b.js', 'b\n'));
+
+  assert.is(storedIds(api).length, 2);
+  assert.not.match(api.everythingStored(), /heliotrope|Summer-2026/);
+});
+
+test('a private session is so in each repository that it has changed or goes on to change', async () => {
+  using code = workspace();
+  const { api, web, docs } = code;
+  const isPrivate = async (project) => (await project.json('session', 'list')).sessions[0].private;
+  await enableGlobal(code);
+  const session = await new UserWideSession(code).play('One', (agent) => agent.shell('touch api/a web/a'));
+  await api.json('session', 'private', session.id);
+  assert.is(await isPrivate(web), true);
+
+  await session.play('Two', (agent) => agent.shell('touch docs/a'));
+  assert.is(await isPrivate(docs), true);
+  await api.json('session', 'private', session.id, '--off');
+  assert.is(await isPrivate(web), false);
+});
+
+test('turns from while a clone had opted out reach neither it nor another once it opts in again', async () => {
+  using code = workspace();
+  const { api, web } = code;
+  await enableGlobal(code);
+  await web.json('disable', '--local');
+  const [above, inside] = [new UserWideSession(code), new UserWideSession(web)];
+  await above.play('Off the record', (agent) => agent.shell('touch web/a'));
+  await inside.play('Off the record', (agent) => agent.shell('touch ../api/a'));
+  await web.json('enable', 'claude-code');
+  await above.play('Back above', (agent) => agent.shell('touch web/b'));
+  await inside.play('Back inside', (agent) => agent.shell('touch ../api/b'));
+
+  assert.equal(promptsOf(await readSession(web, above.id)), ['Back above']);
+  for (const project of [api, web]) assert.equal(promptsOf(await readSession(project, inside.id)), ['Back inside']);
+});
+
+test('--all-repos counts a session once, and its files in each repository', async () => {
+  using code = workspace();
+  await enableGlobal(code);
+  await new UserWideSession(code.web).play('Both', async (agent) => {
+    await agent.write('page.js', 'a\n');
+    await agent.write('../api/route.js', 'a\n');
+  });
+
+  using all = await AllRepositories.open(code.env);
+  const { files, tools } = await countFrequencies(all, {}, await countUsage(all, {}));
+  assert.equal(
+    files.map(({ name }) => name),
+    ['api/route.js', 'web/page.js'],
+  );
+  assert.equal(tools, [{ name: 'Write', times: 2, sessions: 1 }]);
 });
 
 test('with no hooks, status and doctor name a visitor, and import gets it', async () => {

@@ -58,6 +58,22 @@ test('it sends new sessions, scanned, and no backlog, pulled, private or unfinis
   assert.not.match(remote.reachable(), 'heliotrope');
 });
 
+test('a turn goes when it ends, and not when one of its subagents does', async () => {
+  using crew = team();
+  const { a, remote } = crew;
+  await turnOn(a);
+  const session = new ClaudeSession(a, { id: 'long' });
+  await session.prompt('delegate');
+  await session.hook('subagent-end', { agent_id: 'first' });
+  await autoPush(a.repository);
+  assert.equal(idsAt(remote), []);
+
+  await session.stop();
+  await session.hook('subagent-end', { agent_id: 'in the background' });
+  await autoPush(a.repository);
+  assert.equal(idsAt(remote), ['long']);
+});
+
 test('a failure shows in status and doctor, and the next turn sends what was left', async () => {
   using crew = team();
   const { a, remote } = crew;

@@ -7,12 +7,11 @@ import { unlessSystemError } from '../../model/errors.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { holdsHome, isRecorded } from '../../settings/recorded.ts';
 import { appendToJournal } from '../../store/journal.ts';
-import { stemOf } from '../../store/layout.ts';
-import { listPrivate, markPrivate } from '../../store/private.ts';
 import { cached } from '../../support/collections.ts';
 import type { Env } from '../../support/environment.ts';
 import { ageOf, listFolder, writePrivate } from '../../support/files.ts';
 import { removeFile } from '../../support/open-files.ts';
+import { isMidTurn } from '../progress.ts';
 import { repositoryHolding } from '../real-path.ts';
 import { followedPath } from './notice.ts';
 import { Survey, surveySession } from './survey.ts';
@@ -56,15 +55,15 @@ export async function journalVisits(followed: FollowedSession, env: Env): Promis
   });
 
   const changed = [...new Set(survey.changes.flatMap((change) => change.workTrees))];
-  const isPrivate = home && listPrivate(home).some((one) => stemOf(one) === stemOf(session));
+  // A visit's turn runs for as long as it does at home, and an automatic push waits for its end.
+  const verb = home && isMidTurn(home, session) ? 'prompt' : 'stop';
   const at = new Date().toISOString();
   return changed.flatMap((workTree) => {
     const repository = findRepository(workTree, env);
     if (repository?.workTree !== workTree || !isRecorded(repository, agent, env)) return [];
     const journalled = unlessSystemError(() => {
       noteVisit(repository, session, startedIn);
-      if (isPrivate) markPrivate(repository, session, true);
-      appendToJournal(repository, session, { verb: 'stop', at, roots: [workTree], transcripts }, []);
+      appendToJournal(repository, session, { verb, at, roots: [workTree], transcripts }, []);
       return repository;
     });
     return journalled ?? [];

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { ABANDONED_AFTER_MS } from '../../capture/catch-up.ts';
+import { ABANDONED_AFTER_MS } from '../../capture/watch.ts';
 import { describeMisreading, listMisread } from '../../capture/misread.ts';
 import { followedPath } from '../../capture/visits/notice.ts';
 import { listWatched } from '../../capture/watch.ts';

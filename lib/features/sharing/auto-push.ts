@@ -1,8 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { readProgress } from '../../capture/progress.ts';
-import { isQuiet } from '../../capture/catch-up.ts';
-import { listWatched } from '../../capture/watch.ts';
+import { isMidTurn, readProgress } from '../../capture/progress.ts';
 import { localPath } from '../../git/local.ts';
 import type { Repository } from '../../git/repository.ts';
 import { hasCode, isSystemError, LibraError, messageOf } from '../../model/errors.ts';
@@ -63,7 +61,8 @@ export async function autoPush(repository: Repository): Promise<void> {
       if (!agreed) return;
       const unsent = await findUnsent(repository, agreed);
       if (unsent.length === 0) return savePushFailure(repository, undefined);
-      const due = betweenTurns(repository, unsent);
+      // A session waits for the end of its turn, by which time its secrets are known.
+      const due = unsent.filter((session) => !isMidTurn(repository, session));
       if (due.every(({ commit }) => tried.some((one) => one.commit === commit))) return;
       const work = (): Promise<void> => pushDue(repository, agreed, due).catch((error) => note(repository, error));
       await withLock(autoPushLock(repository), work, 0);
@@ -114,13 +113,6 @@ async function findUnsent(repository: Repository, { since, urls }: AutoPush): Pr
   if (due.length === 0) return due;
   const withheld = await findPrivate(repository);
   return due.filter((ref) => !withheld.has(stemOf(ref)));
-}
-
-/** A session in the middle of a turn waits for its end, by which time its secrets are known. */
-function betweenTurns(repository: Repository, refs: readonly SessionRef[]): SessionRef[] {
-  const running = listWatched(repository).filter(({ verb, at }) => !isQuiet(verb, at));
-  const stems = new Set(running.map(({ session }) => stemOf(session)));
-  return refs.filter((ref) => !stems.has(stemOf(ref)));
 }
 
 function traceRemotes(repository: Repository): Promise<Remotes> {

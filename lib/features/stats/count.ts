@@ -1,3 +1,4 @@
+import { isVisiting } from '../../capture/visits/visit.ts';
 import { findItems, findUsage, type UsageFilter } from '../../index/usage.ts';
 import type { FromRepository } from '../../model/summary.ts';
 import type { Prices } from '../../settings/settings.ts';
@@ -40,11 +41,12 @@ async function versionsIn(sessions: Sessions, from: FromRepository, filter: Usag
 
 /**
  * Clones hold the same session, and one that changed several repositories has some of its turns in each. It counts for
- * the repository that has the most of it, and each of the others adds only what is new.
+ * the repository that has the most of it, or else where it started, and each of the others adds only what is new.
  */
 async function countOnce(versions: readonly Version[], filter: UsageFilter): Promise<SessionUsage[]> {
+  const visits = ({ sessions, session }: Version): number => Number(isVisiting(sessions.store.repository, session));
   const bySize = versions.toSorted(
-    (a, b) => b.session.tool_calls - a.session.tool_calls || b.session.turns - a.session.turns,
+    (a, b) => b.session.tool_calls - a.session.tool_calls || b.session.turns - a.session.turns || visits(a) - visits(b),
   );
   const distinct = uniqueBy(bySize, ({ session, subtotals }) => JSON.stringify([session.last_event_at, subtotals]));
   const [fullest] = distinct;

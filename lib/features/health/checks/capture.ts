@@ -1,4 +1,5 @@
-import { ABANDONED_AFTER_MS, trySeal } from '../../../capture/catch-up.ts';
+import { trySeal } from '../../../capture/catch-up.ts';
+import { ABANDONED_AFTER_MS } from '../../../capture/watch.ts';
 import type { Repository } from '../../../git/repository.ts';
 import { importSessions } from '../../../capture/import/import.ts';
 import type { SessionKey } from '../../../model/event.ts';
