@@ -100,8 +100,13 @@ async function chooseAmong(
   return (await Promise.all(choices)).flat();
 }
 
-/** Whether the end of the opt-out is all that the agent needs, in which case the team's hooks must stay the team's. */
+/**
+ * Whether the end of the opt-out is all that the agent needs. The team's hooks must then stay the team's, and a clone
+ * that only user-wide hooks record must still stop with `disable --global`.
+ */
 async function onlyOptsIn(agent: Agent, repository: Repository): Promise<boolean> {
-  if (!hasOptedOut(repository, agent.name) || (await agent.installer()).hasPersonalFile) return false;
+  if (!hasOptedOut(repository, agent.name)) return false;
+  if (isCovered(repository, agent.name, repository.env)) return true;
+  if ((await agent.installer()).hasPersonalFile) return false;
   return (await inspectProject(agent, repository, { quick: true })).enabled;
 }

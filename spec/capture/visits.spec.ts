@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { importSessions } from '../../lib/capture/import/import.ts';
+import { isMidTurn } from '../../lib/capture/progress.ts';
 import { sealAfterHook } from '../../lib/capture/sealer.ts';
 import { changesOf } from '../../lib/capture/visits/changes.ts';
 import { countUsage } from '../../lib/features/stats/count.ts';
@@ -162,6 +163,23 @@ test('a private session is so in each repository that it has changed or goes on 
   assert.is(await isPrivate(docs), true);
   await api.json('session', 'private', session.id, '--off');
   assert.is(await isPrivate(web), false);
+});
+
+test("a visit's turn is running for as long as it is where the session started", async () => {
+  using code = workspace();
+  const { api, web } = code;
+  await enableGlobal(code);
+  const session = new ClaudeSession(web);
+  const key = { agent: 'claude-code', id: session.id };
+  await session.prompt('Delegate');
+  await session.write('../api/a.js', 'a\n');
+  await session.hook('subagent-end', { agent_id: 'first' });
+  await sealAfterHook(web.repository, key);
+  assert.ok(isMidTurn(api.repository, key));
+
+  await session.stop();
+  await sealAfterHook(web.repository, key);
+  assert.not(isMidTurn(api.repository, key));
 });
 
 test('turns from while a clone had opted out reach neither it nor another once it opts in again', async () => {

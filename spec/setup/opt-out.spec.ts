@@ -74,6 +74,17 @@ test('what ran while a clone had opted out is not stored later, by a reader or a
   assert.not.match(project.git('cat-file', '--batch-all-objects', '--batch'), 'Off the record');
 });
 
+test('opting in again adds no hooks to a clone that user-wide ones record', async () => {
+  using project = withNode(machine());
+  await project.json('enable', '--global', 'claude-code');
+  await project.json('disable', '--local');
+  await project.json('enable', '--local', 'claude-code');
+  assert.is(await fireHooks(project), 1);
+
+  await project.json('disable', '--global');
+  assert.is(await fireHooks(project), 0);
+});
+
 test("plain disable stops user-wide hooks here too, and says when it has changed the team's files", async () => {
   using project = await teamProject();
   await project.json('enable', '--global', 'claude-code');

@@ -74,6 +74,6 @@ function noSuchRemote(name: string, isSetting: boolean): LibraError {
   return new LibraError('no-remote', `this clone has no remote named "${withoutCredentials(name)}"`, {
     hint: isSetting
       ? `${SETTINGS_FILE} names it for traces, so no other remote is used. ${add}.`
-      : `${add}, or name another with --remote.`,
+      : `${add}, or name another: as "remote" in ${SETTINGS_FILE}, or for one command with --remote.`,
   });
 }
