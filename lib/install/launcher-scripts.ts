@@ -43,10 +43,17 @@ export function pathIn(launcher: string | undefined, name: 'node' | 'script'): s
   return new RegExp(`^${name}='(.*)'$`, 'm').exec(launcher ?? '')?.[1]?.replaceAll(String.raw`'\''`, "'");
 }
 
-export function cmdLauncher(self: Invocation['self']): string {
-  const [node, script] = self.map((path) => `"${path.replaceAll('%', '%%')}"`);
-  // cmd.exe reads a script in the console's code page. chcp would swallow the payload if it could read it.
-  const toUtf8 = /\P{ASCII}/u.test(self.join('')) ? [String.raw`"%SystemRoot%\System32\chcp.com" 65001 <nul >nul`] : [];
+/**
+ * cmd.exe reads a script in the console's code page. So the profile, which is where a name beyond ASCII usually is, is
+ * left to its variable. For any other such name the code page is changed, by a chcp that must not read the payload.
+ */
+export function cmdLauncher(self: Invocation['self'], profile: string): string {
+  const escape = (text: string): string => text.replaceAll('%', '%%');
+  const [node, script] = self.map((path) =>
+    path.startsWith(`${profile}\\`) ? `"%USERPROFILE%${escape(path.slice(profile.length))}"` : `"${escape(path)}"`,
+  );
+  const isAscii = !/\P{ASCII}/u.test(`${node}${script}`);
+  const toUtf8 = isAscii ? [] : [String.raw`"%SystemRoot%\System32\chcp.com" 65001 <nul >nul`];
   const lines = [
     '@echo off',
     `rem ${PURPOSE}`,

@@ -7,6 +7,7 @@ import type { Plan } from '../hookfile/plan.ts';
 import { unlessSystemError } from '../model/errors.ts';
 import { userPath } from '../settings/user.ts';
 import type { Env, Invocation } from '../support/environment.ts';
+import { userHome } from '../support/home.ts';
 import { IS_WINDOWS } from '../support/system.ts';
 import { cmdLauncher, pathIn, shLauncher } from './launcher-scripts.ts';
 
@@ -23,7 +24,9 @@ export function writeLauncher(plan: Plan, owner: LauncherOwner, self: Invocation
   const before = pathIn(plan.read(path), 'script') ?? script;
   if (before !== script) plan.notes.push(`Hooks that find no libra on PATH now start ${script}.`);
   plan.write(path, shLauncher(self), { mode: 0o700, internal: true });
-  if (IS_WINDOWS) plan.write(`${path}.cmd`, cmdLauncher(self), { internal: true });
+  if (!IS_WINDOWS) return;
+  const profile = userHome('user' in owner ? owner.user : owner.env);
+  plan.write(`${path}.cmd`, cmdLauncher(self, profile), { internal: true });
 }
 
 export function removeLauncher(plan: Plan, owner: LauncherOwner): void {

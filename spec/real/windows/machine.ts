@@ -10,7 +10,7 @@ export const GIT = String.raw`C:\git`;
 
 /** A repository with one commit, on a machine as Windows sets it up: `Path`, a profile, and npm's `libra.cmd`. */
 export function windowsMachine() {
-  const [home, bin, dir] = ['profile', 'npm', 'my app'].map((folder) => resolve(folder));
+  const [home, bin, dir] = ['Büro PC', 'npm', 'my app'].map((folder) => resolve(folder));
   for (const folder of [home, bin, dir]) mkdirSync(folder, { recursive: true });
   cpSync(dirname(LIBRA), resolve(bin, 'dist'), { recursive: true });
   writeFileSync(resolve(bin, 'libra.cmd'), '@node "%~dp0dist\\libra.cjs" %*\r\n');

@@ -199,19 +199,24 @@ export const scenarios = {
       'Grüße ✓ on-path',
     ]);
 
-    const { timeout } = JSON.parse(project.read('../profile/.codex/hooks.json')).hooks.UserPromptSubmit[0].hooks[0];
+    const { timeout } = JSON.parse(project.read(resolve(project.home, '.codex/hooks.json'))).hooks.UserPromptSubmit[0]
+      .hooks[0];
     const handler = { type: 'command', command: hook.windowsCommand, timeout };
-    assert.match(project.read('../profile/.codex/config.toml'), trustHash({ event: hook.event, handler }));
+    assert.match(project.read(resolve(project.home, '.codex/config.toml')), trustHash({ event: hook.event, handler }));
   },
 
-  async "the user's launcher records a repository that was never enabled, from a path beyond ASCII"() {
+  async "the user's launcher records a repository that was never enabled, from a profile beyond ASCII"() {
     const project = windowsMachine();
-    cpSync(resolve('npm/dist'), resolve('Jürgen (x86)'), { recursive: true });
+    cpSync(resolve('npm/dist'), resolve(project.home, 'libra (new)'), { recursive: true });
     const { dir: cwd, env } = project;
-    await run(process.execPath, [resolve('Jürgen (x86)/libra.cjs'), 'enable', '--global', '--agent', 'claude'], {
-      cwd,
-      env,
-    });
+    await run(
+      process.execPath,
+      [resolve(project.home, 'libra (new)/libra.cjs'), 'enable', '--global', '--agent', 'claude'],
+      {
+        cwd,
+        env,
+      },
+    );
     const launcher = resolve(project.home, '.config/libra/bin/libra.cmd');
     const input = JSON.stringify({ session_id: 'global', cwd, prompt: 'Grüße' });
     const ran = await project.cmd(`"${launcher}" hooks claude prompt --user-wide`, { input, env: { Path: GIT } });
