@@ -64,10 +64,15 @@ test('each command of one call has its own guard and exit code', async () => {
     { result: 'none', error: 'Command exited with code 1', success: false },
   ];
   const { events } = await sealed(project, playCalls(project, [{ id: 'a', name: 'run_commands', input, output }]));
-  assert.equal(events.map(({ tool, guard }) => [tool.input.commands[0], guard, tool.exit_code]).sort(), [
-    ['cat .env', 'credential-file', undefined],
-    ["grep 'a b' README.md", undefined, 1],
-  ]);
+  assert.equal(
+    events
+      .toSorted((a, b) => a.tool.id.localeCompare(b.tool.id))
+      .map(({ tool, guard }) => [tool.input.commands[0], guard, tool.exit_code]),
+    [
+      ['cat .env', 'credential-file', undefined],
+      ["grep 'a b' README.md", undefined, 1],
+    ],
+  );
 });
 
 test('doctor notices one missing script, and enable brings it back', async () => {

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import type { ToolCall } from '../../model/event.ts';
 import type { Draft } from '../agent.ts';
 import { lenient, someNumber, someText, tryParse } from '../payload.ts';
+import { said } from '../said.ts';
 import { between } from '../tags.ts';
 import { modelId } from './model.ts';
 import { callOf } from './tools.ts';
@@ -91,8 +92,6 @@ function resultOf({ type, status, content = '' }: Step): Omit<ToolCall, 'id'> {
 
 function responseDrafts(step: Step, place: string, memory: Memory): Draft[] {
   const { input_tokens: input, output_tokens: output = 0, cache_read_tokens: cache_read = 0 } = step;
-  const said = (kind: string, text: string | undefined): Draft[] =>
-    text?.trim() ? [{ id: `${kind}:${place}`, kind, text }] : [];
   const calls = (step.tool_calls ?? []).map(callOf).map(({ tool, paths }, position) => {
     const id = `${place}.${position}`;
     return { id: `tool:${id}`, kind: 'tool-use', tool: { ...tool, id }, paths };
@@ -109,5 +108,5 @@ function responseDrafts(step: Step, place: string, memory: Memory): Draft[] {
             tokens: { input, output, cache_read, cache_write: 0 },
           },
         ];
-  return [...said('reasoning', step.thinking), ...said('reply', step.content), ...calls, ...usage];
+  return [...said('reasoning', place, step.thinking), ...said('reply', place, step.content), ...calls, ...usage];
 }

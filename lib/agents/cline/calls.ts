@@ -16,7 +16,11 @@ export function callsOf(id: string, name: string, input: unknown): ToolCall[] {
       : name === 'read_files'
         ? itemsIn(input, 'files', 'file_paths', 'paths').map((item) => ({ files: [fileOf(item)] }))
         : [];
-  return (inputs.length > 0 ? inputs : [input]).map((one) => ({ id, name, input: one }));
+  return (inputs.length > 0 ? inputs : [input]).map((one, index) => ({ id: partId(id, index), name, input: one }));
+}
+
+export function partId(id: string, index: number): string {
+  return index === 0 ? id : `${id}+${index}`;
 }
 
 function itemsIn(input: unknown, ...fields: readonly string[]): unknown[] {

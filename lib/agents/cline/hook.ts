@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import type { HookVerb } from '../../model/event.ts';
 import type { Env } from '../../support/environment.ts';
 import type { Draft, HookReading } from '../agent.ts';
+import { hookedCall } from '../calls.ts';
 import { fieldOf } from '../content.ts';
 import { lenient, parsePayload, requiredText, someText } from '../payload.ts';
 import { pathsIn } from '../view-paths.ts';
@@ -51,15 +52,9 @@ function draftsOf(verb: HookVerb, { hookName, parent_agent_id, error }: Payload,
   return [{ kind: verb, reason: hookName === 'agent_abort' ? 'interrupted' : undefined }];
 }
 
-/** Some providers reuse the ids of calls, so the record in the messages replaces these. */
 function toolDrafts(raw: unknown): Draft[] {
   const { id = '', name, input, output, error } = parsePayload(ToolUse, raw).tool_result;
   const calls = callsOf(id, name, input);
   const results = resultsOf(output, calls.length, error);
-  return calls.map((call, index) => ({
-    kind: 'tool-use',
-    provisional: true,
-    tool: { ...call, ...results[index] },
-    paths: pathsIn(viewTool(call)),
-  }));
+  return calls.map((call, index) => hookedCall({ ...call, ...results[index] }, pathsIn(viewTool(call))));
 }

@@ -2,21 +2,29 @@ import * as v from 'valibot';
 import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { withCacheApart } from '../cached-tokens.ts';
+import { callFields, endedCall, startedCall } from '../calls.ts';
 import { fieldOf, textOf } from '../content.ts';
+import type { ReaderMemory } from '../jsonl/format.ts';
+import { memoryOpener } from '../jsonl/memory.ts';
 import { lenient, someNumber, someText, tryParse } from '../payload.ts';
+import { said } from '../said.ts';
 import { pathsIn } from '../view-paths.ts';
-import { callsOf, resultsOf } from './calls.ts';
+import { callsOf, partId, resultsOf } from './calls.ts';
 import { manifestOf } from './manifest.ts';
 import { viewTool } from './tools.ts';
 
 type Block = Record<string, unknown>;
 
-type Memory = {
-  subagent?: string;
-  branch?: string;
-  /** The events of each call that awaits its result. */
-  calls?: [call: string, events: string[]][];
-};
+const Memory = v.object({
+  ...callFields,
+  subagent: someText,
+  branch: someText,
+  /** Each running call that is stored as several, and how many. */
+  parts: v.optional(v.array(v.tuple([v.string(), v.number()])), () => []),
+});
+type Memory = v.InferOutput<typeof Memory>;
+
+const openMemory = memoryOpener(Memory);
 
 const Header = v.object({
   header: v.object({
@@ -59,7 +67,8 @@ export function isKnown(record: unknown): boolean {
   return v.is(Header, record) || v.is(Message, record);
 }
 
-export function readRecord(record: unknown, _seq: number, memory: Memory, path: string): Draft[] {
+export function readRecord(record: unknown, _seq: number, saved: ReaderMemory, path: string): Draft[] {
+  const memory = openMemory(saved);
   const message = tryParse(Message, record);
   if (!message) return headerDrafts(record, memory, path);
   const { content, ts: at, modelInfo } = message;
@@ -114,27 +123,20 @@ function replyDrafts({ id, metadata, metrics }: Message, blocks: readonly Block[
 }
 
 function blockDrafts(place: string, block: Block, memory: Memory): Draft[] {
-  const said = (kind: string, text: string | undefined): Draft[] =>
-    text?.trim() ? [{ id: `${kind}:${place}`, kind, text }] : [];
-  if (block.type === 'thinking') return said('reasoning', fieldOf(block, 'thinking'));
-  if (block.type !== 'tool_use') return said('reply', fieldOf(block, 'text'));
+  if (block.type === 'thinking') return said('reasoning', place, fieldOf(block, 'thinking'));
+  if (block.type !== 'tool_use') return said('reply', place, fieldOf(block, 'text'));
   const [id, name] = [fieldOf(block, 'id') ?? '', fieldOf(block, 'name') ?? ''];
-  const starts = callsOf(id, name, block.input).map((tool, index) => ({
-    id: `tool:${place}.${index}`,
-    kind: 'tool-use',
-    tool,
-    paths: pathsIn(viewTool(tool)),
-  }));
-  memory.calls = [...(memory.calls ?? []).filter(([call]) => call !== id), [id, starts.map((start) => start.id)]];
+  const calls = callsOf(id, name, block.input);
+  if (calls.length > 1) memory.parts.push([id, calls.length]);
+  const starts = calls.map((tool, index) => startedCall(tool, pathsIn(viewTool(tool)), `${place}.${index}`, memory));
   // An unattended run ends with this call in place of a last reply.
-  return [...starts, ...said('reply', name === 'submit_and_exit' ? fieldOf(block.input, 'summary') : undefined)];
+  return [...starts, ...said('reply', place, name === 'submit_and_exit' ? fieldOf(block.input, 'summary') : undefined)];
 }
 
-function callEnds({ tool_use_id, content, is_error }: Block, memory: Memory): Draft[] {
-  const running = memory.calls?.find(([call]) => call === tool_use_id);
-  if (!running) return [];
-  memory.calls = memory.calls?.filter((other) => other !== running);
-  const [id, events] = running;
-  const results = resultsOf(content, events.length, is_error ? textOf(content) : undefined);
-  return events.map((event, index) => ({ id: event, kind: 'tool-use', tool: { id, ...results[index] } }));
+function callEnds(block: Block, memory: Memory): Draft[] {
+  const id = fieldOf(block, 'tool_use_id') ?? '';
+  const [, count = 1] = memory.parts.findLast(([call]) => call === id) ?? [];
+  memory.parts = memory.parts.filter(([call]) => call !== id);
+  const results = resultsOf(block.content, count, block.is_error ? textOf(block.content) : undefined);
+  return results.flatMap((result, index) => endedCall({ id: partId(id, index), ...result }, memory));
 }

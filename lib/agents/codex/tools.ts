@@ -1,7 +1,7 @@
 import type { ToolCall } from '../../model/event.ts';
 import type { ToolView } from '../../model/tool-view.ts';
 import { fieldOf, subjectOf } from '../content.ts';
-import { editsInPatch, pathsInPatch } from '../patch.ts';
+import { editsInPatch, patchView, pathsInPatch } from '../patch.ts';
 
 export const SHELL = 'Bash';
 export const PATCH = 'apply_patch';
@@ -19,8 +19,7 @@ export function pathsOf(name: string | undefined, input: unknown): string[] {
 
 export function viewTool({ name, input }: ToolCall): ToolView {
   const command = fieldOf(input, 'command') ?? '';
-  if (name === PATCH)
-    return { action: 'edit', subject: pathsInPatch(command).join(', '), edits: editsInPatch(command) };
+  if (name === PATCH) return patchView(command);
   if (name === SHELL) return { action: 'shell', subject: command, edits: editsInPatch(command) };
   return { action: 'other', subject: subjectOf(input), edits: [] };
 }

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { Draft } from '../agent.ts';
+import { withCacheApart } from '../cached-tokens.ts';
 import { lenient, someNumber, someText, tryParse } from '../payload.ts';
 import type { Memory } from './memory.ts';
 
@@ -70,12 +71,11 @@ function idAt(totals: Usage, { turn, thread, startedAt }: Memory): string {
 }
 
 function draftOf(id: string, usage: Usage, model: string | undefined): Draft {
-  const { cached_input_tokens: cache_read = 0, cache_write_input_tokens: cache_write = 0 } = usage;
-  const input = Math.max(0, usage.input_tokens - cache_read - cache_write);
+  const { cached_input_tokens: cache_read, cache_write_input_tokens: cache_write } = usage;
   return {
     id: `usage:${id}`,
     kind: 'usage',
     model,
-    tokens: { input, output: usage.output_tokens, cache_read, cache_write },
+    tokens: withCacheApart({ input: usage.input_tokens, output: usage.output_tokens, cache_read, cache_write }),
   };
 }

@@ -4,6 +4,7 @@ import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
 import type { RecordKeeper } from '../jsonl/format.ts';
 import { someText, tryParse } from '../payload.ts';
+import { said } from '../said.ts';
 import { shellEscapeDrafts } from '../shell-escape.ts';
 import { between } from '../tags.ts';
 import { inputOf, pathsOf, resultOf } from './tools.ts';
@@ -90,24 +91,22 @@ function remember(type: string, data: Data, memory: Memory): void {
 }
 
 function draftsOf(type: string, id: string, data: Data, memory: Memory): Draft[] {
-  const said = (kind: string, text: string | undefined): Draft[] =>
-    text?.trim() ? [{ id: `${kind}:${id}`, kind, text }] : [];
   switch (type) {
     case 'user.message': {
       if (/^(?:agent|skill|system|autopilot)/.test(fieldOf(data, 'source') ?? ''))
-        return said('notice', fieldOf(data, 'content'));
+        return said('notice', id, fieldOf(data, 'content'));
       const git = memory.branch ? { branch: memory.branch } : undefined;
       const hasAttachment = Array.isArray(data.attachments) && data.attachments.length > 0;
-      const prompts = said('prompt', fieldOf(data, 'content') || (hasAttachment ? '[attachment]' : ''));
+      const prompts = said('prompt', id, fieldOf(data, 'content') || (hasAttachment ? '[attachment]' : ''));
       memory.prompt = prompts[0]?.id ?? memory.prompt;
       return prompts.map((draft) => ({ ...draft, git }));
     }
     case 'system.notification': {
       const content = fieldOf(data, 'content') ?? '';
-      return said('notice', between(content, 'system_notification') ?? content);
+      return said('notice', id, between(content, 'system_notification') ?? content);
     }
     case 'session.title_changed':
-      return said('title', fieldOf(data, 'title')).map((draft) => ({ ...draft, reason: 'agent' }));
+      return said('title', id, fieldOf(data, 'title')).map((draft) => ({ ...draft, reason: 'agent' }));
     case 'session.info':
       return isRewind(type, data) ? [rewindDraft(id, memory.prompt)] : [];
     case 'session.snapshot_rewind':
@@ -118,7 +117,7 @@ function draftsOf(type: string, id: string, data: Data, memory: Memory): Draft[]
       return shellEscapeDrafts(id, fieldOf(data.arguments, 'command') ?? '', { id: call, name: 'bash' });
     }
     case 'assistant.message':
-      return [...said('reasoning', fieldOf(data, 'reasoningText')), ...said('reply', fieldOf(data, 'content'))];
+      return [...said('reasoning', id, fieldOf(data, 'reasoningText')), ...said('reply', id, fieldOf(data, 'content'))];
     case 'tool.execution_start':
       return [callStart(`tool:${id}`, data, memory)];
     case 'tool.execution_complete':

@@ -3,6 +3,7 @@ import type { Tokens } from '../../model/event.ts';
 import { NO_TOKENS } from '../../model/tokens.ts';
 import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
+import { withCacheApart } from '../cached-tokens.ts';
 import { fieldOf } from '../content.ts';
 import { lenient, someNumber, someText, tryParse } from '../payload.ts';
 
@@ -148,7 +149,6 @@ function dollarsOf(credits: number): number | undefined {
   return credits > 0 ? credits / CREDITS_PER_DOLLAR : undefined;
 }
 
-function tokensOf({ inputTokens, outputTokens: output, cacheReadTokens = 0, cacheWriteTokens = 0 }: Usage): Tokens {
-  const input = Math.max(0, inputTokens - cacheReadTokens - cacheWriteTokens);
-  return { input, output, cache_read: cacheReadTokens, cache_write: cacheWriteTokens };
+function tokensOf({ inputTokens: input, outputTokens: output, cacheReadTokens, cacheWriteTokens }: Usage): Tokens {
+  return withCacheApart({ input, output, cache_read: cacheReadTokens, cache_write: cacheWriteTokens });
 }

@@ -2,7 +2,10 @@ import * as v from 'valibot';
 import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
-import { someText, tryParse } from '../payload.ts';
+import type { ReaderMemory } from '../jsonl/format.ts';
+import { memoryOpener } from '../jsonl/memory.ts';
+import { someNumber, someText, tryParse } from '../payload.ts';
+import { said } from '../said.ts';
 import { between } from '../tags.ts';
 import { timeOf } from '../time.ts';
 import { pathsIn } from '../view-paths.ts';
@@ -13,7 +16,10 @@ import { viewTool } from './tools.ts';
  * Lines have no ids, and earlier ones go when a conversation is summarised or a prompt is edited. So a line's place is
  * the minute of its prompt, the number of that prompt within the minute, and the number of the line within the turn.
  */
-type Memory = { minute?: string; prompt?: number; line?: number };
+const Memory = v.object({ minute: someText, prompt: someNumber, line: someNumber });
+type Memory = v.InferOutput<typeof Memory>;
+
+const openMemory = memoryOpener(Memory);
 
 const Message = v.object({
   role: v.picklist(['user', 'assistant']),
@@ -28,7 +34,8 @@ const HIDDEN = /(?:^|\n)\[REDACTED\]\s*$/;
 export const isMessage = (record: unknown): boolean => v.is(Message, record);
 export const isTurnEnd = (record: unknown): boolean => v.is(TurnEnd, record);
 
-export function readRecord(record: unknown, _seq: number, memory: Memory, path: string): Draft[] {
+export function readRecord(record: unknown, _seq: number, saved: ReaderMemory, path: string): Draft[] {
+  const memory = openMemory(saved);
   const subagent = subagentAt(path)?.subagent;
   return draftsOf(record, memory, subagent).map((draft) => ({ ...draft, at: memory.minute, undated: true, subagent }));
 }
@@ -45,7 +52,7 @@ function draftsOf(record: unknown, memory: Memory, subagent: string | undefined)
     return [{ id: `prompt:${turn()}`, kind: 'prompt', text: query || '[attachment]' }];
   }
   const place = `${turn()}.${(memory.line = (memory.line ?? 0) + 1)}`;
-  if (role === 'user') return text.trim() ? [{ id: `notice:${place}`, kind: 'notice', text }] : [];
+  if (role === 'user') return said('notice', place, text);
   return [message.content].flat().flatMap((block, index) => blockDrafts(`${place}.${index}`, block));
 }
 
@@ -63,7 +70,7 @@ function blockDrafts(place: string, block: unknown): Draft[] {
     return [{ id: `tool:${place}`, kind: 'tool-use', tool, paths: pathsIn(viewTool(tool)) }];
   }
   const text = (typeof block === 'string' ? block : fieldOf(block, 'text'))?.replace(HIDDEN, '').trim();
-  return text ? [{ id: `reply:${place}`, kind: 'reply', text }] : [];
+  return said('reply', place, text);
 }
 
 function stopDrafts(record: unknown, turn: string): Draft[] {

@@ -6,10 +6,10 @@ import type { Draft } from '../agent.ts';
 import { fieldOf } from '../content.ts';
 import { shortCheck } from '../jsonl/check.ts';
 import { lenient, someFlag, someNumber, someText, tryParse } from '../payload.ts';
-import { resultDrafts, type RequestFacts } from './results.ts';
+import { RequestFacts, resultDrafts } from './results.ts';
 
 /** By the index at which later changes find each. */
-export type ChatMemory = { requests?: RequestFacts[] };
+export const ChatMemory = v.object({ requests: v.optional(v.array(RequestFacts), () => []) });
 
 const [SNAPSHOT, PUSH] = [0, 2];
 
@@ -56,8 +56,7 @@ export function requestsIn(record: unknown): Request[] {
   return [listed].flat().flatMap((request) => tryParse(Request, request) ?? []);
 }
 
-export function readChat(record: unknown, memory: ChatMemory): Draft[] {
-  const known = (memory.requests ??= []);
+export function readChat(record: unknown, { requests: known }: v.InferOutput<typeof ChatMemory>): Draft[] {
   const { kind, k: [field, index, part] = [], v: value, i: kept } = tryParse(Change, record) ?? {};
   if (field === 'customTitle') return titleDrafts(value);
   if (field === 'requests' && typeof index === 'number') {

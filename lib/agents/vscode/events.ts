@@ -5,18 +5,20 @@ import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf } from '../content.ts';
 import type { RecordKeeper } from '../jsonl/format.ts';
-import { tryParse } from '../payload.ts';
+import { lenient, someFlag, someNumber, tryParse } from '../payload.ts';
+import { said } from '../said.ts';
 import { callDraft } from './calls.ts';
 
-export type EventMemory = {
+export const EventMemory = v.object({
   /** Where the latest prompt is, until the next record shows whether it is new. */
-  prompt?: number;
+  prompt: someNumber,
   /** A transcript that is begun in the middle of a chat starts with a copy of the earlier turns. */
-  isCopy?: boolean;
+  isCopy: someFlag,
   /** The calls whose subagents are running, and how many of those have yet to be given their task. */
-  subagents?: string[];
-  untasked?: number;
-};
+  subagents: lenient(v.array(v.string())),
+  untasked: someNumber,
+});
+type EventMemory = v.InferOutput<typeof EventMemory>;
 
 const Event = v.object({
   type: v.string(),
@@ -50,23 +52,22 @@ export function readEvent(record: unknown, memory: EventMemory, keeper: RecordKe
   memory.prompt = undefined;
   if (memory.isCopy) return [];
   const drafts = draftsOf(event, memory).map((draft) => ({ ...draft, at: event.timestamp }));
-  return prompt ? [messageDraft('prompt', prompt), ...drafts] : drafts;
+  return prompt ? [...messageDrafts('prompt', prompt), ...drafts] : drafts;
 }
 
-function messageDraft(kind: string, { id, timestamp, data }: Event): Draft {
-  return { id: `${kind}:${id}`, kind, provisional: true, at: timestamp, text: fieldOf(data, 'content') };
+function messageDrafts(kind: string, { id, timestamp, data }: Event): Draft[] {
+  return said(kind, id, fieldOf(data, 'content')).map((draft) => ({ ...draft, provisional: true, at: timestamp }));
 }
 
 /** The prompt hook fires for a subagent's task too. A prompt that matches the hook's is what lets it be retracted. */
 function taskDrafts(event: Event, memory: EventMemory): Draft[] {
   const { subagents = [], untasked = 1 } = memory;
   memory.untasked = untasked - 1;
-  const prompt = messageDraft('prompt', event);
-  return [
+  return messageDrafts('prompt', event).flatMap((prompt) => [
     prompt,
     { id: prompt.id, kind: 'retracted', provisional: true, at: Date.parse(event.timestamp) + 1 },
     { id: `task:${event.id}`, kind: 'notice', reason: 'task', text: prompt.text, subagent: subagents.at(-untasked) },
-  ];
+  ]);
 }
 
 function draftsOf(event: Event, memory: EventMemory): Draft[] {
@@ -76,9 +77,8 @@ function draftsOf(event: Event, memory: EventMemory): Draft[] {
   const subagent = name === 'runSubagent' || subagents.includes(id) ? undefined : subagents.at(-1);
   switch (type) {
     case 'assistant.message': {
-      const reasoning = { id: `reasoning:${event.id}`, kind: 'reasoning', text: fieldOf(data, 'reasoningText') };
-      const said = [reasoning, messageDraft('reply', event)].filter(({ text }) => text?.trim());
-      return said.map((draft) => ({ ...draft, subagent }));
+      const reasoning = said('reasoning', event.id, fieldOf(data, 'reasoningText'));
+      return [...reasoning, ...messageDrafts('reply', event)].map((draft) => ({ ...draft, subagent }));
     }
     case 'tool.execution_start':
       if (name === 'runSubagent') Object.assign(memory, { subagents: [...subagents, id], untasked: untasked + 1 });

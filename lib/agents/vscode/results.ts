@@ -4,14 +4,12 @@ import { isObject, tryParseJson } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf } from '../content.ts';
 import { lenient, someNumber, someText, tryParse } from '../payload.ts';
+import { said } from '../said.ts';
 import { callDraft } from './calls.ts';
 
 /** What a request's result needs to know of it. */
-export interface RequestFacts {
-  readonly id: string;
-  readonly at?: number;
-  readonly model?: string;
-}
+export const RequestFacts = v.object({ id: v.string(), at: someNumber, model: someText });
+export type RequestFacts = v.InferOutput<typeof RequestFacts>;
 
 /** One model call. */
 const Round = v.object({
@@ -51,8 +49,7 @@ export function resultDrafts({ id, at, model }: RequestFacts, raw: unknown, show
         output: output ? renderedText(output) : undefined,
       });
     });
-    const replies: Draft[] = text?.trim() ? [{ id: `reply:${id}.${index}`, kind: 'reply', text }] : [];
-    return [...replies, ...calls].map((draft) => ({ ...draft, at: timestamp ?? at }));
+    return [...said('reply', `${id}.${index}`, text), ...calls].map((draft) => ({ ...draft, at: timestamp ?? at }));
   });
   // A hook or the transcript knows better when each of these happened.
   const context = { model: model ?? resolvedModel, undated: true };

@@ -2,11 +2,14 @@ import { basename, dirname, join } from 'node:path';
 import { listFolder } from '../../support/files.ts';
 import { readItems } from '../document/items.ts';
 import { readLines } from '../jsonl/lines.ts';
+import { memoryOpener } from '../jsonl/memory.ts';
 import { jsonlSource } from '../jsonl/source.ts';
 import type { TranscriptSource } from '../source.ts';
-import { isChatRecord, readChat, requestsIn, sessionOfSnapshot, workspaceUriIn } from './chat.ts';
-import { isEvent, readEvent, sessionOfStart } from './events.ts';
+import { ChatMemory, isChatRecord, readChat, requestsIn, sessionOfSnapshot, workspaceUriIn } from './chat.ts';
+import { EventMemory, isEvent, readEvent, sessionOfStart } from './events.ts';
 import { AGENT_FOLDER, CHATS, pathOfUri, storageFolders, workspaceOf } from './storage.ts';
+
+const [openEvents, openChat] = [memoryOpener(EventMemory), memoryOpener(ChatMemory)];
 
 const isDocument = (path: string): boolean => path.endsWith('.json');
 const hasRequest = (record: unknown): boolean => requestsIn(record).length > 0;
@@ -39,7 +42,7 @@ const lines = jsonlSource({
   isBookkeeping: (record) => isChatRecord(record) && !hasRequest(record),
   isKnown: (record) => isEvent(record) || isChatRecord(record),
   read: (record, _seq, memory, _path, keeper) =>
-    isEvent(record) ? readEvent(record, memory, keeper) : readChat(record, memory),
+    isEvent(record) ? readEvent(record, openEvents(memory), keeper) : readChat(record, openChat(memory)),
 });
 
 export const source: TranscriptSource = {
