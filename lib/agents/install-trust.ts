@@ -2,8 +2,8 @@ import { openDocument } from '../hookfile/entries.ts';
 import type { JsonPath } from '../hookfile/json-tree.ts';
 import type { Plan } from '../hookfile/plan.ts';
 import { hasCode } from '../model/errors.ts';
-import { isWithin } from '../settings/recorded.ts';
 import { isObject } from '../support/json.ts';
+import { isWithin } from '../support/paths.ts';
 
 /** A value in a JSON file that libra only consults. A file that cannot be read has none. */
 export function settingIn(plan: Plan, path: string, key: JsonPath): unknown {

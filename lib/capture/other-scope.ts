@@ -4,7 +4,7 @@ import { localPath } from '../git/local.ts';
 import { hasCode } from '../model/errors.ts';
 import { hasBothScopes } from '../settings/recorded.ts';
 import { builtin } from '../support/builtins.ts';
-import { ageOf, listFolder, makePrivateFolder, readText } from '../support/files.ts';
+import { listPaths, makePrivateFolder, readText, removeOlderThan } from '../support/files.ts';
 import { removeFile } from '../support/open-files.ts';
 import type { PlacedHook } from './place-hook.ts';
 
@@ -22,9 +22,7 @@ export function isTakenByOtherScope({ call, reading, repository, session }: Plac
   // Two plugins each stamp the event with their own time.
   const event = JSON.stringify([session, call.verb, reading.drafts.map((draft) => ({ ...draft, at: undefined }))]);
   const claim = join(folder, builtin('node:crypto').createHash('sha256').update(event).digest('hex').slice(0, 12));
-  for (const path of call.verb === 'tool-use' ? [claim] : listFolder(folder).map((name) => join(folder, name))) {
-    if (ageOf(path) > CLAIM_MS) removeFile(path);
-  }
+  removeOlderThan(CLAIM_MS, call.verb === 'tool-use' ? [claim] : listPaths(folder));
   try {
     writeFileSync(claim, call.scope, { flag: 'wx', mode: 0o600 });
     return false;

@@ -1,7 +1,7 @@
 import { existsSync, linkSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { hasCode, isSystemError } from '../model/errors.ts';
-import { listFolder, readText } from '../support/files.ts';
+import { listFolder, listPaths, readText } from '../support/files.ts';
 import { moveFile, removeFile } from '../support/open-files.ts';
 import { stage, syncFolder } from './durable.ts';
 import { objectFormatOf, type Repository } from './repository.ts';
@@ -55,7 +55,7 @@ export async function writePack(
 /** Leaves out the packs that a multi-pack index names, since removing one of those would break the index. */
 export function outsideMultiPackIndex(repository: Repository, packs: readonly string[]): string[] {
   const chain = join(packFolder(repository), 'multi-pack-index.d');
-  const files = [join(packFolder(repository), 'multi-pack-index'), ...listFolder(chain).map((f) => join(chain, f))];
+  const files = [join(packFolder(repository), 'multi-pack-index'), ...listPaths(chain)];
   const indexes = files.map((file) => readText(file) ?? '');
   return packs.filter((pack) => !indexes.some((index) => index.includes(pack)));
 }

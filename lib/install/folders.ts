@@ -1,16 +1,13 @@
 /** The folders under which user-wide hooks record. No folder at all stands for every folder. */
-import { realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { agents } from '../agents/registry.ts';
 import { resolveLinks } from '../hookfile/plan.ts';
 import { usageError } from '../model/errors.ts';
-import { globalFolders, isWithin } from '../settings/recorded.ts';
+import { globalFolders } from '../settings/recorded.ts';
 import type { Env } from '../support/environment.ts';
-import { ifExists } from '../support/files.ts';
-
-export function isFolder(path: string): boolean {
-  return ifExists(() => statSync(path).isDirectory()) ?? false;
-}
+import { isFolder } from '../support/files.ts';
+import { isWithin } from '../support/paths.ts';
 
 /** Spelled as a hook spells a repository: with no link in it. */
 export function folderNamed(typed: string, cwd: string): string {

@@ -10,10 +10,11 @@ import { usageError } from '../model/errors.ts';
 import { globalFolders } from '../settings/recorded.ts';
 import { userPath } from '../settings/user.ts';
 import type { Env, Invocation } from '../support/environment.ts';
+import { isFolder } from '../support/files.ts';
 import { planEach, writeLines, type SetupResult } from './changes.ts';
 import { capturedAgents, findAgents, noAgentFound } from './choose.ts';
 import type { EnableResult } from './enable.ts';
-import { folderNamed, foldersAfterAdding, foldersAfterRemoving, isFolder, recordedFolderNamed } from './folders.ts';
+import { folderNamed, foldersAfterAdding, foldersAfterRemoving, recordedFolderNamed } from './folders.ts';
 import { inspectUserWide, mentionsHooks } from './inspect.ts';
 import { removeLauncher, writeLauncher } from './launcher.ts';
 

@@ -1,12 +1,13 @@
 /** Which repositories are recorded. Every hook asks this first, so it reads plain lines and imports next to nothing. */
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { localPath, optInPath } from '../git/local.ts';
 import type { Repository } from '../git/repository.ts';
 import { unlessSystemError } from '../model/errors.ts';
 import type { Env } from '../support/environment.ts';
 import { PRIVATE_FOLDER, readText } from '../support/files.ts';
 import { userHome } from '../support/home.ts';
+import { isWithin } from '../support/paths.ts';
 import { userPath } from './user.ts';
 
 /** Whether a hook stands in a project's settings, or in the user's, where it fires in every folder. */
@@ -70,11 +71,6 @@ export function isCovered(repository: Repository, agent: string, env: Env): bool
 export function holdsHome({ workTree }: Repository, env: Env): boolean {
   const home = userHome(env);
   return isWithin(unlessSystemError(() => realpathSync.native(home)) ?? home, workTree);
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  const rest = relative(folder, path);
-  return !isAbsolute(rest) && rest.split(sep)[0] !== '..';
 }
 
 /** A submodule's git directory is inside that of the clone around it. */

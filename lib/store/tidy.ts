@@ -7,8 +7,7 @@ import { estimateLooseObjects, packFolder } from '../git/packs.ts';
 import { looseRefs } from '../git/peek-refs.ts';
 import { hasPreciousObjects, usesReftable, type Repository } from '../git/repository.ts';
 import { hasCode } from '../model/errors.ts';
-import { ageOf, listFolder, writePrivate } from '../support/files.ts';
-import { removeFile } from '../support/open-files.ts';
+import { listFolder, removeOlderThan, writePrivate } from '../support/files.ts';
 import { logFailure } from './failure-log.ts';
 import { TRACES } from './layout.ts';
 import { localPath, readLocal } from '../git/local.ts';
@@ -83,9 +82,10 @@ function clearLeftovers(repository: Repository): void {
 }
 
 function clear(folder: string, isLeftover: (name: string) => boolean): void {
-  for (const name of listFolder(folder).filter(isLeftover)) {
-    if (ageOf(join(folder, name)) > LEFTOVER_AFTER_MS) removeFile(join(folder, name));
-  }
+  const leftovers = listFolder(folder)
+    .filter(isLeftover)
+    .map((name) => join(folder, name));
+  removeOlderThan(LEFTOVER_AFTER_MS, leftovers);
 }
 
 const isTemporary = (name: string): boolean => name.endsWith('.tmp');

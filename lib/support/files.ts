@@ -18,8 +18,17 @@ export function readText(path: string): string | undefined {
   return ifExists(() => readFileSync(path, 'utf8'));
 }
 
+export function isFolder(path: string): boolean {
+  return ifExists(() => statSync(path).isDirectory()) ?? false;
+}
+
 export function listFolder(path: string): string[] {
   return ifExists(() => readdirSync(path)) ?? [];
+}
+
+/** The paths of what a folder holds. */
+export function listPaths(folder: string): string[] {
+  return listFolder(folder).map((name) => join(folder, name));
 }
 
 /** The paths of everything in a folder, at any depth. */
@@ -38,6 +47,10 @@ export function removeIfEmpty(folder: string | Buffer): boolean {
 export function ageOf(path: string): number {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats ? Math.abs(Date.now() - stats.mtimeMs) : 0;
+}
+
+export function removeOlderThan(ageMs: number, paths: readonly string[]): void {
+  for (const path of paths) if (ageOf(path) > ageMs) removeFile(path);
 }
 
 /** A short name that no other process picks, without the cost of loading `node:crypto`. */

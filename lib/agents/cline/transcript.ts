@@ -1,5 +1,5 @@
-import { basename, dirname, join } from 'node:path';
-import { listFolder } from '../../support/files.ts';
+import { basename, dirname } from 'node:path';
+import { listFolder, listPaths } from '../../support/files.ts';
 import { isObject } from '../../support/json.ts';
 import { documentSource } from '../document/source.ts';
 import { someNumber, tryParse } from '../payload.ts';
@@ -30,7 +30,7 @@ export const source = documentSource({
   companions(path) {
     const folder = dirname(path);
     const isOwnFolder = basename(path) === basename(folder) + MESSAGES_SUFFIX;
-    return (isOwnFolder ? listFolder(folder) : []).filter(isMessages).map((name) => join(folder, name));
+    return isOwnFolder ? listPaths(folder).filter(isMessages) : [];
   },
 
   isCandidate: isMessages,

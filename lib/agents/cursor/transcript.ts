@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { listFolder } from '../../support/files.ts';
+import { listFolder, listPaths } from '../../support/files.ts';
 import { readLines } from '../jsonl/lines.ts';
 import { jsonlSource } from '../jsonl/source.ts';
 import { projectFolders } from '../project-folders.ts';
@@ -32,10 +32,7 @@ export const source = jsonlSource({
         listFolder(folder).map((name) => join(folder, name, name.endsWith('.jsonl') ? '' : `${name}.jsonl`)),
       ),
 
-  companions(path) {
-    const folder = join(dirname(path), 'subagents');
-    return listFolder(folder).map((name) => join(folder, name));
-  },
+  companions: (path) => listPaths(join(dirname(path), 'subagents')),
 
   // The next turn is written over the line that ended the last, so reading goes on from before that line.
   *split(content, offset) {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { unlessSystemError } from '../../model/errors.ts';
 import { listFolder } from '../../support/files.ts';
+import { IS_WINDOWS } from '../../support/system.ts';
 
 const LONGEST_PATH = 1024;
 
@@ -20,8 +21,7 @@ export function workspaceNamed(name: string, files: readonly string[]): string |
   const slug = prefixOf(name);
   const above = files.flatMap(foldersAbove).find((folder) => prefixOf(folder) === slug);
   if (above !== undefined) return above;
-  const found =
-    process.platform === 'win32' ? directoriesIn(`${slug.charAt(0)}:\\`, slug.slice(2)) : directoriesIn('/', slug);
+  const found = IS_WINDOWS ? directoriesIn(`${slug.charAt(0)}:\\`, slug.slice(2)) : directoriesIn('/', slug);
   return found.length === 1 ? found[0] : undefined;
 }
 

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Env } from '../../support/environment.ts';
 import { listFolder } from '../../support/files.ts';
-import { userHome } from '../../support/home.ts';
+import { configHome, userHome } from '../../support/home.ts';
 
 // OpenCode and its forks keep their files alike, each under the name of its own program and on every system.
 
@@ -10,7 +10,7 @@ export function dataFolder(program: string, env: Env): string {
 }
 
 export function configFolder(program: string, env: Env): string {
-  return join(env.XDG_CONFIG_HOME || join(userHome(env), '.config'), program);
+  return join(configHome(env), program);
 }
 
 /** The usual database, those of other release channels, and the one that the user has chosen. */

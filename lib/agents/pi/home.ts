@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Env } from '../../support/environment.ts';
 import { userHome } from '../../support/home.ts';
+import { expandHome } from '../../support/paths.ts';
 
 export function piHome(env: Env): string {
   return env.PI_CODING_AGENT_DIR ? expand(env.PI_CODING_AGENT_DIR, env) : join(userHome(env), '.pi', 'agent');
@@ -18,8 +19,5 @@ export function projectSlug(directory: string): string {
 
 /** A path from Pi's settings or variables, where it may start with `~`. */
 export function expand(path: string, env: Env, from = ''): string {
-  return resolve(
-    from,
-    path.replace(/^~(?=[\\/]|$)/, () => userHome(env)),
-  );
+  return resolve(from, expandHome(path, userHome(env)));
 }

@@ -4,8 +4,8 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import * as v from 'valibot';
 import { unlessSystemError } from '../../model/errors.ts';
 import type { Env } from '../../support/environment.ts';
-import { listFolder, readText } from '../../support/files.ts';
-import { userHome } from '../../support/home.ts';
+import { listPaths, readText } from '../../support/files.ts';
+import { configHome, userHome } from '../../support/home.ts';
 import { fieldOf } from '../content.ts';
 import { someText, tryParse } from '../payload.ts';
 import { systemPathOf } from '../uri-path.ts';
@@ -18,8 +18,8 @@ const WorkspaceFile = v.object({ folders: v.array(v.object({ path: someText })) 
 /** The user folders of the stable and the Insiders edition, on this machine's desktop and as a remote's server. */
 export function userFolders(env: Env): string[] {
   const home = userHome(env);
-  const linux = env.XDG_CONFIG_HOME || join(home, '.config');
-  const settings = process.platform === 'darwin' ? join(home, 'Library/Application Support') : env.APPDATA || linux;
+  const settings =
+    process.platform === 'darwin' ? join(home, 'Library/Application Support') : env.APPDATA || configHome(env);
   return [
     ...['Code', 'Code - Insiders'].map((edition) => join(settings, edition, 'User')),
     ...['.vscode-server', '.vscode-server-insiders'].map((edition) => join(home, edition, 'data', 'User')),
@@ -28,9 +28,7 @@ export function userFolders(env: Env): string[] {
 
 /** The folders in which the editor keeps the state of each workspace. */
 export function storageFolders(env: Env): string[] {
-  return userFolders(env)
-    .map((user) => join(user, 'workspaceStorage'))
-    .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)));
+  return userFolders(env).flatMap((user) => listPaths(join(user, 'workspaceStorage')));
 }
 
 /** The directory whose state is in `storage`. Of a workspace with several, it is the first. */

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { listFolder } from '../../support/files.ts';
+import { listPaths } from '../../support/files.ts';
 import { readItems } from '../document/items.ts';
 import { readLines } from '../jsonl/lines.ts';
 import { memoryOpener } from '../jsonl/memory.ts';
@@ -33,7 +33,7 @@ const lines = jsonlSource({
   locate: (env) =>
     storageFolders(env)
       .flatMap((storage) => [join(storage, CHATS), join(storage, AGENT_FOLDER, 'transcripts')])
-      .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)))
+      .flatMap(listPaths)
       .filter((path) => /\.jsonl?$/.test(path)),
 
   split: (content, offset) =>

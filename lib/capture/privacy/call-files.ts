@@ -11,6 +11,7 @@ import { holdsAssignments } from '../../redact/guards/paths.ts';
 import { innerScript, isPrinting, isQuiet, programOf, searchesFolders } from '../../redact/guards/programs.ts';
 import { commandOf } from '../../redact/redactor.ts';
 import { isObject } from '../../support/json.ts';
+import { expandHome } from '../../support/paths.ts';
 import { normalise } from '../../text/paths.ts';
 import { gitArguments } from '../../text/shell.ts';
 import { shellOf } from '../stamp.ts';
@@ -73,10 +74,7 @@ export function editedBy({ edits, isPlan }: ToolView, place: ShellPlace, runs: r
 }
 
 function resolve(path: string, { cwd, home }: ShellPlace): string {
-  return normalise(
-    path.replace(/^~(?=[\\/]|$)/, () => home),
-    cwd,
-  );
+  return normalise(expandHome(path, home), cwd);
 }
 
 /** A diff that a script applies holds the content of files in the folder where that is done. */

@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findAgent } from '../../agents/registry.ts';
 import { readLocal } from '../../git/local.ts';
@@ -9,8 +9,7 @@ import { holdsHome, isRecorded } from '../../settings/recorded.ts';
 import { appendToJournal } from '../../store/journal.ts';
 import { cached } from '../../support/collections.ts';
 import type { Env } from '../../support/environment.ts';
-import { ageOf, listFolder, writePrivate } from '../../support/files.ts';
-import { removeFile } from '../../support/open-files.ts';
+import { listPaths, removeOlderThan, writePrivate } from '../../support/files.ts';
 import { isMidTurn } from '../progress.ts';
 import { repositoryHolding } from '../real-path.ts';
 import { followedPath } from './notice.ts';
@@ -51,7 +50,7 @@ export async function journalVisits(followed: FollowedSession, env: Env): Promis
   // The survey is kept only to save reading, so a folder that cannot be written stops nothing.
   unlessSystemError(() => {
     writePrivate(path, JSON.stringify(survey));
-    if (!earlier) dropOld(dirname(path));
+    if (!earlier) removeOlderThan(KEPT_FOR_MS, listPaths(dirname(path)));
   });
 
   const changed = [...new Set(survey.changes.flatMap((change) => change.workTrees))];
@@ -68,9 +67,4 @@ export async function journalVisits(followed: FollowedSession, env: Env): Promis
     });
     return journalled ?? [];
   });
-}
-
-function dropOld(folder: string): void {
-  const paths = listFolder(folder).map((name) => join(folder, name));
-  for (const path of paths) if (ageOf(path) > KEPT_FOR_MS) removeFile(path);
 }

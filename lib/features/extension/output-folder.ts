@@ -15,7 +15,8 @@ import * as v from 'valibot';
 import { ifExists, readText, removeIfEmpty } from '../../support/files.ts';
 import { tryParseJson } from '../../support/json.ts';
 import { removeFile } from '../../support/open-files.ts';
-import { isWithin, RENDER_RECORD, type Source } from './sources.ts';
+import { isWithin } from '../../support/paths.ts';
+import { RENDER_RECORD, type Source } from './sources.ts';
 
 /** A file that a render puts in the folder. */
 export interface Output {
@@ -62,7 +63,7 @@ export class OutputFolder {
     const { files } = v.parse(RenderRecord, tryParseJson(readText(join(root, RENDER_RECORD))));
     this.#root = root;
     this.#outputs = outputs;
-    this.#made = new Map(files.filter(([path]) => isWithin(root, join(root, path))));
+    this.#made = new Map(files.filter(([path]) => isWithin(join(root, path), root)));
     const paths = new Set([...outputs.map(({ path }) => path), ...this.#made.keys()]);
     this.#present = new Map([...paths].map((path) => [path, fingerprintAt(root, path)]));
   }

@@ -5,11 +5,12 @@ import { resolveLinks } from '../../hookfile/plan.ts';
 import type { Target } from '../../hookfile/target.ts';
 import { LibraError, usageError } from '../../model/errors.ts';
 import { listFolder } from '../../support/files.ts';
+import { isWithin } from '../../support/paths.ts';
 import { plural, someOf } from '../../text/wording.ts';
 import { readExtension } from './check.ts';
 import { describeProblem, type Problem } from './declaration.ts';
 import { copiedOutput, OutputFolder, textOutput } from './output-folder.ts';
-import { isWithin, RENDER_RECORD } from './sources.ts';
+import { RENDER_RECORD } from './sources.ts';
 import { translate, type Gap } from './translate.ts';
 
 export interface RenderRequest {
@@ -73,7 +74,7 @@ function invalidExtension(folder: string, problems: readonly Problem[]): LibraEr
 function assertApart(root: string, destination: string): void {
   const names = listFolder(destination);
   const holdsSources = destination === root || (names.length > 0 && !names.includes(RENDER_RECORD));
-  if (!isWithin(root, destination) || !holdsSources) return;
+  if (!isWithin(destination, root) || !holdsSources) return;
   throw usageError(`${destination} holds the extension's own files`, 'Give --out a folder of its own.');
 }
 

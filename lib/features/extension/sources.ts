@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import type { Target } from '../../hookfile/target.ts';
 import { ifExists } from '../../support/files.ts';
+import { isWithin } from '../../support/paths.ts';
 import type { Problem } from './declaration.ts';
 
 /** Lists what a render made, and so marks the folder as output. */
@@ -13,11 +14,6 @@ export interface Source {
   readonly path: string;
   /** For a symlink, where it leads from its own folder. */
   readonly link?: string;
-}
-
-export function isWithin(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route.split(sep)[0] !== '..' && !isAbsolute(route);
 }
 
 /** Everything in the folder but `.git` and earlier renders. `root` has no symlinks in it. */
@@ -36,7 +32,7 @@ export function listSources(root: string, targets: readonly Target[]): { sources
       else if (entry.isFile()) sources.push({ path });
       else if (entry.isSymbolicLink()) {
         const real = ifExists(() => realpathSync(full));
-        if (real !== undefined && isWithin(root, real))
+        if (real !== undefined && isWithin(real, root))
           sources.push({ path, link: relative(dirname(full), real) || '.' });
         else refuse(path, 'is a symlink to something that is not in the extension; copy that in');
       } else if (entry.isDirectory() && !existsSync(join(full, RENDER_RECORD))) visit(`${path}/`);

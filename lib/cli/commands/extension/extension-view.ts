@@ -2,9 +2,9 @@ import { relative } from 'node:path';
 import type { CheckResult } from '../../../features/extension/check.ts';
 import { describeProblem } from '../../../features/extension/declaration.ts';
 import type { RenderResult } from '../../../features/extension/render.ts';
-import { isWithin } from '../../../features/extension/sources.ts';
 import type { Gap } from '../../../features/extension/translate.ts';
 import { MATCHER_CLASSES, NEUTRAL_EVENTS, type Target } from '../../../hookfile/target.ts';
+import { isWithin } from '../../../support/paths.ts';
 import { plural } from '../../../text/wording.ts';
 import { oneLine } from '../../../text/printable.ts';
 import type { Screen } from '../../text/screen.ts';
@@ -14,7 +14,7 @@ import { widthOf } from '../../text/width.ts';
 type Row = readonly [neutral: string, native: (target: Target) => string];
 
 export function renderRendered({ name, targets, gaps, warnings }: RenderResult, cwd: string, screen: Screen): string {
-  const shown = (folder: string): string => oneLine(isWithin(cwd, folder) ? relative(cwd, folder) || '.' : folder);
+  const shown = (folder: string): string => oneLine(isWithin(folder, cwd) ? relative(cwd, folder) || '.' : folder);
   return [
     ...targets.map(({ label, folder }) => `Rendered ${name} for ${label} in ${shown(folder)}`),
     ...warnings.map((problem) => `${screen.paint('yellow', 'warning:')} ${oneLine(describeProblem(problem))}`),
