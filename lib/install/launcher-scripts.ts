@@ -1,5 +1,6 @@
 import type { Invocation } from '../support/environment.ts';
 import { NO_SEARCH_IN_CWD } from '../support/system.ts';
+import { singleQuoted } from '../text/quoting.ts';
 
 const PURPOSE = 'Starts libra for an agent whose PATH lacks libra or Node. `libra agent enable` writes this file.';
 
@@ -18,11 +19,10 @@ const NODE_FOLDERS = [
 
 /** Removing a version of Node also removes the packages installed in it, so a libra beside another Node will do. */
 export function shLauncher([node, script]: Invocation['self']): string {
-  const quote = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
   return `#!/bin/sh
 # ${PURPOSE}
-node=${quote(node)}
-script=${quote(script)}
+node=${singleQuoted(node)}
+script=${singleQuoted(script)}
 [ -x "$node" ] && [ -f "$script" ] && exec "$node" "$script" "$@"
 
 # Node or libra has moved.

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { normalise } from './paths.ts';
+import { escapeRegExp } from './quoting.ts';
 
 /** Where systems keep their users' home folders, in a path that `normalise` has spelt. */
 const HOME = /^(?:(?:\/[a-z]:|\/mnt\/[a-z]|\/var|\/usr|\/export)?\/(?:Users|home)\/[^/]+|\/root)(?=\/|$)/;
@@ -21,7 +22,7 @@ export function homeShortener(home: string): (text: string) => string {
   const drive = /^([a-z]):$/.exec(names[0] ?? '')?.[1];
   const escaped = names
     .slice(drive ? 1 : 0)
-    .map((name) => name.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&').replaceAll(' ', String.raw`(?:\\? |%20)`));
+    .map((name) => escapeRegExp(name).replaceAll(' ', String.raw`(?:\\? |%20)`));
   const path = drive
     ? String.raw`(?:/?${drive}(?::|%3A)|(?:/mnt)?/${drive})${escaped.map((name) => String.raw`[\\/]{1,4}${name}`).join('')}`
     : escaped.map((name) => String.raw`\\?/${name}`).join('');

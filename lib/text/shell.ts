@@ -49,8 +49,3 @@ export function removedBy(command: ShellCommand): string[] {
   const [program, ...args] = command.words[0] === 'rm' ? command.words : gitArguments(command);
   return program === 'rm' ? args.filter((arg) => !arg.startsWith('-')) : [];
 }
-
-/** One word of a command that is printed for a person to run. */
-export function quoteWord(word: string): string {
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}

@@ -1,6 +1,6 @@
 import type { ToolCall } from '../../model/event.ts';
 import { isObject, tryParseJson } from '../../support/json.ts';
-import { quoteWord } from '../../text/shell.ts';
+import { quoteWord } from '../../text/quoting.ts';
 import { fieldOf, textOf } from '../content.ts';
 
 type Result = Pick<ToolCall, 'output' | 'failed' | 'exit_code'>;

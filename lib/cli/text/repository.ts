@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { FromRepository } from '../../model/summary.ts';
 import { oneLine } from '../../text/printable.ts';
+import { quoteWord } from '../../text/quoting.ts';
 import type { Screen } from './screen.ts';
 
 /** Names the rows' repositories: on a terminal by their folders, if those differ, and otherwise by their paths. */
@@ -15,6 +16,5 @@ export function repositoryNamer(
 
 /** The start of a command that is to run in a row's repository. */
 export function libraIn({ repository }: FromRepository): string {
-  if (repository === undefined) return 'libra';
-  return `libra -C ${/^[\w./:-]+$/.test(repository) ? repository : `'${oneLine(repository).replaceAll("'", String.raw`'\''`)}'`}`;
+  return repository === undefined ? 'libra' : `libra -C ${quoteWord(oneLine(repository))}`;
 }

@@ -3,6 +3,7 @@ import type { PastCall, PastMessage } from '../../agents/resumer.ts';
 import type { Call, Step } from '../../model/turn.ts';
 import { isObject } from '../../support/json.ts';
 import { mapStrings } from '../../support/strings.ts';
+import { escapeRegExp } from '../../text/quoting.ts';
 
 /** What the main agent was told and said in the turns that stand, with the paths of the machine that recorded it moved to `workTree`. */
 export function conversationOf(steps: readonly Step[], workTree: string): PastMessage[] {
@@ -49,7 +50,7 @@ function recordedRoot(steps: readonly Step[]): string | undefined {
 
 /** Makes a function that moves the paths under `root` to `workTree`. Windows spells one path with either slash, in any case. */
 function pathMover(root: string, workTree: string): (text: string) => string {
-  const escaped = root.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  const escaped = escapeRegExp(root);
   const [, drive, rest = escaped] = /^([a-z]):(.*)/i.exec(escaped) ?? [];
   const start = drive ? String.raw`(?:${drive}:|(?<![\w/])/${drive})` : '';
   const folder = start + rest.replaceAll('/', String.raw`[\\/]{1,2}`);

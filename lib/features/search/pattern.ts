@@ -1,4 +1,5 @@
 import { messageOf, usageError } from '../../model/errors.ts';
+import { escapeRegExp } from '../../text/quoting.ts';
 import { requiredLiterals } from './literals.ts';
 
 export interface Pattern {
@@ -8,10 +9,8 @@ export interface Pattern {
   readonly needles: readonly string[];
 }
 
-const escaped = (text: string): string => text.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&');
-
 export function patternOf(text: string, isRegex: boolean): Pattern {
-  const exact = isRegex ? compile(text) : new RegExp(escaped(text), 'i');
+  const exact = isRegex ? compile(text) : new RegExp(escapeRegExp(text), 'i');
   return { exact, needles: (isRegex ? requiredLiterals(text) : [[text]]).map(needleOf) };
 }
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { quoteWord } from '../../../lib/text/shell.ts';
+import { quoteWord } from '../../../lib/text/quoting.ts';
 import { respondAsChat } from './chat-completions.ts';
 
 export { TOKENS } from './chat-completions.ts';

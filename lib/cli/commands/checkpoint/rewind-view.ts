@@ -1,9 +1,9 @@
 import type { Change, Outcome } from '../../../features/checkpoints/rewind/carry-out.ts';
 import type { Revert } from '../../../features/checkpoints/rewind/revert.ts';
 import type { Rewind } from '../../../features/checkpoints/rewind/rewind.ts';
+import { quoteWord } from '../../../text/quoting.ts';
 import { plural, someOf } from '../../../text/wording.ts';
 import { oneLine } from '../../../text/printable.ts';
-import { quoteWord } from '../../../text/shell.ts';
 import type { Screen } from '../../text/screen.ts';
 
 const STYLES = { create: 'green', restore: 'yellow', delete: 'red' } as const;

@@ -1,8 +1,8 @@
-import { quoteWord } from '../../../text/shell.ts';
 import type { Repository } from '../../../git/repository.ts';
 import { tryGit } from '../../../git/run.ts';
 import { TRACES } from '../../../store/layout.ts';
 import { groupBy } from '../../../support/collections.ts';
+import { quoteWord } from '../../../text/quoting.ts';
 import { failed, orPassed, type Check } from './check.ts';
 
 const NAME = 'remotes';
