@@ -19,7 +19,7 @@ import { safePrints } from './privacy/prints.ts';
 import { SessionSecrets } from './privacy/session-secrets.ts';
 import type { Site, SitedRecord } from './privacy/site.ts';
 import { withholdFiles } from './privacy/withhold.ts';
-import type { Progress } from './progress.ts';
+import { isHooked, type Progress } from './progress.ts';
 import {
   nothingRead,
   readTranscripts,
@@ -65,7 +65,7 @@ export async function gather(job: GatherJob): Promise<Gathered> {
   secrets.add(undefined, job.found ?? []);
   secrets.addPrints(entries.flatMap(({ run }) => run?.secrets ?? []));
   // A session that was only ever imported has no roots, and no hook has seen its agent's environment.
-  if (progress.roots.length > 0) secrets.addPrints(safePrints(session, secretsAround(repository)));
+  if (isHooked(progress)) secrets.addPrints(safePrints(session, secretsAround(repository)));
 
   const guards = new Map(
     entries.flatMap(({ records }) => records.flatMap(({ id, guard }) => (guard ? [[id, guard]] : []))),
@@ -120,7 +120,7 @@ function secretsAround({ workTree, env }: Repository): string[] {
 /** An import may be asked for what this clone had opted out of, but not for what the clone where a visitor started had. */
 function optOutsFor({ repository, progress }: GatherJob, startedIn: string | undefined): PastOptOut[] {
   const start = startedIn === undefined ? undefined : findRepository(startedIn, repository.env);
-  return [...(progress.roots.length > 0 ? pastOptOuts(repository) : []), ...(start ? pastOptOuts(start) : [])];
+  return [...(isHooked(progress) ? pastOptOuts(repository) : []), ...(start ? pastOptOuts(start) : [])];
 }
 
 function branchOf({ repository, git }: GatherJob): string | undefined {

@@ -4,6 +4,7 @@ import { findRepository, type Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
 import { stemOf } from '../store/layout.ts';
 import { localPath } from '../git/local.ts';
+import { hasSealed } from '../store/sealed.ts';
 import type { Env } from '../support/environment.ts';
 import { listFolder } from '../support/files.ts';
 import { isVisiting } from './visits/visit.ts';
@@ -57,10 +58,6 @@ function* repositoriesAround(start: string, env: Env): Generator<Repository> {
     else if (exists) return;
     previous = found?.workTree ?? directory;
   }
-}
-
-function hasSealed(repository: Repository, session: SessionKey): boolean {
-  return existsSync(localPath(repository, 'progress', stemOf(session)));
 }
 
 function hasJournal(repository: Repository, session: SessionKey): boolean {

@@ -5,8 +5,8 @@ import { endsTurn, type SessionKey } from '../model/event.ts';
 import type { Infer } from '../model/schema.ts';
 import { isTombstone } from '../model/summary.ts';
 import type { JournalEntry } from '../store/journal-reader.ts';
-import { stemOf } from '../store/layout.ts';
-import { localPath, readLocal } from '../git/local.ts';
+import { readLocal } from '../git/local.ts';
+import { progressPath } from '../store/sealed.ts';
 import type { SessionRef, TraceStore } from '../store/trace-store.ts';
 import { writePrivate } from '../support/files.ts';
 import { Fingerprint } from '../support/fingerprint.ts';
@@ -57,9 +57,6 @@ type ProgressFile = Infer<typeof ProgressFile>;
 export interface Progress extends Omit<ProgressFile, 'layout' | 'ledger'> {
   readonly deduplicator: DeduplicatorState;
 }
-
-const pathOf = (repository: Repository, session: SessionKey): string =>
-  localPath(repository, 'progress', stemOf(session));
 
 /** The progress as of the session's present commit, or `forgotten`. With `whole`, no event is retired. */
 export async function loadProgress(
@@ -114,12 +111,17 @@ export function withRuns<Places extends Pick<Progress, 'cursors' | 'roots' | 'ru
   };
 }
 
+/** Whether a hook has reported the session, which is the only way that it gets roots. Otherwise it was imported. */
+export function isHooked({ roots }: Pick<Progress, 'roots'>): boolean {
+  return roots.length > 0;
+}
+
 export function atStart(cursors: Progress['cursors']): Progress['cursors'] {
   return Object.fromEntries(Object.keys(cursors).map((path) => [path, null]));
 }
 
 export function readProgress(repository: Repository, session: SessionKey): ProgressFile | undefined {
-  return readLocal(ProgressFile, pathOf(repository, session));
+  return readLocal(ProgressFile, progressPath(repository, session));
 }
 
 /** As of its last seal. A subagent may end in the middle of a turn or after it, so the latest hook alone does not tell. */
@@ -141,11 +143,11 @@ export function hasRead(
 }
 
 export function saveProgress(repository: Repository, session: SessionKey, { deduplicator, ...rest }: Progress): void {
-  writePrivate(pathOf(repository, session), JSON.stringify({ ...rest, ledger: deduplicator, layout: LAYOUT }));
+  writePrivate(progressPath(repository, session), JSON.stringify({ ...rest, ledger: deduplicator, layout: LAYOUT }));
 }
 
 export function dropProgress(repository: Repository, session: SessionKey): void {
-  removeFile(pathOf(repository, session));
+  removeFile(progressPath(repository, session));
 }
 
 async function readStored(

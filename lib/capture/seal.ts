@@ -18,7 +18,7 @@ import { HistoryNeeded, Deduplicator } from './deduplicate/deduplicator.ts';
 import { gather } from './gather.ts';
 import { removeFromStored } from './privacy/rewrite.ts';
 import { noteMisreading, type Misreading } from './misread.ts';
-import { dropProgress, forSource, loadProgress, saveProgress, withRuns, type Progress } from './progress.ts';
+import { dropProgress, forSource, isHooked, loadProgress, saveProgress, withRuns, type Progress } from './progress.ts';
 import { noteRedaction } from './redaction-note.ts';
 import { visitedFrom } from './visits/visit.ts';
 import { unwatch, watch } from './watch.ts';
@@ -113,7 +113,7 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   const shared = repository === store.repository ? options.redactor : undefined;
   const [{ workTree, env }, startedIn] = [repository, visitedFrom(repository, session)];
   const redactor = startedIn ? redactorForVisit(workTree, startedIn, env) : (shared ?? redactorFor(workTree, env));
-  const isOwn = !options.isForeign || progress.roots.length > 0;
+  const isOwn = !options.isForeign || isHooked(progress);
   const author = identity && isOwn ? `${identity.name} <${identity.email}>` : undefined;
   const deduplicator = new Deduplicator(progress.deduplicator);
   const git = { ...(entries.length > 0 && (await reftableHead(repository))), ...(author && { author }) };
@@ -129,7 +129,7 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   const added = records.flatMap((record) => deduplicator.add(record) ?? []);
   if (options.author)
     added.push(...authorRecords(options.author, deduplicator, { session, source: 'transcript', roots: [], redactor }));
-  const isOpen = hasMore || (progress.roots.length > 0 && files.at(-1)?.verb !== 'session-end');
+  const isOpen = hasMore || (isHooked(progress) && files.at(-1)?.verb !== 'session-end');
   const commit = options.commit ?? ((change) => commitSession(store, change));
   const sealed = await commitProgress(
     commit,

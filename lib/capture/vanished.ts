@@ -1,11 +1,10 @@
 import type { SessionKey } from '../model/event.ts';
 import { cleanedIn } from '../store/cleaned.ts';
 import { sessionOfStem, stemOf } from '../store/layout.ts';
-import { localPath } from '../git/local.ts';
+import { sealedStems } from '../store/sealed.ts';
 import { sharedListings } from '../store/shared.ts';
 import { refOfLine, type TraceStore } from '../store/trace-store.ts';
 import { groupBy } from '../support/collections.ts';
-import { listFolder } from '../support/files.ts';
 import { readProgress } from './progress.ts';
 
 export interface VanishedSession extends SessionKey {
@@ -19,7 +18,7 @@ export interface VanishedSession extends SessionKey {
 export async function listVanished(store: TraceStore): Promise<VanishedSession[]> {
   const { repository } = store;
   // The refs are listed last, so that a session which is stored meanwhile is among them.
-  const sealed = listFolder(localPath(repository, 'progress'));
+  const sealed = sealedStems(repository);
   const lines = sharedListings(repository).flatMap((listing) => listing.split('\n'));
   const shared = groupBy(
     lines.flatMap((line) => refOfLine(line) ?? []),

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { agents } from '../../agents/registry.ts';
 import type { Repository } from '../../git/repository.ts';
 import { HOOK_VERBS } from '../../model/event.ts';
@@ -7,6 +7,7 @@ import { readFailures, type Failure } from '../../store/failures.ts';
 import type { JournalFile } from '../../store/journal-reader.ts';
 import { stemOf } from '../../store/layout.ts';
 import { localPath } from '../../git/local.ts';
+import { lastSealedAt } from '../../store/sealed.ts';
 import { groupBy } from '../../support/collections.ts';
 
 /** The latest of `count` failures of one step. */
@@ -34,9 +35,10 @@ export function openFailures(repository: Repository, journal: readonly JournalFi
 
 /** When the session was last sealed; Infinity, which clears every failure, if nothing of it is left to seal. */
 function sealedAt(repository: Repository, { agent, session_id = '' }: Failure, unsealed: ReadonlySet<string>): number {
-  const stem = stemOf({ agent, id: session_id });
+  const session = { agent, id: session_id };
+  const stem = stemOf(session);
   if (!unsealed.has(stem) && !existsSync(localPath(repository, 'watched', stem))) return Infinity;
-  return Math.floor(statSync(localPath(repository, 'progress', stem), { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  return Math.floor(lastSealedAt(repository, session) ?? 0);
 }
 
 /** When the step last ran. A step of the detached process runs after each `stop` hook, so that hook's time stands in. */

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { ABANDONED_AFTER_MS } from '../../capture/watch.ts';
 import { describeMisreading, listMisread } from '../../capture/misread.ts';
 import { followedPath } from '../../capture/visits/notice.ts';
@@ -10,7 +10,7 @@ import { LibraError } from '../../model/errors.ts';
 import { cleanedIn } from '../../store/cleaned.ts';
 import type { JournalFile } from '../../store/journal-reader.ts';
 import { stemOf } from '../../store/layout.ts';
-import { localPath } from '../../git/local.ts';
+import { lastSealedAt } from '../../store/sealed.ts';
 import type { TraceStore } from '../../store/trace-store.ts';
 
 /** The sessions that an agent has kept for this repository and libra lacks, each list the latest first. */
@@ -111,10 +111,8 @@ function isDamage(error: unknown): true {
 
 /** False for a session with no progress here: one that was forgotten, or came from another clone. */
 function changedSinceSeal(repository: Repository, session: FoundSession): boolean {
-  const progress = statSync(localPath(repository, 'progress', stemOf(session)), { throwIfNoEntry: false });
-  return (
-    progress !== undefined && progress.mtimeMs <= Math.min(session.modifiedAt, session.visit?.changedAt ?? Infinity)
-  );
+  const sealedAt = lastSealedAt(repository, session);
+  return sealedAt !== undefined && sealedAt <= Math.min(session.modifiedAt, session.visit?.changedAt ?? Infinity);
 }
 
 async function hasUnread(repository: Repository, session: FoundSession, isStored: boolean): Promise<boolean> {

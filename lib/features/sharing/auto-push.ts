@@ -1,7 +1,6 @@
-import { realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { isMidTurn, readProgress } from '../../capture/progress.ts';
-import { localPath } from '../../git/local.ts';
+import { isHooked, isMidTurn, readProgress } from '../../capture/progress.ts';
 import type { Repository } from '../../git/repository.ts';
 import { hasCode, isSystemError, LibraError, messageOf } from '../../model/errors.ts';
 import { isTombstone } from '../../model/summary.ts';
@@ -10,6 +9,7 @@ import { autoPushLock, readAutoPush, saveAutoPush, savePushFailure, type AutoPus
 import { logFailure } from '../../store/failure-log.ts';
 import { stemOf } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
+import { lastSealedAt } from '../../store/sealed.ts';
 import { heldAnywhere, heldIn, sharedListing } from '../../store/shared.ts';
 import { TraceStore, type SessionRef } from '../../store/trace-store.ts';
 import { mapConcurrently } from '../../support/collections.ts';
@@ -99,12 +99,12 @@ async function findUnsent(repository: Repository, { since, urls }: AutoPush): Pr
   const held = heldIn(urls.map((url) => sharedListing(repository, url)));
   const heldByAny = heldAnywhere(repository);
   const isDue = async (ref: SessionRef): Promise<boolean> => {
-    // The file's time rules out a backlog of thousands without reading it.
-    const sealedAt = statSync(localPath(repository, 'progress', stemOf(ref)), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    // This rules out a backlog of thousands of sessions without reading any.
+    const sealedAt = lastSealedAt(repository, ref) ?? 0;
     if (sealedAt < Date.parse(since) - FILE_TIME_SLACK_MS) return false;
     if (held(ref).filter((commit) => commit === ref.commit).length === urls.length) return false;
-    // Only a hook gives a session roots.
-    if (!readProgress(repository, ref)?.roots.length) return false;
+    const progress = readProgress(repository, ref);
+    if (!progress || !isHooked(progress)) return false;
     const summary = await store.summary(ref).catch(unlessDamaged);
     if (!summary || isTombstone(summary) || summary.turns + summary.tool_calls === 0) return false;
     return held(ref).length > 0 || (summary.started_at >= since && heldByAny(ref).length === 0);

@@ -1,13 +1,12 @@
-import { readProgress } from '../../capture/progress.ts';
+import { isHooked, readProgress } from '../../capture/progress.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { isTombstone } from '../../model/summary.ts';
 import { redactorFor } from '../../redact/repository.ts';
 import { stemOf } from '../../store/layout.ts';
-import { localPath } from '../../git/local.ts';
+import { sealedStems } from '../../store/sealed.ts';
 import type { TraceStore } from '../../store/trace-store.ts';
 import { mapConcurrently } from '../../support/collections.ts';
-import { listFolder } from '../../support/files.ts';
 import { unlessDamaged } from './outcome.ts';
 import type { RefComparison } from './remote/comparison.ts';
 import { sessionsIn } from './remote/listing.ts';
@@ -28,7 +27,7 @@ export interface FirstPush {
 
 /** Whether the remote holds any session that this clone recorded or imported. Having pulled from it is not enough. */
 export function hasPushedTo(repository: Repository, { common, theirs }: RefComparison): boolean {
-  const own = new Set(listFolder(localPath(repository, 'progress')));
+  const own = new Set(sealedStems(repository));
   return [...theirs.values(), ...sessionsIn(common).values()].some((session) => own.has(stemOf(session)));
 }
 
@@ -38,8 +37,8 @@ export async function describeOutgoing(store: TraceStore, due: readonly PushCand
   const described = await mapConcurrently(due, 64, async ({ ours }) => {
     const summary = await store.summary(ours).catch(unlessDamaged);
     if (!summary || isTombstone(summary)) return [];
-    // Only a hook gives a session roots.
-    const imported = readProgress(store.repository, ours)?.roots.length === 0;
+    const progress = readProgress(store.repository, ours);
+    const imported = progress !== undefined && !isHooked(progress);
     return { id: ours.id, agent: ours.agent, title: redactor.text(summary.title), imported };
   });
   return described.flat();
