@@ -4,9 +4,8 @@ import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
 import type { Infer } from '../model/schema.ts';
 import { sessionOfStem, stemOf } from '../store/layout.ts';
-import { localPath, readLocal } from '../git/local.ts';
-import { listFolder, writePrivate } from '../support/files.ts';
-import { removeFile } from '../support/open-files.ts';
+import { localPath, readLocal, writeLocal } from '../git/local.ts';
+import { listFolder } from '../support/files.ts';
 import { plural } from '../text/wording.ts';
 
 const Misreading = v.object({ path: v.string(), unknown: v.number(), understood: v.number() });
@@ -19,9 +18,7 @@ const pathOf = (repository: Repository, session: SessionKey): string =>
 
 /** Keeps what a seal found for `status`, or clears it. */
 export function noteMisreading(repository: Repository, session: SessionKey, found: Misreading | undefined): void {
-  const path = pathOf(repository, session);
-  if (found) writePrivate(path, JSON.stringify(found));
-  else if (existsSync(path)) removeFile(path);
+  writeLocal(pathOf(repository, session), found);
 }
 
 /** Those whose transcripts are still there. */

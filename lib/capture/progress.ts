@@ -5,10 +5,9 @@ import { endsTurn, type SessionKey } from '../model/event.ts';
 import type { Infer } from '../model/schema.ts';
 import { isTombstone } from '../model/summary.ts';
 import type { JournalEntry } from '../store/journal-reader.ts';
-import { readLocal } from '../git/local.ts';
+import { readLocal, writeLocal } from '../git/local.ts';
 import { progressPath } from '../store/sealed.ts';
 import type { SessionRef, TraceStore } from '../store/trace-store.ts';
-import { writePrivate } from '../support/files.ts';
 import { Fingerprint } from '../support/fingerprint.ts';
 import { removeFile } from '../support/open-files.ts';
 import { DeduplicatorState, HistoryNeeded } from './deduplicate/deduplicator.ts';
@@ -143,7 +142,7 @@ export function hasRead(
 }
 
 export function saveProgress(repository: Repository, session: SessionKey, { deduplicator, ...rest }: Progress): void {
-  writePrivate(progressPath(repository, session), JSON.stringify({ ...rest, ledger: deduplicator, layout: LAYOUT }));
+  writeLocal(progressPath(repository, session), { ...rest, ledger: deduplicator, layout: LAYOUT });
 }
 
 export function dropProgress(repository: Repository, session: SessionKey): void {

@@ -5,8 +5,8 @@ import type { SessionKey } from '../model/event.ts';
 import type { Infer } from '../model/schema.ts';
 import type { HookRun } from '../store/journal-reader.ts';
 import { sessionOfStem, stemOf } from '../store/layout.ts';
-import { localPath, readLocal } from '../git/local.ts';
-import { listFolder, writePrivate } from '../support/files.ts';
+import { localPath, readLocal, writeLocal } from '../git/local.ts';
+import { listFolder } from '../support/files.ts';
 import { removeFile } from '../support/open-files.ts';
 import type { TranscriptRead } from './transcript/read.ts';
 
@@ -43,7 +43,7 @@ export function watch(
     return [path, read.versions[path] ?? stillRead ?? null] as const;
   });
   if (!latest || versions.length === 0) return;
-  writePrivate(pathOf(repository, session), JSON.stringify({ ...latest, versions: Object.fromEntries(versions) }));
+  writeLocal(pathOf(repository, session), { ...latest, versions: Object.fromEntries(versions) });
 }
 
 export function readWatched(repository: Repository, session: SessionKey): Infer<typeof WatchFile> | undefined {

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { removeFile } from '../support/open-files.ts';
 import type { Repository } from './repository.ts';
-import { readText } from '../support/files.ts';
+import { readText, writePrivate } from '../support/files.ts';
 import { tryParseJson } from '../support/json.ts';
 
 /** Every file and folder that libra keeps in `libra/` under the common git directory. docs/storage.md describes each. */
@@ -53,4 +54,10 @@ export function readLocal<Schema extends v.GenericSchema>(
 ): v.InferOutput<Schema> | undefined {
   const { success, output } = v.safeParse(schema, tryParseJson(readText(path)), { abortEarly: true });
   return success ? output : undefined;
+}
+
+/** Writes a JSON file of local state, or with undefined removes it. */
+export function writeLocal(path: string, value: object | undefined): void {
+  if (value) writePrivate(path, JSON.stringify(value));
+  else removeFile(path);
 }

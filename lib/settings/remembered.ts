@@ -3,8 +3,7 @@ import * as v from 'valibot';
 import { isOnDefaultBranch, readOnDefaultBranch } from '../git/default-branch.ts';
 import type { Repository } from '../git/repository.ts';
 import { unlessSystemError } from '../model/errors.ts';
-import { localPath, readLocal } from '../git/local.ts';
-import { writePrivate } from '../support/files.ts';
+import { localPath, readLocal, writeLocal } from '../git/local.ts';
 import {
   DEFAULTS,
   parseSettings,
@@ -195,5 +194,5 @@ function load(repository: Repository): Memory | undefined {
 }
 
 function save(repository: Repository, memory: Memory): void {
-  writePrivate(localPath(repository, 'settings.json'), JSON.stringify(memory));
+  writeLocal(localPath(repository, 'settings.json'), memory);
 }

@@ -1,8 +1,7 @@
 import * as v from 'valibot';
 import type { Repository } from '../git/repository.ts';
 import { unlessSystemError } from '../model/errors.ts';
-import { localPath, readLocal } from '../git/local.ts';
-import { writePrivate } from '../support/files.ts';
+import { localPath, readLocal, writeLocal } from '../git/local.ts';
 
 /** The patterns that have ever run out of time in this clone. */
 export function slowPatterns(repository: Repository): string[] {
@@ -12,7 +11,5 @@ export function slowPatterns(repository: Repository): string[] {
 export function noteSlowPattern(repository: Repository, pattern: string): void {
   const noted = slowPatterns(repository);
   if (noted.includes(pattern)) return;
-  unlessSystemError(() =>
-    writePrivate(localPath(repository, 'slow-patterns.json'), JSON.stringify([...noted, pattern])),
-  );
+  unlessSystemError(() => writeLocal(localPath(repository, 'slow-patterns.json'), [...noted, pattern]));
 }

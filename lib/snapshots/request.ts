@@ -5,8 +5,8 @@ import type { Repository } from '../git/repository.ts';
 import type { SessionKey } from '../model/event.ts';
 import { Time, type Infer } from '../model/schema.ts';
 import { stemOf } from '../store/layout.ts';
-import { localPath } from '../git/local.ts';
-import { readText, writePrivate } from '../support/files.ts';
+import { localPath, writeLocal } from '../git/local.ts';
+import { readText } from '../support/files.ts';
 
 /** The events that call for a snapshot. A `notice` starts a turn as a prompt does, unless one is already open. */
 const EVENTS = ['session-start', 'prompt', 'notice', 'stop', 'session-end'] as const;
@@ -62,5 +62,5 @@ export function requestFolder(repository: Repository): string {
 }
 
 export function requestSnapshot(repository: Repository, pid: number, request: SnapshotRequest): void {
-  writePrivate(join(requestFolder(repository), String(pid)), JSON.stringify(request));
+  writeLocal(join(requestFolder(repository), String(pid)), request);
 }

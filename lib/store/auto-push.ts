@@ -1,9 +1,7 @@
 import * as v from 'valibot';
-import { localPath, readLocal } from '../git/local.ts';
+import { localPath, readLocal, writeLocal } from '../git/local.ts';
 import type { Repository } from '../git/repository.ts';
 import { Time, type Infer } from '../model/schema.ts';
-import { writePrivate } from '../support/files.ts';
-import { removeFile } from '../support/open-files.ts';
 
 /** What the user agreed to with `push --auto on`. It is in the git directory, so no commit can set it. */
 const AutoPush = v.object({
@@ -28,7 +26,7 @@ export function readAutoPush(repository: Repository): AutoPush | undefined {
 }
 
 export function saveAutoPush(repository: Repository, agreed: AutoPush | undefined): void {
-  save(localPath(repository, 'auto-push.json'), agreed);
+  writeLocal(localPath(repository, 'auto-push.json'), agreed);
   savePushFailure(repository, undefined);
 }
 
@@ -38,10 +36,5 @@ export function readPushFailure(repository: Repository): PushFailure | undefined
 }
 
 export function savePushFailure(repository: Repository, failure: PushFailure | undefined): void {
-  save(localPath(repository, 'push-failure.json'), failure);
-}
-
-function save(path: string, value: object | undefined): void {
-  if (value) writePrivate(path, JSON.stringify(value));
-  else removeFile(path);
+  writeLocal(localPath(repository, 'push-failure.json'), failure);
 }

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findAgent } from '../../agents/registry.ts';
-import { readLocal } from '../../git/local.ts';
+import { readLocal, writeLocal } from '../../git/local.ts';
 import { findRepository, type Repository } from '../../git/repository.ts';
 import { unlessSystemError } from '../../model/errors.ts';
 import type { SessionKey } from '../../model/event.ts';
@@ -9,7 +9,7 @@ import { holdsHome, isRecorded } from '../../settings/recorded.ts';
 import { appendToJournal } from '../../store/journal.ts';
 import { cached } from '../../support/collections.ts';
 import type { Env } from '../../support/environment.ts';
-import { listPaths, removeOlderThan, writePrivate } from '../../support/files.ts';
+import { listPaths, removeOlderThan } from '../../support/files.ts';
 import { isMidTurn } from '../progress.ts';
 import { repositoryHolding } from '../real-path.ts';
 import { followedPath } from './notice.ts';
@@ -49,7 +49,7 @@ export async function journalVisits(followed: FollowedSession, env: Env): Promis
   const survey = await surveySession({ session, source, transcripts, startedIn, env, workTreeOf }, earlier);
   // The survey is kept only to save reading, so a folder that cannot be written stops nothing.
   unlessSystemError(() => {
-    writePrivate(path, JSON.stringify(survey));
+    writeLocal(path, survey);
     if (!earlier) removeOlderThan(KEPT_FOR_MS, listPaths(dirname(path)));
   });
 

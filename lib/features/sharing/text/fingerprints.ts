@@ -2,8 +2,7 @@ import * as v from 'valibot';
 import type { Repository } from '../../../git/repository.ts';
 import type { SessionKey } from '../../../model/event.ts';
 import { stemOf } from '../../../store/layout.ts';
-import { localPath, readLocal } from '../../../git/local.ts';
-import { writePrivate } from '../../../support/files.ts';
+import { localPath, readLocal, writeLocal } from '../../../git/local.ts';
 import { fingerprintOf, latestPrints, recognise, type Fingerprint } from '../../../support/fingerprint.ts';
 import { removeFile } from '../../../support/open-files.ts';
 import type { SegmentLine } from '../../../store/segment-line.ts';
@@ -31,7 +30,7 @@ export function rememberRemoved(repository: Repository, session: SessionKey, val
   if (values.length === 0) return;
   const added = values.map((value) => fingerprintOf(value, stemOf(session)));
   const prints = latestPrints([...readFingerprints(repository, session), ...added], MAX_FINGERPRINTS);
-  writePrivate(pathOf(repository, session), JSON.stringify(prints));
+  writeLocal(pathOf(repository, session), prints);
 }
 
 /** The values that an earlier scrub took out of this session and that stand in these lines again. */
