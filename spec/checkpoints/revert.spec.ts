@@ -75,6 +75,24 @@ test('a revert leaves the work of a session that ran at the same time', async ()
   assert.equal(Object.keys(treeOf(project.dir)), ['README.md', 'two.txt']);
 });
 
+test("a rewind that brings a reverted turn back takes its files for that turn's", async () => {
+  using project = sandbox();
+  const session = new SnapshotSession(project);
+  const { id } = await session.checkpoint(() => ['a', 'b'].forEach((path) => project.write(path, 'first')));
+  await reverted(project, id);
+  project.write('b', 'by hand');
+
+  const { changes } = await rewound(project, id, { apply: false });
+
+  assert.equal(
+    changes.map(({ path, made_by }) => [path, made_by]),
+    [
+      ['a', undefined],
+      ['b', 'turn-and-others'],
+    ],
+  );
+});
+
 test("a rewind marks what is not the turn's, and with paths changes only those", async () => {
   using project = sandbox();
   const session = new SnapshotSession(project);

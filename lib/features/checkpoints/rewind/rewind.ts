@@ -107,13 +107,17 @@ function authorsOf(
 ): (path: string) => Pick<Change, 'made_by'> {
   const after = store.trees.loadTree(checkpoint.after.tree);
   const turn = since.turns.find(({ id }) => id === checkpoint.id);
-  const before = turn?.more_files && checkpoint.before ? store.trees.loadTree(checkpoint.before.tree) : undefined;
-  const own = new Set(turn?.files);
+  const redone = since.redoes.find(({ id }) => id === checkpoint.id);
+  const needsBefore = turn?.more_files || redone;
+  const before = needsBefore && checkpoint.before ? store.trees.loadTree(checkpoint.before.tree) : undefined;
+  const own = new Set((turn ?? redone)?.files);
+  // A turn that was undone has left its files as they were before it.
+  const left = redone ? before : after;
   const others = new Set([...since.turns, ...since.redoes].flatMap(({ files }) => files));
   return (path) => {
     // The trace names only the first files of a very large turn.
     const isOwn = before ? !isSame(before.get(path), after?.get(path)) : own.has(decodePath(path));
-    if (isOwn) return isSame(present.tree.get(path), after?.get(path)) ? {} : { made_by: 'turn-and-others' };
+    if (isOwn) return isSame(present.tree.get(path), left?.get(path)) ? {} : { made_by: 'turn-and-others' };
     return { made_by: others.has(decodePath(path)) ? 'other-turn' : 'no-turn' };
   };
 }
