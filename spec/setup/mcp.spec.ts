@@ -7,6 +7,7 @@ import { CONFIG, editJson, machine, readJson, snapshot } from './support.ts';
 const COMMON = '.mcp.json';
 const OPENCODE = '.opencode/opencode.json';
 const ALL = agents.map(({ name }) => name);
+const WITH_SERVER = ALL.filter((name) => name !== 'cline');
 const THEIRS = '"db": {"command": "db-server"}';
 
 const registered = async (project) =>
@@ -29,7 +30,7 @@ for (const [what, files] of Object.entries(FILES)) {
     for (const [path, text] of Object.entries(files)) project.write(path, text);
     const before = snapshot(project);
 
-    assert.equal((await project.json('enable', '--mcp', ...ALL)).mcp, ALL);
+    assert.equal((await project.json('enable', '--mcp', ...ALL)).mcp, WITH_SERVER);
     assert.equal((await project.json('enable', '--mcp', ...ALL)).files, []);
     assert.equal((await project.json('enable', ...ALL)).files, []);
     for (const path of [COMMON, OPENCODE]) assert.not.match(project.read(path), /\/tmp|\/home|\.cjs/);
