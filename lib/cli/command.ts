@@ -27,16 +27,17 @@ export abstract class LibraCommand extends Command<LibraContext> {
     return exitCode;
   }
 
-  protected repository(): Repository {
-    return (this.#repository ??= openRepository(this.context.cwd, this.context.env));
+  protected repository(otherwise?: string): Repository {
+    return (this.#repository ??= openRepository(this.context.cwd, this.context.env, otherwise));
   }
 
-  protected async sessions(): Promise<Sessions> {
-    return (await import('../sessions/sessions.ts')).Sessions.open(this.repository(), this.context.output.progress);
+  protected async sessions(otherwise?: string): Promise<Sessions> {
+    const { Sessions } = await import('../sessions/sessions.ts');
+    return Sessions.open(this.repository(otherwise), this.context.output.progress);
   }
 
   protected async scope(allRepositories: boolean): Promise<SessionScope> {
-    if (!allRepositories) return this.sessions();
+    if (!allRepositories) return this.sessions('To read every repository, add --all-repos.');
     const { cwd, env, output } = this.context;
     const here = findRepository(cwd, env);
     if (here) rememberRepository(here, env);

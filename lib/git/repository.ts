@@ -47,12 +47,12 @@ export function findRepository(directory: string, env: Env): Repository | undefi
   return applies ? repositoryAt(workTree, gitDir, env, { GIT_DIR: gitDir, GIT_WORK_TREE: workTree }) : found;
 }
 
-/** The repository that a command works on. */
-export function openRepository(directory: string, env: Env): Repository {
+/** The repository that a command works on. `otherwise` is a hint at what can be done without one. */
+export function openRepository(directory: string, env: Env, otherwise?: string): Repository {
   const repository = findRepository(directory, env);
   if (!repository) {
     throw new LibraError('not-a-repository', `${directory} is not in a git repository`, {
-      hint: 'Change to your project, or run `git init` here.',
+      hint: ['Change to your project, or name it with -C.', otherwise ?? []].flat(),
     });
   }
   return repository;

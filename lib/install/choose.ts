@@ -1,6 +1,6 @@
 import type { Agent } from '../agents/agent.ts';
 import { agentNamed, agents, uninstallOnly } from '../agents/registry.ts';
-import { EXIT, LibraError } from '../model/errors.ts';
+import { EXIT, LibraError, usageError } from '../model/errors.ts';
 import type { Env } from '../support/environment.ts';
 
 /** An agent that is installed on this machine. */
@@ -31,6 +31,8 @@ export function noAgentFound(): LibraError {
 }
 
 function capturedAgent(name: string): Agent {
+  if (/^[.~]|[\\/]/.test(name))
+    throw usageError(`"${name}" is a folder, not an agent`, 'Folders go with --global. For one repository, use -C.');
   const retired = uninstallOnly.find((agent) => agent.name === name);
   if (!retired) return agentNamed(name);
   throw new LibraError('uninstall-only', `libra does not capture ${retired.label}: ${name} is uninstall-only`, {

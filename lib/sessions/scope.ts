@@ -1,3 +1,4 @@
+import type { Repository } from '../git/repository.ts';
 import type { FromRepository } from '../model/summary.ts';
 import type { Sessions } from './sessions.ts';
 
@@ -6,6 +7,8 @@ export interface SessionScope extends Disposable {
   /** What a page calls it. */
   readonly name: string;
   readonly isSeveral: boolean;
+  /** Undefined for several. */
+  readonly repository?: Repository;
   readonly isEmpty: boolean;
   /** Why sessions were left out of a result. */
   readonly problems: readonly string[];

@@ -43,8 +43,12 @@ export class Sessions implements SessionScope {
     }
   }
 
+  get repository(): Repository {
+    return this.store.repository;
+  }
+
   get name(): string {
-    return basename(this.store.repository.workTree);
+    return basename(this.repository.workTree);
   }
 
   get isEmpty(): boolean {

@@ -5,7 +5,7 @@ interface Naming<Item> {
   /** What an item may be called; the last name tells it from all others. */
   names(item: Item): readonly string[];
   /** How to find a right id. */
-  readonly hint: string;
+  readonly hint: string | readonly string[];
 }
 
 /** The one item with this name, or with a name that starts so. */

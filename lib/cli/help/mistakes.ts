@@ -5,6 +5,24 @@ import { commandsUnder, nameOf, type CommandType } from '../lookup.ts';
 import { synopsisOf } from './page.ts';
 import { GLOBAL_FLAGS, signatureOf } from './signature.ts';
 
+/** What other tools call a command or a flag, and libra's word for it. */
+const SYNONYMS = new Map([
+  ['init', 'enable'],
+  ['install', 'enable'],
+  ['setup', 'enable'],
+  ['uninstall', 'disable'],
+  ['log', 'session'],
+  ['history', 'session'],
+  ['ls', 'list'],
+  ['grep', 'search'],
+  ['fetch', 'pull'],
+  ['undo', 'revert'],
+  ['delete', 'forget'],
+  ['rm', 'forget'],
+  ['--fix', '--repair'],
+  ['-n', '--limit'],
+]);
+
 export function unknownCommand(commands: Commands, words: readonly string[]): LibraError {
   const wrong = words.findIndex((_, index) => commandsUnder(commands, words.slice(0, index + 1)).length === 0);
   const [known, word = ''] = [words.slice(0, wrong), words[wrong]];
@@ -53,7 +71,7 @@ export function misuse(command: CommandType, args: readonly string[]): LibraErro
   }
   if (operand?.isRequired && operands.length === 0) return usageError(`\`${name}\` needs ${operand.name}`, usage);
   const extra = operands[operand ? 1 : 0];
-  if (extra !== undefined) return usageError(`\`${name}\` does not expect "${extra}"`, usage);
+  if (extra !== undefined) return usageError(`\`${name}\` does not expect "${extra}"`, operand ? usage : seeHelp);
   return usageError(`\`${name}\` cannot read these arguments`, seeHelp);
 }
 
@@ -61,8 +79,10 @@ function isFlag(arg: string): boolean {
   return arg.startsWith('-') && arg !== '-';
 }
 
-/** The word that `typed` is most likely a typo of: at most two letters are added or missing. */
+/** The word that `typed` is a synonym of, or most likely a typo of: at most two letters are added or missing. */
 function nearest(typed: string, words: readonly string[]): string | undefined {
+  const synonym = SYNONYMS.get(typed);
+  if (synonym !== undefined && words.includes(synonym)) return synonym;
   const slips = (word: string): number =>
     diffChars(typed, word, { maxEditLength: 2 })
       ?.filter(({ added, removed }) => added || removed)

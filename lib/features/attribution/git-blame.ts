@@ -130,5 +130,8 @@ function untracked(repository: Repository, path: string, ranges: readonly string
 }
 
 function badRange(path: string, ranges: readonly string[], reason = `has no lines "${ranges.join(' ')}"`): LibraError {
-  return usageError(`${path} ${reason}`, 'Give lines as START,END or START,+COUNT, counting from 1.');
+  return usageError(
+    `${path} ${reason}`,
+    'Lines count from 1. `why` takes FILE:40-60, and `blame` -L 40,60 or -L 40,+5.',
+  );
 }

@@ -10,6 +10,11 @@ export async function findCommit({ commitReader }: AttributionInputs, name: stri
     ? undefined
     : ((await commitReader.commit(name)) ?? (await commitReader.commit(`refs/remotes/origin/${name}`)));
   if (commit) return commit;
+  if (name === 'HEAD') {
+    throw new LibraError('not-found', 'this branch has no commits yet', {
+      hint: '`libra agent blame FILE` explains work that is not committed.',
+    });
+  }
   throw new LibraError('not-found', `"${name}" is not a commit`, { hint });
 }
 

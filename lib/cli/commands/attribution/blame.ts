@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { LibraCommand } from '../../command.ts';
 import { listOption } from '../../flags.ts';
-import { NO_SESSIONS } from '../../text/nothing.ts';
+import { noSessions } from '../../text/nothing.ts';
 
 export class BlameCommand extends LibraCommand {
   static override paths = [['agent', 'blame']];
@@ -33,6 +33,6 @@ export class BlameCommand extends LibraCommand {
     const lines = (await findWriters(inputs, path, await blamed)).map(reportLine);
     await this.print({ path, lines, problems: sessions.problems }, (_, screen) => renderBlame(lines, sessions, screen));
     for (const problem of sessions.problems) output.warn(problem);
-    if (sessions.listing.isEmpty) output.note(`\n${NO_SESSIONS}`);
+    if (sessions.listing.isEmpty) output.note(`\n${noSessions(sessions)}`);
   }
 }

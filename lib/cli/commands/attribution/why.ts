@@ -2,7 +2,7 @@ import { Command, Option } from 'clipanion';
 import { printableJson } from '../../../support/json.ts';
 import { LibraCommand } from '../../command.ts';
 import { choiceOption } from '../../flags.ts';
-import { NO_SESSIONS } from '../../text/nothing.ts';
+import { noSessions } from '../../text/nothing.ts';
 
 const FORMATS = ['text', 'agent-trace'] as const;
 
@@ -38,6 +38,6 @@ export class WhyCommand extends LibraCommand {
       await this.print(data, ({ commits }, screen) => renderWhy(commits, sessions, screen));
     }
     for (const problem of sessions.problems) output.warn(problem);
-    if (sessions.listing.isEmpty) output.note(`\n${NO_SESSIONS}`);
+    if (sessions.listing.isEmpty) output.note(`\n${noSessions(sessions)}`);
   }
 }

@@ -6,7 +6,7 @@ import { when } from '../../text/time.ts';
 
 const NOTHING_YET = [
   'No checkpoints yet.',
-  'After `libra agent enable`, each turn gets one. Imported sessions have none.',
+  'Each turn that is recorded here gets one. Imported sessions have none.',
 ].join('\n');
 
 export function renderCheckpointList({ checkpoints }: CheckpointList, sessions: Sessions, screen: Screen): string {

@@ -16,7 +16,7 @@ export class StatusCommand extends LibraCommand {
   async execute(): Promise<void> {
     const { currentStatus } = await import('../../../features/health/status.ts');
     const { renderStatus } = await import('./status-view.ts');
-    const repository = this.repository();
+    const repository = this.repository('`libra agent list` shows the folders that `enable --global` records.');
     await this.print(await currentStatus(repository), (status, screen) => renderStatus(status, repository, screen));
   }
 }

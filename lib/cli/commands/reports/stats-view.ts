@@ -4,14 +4,14 @@ import type { Group, Stats } from '../../../usage/totals.ts';
 import { costNote, costText, grouped } from '../../../usage/wording.ts';
 import type { SessionScope } from '../../../sessions/scope.ts';
 import { compact } from '../../../text/wording.ts';
-import { NO_SESSIONS } from '../../text/nothing.ts';
+import { noSessions } from '../../text/nothing.ts';
 import { repositoryNamer } from '../../text/repository.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable, type Column } from '../../text/table.ts';
 import { wrap } from '../../text/wrap.ts';
 
 export function renderStats({ by, totals, groups }: Stats, all: SessionScope, screen: Screen): string {
-  if (groups.length === 0) return all.isEmpty ? NO_SESSIONS : 'No sessions match.';
+  if (groups.length === 0) return all.isEmpty ? noSessions(all) : 'No sessions match.';
   const total: Group = { key: 'Total', ...totals };
   const label = by === 'repository' ? repositoryLabeller(groups, screen) : labeller(groups, all, screen);
   const style = (group: Group): 'bold' | undefined => (group === total ? 'bold' : undefined);

@@ -3,7 +3,7 @@ import type { SearchMode } from '../../../features/search/search.ts';
 import type { SessionScope } from '../../../sessions/scope.ts';
 import { groupBy } from '../../../support/collections.ts';
 import { oneLine, printable } from '../../../text/printable.ts';
-import { NO_SESSIONS } from '../../text/nothing.ts';
+import { noSessions } from '../../text/nothing.ts';
 import { libraIn, repositoryNamer } from '../../text/repository.ts';
 import type { Screen } from '../../text/screen.ts';
 import { when } from '../../text/time.ts';
@@ -19,7 +19,7 @@ export function renderMatches(
   mode: SearchMode,
   screen: Screen,
 ): string {
-  if (matches.length === 0) return all.isEmpty ? NO_SESSIONS : 'No matches.';
+  if (matches.length === 0) return all.isEmpty ? noSessions(all) : 'No matches.';
   const idLength = all.idLength(sessions.map(({ id }) => id));
   const groups = groupBy(matches, ({ agent, session_id }) => `${agent}/${session_id}`);
   const repositoryOf = repositoryNamer(sessions, screen);

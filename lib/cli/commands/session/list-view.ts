@@ -4,7 +4,7 @@ import { totalTokens } from '../../../model/tokens.ts';
 import type { ListedSession, SessionList } from '../../../sessions/list.ts';
 import type { SessionScope } from '../../../sessions/scope.ts';
 import { authorName, compact } from '../../../text/wording.ts';
-import { NO_SESSIONS } from '../../text/nothing.ts';
+import { noSessions } from '../../text/nothing.ts';
 import { repositoryNamer } from '../../text/repository.ts';
 import type { Screen } from '../../text/screen.ts';
 import { renderTable, type Column } from '../../text/table.ts';
@@ -23,7 +23,7 @@ export function renderSessionList(
   all: SessionScope,
   screen: Screen,
 ): string {
-  if (sessions.length === 0) return all.isEmpty ? NO_SESSIONS : 'No sessions match.';
+  if (sessions.length === 0) return all.isEmpty ? noSessions(all) : 'No sessions match.';
   const idLength = screen.isTerminal ? all.idLength(sessions.map(({ id }) => id)) : undefined;
   return renderTable<Marked<ListedSession>>(
     sessions,

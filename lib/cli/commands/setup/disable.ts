@@ -41,7 +41,8 @@ export class DisableCommand extends LibraCommand {
       return this.print(result, (data, screen) => view.renderDisabledGlobally(data, this.mcp, { ...screen, around }));
     }
     const { disableAgents, disableLocally } = await import('../../../install/disable.ts');
-    const [around, names] = [this.repository(), [...this.agents, ...this.names]];
+    const around = this.repository('To remove the user-wide hooks, add --global.');
+    const names = [...this.agents, ...this.names];
     if (this.local)
       return this.print(disableLocally(around, names), (data, screen) =>
         view.renderOptedOut(data, { ...screen, around }),

@@ -9,7 +9,7 @@ export class EnableCommand extends LibraCommand {
   ];
   static override usage = Command.Usage({
     category: 'Set up',
-    description: "Record an agent's sessions in this repository, or in all",
+    description: 'Record sessions in this repository, or in all',
     details: `
       Adds libra's hooks to the agent's settings and keeps all else in them as it is.
       Running it again mends hooks that are missing or out of date. \`libra agent add\` is the same command.
@@ -38,12 +38,12 @@ export class EnableCommand extends LibraCommand {
     const { enableAgents } = await import('../../../install/enable.ts');
     const { findUnimported } = await import('../../../capture/import/discover.ts');
     const { renderEnabled } = await import('./setup-view.ts');
-    const repository = this.repository();
+    const repository = this.repository('To record every repository, add --global.');
     const names = [...this.agents, ...this.names];
     const result = await enableAgents(repository, { names, local: this.local, mcp: this.mcp, self: this.context.self });
     const importable = (await findUnimported(repository)).length;
     await this.print({ ...result, importable }, (data, screen) =>
-      renderEnabled(data, { ...screen, around: repository }),
+      renderEnabled(data, this.mcp, { ...screen, around: repository }),
     );
   }
 
@@ -51,6 +51,8 @@ export class EnableCommand extends LibraCommand {
     const { enableGlobally } = await import('../../../install/global.ts');
     const { renderEnabledGlobally } = await import('./setup-view.ts');
     const result = await enableGlobally(this.context, { names: this.agents, words: this.names, mcp: this.mcp });
-    await this.print(result, (data, screen) => renderEnabledGlobally(data, { ...screen, around: this.context }));
+    await this.print(result, (data, screen) =>
+      renderEnabledGlobally(data, this.mcp, { ...screen, around: this.context }),
+    );
   }
 }

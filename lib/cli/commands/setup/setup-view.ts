@@ -1,3 +1,4 @@
+import { agentNamed } from '../../../agents/registry.ts';
 import type { SetupResult } from '../../../install/changes.ts';
 import type { DisableResult } from '../../../install/disable.ts';
 import type { EnableResult } from '../../../install/enable.ts';
@@ -13,21 +14,22 @@ type View = Screen & { readonly around: Surroundings };
 
 const labelsOf = (agents: readonly { readonly label: string }[]): string => agents.map(({ label }) => label).join(', ');
 
-export function renderEnabled(result: EnableResult & { importable: number }, view: View): string {
+export function renderEnabled(result: EnableResult & { importable: number }, withMcp: boolean, view: View): string {
   const earlier = `Found ${plural(result.importable, 'earlier session')} here. \`libra agent import\` brings in the history.`;
-  return enabledText(result, result.importable > 0 ? [earlier] : [], view);
+  return enabledText(result, withMcp, result.importable > 0 ? [earlier] : [], view);
 }
 
-export function renderEnabledGlobally(result: EnableResult & GlobalResult, view: View): string {
+export function renderEnabledGlobally(result: EnableResult & GlobalResult, withMcp: boolean, view: View): string {
   const others = 'To leave one clone out, run `libra agent disable --local` in it.';
-  return enabledText(result, [...reachOf(result, view), others], view);
+  return enabledText(result, withMcp, [...reachOf(result, view), others], view);
 }
 
 export function renderDisabled(result: DisableResult, onlyMcp: boolean, view: View): string {
   const removals = removalLines(result, onlyMcp, view);
   const optOut = onlyMcp || result.opted_out.length === 0 ? [] : [optOutText(result)];
   if (removals.length + optOut.length === 0) return paragraphs(view, ['Nothing to disable here.'], result.notes);
-  const next = onlyMcp ? [] : ['Recorded sessions are kept. `libra agent enable` starts recording again.'];
+  const enable = optOut.length > 0 ? 'enable --local' : 'enable';
+  const next = onlyMcp ? [] : [`Recorded sessions are kept. \`libra agent ${enable}\` starts recording again.`];
   return [removals.join('\n'), paragraphs(view, optOut, result.notes, next)].filter(Boolean).join('\n\n');
 }
 
@@ -45,7 +47,7 @@ export function renderDisabledGlobally(result: GlobalResult, onlyMcp: boolean, v
   return [removals.join('\n'), paragraphs(view, reach, result.notes, ending)].filter(Boolean).join('\n\n');
 }
 
-function enabledText(result: EnableResult, more: readonly string[], view: View): string {
+function enabledText(result: EnableResult, withMcp: boolean, more: readonly string[], view: View): string {
   const agents = result.agents.flatMap(({ name, label, changed }) =>
     changed
       ? [view.paint('bold', `Enabled ${label}`), ...fileLines(result, name, view)]
@@ -56,17 +58,25 @@ function enabledText(result: EnableResult, more: readonly string[], view: View):
     const text = prose(`warning: ${shortPath(file, view.around)}: ${message}. ${mend}`, view.width);
     return text.replace('warning:', (label) => view.paint('yellow', label));
   });
-  const recalling = result.agents.filter(({ name }) => result.mcp.includes(name));
-  const recall = `The MCP server "libra" is registered with ${labelsOf(recalling)}. Approve it if the agent asks.`;
   const next = 'Start a new session as usual; `libra agent session list` will show it.';
   return [
     paragraphs(view, foundLines(result)),
     agents.join('\n'),
-    paragraphs(view, recalling.length > 0 ? [recall] : [], result.notes, more),
+    paragraphs(view, mcpLines(result, withMcp), result.notes, more),
     warnings.length > 0 ? warnings.join('\n') : next,
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+function mcpLines({ agents, mcp }: EnableResult, wasAsked: boolean): string[] {
+  const having = agents.filter(({ name }) => mcp.includes(name));
+  const lacking = agents.filter(({ name }) => wasAsked && !mcp.includes(name));
+  return [
+    having.length > 0 && `The MCP server "libra" is registered with ${labelsOf(having)}. Approve it if the agent asks.`,
+    lacking.length > 0 &&
+      `libra cannot register the MCP server with ${labelsOf(lacking)} this way. Add the command \`libra mcp\` in the agent's own settings.`,
+  ].filter((line) => line !== false);
 }
 
 function foundLines({ found }: EnableResult): string[] {
@@ -81,7 +91,7 @@ function foundLines({ found }: EnableResult): string[] {
 function reachOf({ folders }: GlobalResult, { around }: View): string[] {
   const places = (list: readonly string[]): string => list.map((folder) => shortPath(folder, around)).join(', ');
   return [...groupBy(Object.entries(folders), ([, list]) => places(list))].map(([under, entries]) => {
-    const names = entries.map(([name]) => name).join(', ');
+    const names = labelsOf(entries.map(([name]) => agentNamed(name)));
     return `Recording every repository${under && ` under ${under}`}, and later clones too, for ${names}.`;
   });
 }

@@ -2,7 +2,7 @@ import type { GitResult } from '../../../git/run.ts';
 import { objectIdLength } from '../../../git/tree.ts';
 import { sessionOfRef, stemOf, TRACES } from '../../../store/layout.ts';
 import { refNameOfLine, type SessionRef, type TraceStore } from '../../../store/trace-store.ts';
-import { choose } from '../choose.ts';
+import { choose, SEE_IDS } from '../choose.ts';
 import { ALIAS, type Connection } from './connection.ts';
 import { compareLines, linesIn, sessionsIn } from './listing.ts';
 
@@ -45,11 +45,13 @@ export function chosenIn(
   refs: RefComparison,
   side: 'ours' | 'theirs',
   ids: readonly string[] = [],
-  hint?: string,
+  hint = SEE_IDS,
 ): Set<string> | undefined {
   if (ids.length === 0) return undefined;
   // Letters, digits and dashes are not escaped in a ref's name, so most lines can be ruled out without parsing them.
   const starts = new RegExp(`/(?:${ids.map((id) => /^[\w-]*/.exec(id)?.[0]).join('|')})`);
   const likely = sessionsIn(refs.common.filter((line) => starts.test(line)));
-  return new Set(choose([...likely.values(), ...refs[side].values()], ids, hint).map(stemOf));
+  // The habit from git is `push origin main`.
+  const hints = [hint, 'The arguments are ids of sessions. To name a remote, use --remote.'];
+  return new Set(choose([...likely.values(), ...refs[side].values()], ids, hints).map(stemOf));
 }
