@@ -80,3 +80,9 @@ export function aboutEvents(
   const events = [...new Set(hooks.map(({ event }) => event))];
   return events.length > 0 ? [{ kind, file, message: `libra's hook for ${events.join(', ')} ${fault}` }] : [];
 }
+
+/** For the agents that have this setting in common. */
+export function switchedOff(file: string): Finding {
+  const message = '"disableAllHooks" is true, so no hook runs';
+  return { kind: 'disabled', file, message, remedy: 'Remove that setting.' };
+}

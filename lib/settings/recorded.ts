@@ -18,6 +18,9 @@ export const USER_WIDE_FLAG = '--user-wide';
 /** In the opt-out, it stands for every agent, including those of a later libra. */
 export const EVERY_AGENT = '*';
 
+/** What a file that calls an agent's hook has in it, in any form of the command. */
+export const hookMark = (provider: string): string => `libra hooks ${provider}`;
+
 export interface HookedAgent {
   readonly name: string;
   /** The word after `libra hooks`; also accepted wherever the name is. */
@@ -84,7 +87,7 @@ function isEnabledByItself(repository: Repository, { name, provider, userWide, p
   return (projectFiles ?? []).some((file) => {
     const text = unlessSystemError(() => readText(join(repository.workTree, file))) ?? '';
     // In the home folder, the project's file may be the user's.
-    return text.includes(`libra hooks ${provider}`) && !text.includes(USER_WIDE_FLAG);
+    return text.includes(hookMark(provider)) && !text.includes(USER_WIDE_FLAG);
   });
 }
 

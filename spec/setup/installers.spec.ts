@@ -3,7 +3,8 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { target as namedMap } from '../../lib/agents/antigravity/target.ts';
 import { target as flat } from '../../lib/agents/copilot/target.ts';
-import { hookFileInstaller, pluginInstaller } from '../../lib/agents/install-project.ts';
+import { hookFileInstaller } from '../../lib/agents/install-hook-file.ts';
+import { pluginInstaller } from '../../lib/agents/install-plugin.ts';
 import { applyPlan } from '../../lib/hookfile/apply.ts';
 import { Plan } from '../../lib/hookfile/plan.ts';
 import { failure, machine, snapshot } from './support.ts';
@@ -20,8 +21,8 @@ const fromData = (format, ...events) =>
 const plugin = pluginInstaller({
   provider: 'tool',
   path,
-  source: () => '// libra hooks tool stop\n',
-  hooks: () => [{ verb: 'stop' }],
+  subscriptions: [{ event: 'stop', verb: 'stop' }],
+  source: (sender) => sender,
 });
 
 async function apply(step) {

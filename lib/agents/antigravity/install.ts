@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { OWN_NAME } from '../../hookfile/entries.ts';
 import type { Env } from '../../support/environment.ts';
 import { userHome } from '../../support/home.ts';
+import { hookFileInstaller } from '../install-hook-file.ts';
 import { mcpFileRegistrar, STDIO_ENTRY, USER_STDIO_ENTRY, userMcpRegistrar } from '../install-mcp.ts';
 import { hasContent, isInstalled } from '../install-presence.ts';
-import { hookFileInstaller } from '../install-project.ts';
 import type { Installer } from '../installer.ts';
 import { target } from './target.ts';
 

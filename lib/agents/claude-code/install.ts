@@ -10,10 +10,10 @@ import type { Hook } from '../../hookfile/render.ts';
 import { hasCode } from '../../model/errors.ts';
 import type { Env } from '../../support/environment.ts';
 import { userHome } from '../../support/home.ts';
-import { aboutEvents, compareHooks, hooksFor, installedHooks } from '../install-hooks.ts';
+import { aboutEvents, compareHooks, hooksFor, installedHooks, switchedOff } from '../install-hooks.ts';
 import { commonMcpFile, USER_STDIO_ENTRY, userMcpRegistrar } from '../install-mcp.ts';
 import { hasContent, isInstalled } from '../install-presence.ts';
-import { releaseExclusion, withoutHooks } from '../install-project.ts';
+import { releaseExclusion, withoutHooks } from '../install-file.ts';
 import type { Finding, Installer, UserInstaller } from '../installer.ts';
 import { claudeHome } from './home.ts';
 import { newerEvents, OLD_EVENTS } from './install-events.ts';
@@ -161,9 +161,7 @@ function isReadable(plan: Plan, file: HookFile): boolean {
 function allHooksOff(plan: Plan, files: readonly HookFile[]): Finding[] {
   const switchOf = (file: HookFile): unknown => openHookFile(plan, file).get(['disableAllHooks']);
   const decisive = files.find((file) => switchOf(file) !== undefined);
-  if (!decisive || switchOf(decisive) !== true) return [];
-  const message = '"disableAllHooks" is true, so no hook runs';
-  return [{ kind: 'disabled', file: decisive.path, message, remedy: 'Remove that setting.' }];
+  return decisive && switchOf(decisive) === true ? [switchedOff(decisive.path)] : [];
 }
 
 function foreignFlatEntry(plan: Plan, file: HookFile): Finding[] {

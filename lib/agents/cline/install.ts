@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import type { Subscription } from '../install-hooks.ts';
+import { pluginInstaller } from '../install-plugin.ts';
 import { hasContent, isInstalled } from '../install-presence.ts';
-import { pluginInstaller } from '../install-project.ts';
 import type { Finding, HookReport, Installer } from '../installer.ts';
-import { senderHooks, senderSource } from '../plugin-sender.ts';
 import { clineHome, sessionsFolder } from './home.ts';
 
 const PROVIDER = 'cline';
@@ -32,12 +31,12 @@ const scripts = EVENTS.map((subscription) => {
     path,
     userWidePath: (env) => join(clineHome(env), 'hooks', name),
     mode: 0o755,
-    source: (scope) => `#!/usr/bin/env node
-${senderSource(PROVIDER, scope)}
+    subscriptions: [subscription],
+    source: (sender) => `#!/usr/bin/env node
+${sender}
 const { json } = await import('node:stream/consumers');
 await sendToLibra('${subscription.verb}', process.cwd(), await json(process.stdin).catch(() => undefined));
 `,
-    hooks: (scope) => senderHooks(PROVIDER, scope, [subscription]),
   });
   return { ...script, path };
 });

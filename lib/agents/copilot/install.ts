@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { hookFileInstaller } from '../install-hook-file.ts';
 import { commonMcpFile, USER_STDIO_ENTRY, userMcpRegistrar } from '../install-mcp.ts';
 import { hasContent, isInstalled } from '../install-presence.ts';
-import { hookFileInstaller } from '../install-project.ts';
 import type { Installer } from '../installer.ts';
 import { copilotHome, sessionsFolder } from './home.ts';
 import { target } from './target.ts';

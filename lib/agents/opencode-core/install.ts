@@ -2,10 +2,9 @@ import { join } from 'node:path';
 import { MCP_COMMAND, USER_MCP_COMMAND } from '../../hookfile/command.ts';
 import type { Subscription } from '../install-hooks.ts';
 import { mcpFileRegistrar, userMcpRegistrar } from '../install-mcp.ts';
+import { pluginInstaller, type ProjectPlugin } from '../install-plugin.ts';
 import { hasContent, isInstalled } from '../install-presence.ts';
-import { pluginInstaller, type ProjectPlugin } from '../install-project.ts';
 import type { Installer } from '../installer.ts';
-import { senderHooks, senderSource } from '../plugin-sender.ts';
 import { configFolder, databasesOf, dataFolder } from './home.ts';
 import { PLUGIN } from './plugin.ts';
 
@@ -33,8 +32,8 @@ export function installerOf({ program, schema, pluginEnding = '', faultOf }: Pro
     provider: program,
     path: `.${program}/plugins/libra.js`,
     userWidePath: (env) => join(configFolder(program, env), 'plugins', 'libra.js'),
-    source: (scope) => senderSource(program, scope) + PLUGIN + pluginEnding,
-    hooks: (scope) => senderHooks(program, scope, EVENTS),
+    subscriptions: EVENTS,
+    source: (sender) => sender + PLUGIN + pluginEnding,
     faultOf,
     mcp: mcpFileRegistrar({
       ...servers,

@@ -1,12 +1,8 @@
-import type { Scope } from '../../settings/recorded.ts';
-import { senderSource } from '../plugin-sender.ts';
-
 /**
  * The source of the extension, which runs inside Pi, since Pi has no command hooks. It stays off `tool_call`, where a
  * failure would block the tool, and its handlers give nothing back, since Pi would take that for a changed message.
  */
-export function extensionSource(scope: Scope): string {
-  return `${senderSource('pi', scope)}
+export const EXTENSION = `
 export default (pi) => {
   const inputs = new Map();
 
@@ -44,4 +40,3 @@ export default (pi) => {
   });
 };
 `;
-}

@@ -4,12 +4,11 @@ import type { Plan } from '../../hookfile/plan.ts';
 import type { Env } from '../../support/environment.ts';
 import type { Subscription } from '../install-hooks.ts';
 import { mcpFileRegistrar, STDIO_ENTRY, USER_STDIO_ENTRY, userMcpRegistrar } from '../install-mcp.ts';
+import { pluginInstaller } from '../install-plugin.ts';
 import { hasContent, isInstalled } from '../install-presence.ts';
-import { pluginInstaller } from '../install-project.ts';
 import { settingIn, trustIn } from '../install-trust.ts';
 import type { Finding, Installer } from '../installer.ts';
-import { senderHooks } from '../plugin-sender.ts';
-import { extensionSource } from './extension.ts';
+import { EXTENSION } from './extension.ts';
 import { piHome, sessionsFolder } from './home.ts';
 
 const EVENTS: readonly Subscription[] = [
@@ -31,8 +30,8 @@ export const installer: Installer = pluginInstaller({
   provider: 'pi',
   path: '.pi/extensions/libra.js',
   userWidePath,
-  source: extensionSource,
-  hooks: (scope) => senderHooks('pi', scope, EVENTS),
+  subscriptions: EVENTS,
+  source: (sender) => sender + EXTENSION,
   mcp: mcpFileRegistrar({ path: '.pi/mcp.json', section: 'mcpServers', entry: { ...STDIO_ENTRY, exposure } }),
   userWideMcp: userMcpRegistrar({
     path: (env) => join(piHome(env), 'mcp.json'),

@@ -2,9 +2,10 @@ import { dirname, join } from 'node:path';
 import type { Repository } from '../../git/repository.ts';
 import type { Plan } from '../../hookfile/plan.ts';
 import type { Env } from '../../support/environment.ts';
+import { hookFileInstaller } from '../install-hook-file.ts';
+import { switchedOff } from '../install-hooks.ts';
 import { commonMcpFile, USER_STDIO_ENTRY, userMcpRegistrar } from '../install-mcp.ts';
 import { hasContent, isInstalled } from '../install-presence.ts';
-import { hookFileInstaller } from '../install-project.ts';
 import { settingIn, trustIn } from '../install-trust.ts';
 import type { Finding, Installer } from '../installer.ts';
 import { projectsFolder, qwenHome } from './home.ts';
@@ -50,22 +51,13 @@ export const installer: Installer = hookFileInstaller({
     { event: 'StopFailure', verb: 'stop' },
     { event: 'SessionEnd', verb: 'session-end' },
   ],
-  obstacles: (document) => (document.get(SWITCH) === true ? [allHooksOff(document.file)] : []),
+  obstacles: (document) => (document.get(SWITCH) === true ? [switchedOff(document.file)] : []),
   projectObstacles(plan, repository) {
     const [project, user] = [join(repository.workTree, PATH), userWidePath(repository.env)];
     const isOff = settingIn(plan, project, SWITCH) === undefined && settingIn(plan, user, SWITCH) === true;
-    return [...(isOff ? [allHooksOff(user)] : []), ...untrusted(plan, repository)];
+    return [...(isOff ? [switchedOff(user)] : []), ...untrusted(plan, repository)];
   },
 });
-
-function allHooksOff(file: string): Finding {
-  return {
-    kind: 'disabled',
-    file,
-    message: '"disableAllHooks" is true, so no hook runs',
-    remedy: 'Remove that setting.',
-  };
-}
 
 function untrusted(plan: Plan, { workTree, env }: Repository): Finding[] {
   if (settingIn(plan, userWidePath(env), ['security', 'folderTrust', 'enabled']) !== true) return [];

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { userHome } from '../../support/home.ts';
+import { hookFileInstaller } from '../install-hook-file.ts';
 import { mcpFileRegistrar, STDIO_ENTRY } from '../install-mcp.ts';
 import { hasContent } from '../install-presence.ts';
-import { hookFileInstaller } from '../install-project.ts';
 import type { Installer } from '../installer.ts';
 import { AGENT_FOLDER, storageFolders, userFolders } from './storage.ts';
 
