@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { HookVerb, ToolCall } from '../model/event.ts';
 import type { Draft } from './agent.ts';
-import { parsePayload, requiredText, someText } from './payload.ts';
+import { anything, parsePayload, requiredText, someText, submittedPrompt } from './payload.ts';
 
 /** The fields of the hook payload that more than one agent has settled on. */
 export const lifecycleFields = {
@@ -21,13 +21,11 @@ export const lifecycleFields = {
 
 export type LifecyclePayload = v.InferOutput<v.ObjectSchema<typeof lifecycleFields, undefined>>;
 
-const Prompt = v.object({ prompt: v.string() });
-
 const ToolUse = v.object({
   tool_name: requiredText,
   tool_use_id: someText,
-  tool_input: v.optional(v.unknown()),
-  tool_response: v.optional(v.unknown()),
+  tool_input: anything,
+  tool_response: anything,
   error: someText,
 });
 
@@ -46,7 +44,7 @@ export function lifecycleDrafts(verb: HookVerb, hook: LifecyclePayload, raw: unk
     case 'session-start':
       return [{ kind: verb, reason: hook.source }];
     case 'prompt': {
-      const { prompt } = parsePayload(Prompt, raw);
+      const prompt = submittedPrompt(raw);
       const isNotice = hook.agent_id !== undefined || dialect.isNotice(prompt);
       return [{ kind: isNotice ? 'notice' : verb, provisional: true, text: prompt }];
     }

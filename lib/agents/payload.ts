@@ -11,6 +11,7 @@ export function lenient<Schema extends v.GenericSchema>(
 export const someText = lenient(v.string());
 export const someNumber = lenient(v.number());
 export const someFlag = lenient(v.boolean());
+export const anything = v.optional(v.unknown());
 export const requiredText = v.pipe(v.string(), v.nonEmpty());
 
 export function badPayload(reason: string): LibraError {
@@ -29,6 +30,11 @@ export function parsePayload<Schema extends v.GenericSchema>(schema: Schema, pay
   if (field === null) throw badPayload('it is not a JSON object');
   if (issue.input === undefined) throw badPayload(`"${field}" is missing`);
   throw badPayload(issue.input === '' ? `"${field}" is empty` : `"${field}" must be of type ${issue.expected}`);
+}
+
+/** The text of a prompt hook's payload, for the many agents that call it `prompt`. */
+export function submittedPrompt(payload: unknown): string {
+  return parsePayload(v.object({ prompt: v.string() }), payload).prompt;
 }
 
 /** Reads a record that libra can do without; undefined if it has another shape. */

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { HookVerb } from '../../model/event.ts';
 import type { Draft, HookReading } from '../agent.ts';
-import { lenient, parsePayload, requiredText, someFlag, someNumber, someText } from '../payload.ts';
+import { anything, lenient, parsePayload, requiredText, someFlag, someNumber, someText } from '../payload.ts';
 import { modelId } from './model.ts';
 import { callOf } from './tools.ts';
 
@@ -15,7 +15,7 @@ const readPayload = (raw: unknown) =>
       invocationNum: someNumber,
       fullyIdle: someFlag,
       error: someText,
-      toolCall: v.optional(v.unknown()),
+      toolCall: anything,
     }),
     raw,
   );

@@ -4,7 +4,7 @@ import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
 import type { ReaderMemory } from '../jsonl/format.ts';
-import { lenient, someFlag, someText, tryParse } from '../payload.ts';
+import { anything, lenient, someFlag, someText, tryParse } from '../payload.ts';
 import { isRebuilt } from '../rebuilt.ts';
 import { inTree } from './branches.ts';
 import { labelDrafts } from './labels.ts';
@@ -18,7 +18,7 @@ import { Usage, usageDrafts } from './usage.ts';
 const Message = v.object({
   id: someText,
   model: someText,
-  content: v.optional(v.unknown()),
+  content: anything,
   stop_reason: someText,
   usage: lenient(Usage),
 });
@@ -48,10 +48,10 @@ const Line = v.object({
   isCompactSummary: someFlag,
   isApiErrorMessage: someFlag,
   message: lenient(Message),
-  content: v.optional(v.unknown()),
-  toolUseResult: v.optional(v.unknown()),
+  content: anything,
+  toolUseResult: anything,
   attachment: lenient(Attachment),
-  compactMetadata: v.optional(v.unknown()),
+  compactMetadata: anything,
 });
 type Line = v.InferOutput<typeof Line>;
 

@@ -1,10 +1,12 @@
 import type { ToolCall } from '../../model/event.ts';
-import type { ToolEdit, ToolView } from '../../model/tool-view.ts';
+import type { ToolView } from '../../model/tool-view.ts';
 import { imageMarker } from '../../redact/content.ts';
 import { isObject } from '../../support/json.ts';
 import { fieldOf, subjectOf, textOf } from '../content.ts';
+import { changesIn, editOf } from '../edits.ts';
 
 const EDITORS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit']);
+const EDIT_FIELDS = { before: 'old_string', after: ['new_string', 'content', 'new_source'], everywhere: 'replace_all' };
 const PLAN = /claude[^\\/]*[\\/]plans[\\/][^\\/]+\.md$/;
 
 export function pathsOf(name: string | undefined, input: unknown): string[] {
@@ -14,20 +16,13 @@ export function pathsOf(name: string | undefined, input: unknown): string[] {
 
 export function viewTool({ name = '', input }: ToolCall): ToolView {
   const [path = ''] = pathsOf(name, input);
-  if (EDITORS.has(name)) return { action: 'edit', subject: path, edits: editsOf(path, input), isPlan: PLAN.test(path) };
+  if (EDITORS.has(name)) {
+    const edits = changesIn(input, 'edits').map((change) => editOf(path, change, EDIT_FIELDS));
+    return { action: 'edit', subject: path, edits, isPlan: PLAN.test(path) };
+  }
   if (name === 'Read') return { action: 'read', subject: path, edits: [] };
   const subject = fieldOf(input, 'command', 'pattern', 'description', 'url', 'query') ?? subjectOf(input);
   return { action: name === 'Bash' || name === 'PowerShell' ? 'shell' : 'other', subject, edits: [] };
-}
-
-function editsOf(path: string, input: unknown): ToolEdit[] {
-  const edits: unknown[] = isObject(input) && Array.isArray(input.edits) ? input.edits : [input];
-  return edits.map((edit) => ({
-    path,
-    before: fieldOf(edit, 'old_string'),
-    after: fieldOf(edit, 'new_string', 'content', 'new_source'),
-    ...(isObject(edit) && edit.replace_all === true && { everywhere: true }),
-  }));
 }
 
 /**

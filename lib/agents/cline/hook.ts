@@ -5,13 +5,11 @@ import type { Env } from '../../support/environment.ts';
 import type { Draft, HookReading } from '../agent.ts';
 import { hookedCall } from '../calls.ts';
 import { fieldOf } from '../content.ts';
-import { lenient, parsePayload, requiredText, someText } from '../payload.ts';
+import { anything, lenient, parsePayload, requiredText, someText } from '../payload.ts';
 import { pathsIn } from '../view-paths.ts';
 import { callsOf, resultsOf } from './calls.ts';
 import { messagesPath } from './home.ts';
 import { viewTool } from './tools.ts';
-
-const anything = v.optional(v.unknown());
 
 const Payload = v.object({
   sessionContext: v.object({ rootSessionId: requiredText }),

@@ -4,6 +4,7 @@ import type { Draft } from '../agent.ts';
 import { withCacheApart } from '../cached-tokens.ts';
 import { callFields, endedCall, startedCall } from '../calls.ts';
 import { fieldOf, textOf } from '../content.ts';
+import { forkDrafts } from '../forked.ts';
 import type { ReaderMemory } from '../jsonl/format.ts';
 import { memoryOpener } from '../jsonl/memory.ts';
 import { lenient, someNumber, someText, tryParse } from '../payload.ts';
@@ -83,8 +84,7 @@ function headerDrafts(record: unknown, memory: Memory, path: string): Draft[] {
   memory.subagent = header.agent === 'lead' ? undefined : (header.origin?.subagent ?? header.sessionId);
   const metadata = memory.subagent ? undefined : manifestOf(path, header.sessionId)?.metadata;
   memory.branch = metadata?.git?.branch;
-  const origin = metadata?.fork?.forkedFromSessionId;
-  return origin ? [{ id: 'origin', kind: 'session-start', reason: 'fork', origin }] : [];
+  return forkDrafts(metadata?.fork?.forkedFromSessionId);
 }
 
 function userDrafts({ id, metadata }: Message, blocks: readonly Block[], memory: Memory): Draft[] {

@@ -2,7 +2,8 @@ import * as v from 'valibot';
 import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf } from '../content.ts';
-import { lenient, requiredText, someNumber, someText, tryParse } from '../payload.ts';
+import { forkDrafts } from '../forked.ts';
+import { anything, lenient, requiredText, someNumber, someText, tryParse } from '../payload.ts';
 import type { Memory } from './memory.ts';
 
 const Header = v.object({
@@ -18,7 +19,7 @@ const Header = v.object({
     subagent_history_start_ordinal: someNumber,
     git: lenient(v.object({ branch: someText })),
     thread_source: someText,
-    source: lenient(v.object({ subagent: v.optional(v.unknown()), internal: v.optional(v.unknown()) })),
+    source: lenient(v.object({ subagent: anything, internal: anything })),
   }),
 });
 
@@ -70,5 +71,5 @@ export function openingDrafts(header: Header, path: string, memory: Memory): Dra
       { id: `withdrawal:${memory.startedAt}`, kind: 'withdrawal', from_ordinal: base?.end_ordinal_exclusive ?? 0 },
     ];
   }
-  return origin ? [{ id: 'origin', kind: 'session-start', reason: 'fork', origin }] : [];
+  return forkDrafts(origin);
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { withContent } from '../jsonl/content.ts';
-import { statsOf } from '../jsonl/file.ts';
+import { versionOfFile } from '../jsonl/file.ts';
 import type { GivenName } from '../jsonl/format.ts';
 import { readLines } from '../jsonl/lines.ts';
 import { someText, tryParse } from '../payload.ts';
@@ -16,9 +16,7 @@ export function nameOf(rollout: string, thread: string): GivenName | undefined {
   const home = /^(.*)[\\/](?:archived_)?sessions[\\/]/s.exec(rollout)?.[1];
   if (home === undefined || !rollout.includes(thread)) return undefined;
   const path = join(home, 'session_index.jsonl');
-  const stats = statsOf(path);
-  if (!stats) return undefined;
-  const version = `${path} ${stats.size} ${stats.mtimeMs}`;
+  const version = `${path} ${versionOfFile(path)}`;
   if (cached?.version !== version) cached = { version, names: namesIn(path) };
   return cached.names.get(thread);
 }

@@ -5,7 +5,7 @@ import type { HookVerb } from '../../model/event.ts';
 import type { Env } from '../../support/environment.ts';
 import type { Draft, HookReading } from '../agent.ts';
 import { fieldOf } from '../content.ts';
-import { parsePayload, requiredText, someText } from '../payload.ts';
+import { anything, parsePayload, requiredText, someText, submittedPrompt } from '../payload.ts';
 import { sessionsFolder, TRANSCRIPT_FILE } from './home.ts';
 import { inputOf, pathsOf, resultOf } from './tools.ts';
 
@@ -54,7 +54,7 @@ function rootSessionOf({ sessionId, agentId, parentAgentId, transcriptPath }: Pa
 
 function draftsOf(verb: HookVerb, hook: Payload, raw: unknown): Draft[] {
   if (verb === 'prompt') {
-    const { prompt } = parsePayload(v.object({ prompt: v.string() }), raw);
+    const prompt = submittedPrompt(raw);
     return hook.agentId ? [] : [{ kind: verb, provisional: true, text: prompt }];
   }
   if (verb === 'tool-use') return [toolDraft(raw)];
@@ -64,7 +64,6 @@ function draftsOf(verb: HookVerb, hook: Payload, raw: unknown): Draft[] {
 
 /** The hook has no id for the call, so the transcript's record replaces it. */
 function toolDraft(raw: unknown): Draft {
-  const anything = v.optional(v.unknown());
   const use = parsePayload(
     v.object({ toolName: requiredText, toolArgs: anything, toolResult: anything, error: someText }),
     raw,

@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { listFolder } from '../../support/files.ts';
 import { fieldOf } from '../content.ts';
-import { someText, tryParse } from '../payload.ts';
+import { anything, someText, tryParse } from '../payload.ts';
 import { jsonlSource } from '../jsonl/source.ts';
 import { sessionsFolder, TRANSCRIPT_FILE } from './home.ts';
 import { nameOf } from './name.ts';
@@ -11,7 +11,7 @@ import { isKnown, readRecord } from './records.ts';
 const Opening = v.object({
   type: v.picklist(['session.start', 'session.resume']),
   // An editor's transcripts start in the same way, but for its version.
-  data: v.object({ sessionId: someText, context: v.optional(v.unknown()), vscodeVersion: v.optional(v.never()) }),
+  data: v.object({ sessionId: someText, context: anything, vscodeVersion: v.optional(v.never()) }),
 });
 
 export const source = jsonlSource({

@@ -1,9 +1,10 @@
 import type { ToolCall } from '../../model/event.ts';
 import type { ToolView } from '../../model/tool-view.ts';
-import { isObject } from '../../support/json.ts';
 import { fieldOf, subjectOf } from '../content.ts';
+import { editOf } from '../edits.ts';
 import { patchView } from '../patch.ts';
 
+const EDIT_FIELDS = { before: 'old_string', after: ['new_string', 'contents', 'content'], everywhere: 'replace_all' };
 const PLAN = /\.cursor[\\/]plans[\\/][^\\/]+\.md$/;
 
 /** Hooks and the transcript have different names for the same fields, and both are stored. */
@@ -20,15 +21,8 @@ export function viewTool({ name, input }: ToolCall): ToolView {
     case 'Write':
     case 'StrReplace':
     case 'EditNotebook':
-    case 'Delete': {
-      const edit = {
-        path,
-        before: fieldOf(input, 'old_string'),
-        after: fieldOf(input, 'new_string', 'contents', 'content'),
-        ...(isObject(input) && input.replace_all === true && { everywhere: true }),
-      };
-      return { action: 'edit', subject: path, edits: [edit], isPlan: PLAN.test(path) };
-    }
+    case 'Delete':
+      return { action: 'edit', subject: path, edits: [editOf(path, input, EDIT_FIELDS)], isPlan: PLAN.test(path) };
     case 'ApplyPatch':
       return patchView(subjectOf(input));
     default: {

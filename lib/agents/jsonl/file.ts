@@ -23,6 +23,12 @@ export function statsOf(path: string): Stats | undefined {
   }
 }
 
+/** Changes with every write. Undefined if nothing is there. */
+export function versionOfFile(path: string): string | undefined {
+  const stats = statsOf(path);
+  return stats && `${stats.size} ${stats.mtimeMs}`;
+}
+
 export function bytesBetween(fd: number, start: number, end: number): Buffer {
   const bytes = Buffer.allocUnsafe(end - start);
   return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, start));

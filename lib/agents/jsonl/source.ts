@@ -4,7 +4,7 @@ import { isObject } from '../../support/json.ts';
 import type { Transcript, TranscriptSource } from '../source.ts';
 import { COMPRESSED, withContent, type Content } from './content.ts';
 import { advance, checkOfName, openCursor, parseCursor, takeName } from './cursor.ts';
-import { statsOf, unreadable } from './file.ts';
+import { unreadable, versionOfFile } from './file.ts';
 import type { JsonlFormat } from './format.ts';
 import { readLines, readRecords } from './lines.ts';
 import { identifyFile } from './sample.ts';
@@ -28,10 +28,7 @@ export function jsonlSource(format: JsonlFormat): TranscriptSource {
     isCandidate: (path) => USUAL_NAME.test(path) || isRenamedTranscript(path, format),
     isStray,
 
-    versionOf(path) {
-      const stats = statsOf(path);
-      return stats && `${stats.size} ${stats.mtimeMs}`;
-    },
+    versionOf: versionOfFile,
 
     async list(path, { quick }) {
       const transcript = transcriptAt(path, format, quick);

@@ -1,6 +1,5 @@
 import * as v from 'valibot';
-import type { Database } from '../../support/sqlite/database.ts';
-import type { Draft } from '../agent.ts';
+import { forkDrafts } from '../forked.ts';
 import { shortCheck } from '../jsonl/check.ts';
 import { tryParse } from '../payload.ts';
 import type { ReadRequest, TranscriptSource } from '../source.ts';
@@ -66,7 +65,7 @@ function readSession(rows: RowReader, versions: readonly Tables[], request: Read
   if (!threads) return undefined;
   const saved = tryParse(SessionCursor, request.cursor);
   const [root, cursors] = [rootOf(threads), { ...saved?.threads }];
-  let drafts = saved ? [] : originDrafts(rows.database, root);
+  let drafts = saved ? [] : forkDrafts(originOf(rows.database, root), root.time_created);
   let hasMore = false;
   for (const thread of threads) {
     const key = `${thread.tables.sessions} ${thread.id}`;
@@ -79,9 +78,4 @@ function readSession(rows: RowReader, versions: readonly Tables[], request: Read
   if (title !== saved?.title) drafts.push(...titleDrafts(root.title, root.time_updated));
   const { bytes, skipped } = rows;
   return { session: listed(threads), drafts, cursor: { threads: cursors, title }, bytes, skipped, hasMore };
-}
-
-function originDrafts(database: Database, root: Thread): Draft[] {
-  const origin = originOf(database, root);
-  return origin ? [{ id: 'origin', kind: 'session-start', reason: 'fork', origin, at: root.time_created }] : [];
 }

@@ -1,9 +1,10 @@
 import type { ToolCall } from '../../model/event.ts';
 import type { ToolView } from '../../model/tool-view.ts';
-import { isObject } from '../../support/json.ts';
 import { fieldOf, subjectOf } from '../content.ts';
+import { changesIn, editOf } from '../edits.ts';
 import { editsInPatch, pathsInPatch } from '../patch.ts';
 
+const EDIT_FIELDS = { before: 'oldString', after: ['newString', 'content'], everywhere: 'replaceAll' };
 const PLAN = /^[^,]*(?:opencode|kilo)[\\/]plans?[\\/][^\\/]+\.md$/;
 
 /** The tools whose `path` is a file that they show or change. Version 1 calls it `filePath`, but for `grep`. */
@@ -22,13 +23,7 @@ export function viewTool(tool: ToolCall): ToolView {
   if (patch !== undefined) return { action: 'edit', subject, edits: editsInPatch(patch), isPlan };
   if (name === 'read') return { action: 'read', subject, edits: [] };
   if (name === 'write' || name === 'edit' || name === 'multiedit') {
-    const changes: unknown[] = isObject(input) && Array.isArray(input.edits) ? input.edits : [input];
-    const edits = changes.map((edit) => ({
-      path: subject,
-      before: fieldOf(edit, 'oldString'),
-      after: fieldOf(edit, 'newString', 'content'),
-      ...(isObject(edit) && edit.replaceAll === true && { everywhere: true }),
-    }));
+    const edits = changesIn(input, 'edits').map((change) => editOf(subject, change, EDIT_FIELDS));
     return { action: 'edit', subject, edits, isPlan };
   }
   return {

@@ -2,11 +2,9 @@ import * as v from 'valibot';
 import type { HookVerb } from '../../model/event.ts';
 import type { Draft, HookReading } from '../agent.ts';
 import { hookedCall } from '../calls.ts';
-import { lenient, parsePayload, requiredText, someFlag, someNumber, someText } from '../payload.ts';
+import { anything, lenient, parsePayload, requiredText, someFlag, someNumber, someText } from '../payload.ts';
 import { blocksOf, Message, promptOf, resultOf, saidIn, usageDrafts } from './messages.ts';
 import { pathsOf, SCRIPT } from './tools.ts';
-
-const anything = v.optional(v.unknown());
 
 /** What libra's extension sends. */
 const Payload = v.object({

@@ -3,7 +3,8 @@ import type { ToolCall } from '../../model/event.ts';
 import { totalTokens } from '../../model/tokens.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf, textOf } from '../content.ts';
-import { lenient, someFlag, someNumber, someText } from '../payload.ts';
+import { anything, lenient, someFlag, someNumber, someText } from '../payload.ts';
+import { said } from '../said.ts';
 
 export const Usage = v.object({
   input: someNumber,
@@ -17,7 +18,7 @@ export const Usage = v.object({
 /** A message of any role, as the transcript and the extension's events both have it. */
 export const Message = v.object({
   role: v.string(),
-  content: v.optional(v.unknown()),
+  content: anything,
   timestamp: someNumber,
   model: someText,
   responseModel: someText,
@@ -60,9 +61,8 @@ export function blocksOf({ content }: Message): unknown[] {
 /** What one block of the model's message says or thinks. */
 export function saidIn(block: unknown, place: string, { stopReason }: Message): Draft[] {
   const text = fieldOf(block, 'text', 'thinking');
-  if (!text?.trim()) return [];
-  if (fieldOf(block, 'type') === 'thinking') return [{ id: `reasoning:${place}`, kind: 'reasoning', text }];
-  return [{ id: `reply:${place}`, kind: 'reply', text, final: stopReason === 'stop' || undefined }];
+  if (fieldOf(block, 'type') === 'thinking') return said('reasoning', place, text);
+  return said('reply', place, text).map((draft) => ({ ...draft, final: stopReason === 'stop' || undefined }));
 }
 
 /** A call that failed or was interrupted reports zeros, and so does the cost of a model that Pi has no price for. */

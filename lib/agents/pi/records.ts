@@ -6,9 +6,11 @@ import type { Draft } from '../agent.ts';
 import { branchFields, ROOT, withWithdrawal } from '../branches.ts';
 import { callFields, endedCall, startedCall } from '../calls.ts';
 import { fieldOf, textOf } from '../content.ts';
+import { forkDrafts } from '../forked.ts';
 import type { ReaderMemory } from '../jsonl/format.ts';
 import { memoryOpener } from '../jsonl/memory.ts';
-import { lenient, someFlag, someText, tryParse } from '../payload.ts';
+import { anything, lenient, someFlag, someText, tryParse } from '../payload.ts';
+import { said } from '../said.ts';
 import { shellEscapeDrafts } from '../shell-escape.ts';
 import { projectSlug } from './home.ts';
 import { blocksOf, Message, promptOf, resultOf, saidIn, Usage, usageDrafts } from './messages.ts';
@@ -35,7 +37,7 @@ const Entry = v.object({
   kind: someText,
   summary: someText,
   name: someText,
-  content: v.optional(v.unknown()),
+  content: anything,
   display: someFlag,
 });
 type Entry = v.InferOutput<typeof Entry>;
@@ -96,7 +98,7 @@ function headerDrafts(record: unknown, memory: Memory): Draft[] {
   const folder = win32.basename(win32.dirname(original));
   if (folder.startsWith('--') && folder !== `${projectSlug(header.cwd)}--`) memory.foreignUntil = header.timestamp;
   const origin = win32.basename(original, '.jsonl').replace(/^[^_]*_/, '');
-  return [{ id: 'origin', kind: 'session-start', reason: 'fork', origin, at: header.timestamp }];
+  return forkDrafts(origin, header.timestamp);
 }
 
 /**
@@ -131,8 +133,7 @@ function draftsOf(entry: Entry, place: string, memory: Memory): Draft[] {
 }
 
 function noticeDrafts(content: unknown, place: string): Draft[] {
-  const text = textOf(content).trim();
-  return text ? [{ id: `notice:${place}`, kind: 'notice', text }] : [];
+  return said('notice', place, textOf(content).trim());
 }
 
 function messageDrafts(message: Message, place: string, memory: Memory): Draft[] {

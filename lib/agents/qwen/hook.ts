@@ -3,7 +3,7 @@ import type { HookVerb } from '../../model/event.ts';
 import type { Draft, HookReading } from '../agent.ts';
 import { hookedCall } from '../calls.ts';
 import { inContext, lifecycleFields } from '../lifecycle-hook.ts';
-import { lenient, parsePayload, requiredText, someText } from '../payload.ts';
+import { anything, lenient, parsePayload, requiredText, someText } from '../payload.ts';
 import { resultOf, textOfParts, withoutAdditions } from './messages.ts';
 import { pathsOf } from './tools.ts';
 
@@ -14,7 +14,7 @@ const ToolUse = v.object({
   tool_name: requiredText,
   /** The transcript's id for the call. `tool_use_id` is made up for the hooks. */
   tool_call_id: someText,
-  tool_input: v.optional(v.unknown()),
+  tool_input: anything,
   tool_response: lenient(v.object({ llmContent: v.unknown() })),
   error: someText,
 });

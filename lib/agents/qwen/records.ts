@@ -1,15 +1,16 @@
 import * as v from 'valibot';
 import type { Draft } from '../agent.ts';
 import { branchFields, ROOT, withWithdrawal } from '../branches.ts';
+import { withCacheApart } from '../cached-tokens.ts';
 import { callFields, endedCall, startedCall } from '../calls.ts';
 import { fieldOf, textOf } from '../content.ts';
+import { forkDrafts } from '../forked.ts';
 import type { ReaderMemory } from '../jsonl/format.ts';
 import { memoryOpener } from '../jsonl/memory.ts';
-import { lenient, requiredText, someFlag, someNumber, someText, tryParse } from '../payload.ts';
+import { anything, lenient, requiredText, someFlag, someNumber, someText, tryParse } from '../payload.ts';
+import { said } from '../said.ts';
 import { resultOf, textOfParts, withoutAdditions } from './messages.ts';
 import { pathsOf } from './tools.ts';
-
-const anything = v.optional(v.unknown());
 
 const Part = v.object({
   text: someText,
@@ -90,7 +91,7 @@ export function readRecord(record: unknown, _seq: number, saved: ReaderMemory): 
 function originDrafts({ forkedFrom }: Line, memory: Memory): Draft[] {
   const origin = forkedFrom ? undefined : memory.copiedFrom;
   memory.copiedFrom = forkedFrom?.sessionId;
-  return origin ? [{ id: 'origin', kind: 'session-start', reason: 'fork', origin }] : [];
+  return forkDrafts(origin);
 }
 
 function draftsOf(line: Line, memory: Memory): Draft[] {
@@ -109,8 +110,8 @@ function draftsOf(line: Line, memory: Memory): Draft[] {
 /** A subtype marks what Qwen Code sent in the person's role, but for what the person typed during a turn. */
 function userDrafts({ uuid, subtype, message, systemPayload, gitBranch: branch }: Line): Draft[] {
   const parts = message?.parts ?? [];
-  const said = (subtype && systemPayload?.displayText) || parts.map(({ text }) => text ?? '').join('');
-  const text = withoutAdditions(said) || textOfParts(parts.filter(({ inlineData }) => inlineData));
+  const sent = (subtype && systemPayload?.displayText) || parts.map(({ text }) => text ?? '').join('');
+  const text = withoutAdditions(sent) || textOfParts(parts.filter(({ inlineData }) => inlineData));
   if (!text) return [];
   if (subtype && subtype !== 'mid_turn_user_message') return [{ id: `notice:${uuid}`, kind: 'notice', text }];
   return [{ id: `prompt:${uuid}`, kind: 'prompt', text, git: branch && branch !== 'HEAD' ? { branch } : undefined }];
@@ -125,12 +126,7 @@ function assistantDrafts({ uuid, agentId, message, usageMetadata: usage }: Line,
       const tool = { id: call.id ?? '', name: call.name, input: call.args };
       return [startedCall(tool, pathsOf(tool), place, memory)];
     }
-    if (!text?.trim()) return [];
-    return [
-      thought
-        ? { id: `reasoning:${place}`, kind: 'reasoning', text }
-        : { id: `reply:${place}`, kind: 'reply', text, final },
-    ];
+    return thought ? said('reasoning', place, text) : said('reply', place, text).map((draft) => ({ ...draft, final }));
   });
   if (!usage || memory.logsCalls || agentId !== undefined) return drafts;
   const { promptTokenCount, cachedContentTokenCount, candidatesTokenCount, totalTokenCount } = usage;
@@ -165,11 +161,6 @@ function systemDrafts({ uuid, subtype, systemPayload }: Line, memory: Memory): D
 
 /** `input` includes what was cached. Providers differ on whether `output` includes thinking, which `total` always does. */
 function usageDraft(uuid: string, input = 0, cached = 0, output = 0, total = 0): Draft {
-  const tokens = {
-    input: input - cached,
-    output: Math.max(output, input && total - input),
-    cache_read: cached,
-    cache_write: 0,
-  };
+  const tokens = withCacheApart({ input, output: Math.max(output, input && total - input), cache_read: cached });
   return { id: `usage:${uuid}`, kind: 'usage', tokens };
 }

@@ -1,10 +1,11 @@
 import type { ToolCall } from '../../model/event.ts';
 import type { ToolView } from '../../model/tool-view.ts';
-import { isObject } from '../../support/json.ts';
 import { fieldOf, subjectOf } from '../content.ts';
+import { editOf } from '../edits.ts';
 
 export const SHELL = 'run_shell_command';
 
+const EDIT_FIELDS = { before: 'old_string', after: ['new_string', 'content', 'new_source'], everywhere: 'replace_all' };
 /** Older versions call `edit` `replace`. */
 const EDITORS = new Set(['write_file', 'edit', 'replace', 'notebook_edit']);
 
@@ -23,15 +24,7 @@ export function viewTool(tool: ToolCall): ToolView {
   const { name = '', input } = tool;
   const [path = ''] = pathsOf(tool);
   if (name === 'read_file') return { action: 'read', subject: path, edits: [] };
-  if (EDITORS.has(name)) {
-    const edit = {
-      path,
-      before: fieldOf(input, 'old_string'),
-      after: fieldOf(input, 'new_string', 'content', 'new_source'),
-      ...(isObject(input) && input.replace_all === true && { everywhere: true }),
-    };
-    return { action: 'edit', subject: path, edits: [edit] };
-  }
+  if (EDITORS.has(name)) return { action: 'edit', subject: path, edits: [editOf(path, input, EDIT_FIELDS)] };
   const subject = fieldOf(input, 'command', 'pattern', 'description', 'url', 'query') ?? subjectOf(input);
   return { action: name === SHELL ? 'shell' : 'other', subject, edits: [], folder: fieldOf(input, 'directory') };
 }

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../model/errors.ts';
 import { Database, isDatabaseError } from '../../support/sqlite/database.ts';
-import { bytesBetween, statsOf, unreadable, withFile } from '../jsonl/file.ts';
+import { bytesBetween, unreadable, versionOfFile, withFile } from '../jsonl/file.ts';
 import { readOnlyFiles } from './read-only-files.ts';
 
 const MAGIC = 'SQLite format 3\0';
@@ -60,11 +60,6 @@ function checkpointOf(path: string): string {
 
 function logOf(path: string): string {
   return `${realpathSync.native(path)}-wal`;
-}
-
-function versionOfFile(path: string): string | undefined {
-  const stats = statsOf(path);
-  return stats && `${stats.size} ${stats.mtimeMs}`;
 }
 
 function notReadable(reason: string): Error {

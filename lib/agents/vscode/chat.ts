@@ -5,7 +5,7 @@ import { isObject } from '../../support/json.ts';
 import type { Draft } from '../agent.ts';
 import { fieldOf } from '../content.ts';
 import { shortCheck } from '../jsonl/check.ts';
-import { lenient, someFlag, someNumber, someText, tryParse } from '../payload.ts';
+import { anything, lenient, someFlag, someNumber, someText, tryParse } from '../payload.ts';
 import { RequestFacts, resultDrafts } from './results.ts';
 
 /** By the index at which later changes find each. */
@@ -17,7 +17,7 @@ const [SNAPSHOT, PUSH] = [0, 2];
 const Change = v.object({
   kind: v.number(),
   k: v.optional(v.array(v.union([v.string(), v.number()])), []),
-  v: v.optional(v.unknown()),
+  v: anything,
   i: someNumber,
 });
 
@@ -28,8 +28,8 @@ const Request = v.object({
   modelId: someText,
   isSystemInitiated: someFlag,
   completionTokens: someNumber,
-  response: v.optional(v.unknown()),
-  result: v.optional(v.unknown()),
+  response: anything,
+  result: anything,
 });
 type Request = v.InferOutput<typeof Request>;
 
