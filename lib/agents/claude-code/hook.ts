@@ -43,7 +43,7 @@ function isForeign(raw: unknown): boolean {
   if (!isObject(raw)) return false;
   const transcript = fieldOf(raw, 'transcript_path');
   const hasOwnTranscript = transcript !== undefined && !transcript.endsWith('events.jsonl');
-  return 'cursor_version' in raw || ('timestamp' in raw && !hasOwnTranscript);
+  return 'timestamp' in raw && !hasOwnTranscript;
 }
 
 function draftsOf(verb: HookVerb, hook: Payload, raw: unknown): Draft[] {
