@@ -4,7 +4,7 @@ import { markup, type Content } from './html.ts';
 export type View = '' | 'session' | 'diff' | 'files' | 'file' | 'commit' | 'branches' | 'review' | 'report';
 
 /** Empty values are left out of an address. */
-export type Query = Readonly<Record<string, string | number | undefined>>;
+export type AddressFields = Readonly<Record<string, string | number | undefined>>;
 
 /** A review knows a session by its id alone. */
 interface Linked {
@@ -29,7 +29,7 @@ export class Links {
     return new Links(repository);
   }
 
-  to(view: View, query: Query = {}, fragment?: string): string {
+  to(view: View, query: AddressFields = {}, fragment?: string): string {
     const given = Object.entries({ repo: this.#repository, ...query }).flatMap(([name, value = '']) =>
       value === '' ? [] : [[name, String(value)] as [string, string]],
     );

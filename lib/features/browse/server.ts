@@ -9,16 +9,17 @@ import { VERSION_HEADER } from './page/script.ts';
 
 const LOOPBACK = '127.0.0.1';
 
-/** A request for one view. */
-export interface Visit {
+export interface PageRequest {
   readonly view: string;
   readonly fields: Readonly<Record<string, string>>;
   /** What a page that refreshes itself already shows. */
   readonly version?: string;
 }
 
-/** Gives undefined if the page would be the same as the visitor's. */
-export type Answer = (visit: Visit) => Promise<{ readonly status: StatusCode; readonly html: string } | undefined>;
+/** Gives undefined if the page would be the same as the one that is shown. */
+export type Answer = (
+  request: PageRequest,
+) => Promise<{ readonly status: StatusCode; readonly html: string } | undefined>;
 
 export interface Server extends Disposable {
   /** It holds the secret. */

@@ -33,7 +33,7 @@ export class BrowseCommand extends LibraCommand {
     const { serve } = await import('../../../features/browse/server.ts');
     const { Site } = await import('./site.ts');
     const site = new Site(this.allRepositories ? undefined : this.repository(), env);
-    using server = await serve(port, (visit) => site.answer(visit));
+    using server = await serve(port, (request) => site.answer(request));
     await this.print({ url: server.url }, ({ url }) => url);
     await site.prepare(() => this.scope(this.allRepositories));
     output.note('Press Ctrl-C to stop.');

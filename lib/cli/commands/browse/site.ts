@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { renderFramed } from '../../../features/browse/page/frame.ts';
 import { errorPage, repositoriesPage } from '../../../features/browse/page/others.ts';
 import { parseQuery, type Query } from '../../../features/browse/query.ts';
-import type { Answer, Visit } from '../../../features/browse/server.ts';
+import type { Answer, PageRequest } from '../../../features/browse/server.ts';
 import type { Repository } from '../../../git/repository.ts';
 import { LibraError } from '../../../model/errors.ts';
 import { Links, type View } from '../../../pages/links.ts';
@@ -28,7 +28,7 @@ const STATUS: Readonly<Record<string, 400 | 404 | 410 | 422>> = {
   'too-large': 422,
 };
 
-/** Answers the visits to one repository, or to all. Each opens the sessions anew, so nothing is held between two. */
+/** Answers the requests for one repository, or to all. Each opens the sessions anew, so nothing is held between two. */
 export class Site {
   readonly #only: Repository | undefined;
   readonly #env: Env;
@@ -39,7 +39,7 @@ export class Site {
     this.#env = env;
   }
 
-  /** Brings the index up to date. Visits wait for this, or each would build an index of its own. */
+  /** Brings the index up to date. Requests wait for this, or each would build an index of its own. */
   prepare(open: () => Promise<SessionScope>): Promise<unknown> {
     const index = async (): Promise<void> => {
       using scope = await open();
@@ -48,7 +48,7 @@ export class Site {
     return (this.#prepared = index());
   }
 
-  async answer(visit: Visit): ReturnType<Answer> {
+  async answer(request: PageRequest): ReturnType<Answer> {
     let query: Query = {};
     const framed = ({ page, version = FIXED, source }: Shown, problems: readonly string[] = []): string => {
       const project = basename(this.#only?.workTree ?? query.repo ?? 'all repositories');
@@ -57,20 +57,20 @@ export class Site {
     };
     try {
       await this.#prepared;
-      query = parseQuery(this.#only ? { ...visit.fields, repo: '' } : visit.fields);
-      if (visit.version === FIXED) return undefined;
-      using scope = await this.#open(query, visit);
-      const shown = await this.#show(scope, visit, query);
+      query = parseQuery(this.#only ? { ...request.fields, repo: '' } : request.fields);
+      if (request.version === FIXED) return undefined;
+      using scope = await this.#open(query, request);
+      const shown = await this.#show(scope, request, query);
       return shown && { status: 200, html: framed(shown, [...new Set(scope.problems)]) };
     } catch (thrown) {
       const error = asLibraError(thrown);
-      const page = errorPage(error, visit.view, query, new Links(query.repo));
+      const page = errorPage(error, request.view, query, new Links(query.repo));
       return { status: STATUS[error.code] ?? 500, html: framed({ page }) };
     }
   }
 
   /** A page asks every second whether it has changed, which must not seal a running session each time. */
-  async #open({ repo }: Query, { version }: Visit): Promise<SessionScope> {
+  async #open({ repo }: Query, { version }: PageRequest): Promise<SessionScope> {
     const options = { seals: version === undefined };
     if (!this.#only && repo === undefined) return AllRepositories.open(this.#env, undefined, options);
     const repository = this.#only ?? this.#repositories().find(({ workTree }) => workTree === repo);
@@ -78,17 +78,17 @@ export class Site {
     throw new LibraError('not-found', `libra has not been used in ${repo}`, { hint: 'Choose another at the top.' });
   }
 
-  async #show(scope: SessionScope, { view, version }: Visit, query: Query): Promise<Shown | undefined> {
+  async #show(scope: SessionScope, { view, version }: PageRequest, query: Query): Promise<Shown | undefined> {
     const choice = (next: View): Shown => {
       const paths = this.#repositories().map(({ workTree }) => workTree);
       return { page: repositoriesPage(paths, next, query) };
     };
     if (view === 'repositories' && !this.#only) return choice('');
     if (!isView(view)) throw new LibraError('not-found', 'there is no such page');
-    const request = { query, links: new Links(query.repo), version };
+    const asked = { query, links: new Links(query.repo), version };
     const chosen = VIEWS[view];
-    if ('ofAny' in chosen) return chosen.ofAny(scope, request);
-    return scope instanceof Sessions ? chosen.ofOne(scope, request) : choice(view);
+    if ('ofAny' in chosen) return chosen.ofAny(scope, asked);
+    return scope instanceof Sessions ? chosen.ofOne(scope, asked) : choice(view);
   }
 
   #repositories(): readonly Repository[] {

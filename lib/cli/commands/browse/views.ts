@@ -31,7 +31,7 @@ import { parseMoment } from '../../moment.ts';
 
 // Each view is one use case of the command line, and its page.
 
-interface Request {
+interface ViewRequest {
   readonly query: Query;
   readonly links: Links;
   /** What the page already shows, if it is refreshing itself. */
@@ -47,7 +47,7 @@ export interface Shown {
 }
 
 /** Gives undefined if the request's version is still the present one. */
-type Show<Scope> = (scope: Scope, request: Request) => Promise<Shown | undefined>;
+type Show<Scope> = (scope: Scope, request: ViewRequest) => Promise<Shown | undefined>;
 
 /** The filters offer the agents, authors and branches of so many of the latest sessions. */
 const RECENT = 500;
@@ -95,7 +95,10 @@ export function isView(name: string): name is View {
   return Object.hasOwn(VIEWS, name);
 }
 
-async function showList(scope: SessionScope, { query, links, version: known }: Request): Promise<Shown | undefined> {
+async function showList(
+  scope: SessionScope,
+  { query, links, version: known }: ViewRequest,
+): Promise<Shown | undefined> {
   const digests = await scope.inEach(async ({ listing }) => listing.digest.slice(0, 8));
   const version = [Math.floor(Date.now() / LIST_AGE_MS), ...digests].join('');
   if (version === known) return undefined;
@@ -109,7 +112,7 @@ async function showList(scope: SessionScope, { query, links, version: known }: R
  * The results do not follow the record, since they would change places. Reading all the text can take a second, so if
  * nothing ranks, that waits until the typing pauses and the page asks again.
  */
-async function showSearch(scope: SessionScope, { query, links, version }: Request): Promise<Shown> {
+async function showSearch(scope: SessionScope, { query, links, version }: ViewRequest): Promise<Shown> {
   const { q = '', file, limit = ROWS_AT_A_TIME } = query;
   const isTyping = version === undefined;
   const wanted = { ...filterOf(query), file, text: q.trim(), kinds: [], limit, perSession: 1, isTyping };
@@ -126,7 +129,7 @@ async function showSearch(scope: SessionScope, { query, links, version }: Reques
 /** A session's commits can take a second to find, so its pages first come without them. */
 async function showOfSession(
   sessions: Sessions,
-  { query, links, version: known }: Request,
+  { query, links, version: known }: ViewRequest,
   show: (session: Session, query: Query, surroundings: Surroundings, sessions: Sessions) => Shown,
 ): Promise<Shown | undefined> {
   const handle = await sessions.resolve(query.id ?? 'last');
@@ -156,7 +159,7 @@ function turnDiff(session: Session, { turn = 1 }: Query, surroundings: Surroundi
   return { page: turnDiffPage(session, turn, surroundings) };
 }
 
-async function showReport(scope: SessionScope, { query, links, version }: Request): Promise<Shown> {
+async function showReport(scope: SessionScope, { query, links, version }: ViewRequest): Promise<Shown> {
   const filter = filterOf(query);
   const { report, comparison } = await readReport(scope, filter);
   const isFirst = version === undefined;
