@@ -8,11 +8,22 @@ import { commandsUnder, findCommand } from '../../lib/cli/lookup.ts';
 import { commandLines, page, PAGES } from '../support/manual.ts';
 import { PROJECT } from '../support/sandbox.ts';
 
-test('the page of commands names every command and alias, and no others', () => {
+const sorted = (words) => words.toSorted((a, b) => a.localeCompare(b));
+
+test('the page of commands names every command and alias with its flags, and no others', () => {
   const [table] = page('docs/commands.md').split('\n## ');
-  const named = [...table.matchAll(/^\| (`.*?`) \|/gm)].flatMap(([, cell]) => cell.replaceAll('`', '').split(', '));
-  const real = commands.flatMap(({ paths }) => paths.map((path) => path.join(' ')));
-  assert.equal(new Set(named), new Set([...real, 'hooks']));
+  const named = [...table.matchAll(/^\| (`.*?`) \|(.*?) \| /gm)].flatMap(([, names, takes]) => {
+    const flags = takes.match(/--\w[\w-]*/g) ?? [];
+    return names
+      .replaceAll('`', '')
+      .split(', ')
+      .map((name) => [name, sorted(flags)]);
+  });
+  const real = commands.flatMap((command) => {
+    const flags = signatureOf(command).flags.map(({ names }) => names.at(-1));
+    return command.paths.map((path) => [path.join(' ').replace(/^agent /, ''), sorted(flags)]);
+  });
+  assert.equal(Object.fromEntries(named), { ...Object.fromEntries(real), hooks: [] });
 });
 
 test('each command line in the manual has a real command, and only its flags', () => {
