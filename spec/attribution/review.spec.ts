@@ -120,6 +120,7 @@ test('the page has each hunk beside its reason', async () => {
     pairs.find((pair) => pair.includes('by hand')),
     '1 line unattributed',
   );
+  assert.match(project.read('out.html'), /<summary.*turn 3.* yes .*I could queue them.*<\/summary>/);
 });
 
 test('files that were deleted or renamed on the way keep their turns', async () => {

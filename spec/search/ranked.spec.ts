@@ -84,7 +84,7 @@ test('words match by stem, inside identifiers, without accents and in unspaced s
     ['화면', 'korean', '화면'],
     ['"rate limit"', 'phrase', 'rate limit'],
     ['rename "rate limits"', 'phrase', 'rate limit'],
-    ['rate limit', 'phrase apart', 'rate'],
+    ['rate limit', 'phrase apart', 'rate limit'],
   ]) {
     assert.is(await ids(project, text), expected, text);
     const [{ snippet, highlight }] = (await find(project, text)).matches;

@@ -55,7 +55,9 @@ export class PassageFinder {
     return found.map(({ start, end }, index) => {
       const near = found.slice(index, index + WINDOW / 4).filter((next) => next.start < start + WINDOW);
       const score = [...new Set(near.map(({ term }) => term))].reduce((sum, { weight }) => sum + weight, 0);
-      return { passage, start, end, score };
+      // Words of the query that stand side by side are one match.
+      const last = near.reduce((upTo, next) => (text.slice(upTo, next.start) === ' ' ? next.end : upTo), end);
+      return { passage, start, end: last, score };
     });
   }
 }

@@ -2,6 +2,7 @@ import { DIFF_STYLE } from '../../../pages/diff.ts';
 import { markup, type Content, type Markup } from '../../../pages/html.ts';
 import { commitLink, link } from '../../../pages/links.ts';
 import { tiles, type Page } from '../../../pages/page.ts';
+import { isOwnIntent } from '../../../reasons/reason.ts';
 import { dateTime } from '../../../text/dates.ts';
 import type { FilePatch } from '../../../text/diff.ts';
 import { withoutMarkup } from '../../../text/markup.ts';
@@ -91,8 +92,10 @@ function renderSession(session: SessionShare, naming: Naming): Markup {
 }
 
 function renderTurn(turn: CitedTurn, naming: Naming): Markup {
+  const borrowed =
+    turn.intent && !isOwnIntent(turn) && markup` <span class="soft">→</span> ${gist(turn.intent.text, 160)}`;
   return markup`<details>
-    <summary data-stop>${cite(turn, naming)} ${turn.is_correction && markup`<i>Correction</i> `}${gist(turn.prompt, 160)}</summary>
+    <summary data-stop>${cite(turn, naming)} ${turn.is_correction && markup`<i>Correction</i> `}${gist(turn.prompt, borrowed ? 60 : 160)}${borrowed}</summary>
     ${quotes(turn)}<p class="soft">${turn.files.map((file, index) => [index > 0 && ', ', fileLines(file, naming)])}</p>
   </details>`;
 }
