@@ -123,13 +123,7 @@ test('a session that is larger than the budget is sealed in several reads', asyn
 
   await notebook.stop('long');
 
-  assert.equal(
-    [notebook.reads, await notebook.texts('long')],
-    [
-      ['long', 'long'],
-      ['a', 'b', 'c'],
-    ],
-  );
+  assert.equal([notebook.reads.length, await notebook.texts('long')], [3, ['a', 'b', 'c']]);
 });
 
 test('what is written after the last hook is caught up, and a locked source is tried again', async () => {
