@@ -7,8 +7,12 @@ import type { GlobalFlags } from '../lib/support/global-flags.ts';
 
 /** `libra hooks`. */
 export async function main(flags: GlobalFlags, invocation: Invocation): Promise<void> {
-  const at = new Date(Date.now() - process.uptime() * 1000).toISOString();
-  const { exitCode, stdout, stderr } = await runHooks(flags, { ...invocation, at, payload: () => readPayload(0) });
+  const startedAt = Date.now() - process.uptime() * 1000;
+  const { exitCode, stdout, stderr } = await runHooks(flags, {
+    ...invocation,
+    startedAt,
+    payload: () => readPayload(0),
+  });
   // The agent may have closed its end of the pipes.
   unlessSystemError(() => {
     if (stdout) writeSync(1, stdout);

@@ -57,7 +57,8 @@ export function dryRun(call: HookCall): void {
 }
 
 function journal({ call, reading, repository, session }: PlacedHook): number {
-  const { verb, at } = call;
+  const { verb } = call;
+  const at = new Date(call.startedAt).toISOString();
   const transcripts = transcriptsOf(call, reading);
   // The session keeps the rules and secrets of where it began. Its snapshots and its branch follow the agent.
   const current = worktreeOfAgent(repository, directoriesOf(call, reading.cwd));
@@ -79,7 +80,7 @@ function journal({ call, reading, repository, session }: PlacedHook): number {
     appendToJournal(repository, session, { ...run, secrets: safePrints(session, found) }, records);
     const own = reading.startsTurn ? 'prompt' : momentOf(reading.drafts);
     const moment = hasEntered(current, session, reading.drafts) ? 'enter' : own;
-    if (verb !== 'tool-use' || moment) sealLater(call, current, session, moment);
+    if (verb !== 'tool-use' || moment) sealLater(call, current, { session, moment, at });
   }
   return records.length;
 }
@@ -98,7 +99,11 @@ function rootsOf({ workTree }: Repository, reported: string | undefined): string
   return [workTree, reported.endsWith(suffix) ? reported.slice(0, reported.length - suffix.length) : workTree];
 }
 
-function sealLater(call: HookCall, repository: Repository, session: SessionKey, moment: Moment | undefined): void {
+function sealLater(
+  call: HookCall,
+  repository: Repository,
+  { session, moment, at }: { session: SessionKey; moment: Moment | undefined; at: string },
+): void {
   const { workTree, env } = repository;
   const sealer = startSealer({ self: call.self, cwd: workTree, env }, [
     workTree,
@@ -106,5 +111,5 @@ function sealLater(call: HookCall, repository: Repository, session: SessionKey, 
     ...(moment ? [moment] : []),
   ]);
   sealer.on('error', (error) => logFailure(repository, session, 'seal', error));
-  if (moment && sealer.pid) requestSnapshot(repository, sealer.pid, { session, moment, at: call.at, workTree });
+  if (moment && sealer.pid) requestSnapshot(repository, sealer.pid, { session, moment, at, workTree });
 }

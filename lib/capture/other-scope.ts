@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { localPath } from '../git/local.ts';
 import { hasCode } from '../model/errors.ts';
 import { hasBothScopes } from '../settings/recorded.ts';
-import { builtin } from '../support/builtins.ts';
 import { listPaths, makePrivateFolder, readText, removeOlderThan } from '../support/files.ts';
 import { removeFile } from '../support/open-files.ts';
+import { quickHash } from '../support/quick-hash.ts';
 import type { PlacedHook } from './place-hook.ts';
 
 /** Some agents run the two hooks one after the other, with any others of the user's in between. */
@@ -21,7 +21,7 @@ export function isTakenByOtherScope({ call, reading, repository, session }: Plac
   makePrivateFolder(folder);
   // Two plugins each stamp the event with their own time.
   const event = JSON.stringify([session, call.verb, reading.drafts.map((draft) => ({ ...draft, at: undefined }))]);
-  const claim = join(folder, builtin('node:crypto').createHash('sha256').update(event).digest('hex').slice(0, 12));
+  const claim = join(folder, quickHash(event).toString(16));
   removeOlderThan(CLAIM_MS, call.verb === 'tool-use' ? [claim] : listPaths(folder));
   try {
     writeFileSync(claim, call.scope, { flag: 'wx', mode: 0o600 });

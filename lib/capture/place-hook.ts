@@ -25,8 +25,8 @@ export interface HookCall extends Invocation {
   readonly verb: HookVerb;
   /** Whose settings the hook stands in. */
   readonly scope: Scope;
-  /** When the process started, in RFC 3339: the closest that libra gets to when the agent fired the hook. */
-  readonly at: string;
+  /** When the process started, in milliseconds: the closest that libra gets to when the agent fired the hook. */
+  readonly startedAt: number;
   payload(): unknown;
 }
 
@@ -64,6 +64,8 @@ export function placeHook(call: HookCall, readHook: ReadHook): PlacedHook | Hook
   const repository = repositoryOfSession(directoriesOf(call, reading.cwd), session, verb === 'session-start');
   if (repository && isWanted(call, repository)) return { call, reading, repository, session };
   if (!repository || !hasOptedOut(repository, agent.name)) watchForVisits(call, reading, session, repository);
+  // A user-wide hook fires in every folder, so it is no news that one is not recorded.
+  if (call.scope === 'user') return { recorded: 0 };
   if (!repository) return { recorded: 0, skipped: 'this is not a git repository' };
   return { recorded: 0, skipped: `run \`libra agent enable --agent ${agent.name}\` to record this repository` };
 }

@@ -28,7 +28,7 @@ export function journal(project, agent, verb, payload, at = now()) {
     agent: agentNamed(agent),
     scope: 'project',
     verb,
-    at,
+    startedAt: Date.parse(at),
     cwd,
     env,
     self: ['true', ''],
