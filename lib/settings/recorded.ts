@@ -85,7 +85,9 @@ export function isInOptedOutClone(repository: Repository, agent: string): boolea
 function isEnabledByItself(repository: Repository, { name, provider, userWide, projectFiles }: HookedAgent): boolean {
   if (userWide) return existsSync(optInPath(repository, name));
   return (projectFiles ?? []).some((file) => {
-    const text = unlessSystemError(() => readText(join(repository.workTree, file))) ?? '';
+    const path = join(repository.workTree, file);
+    // Most repositories lack the file, and an exception would cost their hooks more than this look.
+    const text = (existsSync(path) && unlessSystemError(() => readText(path))) || '';
     // In the home folder, the project's file may be the user's.
     return text.includes(hookMark(provider)) && !text.includes(USER_WIDE_FLAG);
   });
