@@ -2,10 +2,10 @@ import { listVanished } from '../../capture/vanished.ts';
 import type { SessionKey } from '../../model/event.ts';
 import { isTombstone } from '../../model/summary.ts';
 import type { SessionHandle } from '../../sessions/listing.ts';
+import { sessionsNamed } from '../../sessions/naming.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
 import { stemOf } from '../../store/layout.ts';
 import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
-import { choose } from './choose.ts';
 import { listCleaned } from '../../store/cleaned.ts';
 import { findCopies, type Copy } from './copies.ts';
 import { commitTombstone, dropForgotten } from './erase.ts';
@@ -29,7 +29,7 @@ export async function planForget(sessions: Sessions, ids: readonly string[]): Pr
   const cleaned = listCleaned(sessions.store.repository).filter((session) => !present.has(stemOf(session)));
   const vanished = (await listVanished(sessions.store)).filter((session) => !present.has(stemOf(session)));
   const hint = 'Run `libra agent session list` to see the ids; pull a session first that is only on the remote.';
-  const chosen = choose<SessionHandle>([...sessions.handles, ...cleaned, ...vanished], ids, hint);
+  const chosen = sessionsNamed<SessionHandle>([...sessions.handles, ...cleaned, ...vanished], ids, hint);
   const describe = async (handle: SessionHandle): Promise<SessionToForget> => {
     const summary = (await sessions.tryRead(handle).catch(unlessDamaged))?.summary;
     return { id: handle.id, agent: handle.agent, title: summary?.title ?? '' };

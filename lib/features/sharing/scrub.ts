@@ -1,10 +1,10 @@
 import { catchUp } from '../../capture/catch-up.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { SessionKey } from '../../model/event.ts';
+import { sessionsNamed } from '../../sessions/naming.ts';
 import { scrubSnapshots, type ScrubbedSnapshots } from '../../snapshots/scrub.ts';
 import { tidy } from '../../store/tidy.ts';
 import { TraceStore, type SessionRef } from '../../store/trace-store.ts';
-import { choose } from './choose.ts';
 import { commitPlanned } from '../../capture/planned-commit.ts';
 import { noteRewritten } from './rewritten.ts';
 import { dropOldText } from './old-text.ts';
@@ -42,7 +42,7 @@ export async function scrub(repository: Repository, options: ScrubOptions = {}):
   using store = new TraceStore(repository);
   await catchUp(store, { wait: true });
   const refs = await store.refs();
-  const chosen = ids.length > 0 ? choose(refs, ids) : refs;
+  const chosen = ids.length > 0 ? sessionsNamed(refs, ids) : refs;
   const removed = new Set<string>();
   let done = 0;
   const outcomes = await mapSessions(chosen, (ref) => {

@@ -1,8 +1,8 @@
 import type { GitResult } from '../../../git/run.ts';
 import { objectIdLength } from '../../../git/tree.ts';
+import { SEE_IDS, sessionsNamed } from '../../../sessions/naming.ts';
 import { sessionOfRef, stemOf, TRACES } from '../../../store/layout.ts';
 import { refNameOfLine, type SessionRef, type TraceStore } from '../../../store/trace-store.ts';
-import { choose, SEE_IDS } from '../choose.ts';
 import { ALIAS, type Connection } from './connection.ts';
 import { compareLines, linesIn, sessionsIn } from './listing.ts';
 
@@ -53,5 +53,5 @@ export function chosenIn(
   const likely = sessionsIn(refs.common.filter((line) => starts.test(line)));
   // The habit from git is `push origin main`.
   const hints = [hint, 'The arguments are ids of sessions. To name a remote, use --remote.'];
-  return new Set(choose([...likely.values(), ...refs[side].values()], ids, hints).map(stemOf));
+  return new Set(sessionsNamed([...likely.values(), ...refs[side].values()], ids, hints).map(stemOf));
 }
