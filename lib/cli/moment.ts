@@ -1,6 +1,7 @@
 import { usageError } from '../model/errors.ts';
+import { DAY_MS, HOUR_MS } from '../support/durations.ts';
 
-const UNIT_MS: Readonly<Record<string, number>> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+const UNIT_MS: Readonly<Record<string, number>> = { m: 60_000, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 
 /** Reads an age such as `90d`, a local date, or an RFC 3339 time, as the moment that it names, in RFC 3339. */
 export function parseMoment(text: string, flag: string): string {

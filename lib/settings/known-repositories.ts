@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, statSync, utimesSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { findRepository, workTreesOf, type Repository } from '../git/repository.ts';
 import { unlessSystemError } from '../model/errors.ts';
+import { DAY_MS } from '../support/durations.ts';
 import type { Env } from '../support/environment.ts';
 import { ageOf, listFolder, readText, writePrivate } from '../support/files.ts';
 import { removeFile } from '../support/open-files.ts';
@@ -9,7 +10,6 @@ import { userPath } from './user.ts';
 
 // The repositories that libra has been used in: one file each, which holds the path and was written when last seen.
 
-const DAY_MS = 86_400_000;
 const DAYS_TO_FORGET = 30;
 
 export interface KnownRepositories {

@@ -1,5 +1,6 @@
 import type { SessionKey } from '../model/event.ts';
 import { stemOf } from '../store/layout.ts';
+import { HOUR_MS } from '../support/durations.ts';
 import type { PendingRequest } from './pending.ts';
 import { snapshotAt, type Scans } from './scan/snapshot-at.ts';
 import { isOfWorktree, worktreeIdOf } from './store/folders.ts';
@@ -8,7 +9,7 @@ import { checkpointId, type SnapshotStore } from './store/snapshot-store.ts';
 import type { StoredSnapshot } from './store/records.ts';
 
 /** A turn that began longer ago than this and never ended is taken to have been killed. */
-const LONGEST_TURN_MS = 3 * 3_600_000;
+const LONGEST_TURN_MS = 3 * HOUR_MS;
 
 /** Whether a request still calls for a snapshot. */
 export function needsSnapshot(store: SnapshotStore, { session, moment, at }: PendingRequest): boolean {

@@ -88,10 +88,10 @@ export function usageDrafts(message: Fields | undefined): Draft[] {
 }
 
 /** A session is called by its time until the agent or a person names it. */
+export const UNNAMED = /^New session - \d/;
+
 export function titleDrafts(text: string | null | undefined, at: number): Draft[] {
-  return !text || /^New session - \d/.test(text)
-    ? []
-    : [{ id: `title:${at}`, kind: 'title', text, reason: 'agent', at }];
+  return !text || UNNAMED.test(text) ? [] : [{ id: `title:${at}`, kind: 'title', text, reason: 'agent', at }];
 }
 
 export function idOf(prefix: string, thing: unknown): string | undefined {

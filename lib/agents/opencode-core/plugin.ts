@@ -1,3 +1,5 @@
+import { UNNAMED } from './messages.ts';
+
 /** The plugin, which runs inside the agent, since that has no command hooks. It follows `senderSource`. */
 export const PLUGIN = `
 // A subagent has a session of its own. Its events are sent under the session that a person started.
@@ -55,7 +57,7 @@ export const Libra = async ({ directory }) => {
   };
 
   const onSession = ({ id, parentID, title }) => {
-    const isNamed = title && !/^New session - \\d/.test(title);
+    const isNamed = title && !/${UNNAMED.source}/.test(title);
     if (parentID || !isNamed || !sessions.has(id) || titles.get(id) === title) return;
     titles.set(id, title);
     send('model-update', id, { title });

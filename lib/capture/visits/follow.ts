@@ -8,6 +8,7 @@ import type { SessionKey } from '../../model/event.ts';
 import { holdsHome, isRecorded } from '../../settings/recorded.ts';
 import { appendToJournal } from '../../store/journal.ts';
 import { cached } from '../../support/collections.ts';
+import { DAY_MS } from '../../support/durations.ts';
 import type { Env } from '../../support/environment.ts';
 import { listPaths, removeOlderThan } from '../../support/files.ts';
 import { isMidTurn } from '../progress.ts';
@@ -25,7 +26,7 @@ export interface FollowedSession {
 }
 
 /** A session that goes on after this long is surveyed again from its start. */
-const KEPT_FOR_MS = 7 * 24 * 3_600_000;
+const KEPT_FOR_MS = 7 * DAY_MS;
 const USUAL_LAG_MS = 100;
 
 /** Finds the other recorded repositories that a session has changed, and journals a run in each for a seal to take up. */

@@ -5,6 +5,7 @@ import { changedFiles, type Overview, type SessionCommit } from '../../sessions/
 import type { Sessions } from '../../sessions/sessions.ts';
 import { readSettings } from '../../settings/settings.ts';
 import { mapConcurrently } from '../../support/collections.ts';
+import { DAY_MS } from '../../support/durations.ts';
 import { totalsOfTurns } from '../../usage/items.ts';
 import { openInputs } from './inputs.ts';
 import { reportCommit } from './report.ts';
@@ -12,7 +13,7 @@ import { commitsWritten, readCommits } from './revisions.ts';
 import { explainCommit, explainCommits } from './why.ts';
 
 /** Work is looked for in the commits that were written during the session, or this long after it. */
-const LATEST_MS = 3 * 24 * 3_600_000;
+const LATEST_MS = 3 * DAY_MS;
 const MOST_COMMITS = 100;
 
 export async function readOverview(sessions: Sessions, session: Session): Promise<Overview> {

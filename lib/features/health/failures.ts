@@ -9,13 +9,14 @@ import { stemOf } from '../../store/layout.ts';
 import { localPath } from '../../git/local.ts';
 import { lastSealedAt } from '../../store/sealed.ts';
 import { groupBy } from '../../support/collections.ts';
+import { DAY_MS } from '../../support/durations.ts';
 
 /** The latest of `count` failures of one step. */
 export interface OpenFailure extends Failure {
   readonly count: number;
 }
 
-const FORGOTTEN_AFTER_MS = 7 * 24 * 60 * 60_000;
+const FORGOTTEN_AFTER_MS = 7 * DAY_MS;
 
 /** The recent failures that no later success has cleared, the latest first. */
 export function openFailures(repository: Repository, journal: readonly JournalFile[]): OpenFailure[] {

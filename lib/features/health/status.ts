@@ -14,6 +14,7 @@ import { TraceStore } from '../../store/trace-store.ts';
 import { optOutChangedAt, type Scope } from '../../settings/recorded.ts';
 import { userPath } from '../../settings/user.ts';
 import { noteSettings } from '../../settings/remembered.ts';
+import { DAY_MS } from '../../support/durations.ts';
 import { openFailures, type OpenFailure } from './failures.ts';
 import { settingsNotes, type SettingsNote } from './settings.ts';
 import { sharingStatus, type SharingStatus } from './sharing.ts';
@@ -66,7 +67,7 @@ interface Observed extends Installation {
   readonly enabledAt: number | undefined;
 }
 
-const RECENT_MS = 24 * 60 * 60_000;
+const RECENT_MS = DAY_MS;
 
 const timeOf = (milliseconds: number): string => new Date(milliseconds).toISOString();
 

@@ -1,6 +1,7 @@
 import type { SessionScope } from '../../sessions/scope.ts';
 import { compareText, groupBy } from '../../support/collections.ts';
 import type { Frequencies, UsageFilter } from '../../index/usage.ts';
+import { DAY_MS } from '../../support/durations.ts';
 import { nameOf, startOf, weekdayOf, type Period } from '../../usage/calendar.ts';
 import {
   groupsOf,
@@ -34,8 +35,6 @@ export interface Report extends Frequencies {
   /** The latest first. */
   readonly sessions: readonly (Totals & { readonly session: SessionUsage['session'] })[];
 }
-
-const DAY_MS = 86_400_000;
 
 export async function readReport(
   scope: SessionScope,

@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Repository } from '../../git/repository.ts';
+import { DAY_MS } from '../../support/durations.ts';
 import { listFolder, listTree, readText, writePrivate } from '../../support/files.ts';
 import { removeFile, removeTree } from '../../support/open-files.ts';
 import { KEEP_DAYS, MAX_SNAPSHOT_BYTES, MAX_STORE_BYTES, NEW_BYTES_WHEN_FULL } from '../limits.ts';
@@ -23,7 +24,6 @@ interface RecordFile {
 
 const AnyRecord = v.union([SessionRecord, RecentScans]);
 
-const DAY_MS = 86_400_000;
 /** A sweep shrinks the store to this share of its limit, so that the next snapshot does not need another. */
 const LOW_WATER = 0.8;
 /** Files that did not fit an earlier snapshot may fill the store to this share, so they push out no checkpoint. */

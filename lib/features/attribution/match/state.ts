@@ -1,5 +1,6 @@
 import { MARK } from '../../../evidence/evidence.ts';
 import { countKeys, isFiller, movedFrom, weightOf } from '../../../evidence/keys.ts';
+import { DAY_MS } from '../../../support/durations.ts';
 import type { Signed } from '../evidence-finder.ts';
 
 /** A line of the file after the commit. The steps of matching fill in who is behind it. */
@@ -35,7 +36,7 @@ export interface Period {
 }
 
 /** Work that is this much older than a commit is not taken to be part of it without more proof. */
-const RECENT_MS = 24 * 3_600_000;
+const RECENT_MS = DAY_MS;
 /** The share of such a write that must first appear in a commit for the commit to be where it landed. */
 const LANDED_SHARE = 0.3;
 /** Equal text of this weight (see `weightOf`) in one file is taken to be no coincidence. */

@@ -4,6 +4,7 @@ import { MARK, type Write } from '../../../evidence/evidence.ts';
 import { isDistinctive, mayBeSamePath } from '../../../evidence/keys.ts';
 import type { Turn } from '../../../model/turn.ts';
 import { groupBy } from '../../../support/collections.ts';
+import { DAY_MS } from '../../../support/durations.ts';
 import { commandsOf, removedBy } from '../../../text/shell.ts';
 import type { Change } from './whole.ts';
 
@@ -28,7 +29,7 @@ export interface Work {
 const UNDONE_SHARE = 0.6;
 
 /** Work that is gone was an attempt at this change if it came at most this long before the first that stayed. */
-const ATTEMPTS_MS = 24 * 3_600_000;
+const ATTEMPTS_MS = DAY_MS;
 
 /** `credited` has the numbers of the turns with lines or commits in the range. */
 export async function workOf(all: readonly Turn[], credited: ReadonlySet<number>, change: Change): Promise<Work> {
