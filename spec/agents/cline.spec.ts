@@ -4,6 +4,7 @@ import * as assert from 'uvu/assert';
 import { ofKind, readSession, seal } from '../support/capture.ts';
 import { relocated } from '../support/recordings.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { textsOf } from '../support/texts.ts';
 import { play, playCalls, sessionFolder } from './cases/cline.ts';
 
 async function enabled() {
@@ -16,8 +17,6 @@ async function sealed(project, id) {
   await seal(project, 'cline', id);
   return readSession(project, id);
 }
-
-const textsOf = ({ events }, kind) => ofKind(events, kind).map(({ text }) => text);
 
 test("a subagent's work and tokens are part of its session", async () => {
   using project = await enabled();

@@ -62,7 +62,7 @@ test("the user-wide hooks of another agent record an editor's run, unless that e
   const send = async (prompt) => {
     const payload = { conversation_id: prompt, cursor_version: '3', workspace_roots: [project.dir], prompt };
     await project.libra(['hooks', 'claude', 'prompt', '--user-wide'], { input: JSON.stringify(payload) });
-    return (await project.json('session', 'list')).sessions.map(({ agent, id }) => `${agent} ${id}`);
+    return (await project.sessions()).map(({ agent, id }) => `${agent} ${id}`);
   };
   assert.equal(await send('one'), ['cursor one']);
   await project.json('disable', '--local', '--agent', 'cursor');

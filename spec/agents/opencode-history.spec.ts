@@ -12,10 +12,9 @@ import { TraceStore } from '../../lib/store/trace-store.ts';
 import { journal, ofKind, readSession, seal } from '../support/capture.ts';
 import { jsonLines, relocated } from '../support/recordings.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { textsOf } from '../support/texts.ts';
 import { History, TOKENS } from './opencode-history.ts';
 import { loadPlugin } from './play.ts';
-
-const textsOf = ({ events }, kind) => ofKind(events, kind).map(({ text }) => text);
 
 async function imported(project, id = 'ses_a') {
   assert.equal((await importSessions(project.repository)).failed, []);

@@ -31,9 +31,6 @@ const USERS_OWN = '{\r\n\t"theme": "café"\r\n}';
 
 const kindsOf = ({ events }) => events.map(({ kind }) => kind).sort();
 
-/** All that a push of every session would send. */
-const reachable = (project) => project.git('log', '--patch', '--text', '--glob=refs/libra/traces');
-
 function assertIsTurn({ summary, events }, { prompt, file, reply, failed, tokens, hasModel = true }) {
   assert.is(Boolean(summary.model), hasModel);
   assert.is(ofKind(events, 'prompt').filter(({ text }) => text.startsWith(prompt)).length, 1);
@@ -81,7 +78,7 @@ for (const { agent, turn, tools, play, playCalls, trust } of cases) {
 
     assertIsTurn(session, turn);
     assert.equal([session.summary.agent, session.summary.branches], [name, ['main']]);
-    assert.match(reachable(project), `${turn.prompt} [REDACTED`);
+    assert.match(project.reachable(), `${turn.prompt} [REDACTED`);
     assert.not.match(project.everythingStored(), SECRET.slice(4));
   });
 
@@ -123,7 +120,7 @@ for (const { agent, turn, tools, play, playCalls, trust } of cases) {
       .map((call, index) => ({ id: `call${index}`, ...call }));
     await seal(project, name, await playCalls(project, calls));
 
-    const stored = reachable(project);
+    const stored = project.reachable();
     assert.equal(stored.match(/.{0,80}private text.{10}/g), null);
     assert.is(new Set(stored.match(/public text \w+/g)).size, kept.length);
     for (const path of ['customers/a.txt', 'dumps/a.csv', '~/notes/medical.txt']) assert.match(stored, path);

@@ -12,9 +12,6 @@ import { journal } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
 
-/** All that a push of every session would send. */
-const reachable = (project) => project.git('log', '--patch', '--text', '--glob=refs/libra/traces');
-
 function put(path, text) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
@@ -29,9 +26,9 @@ test('a value that was redacted once goes from earlier and later turns, and is n
   await session.play('try Walrus_2031x on staging', () => session.write('a.py', 'login("Walrus_2031x")\n'));
   await session.play('the admin password is Walrus_2031x');
   await session.play('go on', () => show(session, 'git commit -m "drop Walrus_2031x"', 'ok'), 'It was Walrus_2031x.');
-  assert.match(reachable(project), 'try [REDACTED:known-secret] on staging');
-  assert.match(reachable(project), 'It was [REDACTED:known-secret].');
-  assert.not.match(reachable(project), 'Walrus');
+  assert.match(project.reachable(), 'try [REDACTED:known-secret] on staging');
+  assert.match(project.reachable(), 'It was [REDACTED:known-secret].');
+  assert.not.match(project.reachable(), 'Walrus');
   assert.is((await session.read()).summary.turns, 3);
   const progress = readFileSync(project.path(`.git/libra/progress/claude-code~${session.id}`), 'utf8');
   assert.not.match(progress, 'Walrus');
@@ -44,8 +41,8 @@ test('a seal in the middle of a turn knows the secrets of its prompt', async () 
   await session.prompt('the password is hunter22, yes hunter22');
   await show(session, './login hunter22', 'ok');
   await session.seal({ journalOnly: true });
-  assert.match(reachable(project), './login');
-  assert.not.match(reachable(project), 'hunter22');
+  assert.match(project.reachable(), './login');
+  assert.not.match(project.reachable(), 'hunter22');
 });
 
 test('a random value that only a hook saw is known later, and a plain word is not', async () => {
@@ -53,7 +50,7 @@ test('a random value that only a hook saw is known later, and a plain word is no
   const [session, key] = [new ClaudeSession(project), make('hex:32')];
   await session.hook('prompt', { prompt: `API_KEY=${key}\nDB_PASSWORD=sunflower` });
   await session.hook('stop', { last_assistant_message: `A sunflower has ${key} seeds.` });
-  assert.match(reachable(project), 'A sunflower has [REDACTED:known-secret] seeds.');
+  assert.match(project.reachable(), 'A sunflower has [REDACTED:known-secret] seeds.');
 });
 
 test("a value that only a checkpoint's diff shows to be a secret goes from the command that wrote it", async () => {
@@ -65,8 +62,8 @@ test("a value that only a checkpoint's diff shows to be a secret goes from the c
     journal(project, 'claude', 'tool-use', { ...call, session_id: session.id, cwd: project.dir });
     project.write('conf.py', 'db_password = "Walrus_2031x"\n');
   });
-  assert.match(reachable(project), './configure [REDACTED:known-secret]');
-  assert.not.match(reachable(project), 'Walrus');
+  assert.match(project.reachable(), './configure [REDACTED:known-secret]');
+  assert.not.match(project.reachable(), 'Walrus');
 });
 
 test('files outside the repository, and ignored ones, keep their path and lose their body', async () => {
@@ -93,7 +90,7 @@ test('files outside the repository, and ignored ones, keep their path and lose t
     await show(session, 'echo private echo | tee -a run.log', 'private echo');
     await show(session, 'grep -rn row .', './dumps/a.csv:1:private row\n./src/a.ts:1:public row');
   });
-  const stored = reachable(project);
+  const stored = project.reachable();
   assert.equal(stored.match(/private.{20}/g), null);
   for (const kept of ['~/notes/medical.txt', 'dumps/new.csv', 'npm test', 'tests passed', 'public row'])
     assert.match(stored, kept);
@@ -138,7 +135,7 @@ test('a withheld file is known through expansions, groups, unpackers and tools t
     );
     await show(session, 'tar -xf ~/notes/a.tgz && (echo unpacked) 2>/dev/null', 'public output');
   });
-  const stored = reachable(project);
+  const stored = project.reachable();
   assert.equal(stored.match(/private.{20}/g), null);
   for (const kept of ['public row', 'public output', 'echo unpacked', 'file://~/notes']) assert.match(stored, kept);
 });
@@ -156,8 +153,8 @@ test('scratch files, plans, tracked files and listed paths are recorded', async 
     for (const [i, path] of read.entries()) await show(session, `cat ${path}`, `body ${i}`);
     for (const file_path of plans) await session.tool('Write', { file_path, content: 'the plan' });
   });
-  assert.not.match(reachable(project), 'REDACTED');
-  assert.match(reachable(project), 'body 3');
+  assert.not.match(project.reachable(), 'REDACTED');
+  assert.match(project.reachable(), 'body 3');
 });
 
 test("another repository in the temporary folder is not scratch, and the journal's readers see no more", async () => {
@@ -182,8 +179,8 @@ test("an imported transcript's repository and home are those of the machine that
     session.append(session.line('user', [{ type: 'tool_result', tool_use_id: id, content }], { cwd }));
   }
   await session.seal({ transcripts: [session.transcript], anyProject: true });
-  for (const kept of ['public text', '~/tax.txt']) assert.match(reachable(project), kept);
-  assert.not.match(reachable(project), /private text|\/Users\/dev/);
+  for (const kept of ['public text', '~/tax.txt']) assert.match(project.reachable(), kept);
+  assert.not.match(project.reachable(), /private text|\/Users\/dev/);
 });
 
 test('the home folder becomes ~ however it is spelt, and a longer name stays', () => {
@@ -205,8 +202,8 @@ test('a session that is resumed from another project brings only the turns that 
   await session.tool('Read', { file_path: client.path('README.md') }, async () => 'private file');
   session.append(session.line('assistant', [{ type: 'text', text: 'after a cd' }], { cwd: client.dir }));
   await session.stop('Walrus_2031x');
-  assert.match(reachable(project), 'after a cd');
-  assert.not.match(reachable(project), /private|Walrus/);
+  assert.match(project.reachable(), 'after a cd');
+  assert.not.match(project.reachable(), /private|Walrus/);
 });
 
 test.run();

@@ -153,7 +153,7 @@ test('the rules and secrets of where a session started apply to its visit too', 
 test('a private session is so in each repository that it has changed or goes on to change', async () => {
   using code = workspace();
   const { api, web, docs } = code;
-  const isPrivate = async (project) => (await project.json('session', 'list')).sessions[0].private;
+  const isPrivate = async (project) => (await project.sessions())[0].private;
   await enableGlobal(code);
   const session = await new UserWideSession(code).play('One', (agent) => agent.shell('touch api/a web/a'));
   await api.json('session', 'private', session.id);

@@ -28,7 +28,7 @@ for (const [name, remove] of Object.entries({
     sweep(project.repository, { bytes: 0, days: 0 });
     await rewound(project, undo);
     assert.is(project.read('thesis.md'), 'my only copy');
-    assert.equal((await project.json('agent', 'session', 'list')).sessions, []);
+    assert.equal(await project.sessions(), []);
 
     const ids = (await listed(project)).map((state) => state.id);
     const asked = await project.libra(['agent', 'checkpoint', 'drop', ...ids]);

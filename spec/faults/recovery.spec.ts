@@ -8,12 +8,11 @@ import { Sessions } from '../../lib/sessions/sessions.ts';
 import { readFailures } from '../../lib/store/failures.ts';
 import { listJournal } from '../../lib/store/journal-reader.ts';
 import { TraceStore } from '../../lib/store/trace-store.ts';
-import { journal, ofKind } from '../support/capture.ts';
+import { journal } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { LIBRA, run, sandbox } from '../support/sandbox.ts';
+import { textsOf } from '../support/texts.ts';
 import { age, assertFsckClean, corrupt, earlier, testIf } from './support.ts';
-
-const textsOf = async (session, kind) => ofKind((await session.read()).events, kind).map(({ text }) => text);
 
 /** Each runs the rest of its arguments under the fault. Modes do not bind root, which mounts .git read-only instead. */
 const NO_SPACE = ['sh', '-c', 'ulimit -f 0 && exec "$@"', 'sh'];
@@ -43,7 +42,7 @@ for (const [fault, [wrapper, ...args], canRun] of [
     assert.is(JSON.parse(list.stdout || list.stderr).data?.sessions[0].tool_calls, 1, list.stderr);
 
     await session.play('Three');
-    assert.equal(await textsOf(session, 'prompt'), ['One', 'Two', 'Three']);
+    assert.equal(textsOf(await session.read(), 'prompt'), ['One', 'Two', 'Three']);
     assertFsckClean(project);
   });
 }
@@ -55,7 +54,7 @@ test('a torn journal file never swallows the next event', async () => {
   const [{ path }] = listJournal(project.repository);
   truncateSync(path, readFileSync(path).length - 20);
   await session.hook('prompt', { prompt: 'Next' });
-  assert.equal(await textsOf(session, 'prompt'), ['Next']);
+  assert.equal(textsOf(await session.read(), 'prompt'), ['Next']);
   assert.is(readFailures(project.repository)[0].code, 'damaged-journal');
 });
 
@@ -91,11 +90,11 @@ test('a transcript that cannot be read holds up no hook, and is read once it can
   using store = new TraceStore(project.repository);
   assert.not(await trySeal(store, { agent: 'claude-code', id: session.id }));
   assert.equal(listJournal(project.repository), []);
-  assert.equal(await textsOf(session, 'reply'), ['From the hook']);
+  assert.equal(textsOf(await session.read(), 'reply'), ['From the hook']);
 
   rmSync(session.transcript);
   session.append(session.line('user', 'From the transcript'));
-  assert.equal(await textsOf(session, 'prompt'), ['From the transcript']);
+  assert.equal(textsOf(await session.read(), 'prompt'), ['From the transcript']);
 });
 
 test('a corrupt object, a missing commit or a torn ref hides no other session', async () => {

@@ -2,7 +2,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { ofKind } from '../support/capture.ts';
 import { eventually, sandbox } from '../support/sandbox.ts';
-import { TOKENS } from './drivers/chat-completions.ts';
+import { tokensOf } from './drivers/chat-completions.ts';
 import { drive } from './drivers/drive.ts';
 
 const TASK = { description: 'Look', prompt: 'Look around' };
@@ -21,8 +21,6 @@ const PROGRAMS = [
 
 const LINE = 'the constant of Kaprekar is 6174\n';
 
-const tokensOf = (calls) => Object.fromEntries(Object.entries(TOKENS).map(([kind, count]) => [kind, calls * count]));
-const listed = async (project) => (await project.json('session', 'list')).sessions;
 const totalsOf = ({ agent, turns, tool_calls, tokens, origin }) => [agent, turns, tool_calls, tokens, origin];
 
 function storyOf(events) {
@@ -33,8 +31,7 @@ function storyOf(events) {
 
 /** Waits, with no libra command, until a hook's own seal has stored this many ends of a run. */
 function sealedRuns(project, runs) {
-  const stored = () => project.git('log', '--patch', '--glob=refs/libra/traces');
-  return eventually(() => stored().split('"kind":"session-end"').length > runs, 'the last seal');
+  return eventually(() => project.reachable().split('"kind":"session-end"').length > runs, 'the last seal');
 }
 
 for (const { driver, name, shell, delegate } of PROGRAMS) {
@@ -46,8 +43,8 @@ for (const { driver, name, shell, delegate } of PROGRAMS) {
     });
     await project.json('enable', '--agent', name);
     await project.json('import');
-    const [{ id }] = await listed(project);
-    assert.equal((await listed(project)).map(totalsOf), [[name, 1, 1, tokensOf(2), null]]);
+    const [{ id }] = await project.sessions();
+    assert.equal((await project.sessions()).map(totalsOf), [[name, 1, 1, tokensOf(2), null]]);
 
     const steps = [
       { write: 'a.txt', content: LINE },
@@ -63,7 +60,7 @@ for (const { driver, name, shell, delegate } of PROGRAMS) {
     await sealedRuns(project, 2);
 
     assert.is((await project.json('import')).imported, 0);
-    assert.equal((await listed(project)).map(totalsOf), [
+    assert.equal((await project.sessions()).map(totalsOf), [
       [name, 1, 0, tokensOf(1), id],
       [name, 2, 5, tokensOf(8), null],
     ]);
@@ -97,7 +94,7 @@ test('a session that goes on in OpenCode 2, under the same user-wide plugin, has
   await drive('opencode-2', project, { prompt: 'In two', steps: [{ shell: 'true' }, { say: 'Two.' }] }, ['--continue']);
   await sealedRuns(project, 2);
 
-  const sessions = await listed(project);
+  const sessions = await project.sessions();
   assert.equal(sessions.map(totalsOf), [['opencode', 2, 2, tokensOf(4), null]]);
   const { events } = await project.json('session', 'show', sessions[0].id);
   assert.equal(storyOf(events), ['In one', 'bash', 'One.', 'In two', 'shell', 'Two.']);

@@ -3,7 +3,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { ofKind } from '../support/capture.ts';
 import { eventually, sandbox } from '../support/sandbox.ts';
-import { TOKENS } from './drivers/chat-completions.ts';
+import { tokensOf } from './drivers/chat-completions.ts';
 import { drive } from './drivers/drive.ts';
 
 const SECRET = ['ghp', 'k3Jd8sLq0Zx7Vb2Nm5Tc9Wr4Yh6Fp1Ga8Ue3'].join('_');
@@ -16,13 +16,9 @@ const AGENTS = [
 const play = (name, project, script, args) =>
   drive(name, project, { node22: process.env.LIBRA_SPEC_NODE22, ...script }, args);
 
-const tokensOf = (calls) => Object.fromEntries(Object.entries(TOKENS).map(([kind, count]) => [kind, calls * count]));
-
 /** Waits, with no libra command, until git holds this reply. */
-const sealed = (project, reply) =>
-  eventually(() => project.git('log', '--patch', '--glob=refs/libra/traces').includes(`"text":"${reply}"`), reply);
+const sealed = (project, reply) => eventually(() => project.reachable().includes(`"text":"${reply}"`), reply);
 
-const sessionsOf = async (project) => (await project.json('session', 'list')).sessions;
 const eventsOf = async (project, id) => (await project.json('session', 'show', id)).events;
 
 const storyOf = (events) =>
@@ -47,7 +43,7 @@ for (const { name, write, shell, fork } of AGENTS) {
     assert.not.match(project.everythingStored(), SECRET.slice(4));
 
     await project.json('import');
-    const [session, ...others] = await sessionsOf(project);
+    const [session, ...others] = await project.sessions();
     assert.equal([session.agent, session.turns, session.tokens, others], [name, 2, tokensOf(5), []]);
     const events = await eventsOf(project, session.id);
     assert.equal(storyOf(events), ['prompt', write, shell, shell, 'reply', 'stop', 'prompt', 'reply', 'stop']);
@@ -63,7 +59,7 @@ for (const { name, write, shell, fork } of AGENTS) {
 
     await play(name, project, { prompt: 'Try another way', steps: [{ say: 'Tried.' }] }, fork(session.id));
     await sealed(project, 'Tried.');
-    const [forked] = await sessionsOf(project);
+    const [forked] = await project.sessions();
     const { totals } = await project.json('stats');
     assert.equal([forked.origin, totals.turns, totals.tool_calls, totals.tokens], [session.id, 3, 3, tokensOf(6)]);
 
@@ -81,7 +77,7 @@ for (const { name, write, shell, fork } of AGENTS) {
     const steps = [{ shell: 'echo $((6000 + 174))' }, { say: 'That is the constant.' }];
     await play(name, project, { prompt: 'Work out the number', steps });
     await project.json('import');
-    const [{ id, title, tokens }] = await sessionsOf(project);
+    const [{ id, title, tokens }] = await project.sessions();
     assert.equal([title, tokens], ['Work out the number', tokensOf(2)]);
 
     for (const [driver, agent] of Object.entries({ claude: 'claude-code', codex: 'codex' })) {
@@ -113,7 +109,7 @@ test('a Pi run that keeps no session file is recorded from its events', async ()
   using project = sandbox();
   await project.json('enable', '--agent', 'pi');
   await play('pi', project, { prompt: 'Look', steps: [{ shell: 'ls' }, { say: 'Looked.' }] }, ['--no-session']);
-  const [{ id, tokens }] = await sessionsOf(project);
+  const [{ id, tokens }] = await project.sessions();
   assert.equal([storyOf(await eventsOf(project, id)), tokens], [['prompt', 'bash', 'reply', 'stop'], tokensOf(2)]);
 });
 

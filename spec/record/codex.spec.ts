@@ -5,6 +5,7 @@ import { source } from '../../lib/agents/codex/transcript.ts';
 import { importSessions } from '../../lib/capture/import/import.ts';
 import { ofKind, readSession } from '../support/capture.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { labelledTexts } from '../support/texts.ts';
 import { CodexLog, PaginatedCodexLog } from './codex.ts';
 
 async function imported(project, log) {
@@ -12,8 +13,6 @@ async function imported(project, log) {
   await importSessions(project.repository);
   return readSession(project, log.id);
 }
-
-const textsOf = ({ events }) => events.filter(({ text }) => text).map(({ kind, text }) => `${kind} ${text}`);
 
 /** Imports as the first reader did, which named and ordered messages by their place in the file. */
 async function importByPosition(project, log) {
@@ -48,12 +47,12 @@ for (const [reader, importFirst] of Object.entries({ this: imported, 'the first'
     const rolledBack = log.records.length;
     log.prompt('Two').reply('Done.').prompt('Two').reply('Done again.');
     await importFirst(project, log);
-    const before = textsOf(await readSession(project, log.id));
+    const before = labelledTexts(await readSession(project, log.id));
 
     migrate(log, 1, rolledBack);
     const session = await imported(project, log.prompt('Three').reply('Done.'));
 
-    assert.equal(textsOf(session), [...before, 'prompt Three', 'reply Done.']);
+    assert.equal(labelledTexts(session), [...before, 'prompt Three', 'reply Done.']);
     assert.equal([session.summary.turns, session.summary.tokens.output], [4, 20]);
   });
 }
@@ -91,7 +90,7 @@ for (const [ids, idAt] of Object.entries({ 'tell their time': timedId, 'are rand
     const session = await imported(project, parent);
 
     const own = ['notice Check the tests', 'reply They pass.'];
-    assert.equal(textsOf(session), ['prompt Audit it', 'reply First part.', ...own]);
+    assert.equal(labelledTexts(session), ['prompt Audit it', 'reply First part.', ...own]);
     assert.is(session.summary.tokens.output, 10);
   });
 }
@@ -104,7 +103,7 @@ test('a goal and an image are prompts, once each, and a heartbeat is none', asyn
   log.reply('They do.').add('event_msg', { type: 'user_message', message: '', local_images: ['a.png'] });
   log.reply('A cat.').prompt('<heartbeat>Check again</heartbeat>');
 
-  assert.equal(textsOf(await imported(project, log)), [
+  assert.equal(labelledTexts(await imported(project, log)), [
     'prompt /goal All tests pass',
     'reply They do.',
     'prompt [image]',

@@ -4,6 +4,7 @@ import { source } from '../../lib/agents/claude-code/transcript.ts';
 import { importSessions } from '../../lib/capture/import/import.ts';
 import { readSession } from '../support/capture.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { labelledTexts } from '../support/texts.ts';
 import { ClaudeLog } from './claude-code.ts';
 
 /** Imports with a reader that has no version, and that makes other drafts of each right one. */
@@ -15,7 +16,6 @@ async function importAsOlderReader(project, misread) {
 }
 
 const withKind = (draft, kind) => ({ ...draft, kind, id: draft.id.replace(/^\w+/, kind) });
-const textsOf = ({ events }) => events.filter(({ text }) => text).map(({ kind, text }) => `${kind} ${text}`);
 
 test('after an upgrade, import mends a session and doubles nothing', async () => {
   using project = sandbox();
@@ -33,7 +33,7 @@ test('after an upgrade, import mends a session and doubles nothing', async () =>
   assert.is((await importSessions(project.repository)).imported, 1);
   const session = await readSession(project, log.id);
   const mended = ['prompt Lost', 'reply One.', 'prompt Wrapped', 'notice Machine', 'prompt Typed'];
-  assert.equal(textsOf(session), [...mended, 'reply [REDACTED:known]']);
+  assert.equal(labelledTexts(session), [...mended, 'reply [REDACTED:known]']);
   assert.equal([session.summary.turns, session.summary.tokens.output], [3, 10]);
 
   project.write(`.git/libra/progress/claude-code~${log.id}`, '');
@@ -71,7 +71,7 @@ test('a newer reader can retract an event, and stores nothing for one that the s
   await importSessions(project.repository).finally(() => Object.assign(source, real));
 
   const session = await readSession(project, log.id);
-  assert.equal([textsOf(session), session.summary.tokens.output], [['prompt Real'], 0]);
+  assert.equal([labelledTexts(session), session.summary.tokens.output], [['prompt Real'], 0]);
   assert.not.match(project.everythingStored(), 'never-stored');
 });
 

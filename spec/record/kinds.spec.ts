@@ -2,8 +2,9 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { importSessions } from '../../lib/capture/import/import.ts';
 import { cases } from '../agents/cases.ts';
-import { ofKind, readSession } from '../support/capture.ts';
+import { readSession } from '../support/capture.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { textsOf, withdrawnOf } from '../support/texts.ts';
 
 // What a true record is, for every agent. A log has `id`, `prompt`, `reply` and `save`, and a method for each further
 // thing that its agent's transcripts can say. A spec runs for the agents whose log has the method that it needs.
@@ -24,9 +25,6 @@ function forLogsWith(method, promise, check) {
     });
   }
 }
-
-const textsOf = (events, kind) => ofKind(events, kind).map(({ text }) => text);
-const withdrawnOf = ({ turns }) => turns.filter(({ withdrawn }) => withdrawn).map(({ prompt }) => prompt.text);
 
 forLogsWith('takeBack', 'a turn that was taken back is kept, marked, paid for and never resumed', async (given) => {
   const { project, log, imported } = given;
@@ -77,12 +75,12 @@ forLogsWith('linkPullRequest', 'a pull request is kept, once', async ({ log, imp
   const url = 'https://example.com/team/app/pull/7';
   log.prompt('Open a pull request').reply('Opened.').linkPullRequest(url).linkPullRequest(url);
   const { summary, events } = await imported();
-  assert.equal([summary.pull_requests, textsOf(events, 'pull-request')], [[url], [url]]);
+  assert.equal([summary.pull_requests, textsOf({ events }, 'pull-request')], [[url], [url]]);
 });
 
 forLogsWith('wrappedPrompt', 'a prompt is kept without what was put around it', async ({ log, imported }) => {
   log.wrappedPrompt('Rename the module').reply('Renamed.');
-  assert.equal(textsOf((await imported()).events, 'prompt'), ['Rename the module']);
+  assert.equal(textsOf(await imported(), 'prompt'), ['Rename the module']);
 });
 
 forLogsWith('typedCommand', 'a shell command that the person typed is kept', async ({ log, imported }) => {
@@ -94,7 +92,7 @@ forLogsWith('subagentResult', "a subagent's result is a readable notice", async 
   log.prompt('Look around').reply('Started.').subagentResult('There are three files.').reply('Three.');
   const { summary, events } = await imported();
   assert.is(summary.turns, 1);
-  assert.match(textsOf(events, 'notice').join('|'), /^(?:a1[ a-z]*: )?There are three files\.$/);
+  assert.match(textsOf({ events }, 'notice').join('|'), /^(?:a1[ a-z]*: )?There are three files\.$/);
 });
 
 forLogsWith('orphan', 'a subagent whose session is missing has its task as its title', async ({ log, imported }) => {

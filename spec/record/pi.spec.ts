@@ -4,6 +4,7 @@ import { importSessions } from '../../lib/capture/import/import.ts';
 import { enable, faults, machine } from '../setup/support.ts';
 import { ofKind, readSession } from '../support/capture.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { textsOf, withdrawnOf } from '../support/texts.ts';
 import { PiLog } from './pi.ts';
 
 async function imported(log) {
@@ -11,9 +12,6 @@ async function imported(log) {
   await importSessions(log.project.repository);
   return readSession(log.project, log.id);
 }
-
-const textsOf = ({ events }, kind) => ofKind(events, kind).map(({ text }) => text);
-const withdrawnOf = ({ turns }) => turns.filter(({ withdrawn }) => withdrawn).map(({ prompt }) => prompt.text);
 
 function forkOf(original, parentSession = original.path) {
   const fork = new PiLog(original.project, { parentSession, timestamp: original.now() });

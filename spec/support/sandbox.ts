@@ -100,6 +100,15 @@ export class Project {
     assert.equal(result, { status: 0, stdout: '', stderr: '' });
   }
 
+  async sessions() {
+    return (await this.json('session', 'list')).sessions;
+  }
+
+  /** All that a push could send, as one text. It runs no libra command, and so seals nothing. */
+  reachable() {
+    return this.git('log', '--patch', '--text', '--glob=refs/libra/traces');
+  }
+
   /** Every file under .git and every object, reachable or not, as one text. */
   everythingStored() {
     const entries = readdirSync(this.repository.commonDir, { recursive: true, withFileTypes: true });

@@ -2,6 +2,8 @@ import { newId, sendJson } from './wire.ts';
 
 /** What the mock reports for each model call, in libra's terms. */
 export const TOKENS = { input: 70, output: 20, cache_read: 30, cache_write: 0 };
+export const tokensOf = (calls) =>
+  Object.fromEntries(Object.entries(TOKENS).map(([kind, count]) => [kind, calls * count]));
 
 const usage = {
   prompt_tokens: TOKENS.input + TOKENS.cache_read,
