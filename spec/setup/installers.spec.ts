@@ -5,9 +5,11 @@ import { target as namedMap } from '../../lib/agents/antigravity/target.ts';
 import { target as flat } from '../../lib/agents/copilot/target.ts';
 import { hookFileInstaller } from '../../lib/agents/install-hook-file.ts';
 import { pluginInstaller } from '../../lib/agents/install-plugin.ts';
+import { agents } from '../../lib/agents/registry.ts';
 import { applyPlan } from '../../lib/hookfile/apply.ts';
 import { Plan } from '../../lib/hookfile/plan.ts';
-import { failure, machine, snapshot } from './support.ts';
+import { isRecorded } from '../../lib/settings/recorded.ts';
+import { enable, failure, machine, snapshot } from './support.ts';
 
 const path = '.tool/hooks/file';
 const fromData = (format, ...events) =>
@@ -76,6 +78,18 @@ test('a file that changes under a plan is kept, and the edits before it are undo
   assert.is(error.code, 'write-failed');
   assert.not(existsSync(project.path('first')));
   assert.is(project.read('second'), 'theirs');
+});
+
+test('each agent names the file that its installer writes, by which a visit finds the repository enabled', async () => {
+  using project = machine({ commit: false });
+  const recorded = () => agents.filter((agent) => isRecorded(project.repository, agent, project.env));
+  assert.equal(recorded(), []);
+  const names = agents.map(({ name }) => name);
+  await enable(project, names);
+  assert.equal(
+    recorded().map(({ name }) => name),
+    names,
+  );
 });
 
 test.run();
