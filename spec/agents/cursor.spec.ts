@@ -76,6 +76,20 @@ test('hooks that begin in the middle of a session add to the new turn only', asy
   ]);
 });
 
+test("a first prompt is one turn, though the session's start falls between the runs of its two hooks", async () => {
+  using project = sandbox();
+  await project.json('enable', '--agent', 'cursor', '--agent', 'claude-code');
+  const common = { conversation_id: 'one', cursor_version: '3', workspace_roots: [project.dir] };
+  const prompt = { ...common, generation_id: 'g', prompt: 'First' };
+  const after = (ms) => new Date(Date.parse('2026-10-02T03:35:10Z') + ms).toISOString();
+  journal(project, 'cursor', 'prompt', prompt, after(0));
+  journal(project, 'cursor', 'session-start', common, after(10));
+  journal(project, 'claude-code', 'prompt', prompt, after(20));
+  await seal(project, 'cursor', 'one', { transcripts: [save(project, [turnOf('9:05', 'First', 'One.')])] });
+
+  assert.is(ofKind((await readSession(project, 'one')).events, 'prompt').length, 1);
+});
+
 test('a transcript that loses its earlier turns, or has its last one replaced, keeps each once', async () => {
   using project = sandbox();
   const [first, second] = [turnOf('9:05', 'First', 'One.'), turnOf('9:06', 'Second', 'Two.')];

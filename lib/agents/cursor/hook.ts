@@ -82,7 +82,7 @@ function draftsOf(verb: HookVerb, hook: Payload, raw: unknown): Draft[] {
   if (hook.hook_event_name === 'afterAgentResponse') return [...replyDrafts(hook), ...usageDrafts(hook)];
   switch (verb) {
     case 'prompt':
-      return [{ kind: verb, provisional: true, text: parsePayload(v.object({ prompt: v.string() }), raw).prompt }];
+      return [promptDraft(hook, raw)];
     case 'tool-use':
       return [toolDraft(raw)];
     case 'stop': {
@@ -92,6 +92,12 @@ function draftsOf(verb: HookVerb, hook: Payload, raw: unknown): Draft[] {
     default:
       return [{ kind: verb, reason: hook.reason ?? hook.trigger ?? hook.subagent_type }];
   }
+}
+
+/** The id tells a second delivery of the hook, which time cannot: the session's start is reported at the same moment. */
+function promptDraft({ conversation_id, generation_id: turn = conversation_id }: Payload, raw: unknown): Draft {
+  const { prompt: text } = parsePayload(v.object({ prompt: v.string() }), raw);
+  return { id: turn && turn !== conversation_id ? `sent:${turn}` : undefined, kind: 'prompt', provisional: true, text };
 }
 
 /** The hook runs a turn's replies together, so it counts only where no transcript has them apart. */
