@@ -44,7 +44,7 @@ const BATCH_SESSIONS = 250;
 const SMALL_JOB_BYTES = 8 * 1024 * 1024;
 
 /** Indexing holds all of a session in memory, so a larger one is left to the first command that reads it. */
-const LARGEST_INDEXED_BYTES = 128 * 1024 * 1024;
+const LARGEST_INDEXED_BYTES = 24 * 1024 * 1024;
 
 const bytesOf = ({ files }: FoundSession): number => files.reduce((sum, { size }) => sum + size, 0);
 const totalBytes = (sessions: readonly FoundSession[]): number => sessions.reduce((sum, one) => sum + bytesOf(one), 0);
@@ -87,7 +87,7 @@ export async function workOn(store: TraceStore, job: Job, report: Report): Promi
       };
       const options = { ...job.options, transcripts, isForeign, redactor, ignored, commit };
       const sealed = await sealSession(store, { agent, id }, options);
-      return outcomeOf(sealed, last && bytesOf(session) <= LARGEST_INDEXED_BYTES ? await rowsAfter(store, last) : []);
+      return outcomeOf(sealed, last ? await rowsAfter(store, last) : []);
     } catch (error) {
       return { status: 'failed', file: { path: transcripts[0] ?? id, message: messageOf(error) } };
     } finally {
@@ -109,8 +109,10 @@ function outcomeOf({ records, skipped, misread, isEmpty, forgotten }: Sealed, ro
 
 /** A session's first commit holds all its records, which are still in hand. Any other is read back. */
 async function rowsAfter(store: TraceStore, sealed: SessionChange & Committed): Promise<SessionRows[]> {
-  const { summary, commit, parents, records } = sealed;
+  const { summary, commit, parents, records, segments } = sealed;
   if (isTombstone(summary)) return [];
-  const stored = parents.length === 0 ? { summary, records, problems: [] } : await store.read({ ...summary, commit });
-  return rowsAt(commit, stored);
+  if (parents.length === 0) return rowsAt(commit, { summary, records, problems: [] });
+  const blobs = await Promise.all(segments.map((oid) => store.checker.read(oid)));
+  const bytes = blobs.reduce((sum, blob) => sum + (blob?.size ?? 0), 0);
+  return bytes > LARGEST_INDEXED_BYTES ? [] : rowsAt(commit, await store.read({ ...summary, commit }));
 }
