@@ -7,7 +7,7 @@ import { stamp, type StampContext } from './stamp.ts';
 export function authorRecords(author: string, deduplicator: Deduplicator, context: StampContext): RedactedEvent[] {
   const now = new Date().toISOString();
   const record = stamp({ id: `author:${now}`, kind: 'author', git: { author } }, context, now);
-  const { tally } = deduplicator.close(Infinity);
+  const { tally } = deduplicator.close({});
   if (tally.started_at === undefined || authorOf(tally) === record.git?.author) return [];
   return [deduplicator.add(record) ?? []].flat();
 }

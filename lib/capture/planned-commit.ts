@@ -1,4 +1,4 @@
-import { outlineOf, type Outline } from './deduplicate/outline.ts';
+import { rebuildState } from './deduplicate/rebuild.ts';
 import { putBlob } from '../git/write.ts';
 import type { Summary } from '../model/summary.ts';
 import { summaryOf, tallyOf } from '../model/tally.ts';
@@ -39,11 +39,8 @@ export async function commitPlanned(
   const stored = await mapConcurrently(planned.segments, 8, async (segment) =>
     typeof segment === 'string' ? segment : putSegment(store, segment),
   );
-  const outlines: Outline[] = [];
-  for (const oid of new Set(stored)) {
-    for (const record of (await store.segment(ours, oid)).records) outlines.push(outlineOf(record));
-  }
-  const summary = withoutSecrets(summaryOf(ours, planned.generation, tallyOf(outlines)), redactor);
+  const { outlines, retired } = await rebuildState(store, ours, [...new Set(stored)]);
+  const summary = withoutSecrets(summaryOf(ours, planned.generation, tallyOf(outlines, retired?.tally)), redactor);
   const change = { summary, expected: ours.commit, parents: planned.parents, segments: stored, records: [] };
   return { agent: ours.agent, id: ours.id, summary, ...(await commitSession(store, change)) };
 }

@@ -10,8 +10,8 @@ import { progressPath } from '../store/sealed.ts';
 import type { SessionRef, TraceStore } from '../store/trace-store.ts';
 import { Fingerprint } from '../support/fingerprint.ts';
 import { removeFile } from '../support/open-files.ts';
-import { DeduplicatorState, HistoryNeeded } from './deduplicate/deduplicator.ts';
-import { outlineOf, type Outline } from './deduplicate/outline.ts';
+import { DeduplicatorState, HistoryNeeded, type Needed } from './deduplicate/deduplicator.ts';
+import { rebuildState } from './deduplicate/rebuild.ts';
 import { RedactionNote } from './redaction-note.ts';
 import { Survey } from './visits/survey.ts';
 import { ABANDONED_AFTER_MS } from './watch.ts';
@@ -57,20 +57,22 @@ export interface Progress extends Omit<ProgressFile, 'layout' | 'ledger'> {
   readonly deduplicator: DeduplicatorState;
 }
 
-/** The progress as of the session's present commit, or `forgotten`. With `whole`, no event is retired. */
+/** The progress as of the session's present commit, or `forgotten`. No event that is `needed` is retired. */
 export async function loadProgress(
   store: TraceStore,
   session: SessionKey,
-  whole = false,
+  needed?: Needed,
 ): Promise<Progress | 'forgotten'> {
   const head = await store.head(session);
   const saved = readProgress(store.repository, session);
-  if (saved && saved.commit === head?.commit && !whole) {
+  if (saved && saved.commit === head?.commit && !needed) {
     const { ledger: deduplicator, ...rest } = saved;
     if (v.is(DeduplicatorState, deduplicator)) return { ...rest, deduplicator };
   }
 
-  const stored = head ? await readStored(store, head) : { generation: 1, segments: [], deduplicator: { outlines: [] } };
+  const stored = head
+    ? await readStored(store, head, needed)
+    : { generation: 1, segments: [], deduplicator: { outlines: [] } };
   if (stored === 'forgotten') return stored;
   // If the ref has lost what was sealed, the transcripts are read again from their start.
   const present = new Set(stored.segments);
@@ -152,13 +154,11 @@ export function dropProgress(repository: Repository, session: SessionKey): void 
 async function readStored(
   store: TraceStore,
   head: SessionRef,
+  needed: Needed | undefined,
 ): Promise<Omit<Progress, 'cursors' | 'roots'> | 'forgotten'> {
   const summary = await store.summary(head);
   if (isTombstone(summary)) return 'forgotten';
   const segments = await store.segments(head);
-  const outlines: Outline[] = [];
-  for (const oid of segments) {
-    for (const record of (await store.segment(head, oid)).records) outlines.push(outlineOf(record));
-  }
-  return { commit: head.commit, generation: summary.generation, segments, deduplicator: { outlines } };
+  const deduplicator = await rebuildState(store, head, segments, needed);
+  return { commit: head.commit, generation: summary.generation, segments, deduplicator };
 }

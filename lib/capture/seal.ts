@@ -14,7 +14,7 @@ import { dropFromJournal, listJournal, readJournalFile, type JournalEntry } from
 import { withSessionLock } from '../store/lock.ts';
 import type { TraceStore } from '../store/trace-store.ts';
 import { authorRecords } from './author.ts';
-import { HistoryNeeded, Deduplicator } from './deduplicate/deduplicator.ts';
+import { HistoryNeeded, Deduplicator, type Needed } from './deduplicate/deduplicator.ts';
 import { gather } from './gather.ts';
 import { removeFromStored } from './privacy/rewrite.ts';
 import { noteMisreading, type Misreading } from './misread.ts';
@@ -60,8 +60,6 @@ export interface Sealed {
   readonly forgotten?: boolean;
 }
 
-/** While a session is open, this many of its latest events are not retired, so a late record finds them at once. */
-const RECENT_EVENTS = 200;
 const ATTEMPTS = 8;
 
 /**
@@ -84,20 +82,20 @@ export function sealSession(store: TraceStore, session: SessionKey, options: Sea
 type Round = Sealed & { readonly hasMore: boolean };
 
 async function sealWithRetries(store: TraceStore, session: SessionKey, options: SealOptions): Promise<Round> {
-  for (let attempt = 1, whole = false; ; attempt++) {
+  for (let attempt = 1, needed: Needed | undefined; ; attempt++) {
     try {
-      return await sealOnce(store, session, options, whole);
+      return await sealOnce(store, session, options, needed);
     } catch (error) {
-      if (error instanceof HistoryNeeded && !whole) whole = true;
+      if (error instanceof HistoryNeeded && needed !== 'all') needed = needed ? 'all' : error.needed;
       else if (!hasCode(error, 'ref-moved') || attempt >= ATTEMPTS) throw error;
     }
   }
 }
 
-async function sealOnce(store: TraceStore, session: SessionKey, options: SealOptions, whole: boolean): Promise<Round> {
+async function sealOnce(store: TraceStore, session: SessionKey, options: SealOptions, needed?: Needed): Promise<Round> {
   const files = listJournal(store.repository, session);
   const entries = files.map(readJournalFile);
-  const [loaded, identity] = await Promise.all([loadProgress(store, session, whole), store.identity()]);
+  const [loaded, identity] = await Promise.all([loadProgress(store, session, needed), store.identity()]);
   if (loaded === 'forgotten') {
     dropFromJournal(files);
     dropProgress(store.repository, session);
@@ -124,9 +122,9 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   const { cursors, visit = progress.visit, skipped, misread, hasMore } = read;
   const head = progress.commit === undefined ? undefined : { ...session, commit: progress.commit };
   if (head && secrets.hasNews && (await removeFromStored(store, head, secrets, redactor)))
-    return sealOnce(store, session, options, whole);
+    return sealOnce(store, session, options, needed);
 
-  const added = records.flatMap((record) => deduplicator.add(record) ?? []);
+  const added = deduplicator.addAll(records);
   if (options.author)
     added.push(...authorRecords(options.author, deduplicator, { session, source: 'transcript', roots: [], redactor }));
   const isOpen = hasMore || (isHooked(progress) && files.at(-1)?.verb !== 'session-end');
@@ -156,7 +154,7 @@ async function commitProgress(
   records: readonly RedactedEvent[],
   isOpen: boolean,
 ): Promise<Progress> {
-  const { tally, saved } = deduplicator.close(isOpen ? RECENT_EVENTS : 0);
+  const { tally, saved } = deduplicator.close({ isOpen });
   if (records.length === 0) return { ...progress, deduplicator: saved };
   const { commit, segments, generation } = progress;
   const summary = summaryOf(session, generation, tally);

@@ -27,8 +27,27 @@ export const DeduplicatorState = v.object({
 });
 export type DeduplicatorState = v.InferOutput<typeof DeduplicatorState>;
 
-/** A record may be part of a retired event, so the seal must start again with the outlines of the whole session. */
-export class HistoryNeeded extends Error {}
+/** The events that must not be retired: those with one of these lookup keys, or all. */
+export type Needed = ReadonlySet<string> | 'all';
+
+/** A record may be part of a retired event, so the seal must start again from the stored session. */
+export class HistoryNeeded extends Error {
+  readonly needed: Needed;
+
+  constructor(needed: Needed = 'all') {
+    super();
+    this.needed = needed;
+  }
+}
+
+/** While a session is open, this many of its latest events are not retired, so a late record finds them at once. */
+const RECENT_EVENTS = 200;
+
+interface CloseOptions {
+  readonly isOpen?: boolean;
+  /** An event is kept if this holds for one of its lookup keys. */
+  readonly isNeeded?: (key: string) => boolean;
+}
 
 const MISTAKEN_FOR = new Map([
   ['prompt', 'notice'],
@@ -61,6 +80,15 @@ export class Deduplicator {
     return this.#byId.get(id)?.parts.find((part) => part[name])?.[name];
   }
 
+  /** `add` for each record. If that needs retired events, the error tells which any of the records may need. */
+  addAll(records: readonly RedactedEvent[]): RedactedEvent[] {
+    try {
+      return records.flatMap((record) => this.add(record) ?? []);
+    } catch (error) {
+      throw error instanceof HistoryNeeded ? new HistoryNeeded(new Set(records.flatMap(keysSoughtBy))) : error;
+    }
+  }
+
   /** Takes in a record, and gives the part of it that must be stored: undefined if it adds nothing. */
   add(record: RedactedEvent): RedactedEvent | undefined {
     const outline = outlineOf(record);
@@ -80,13 +108,18 @@ export class Deduplicator {
     return this.#extend(match, record, outline, link);
   }
 
-  /** Counts the whole session, and saves all but the latest `keep` events in their retired form. */
-  close(keep: number): { tally: Tally; saved: DeduplicatorState } {
-    const events = [...this.#events];
+  /** Counts the whole session, and saves the events that no record is likely to add to in their retired form. */
+  close({ isOpen = true, isNeeded }: CloseOptions): { tally: Tally; saved: DeduplicatorState } {
+    const firstRecent = this.#events.size - (isOpen ? RECENT_EVENTS : 0);
     const isKept = (event: KnownEvent, index: number): boolean =>
-      index >= events.length - keep || isProvisional(event) || this.#hooks.isRecent(event);
-    const outlines = events.filter(isKept).flatMap(({ parts }) => parts);
-    const retiring = events.filter((event, index) => !isKept(event, index));
+      index >= firstRecent ||
+      isProvisional(event) ||
+      this.#hooks.isRecent(event) ||
+      (isOpen && isNamedStart(event)) ||
+      (isNeeded !== undefined && lookupKeysOf(event).some(isNeeded));
+    const [kept, retiring]: [KnownEvent[], KnownEvent[]] = [[], []];
+    [...this.#events].forEach((event, index) => (isKept(event, index) ? kept : retiring).push(event));
+    const outlines = kept.flatMap(({ parts }) => parts);
     const tally = tallyOf(
       retiring.flatMap(({ parts }) => parts),
       this.#retiredTally,
@@ -103,12 +136,10 @@ export class Deduplicator {
 
   /** The event that an older reader made of this message, when it took a notice for a prompt or the reverse. */
   #findMisread(outline: Outline): KnownEvent | undefined {
-    const { id, kind, reader } = outline;
-    const mistaken = MISTAKEN_FOR.get(kind);
-    if (!mistaken || !reader || !id.startsWith(`${kind}:`)) return undefined;
-    const event = this.#find(mistaken + id.slice(kind.length));
+    const [id] = mistakenIds(outline);
+    const event = id === undefined ? undefined : this.#find(id);
     const isMisread = event?.parts.every((part) => part.source === 'hook' || isOutdatedBy(outline, part));
-    return isMisread || event?.parts.some((part) => part.kind === kind) ? event : undefined;
+    return isMisread || event?.parts.some((part) => part.kind === outline.kind) ? event : undefined;
   }
 
   #findRenamed(outline: Outline): KnownEvent | undefined {
@@ -144,6 +175,16 @@ export class Deduplicator {
   }
 }
 
+function mistakenIds({ id, kind, reader }: Outline): string[] {
+  const mistaken = MISTAKEN_FOR.get(kind);
+  return mistaken && reader && id.startsWith(`${kind}:`) ? [mistaken + id.slice(kind.length)] : [];
+}
+
+/** An agent may report one start again with every turn. */
+function isNamedStart({ id, parts: [first] }: KnownEvent): boolean {
+  return first?.kind === 'session-start' && first.source === 'hook' && !id.startsWith('hook:');
+}
+
 /** A subagent's transcript may begin with a copy of its parent's conversation, which stays the parent's. */
 function isReplay({ source, subagent }: Outline, { parts }: KnownEvent): boolean {
   const isParents = (part: Outline): boolean => part.source === 'transcript' && part.subagent === undefined;
@@ -177,6 +218,12 @@ function idsOf({ parts }: KnownEvent): string[] {
   const ids = parts.map(({ id }) => id);
   for (const { replaces } of parts) if (replaces !== undefined) ids.push(replaces);
   return ids;
+}
+
+/** Every lookup key under which `add` looks for this record's event. */
+function keysSoughtBy(record: RedactedEvent): string[] {
+  const byContent = record.provisional ? matchKeys(outlineOf(record)) : [];
+  return [record.id, ...mistakenIds(record), ...formerKeys(record), ...byContent];
 }
 
 /** Everything by which a later record could turn out to be part of this event. */

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentTraceEvent } from '../../model/event.ts';
 import type { Redactor } from '../../redact/redactor.ts';
-import { lineOf, readLines, type SegmentLine } from '../../store/segment-line.ts';
+import { lineOf, readSegmentLines, type SegmentLine } from '../../store/segment-line.ts';
 import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
-import { commitPlanned, nextGeneration, withChanges } from '../planned-commit.ts';
+import { commitPlanned, nextGeneration, putSegment } from '../planned-commit.ts';
 import type { SessionSecrets } from './session-secrets.ts';
 
 /**
@@ -17,14 +17,21 @@ export async function removeFromStored(
   redactor: Redactor,
 ): Promise<boolean> {
   const manifest = await store.manifest(head);
-  const lines = await readLines(store, manifest, manifest.segments);
-  secrets.recogniseIn(() => lines.flat().map(({ text }) => text));
-  const segments = withChanges(manifest.segments, lines, (line): SegmentLine => {
-    // A line of a newer format is redacted too, and the redactor takes any object.
-    const redacted = line.fields && secrets.removeFrom(line.fields as unknown as AgentTraceEvent);
-    return !redacted || isDeepStrictEqual(redacted, line.fields) ? line : lineOf(redacted);
-  });
-  if (segments.every((segment) => typeof segment === 'string')) return false;
+  const segments: string[] = [];
+  // One segment at a time, since a session may be far larger than memory allows.
+  for (const oid of manifest.segments) {
+    const before = await readSegmentLines(store, manifest, oid);
+    secrets.recogniseIn(() => before.map(({ text }) => text));
+    const after = before.map((line) => withoutSecrets(line, secrets));
+    segments.push(after.every((line, index) => line === before[index]) ? oid : await putSegment(store, after));
+  }
+  if (isDeepStrictEqual(segments, manifest.segments)) return false;
   await commitPlanned(store, manifest, { generation: nextGeneration(manifest), parents: [], segments }, redactor);
   return true;
+}
+
+function withoutSecrets(line: SegmentLine, secrets: SessionSecrets): SegmentLine {
+  // A line of a newer format is redacted too, and the redactor takes any object.
+  const redacted = line.fields && secrets.removeFrom(line.fields as unknown as AgentTraceEvent);
+  return !redacted || isDeepStrictEqual(redacted, line.fields) ? line : lineOf(redacted);
 }
