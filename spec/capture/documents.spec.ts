@@ -1,9 +1,13 @@
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { source } from '../../lib/agents/cline/transcript.ts';
 import { readItems } from '../../lib/agents/document/items.ts';
 import { withContent } from '../../lib/agents/jsonl/content.ts';
+import { importSessions } from '../../lib/capture/import/import.ts';
+import { ofKind, readSession } from '../support/capture.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const documentOf = (messages, indent = 2) =>
@@ -66,6 +70,35 @@ test('wherever a rewrite is cut short, nothing is lost, reported or read twice',
       `cut at ${length}`,
     );
   }
+});
+
+/** Until the result is disposed, opening this file fails as it does on Windows while its writer holds it. */
+function lock(path) {
+  const { openSync } = fs;
+  const install = (open) => {
+    fs.openSync = open;
+    syncBuiltinESMExports();
+  };
+  install((file, ...rest) => {
+    if (file === path) throw Object.assign(new Error('resource busy or locked'), { code: 'EBUSY', syscall: 'open' });
+    return openSync(file, ...rest);
+  });
+  return { [Symbol.dispose]: () => install(openSync) };
+}
+
+test('a locked document is reported, and read in full once it is free', async () => {
+  using project = sandbox();
+  const path = project.path('../one.messages.json');
+  const importAll = () => importSessions(project.repository, { path });
+  project.write(path, documentOf(replies(1)));
+  await importAll();
+  project.write(path, documentOf(replies(3)));
+  {
+    using _ = lock(path);
+    assert.match((await importAll()).failed[0].message, 'locked');
+  }
+  assert.is((await importAll()).imported, 1);
+  assert.is(ofKind((await readSession(project, 'one')).events, 'reply').length, 3);
 });
 
 test('a document whose earlier items have changed or gone is read again, and damage is reported', async () => {
