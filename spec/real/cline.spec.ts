@@ -7,9 +7,13 @@ import { drive } from './drivers/drive.ts';
 
 const tokensOf = (calls) => Object.fromEntries(Object.entries(TOKENS).map(([kind, count]) => [kind, calls * count]));
 
-/** The project's one session, once git holds this reply. No libra command runs before then. */
+/** Waits, with no libra command, until git holds this reply. */
+const sealed = (project, reply) =>
+  eventually(() => project.git('log', '--patch', '--glob=refs/libra/traces/*', 'HEAD').includes(reply), reply);
+
+/** The project's one session, once git holds this reply. */
 async function recorded(project, reply) {
-  await eventually(() => project.git('log', '--patch', '--glob=refs/libra/traces/*', 'HEAD').includes(reply), reply);
+  await sealed(project, reply);
   const { sessions } = await project.json('session', 'list');
   assert.is(sessions.length, 1);
   return project.json('session', 'show', sessions[0].id);
@@ -78,6 +82,27 @@ test('a run with a subagent is recorded by the hooks of `enable --global`', asyn
     ],
   );
   assert.not.match(project.git('log', '--patch', '--glob=refs/libra/traces/*'), 'private text');
+});
+
+test('a fork names its origin and its copy counts once, with the hooks of `enable --local`', async () => {
+  using project = sandbox();
+  await project.json('enable', '--local', '--agent', 'cline');
+  await drive('cline', project, { prompt: 'Look around', steps: [{ shell: 'ls' }, { say: 'Looked.' }] });
+  const { id } = (await recorded(project, 'Looked.')).session;
+  await drive('cline', project, { prompt: 'Try another way', steps: [{ say: 'Tried.' }], resume: id, forks: true });
+  await sealed(project, 'Tried.');
+
+  await project.json('import');
+  const { sessions } = await project.json('session', 'list');
+  assert.equal(
+    sessions.map(({ origin, turns }) => [origin, turns]),
+    [
+      [id, 2],
+      [null, 1],
+    ],
+  );
+  const { totals } = await project.json('stats');
+  assert.equal([totals.turns, totals.tool_calls, totals.tokens], [2, 1, tokensOf(3)]);
 });
 
 test('a run from before `enable` is imported', async () => {
