@@ -1,7 +1,7 @@
 import { trySeal } from './catch-up.ts';
 import { safePrints } from './privacy/prints.ts';
 import { findRepository } from '../git/repository.ts';
-import type { RedactedEvent, SessionKey } from '../model/event.ts';
+import type { AgentTraceEvent, RedactedEvent, SessionKey } from '../model/event.ts';
 import { isTombstone } from '../model/summary.ts';
 import { timelineOf, type SessionEvent } from '../model/timeline.ts';
 import { logFailure } from '../store/failure-log.ts';
@@ -9,6 +9,7 @@ import { appendToJournal } from '../store/journal.ts';
 import { stemOf } from '../store/layout.ts';
 import type { TraceStore } from '../store/trace-store.ts';
 import { removeRequest, isOrphan, listPending, type PendingRequest } from '../snapshots/pending.ts';
+import type { LocalCheckpoint } from '../snapshots/store/records.ts';
 import { checkpointId, SnapshotStore } from '../snapshots/store/snapshot-store.ts';
 import { takeSnapshots } from '../snapshots/take.ts';
 import { leftAt } from '../snapshots/turn-boundaries.ts';
@@ -41,6 +42,9 @@ const VERBS = { notice: 'prompt', enter: 'tool-use' } as const;
 /** A file full of test keys must not crowd out the session's other fingerprints. */
 const MAX_PRINTS = 20;
 
+/** A call may have begun before the turn in which it ends, and a transcript may give only rough times. */
+const LEAD_MS = 3_600_000;
+
 async function journalCheckpoints(traces: TraceStore, { session, moment, at }: PendingRequest): Promise<void> {
   const { repository } = traces;
   const head = await traces.head(session);
@@ -71,11 +75,16 @@ async function eventAt(
   if (!checkpoint) return undefined;
   using store = new SnapshotStore(findRepository(checkpoint.workTree, repository.env) ?? repository);
   const { checkpointEventOf } = await import('../snapshots/trace/checkpoint-event.ts');
-  return await checkpointEventOf(store, checkpoint, () => sealedEvents(traces, session), found);
+  return await checkpointEventOf(store, checkpoint, () => sealedEvents(traces, checkpoint), found);
 }
 
-async function sealedEvents(traces: TraceStore, session: SessionKey): Promise<SessionEvent[]> {
+/** The events of a checkpoint's time. The rest of the session is not kept, since it may be of any size. */
+async function sealedEvents(traces: TraceStore, { session, started_at }: LocalCheckpoint): Promise<SessionEvent[]> {
   await trySeal(traces, session);
   const head = await traces.head(session);
-  return timelineOf((head && (await traces.read(head)))?.records ?? []);
+  const since = new Date(Date.parse(started_at) - LEAD_MS).toISOString();
+  const recent: AgentTraceEvent[][] = [];
+  for (const oid of head ? await traces.segments(head) : [])
+    recent.push((await traces.segment(session, oid)).records.filter(({ at }) => at >= since));
+  return timelineOf(recent.flat());
 }
