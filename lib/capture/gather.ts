@@ -47,6 +47,8 @@ export interface GatherJob {
   readonly journalOnly?: boolean;
   /** Secrets that the caller has found. */
   readonly found?: ReadonlySet<string>;
+  /** Those of the seal's step before, which spare this one from reading the transcripts again for them. */
+  readonly earlierSecrets?: SessionSecrets;
 }
 
 export interface Gathered {
@@ -62,6 +64,7 @@ export async function gather(job: GatherJob): Promise<Gathered> {
   const roots = [...new Set([...workTreesOf(repository), ...progress.roots])];
   const here: Site = { home: normalise(userHome(repository.env), '/'), isLocal: true, rootsFor: () => roots };
   const secrets = new SessionSecrets(session, redactor, progress);
+  if (job.earlierSecrets) secrets.inherit(job.earlierSecrets);
   secrets.add(undefined, job.found ?? []);
   secrets.addPrints(entries.flatMap(({ run }) => run?.secrets ?? []));
   // A session that was only ever imported has no roots, and no hook has seen its agent's environment.
@@ -98,7 +101,7 @@ async function readAndRecall(job: GatherJob, reading: TranscriptJob): Promise<Tr
   const { repository, session, source, progress, journalOnly } = job;
   const readAll = async (): Promise<TranscriptRead> => {
     if (!source) return nothingRead(progress.cursors);
-    await recallSecrets(source, progress, reading);
+    if (!job.earlierSecrets) await recallSecrets(source, progress, reading);
     const read = await readTranscripts(source, progress.cursors, reading);
     const { visit } = reading;
     return visit ? selectVisit(source, read, progress, reading, visit.startedIn) : read;

@@ -15,8 +15,9 @@ import { withSessionLock } from '../store/lock.ts';
 import type { TraceStore } from '../store/trace-store.ts';
 import { authorRecords } from './author.ts';
 import { HistoryNeeded, Deduplicator, type Needed } from './deduplicate/deduplicator.ts';
-import { gather } from './gather.ts';
+import { gather, type GatherJob } from './gather.ts';
 import { removeFromStored } from './privacy/rewrite.ts';
+import type { SessionSecrets } from './privacy/session-secrets.ts';
 import { noteMisreading, type Misreading } from './misread.ts';
 import { dropProgress, forSource, isHooked, loadProgress, saveProgress, withRuns, type Progress } from './progress.ts';
 import { noteRedaction } from './redaction-note.ts';
@@ -69,8 +70,10 @@ const ATTEMPTS = 8;
 export function sealSession(store: TraceStore, session: SessionKey, options: SealOptions = {}): Promise<Sealed> {
   const sealAll = async (): Promise<Sealed> => {
     const total = { records: 0, skipped: 0 };
-    for (;;) {
-      const { hasMore, ...sealed } = await sealWithRetries(store, session, options);
+    for (let earlierSecrets: SessionSecrets | undefined; ;) {
+      const round: Round = await sealWithRetries(store, session, { ...options, earlierSecrets });
+      const { hasMore, secrets, ...sealed } = round;
+      earlierSecrets = secrets;
       total.records += sealed.records;
       total.skipped += sealed.skipped;
       if (!hasMore) return { ...sealed, ...total };
@@ -79,9 +82,10 @@ export function sealSession(store: TraceStore, session: SessionKey, options: Sea
   return withSessionLock(store.repository, session, sealAll, options.patienceMs);
 }
 
-type Round = Sealed & { readonly hasMore: boolean };
+type RoundOptions = SealOptions & Pick<GatherJob, 'earlierSecrets'>;
+type Round = Sealed & { readonly hasMore: boolean; readonly secrets?: SessionSecrets };
 
-async function sealWithRetries(store: TraceStore, session: SessionKey, options: SealOptions): Promise<Round> {
+async function sealWithRetries(store: TraceStore, session: SessionKey, options: RoundOptions): Promise<Round> {
   for (let attempt = 1, needed: Needed | undefined; ; attempt++) {
     try {
       return await sealOnce(store, session, options, needed);
@@ -92,7 +96,12 @@ async function sealWithRetries(store: TraceStore, session: SessionKey, options: 
   }
 }
 
-async function sealOnce(store: TraceStore, session: SessionKey, options: SealOptions, needed?: Needed): Promise<Round> {
+async function sealOnce(
+  store: TraceStore,
+  session: SessionKey,
+  options: RoundOptions,
+  needed?: Needed,
+): Promise<Round> {
   const files = listJournal(store.repository, session);
   const entries = files.map(readJournalFile);
   const [loaded, identity] = await Promise.all([loadProgress(store, session, needed), store.identity()]);
@@ -104,7 +113,7 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
     return { records: 0, skipped: 0, hasMore: false, forgotten: true };
   }
 
-  const { journalOnly, anyProject, found } = options;
+  const { journalOnly, anyProject, found, earlierSecrets } = options;
   const source = await sourceOf(session.agent);
   const progress = withRuns(journalOnly ? loaded : forSource(loaded, source), entries, options.transcripts ?? []);
   const repository = workTreeOf(store.repository, progress);
@@ -118,7 +127,7 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   using ownIgnored = new IgnoredFiles(repository);
   const ignored = options.ignored ?? ownIgnored;
   const job = { repository, session, progress, entries, source, redactor, deduplicator, ignored, git };
-  const { records, read, secrets } = await gather({ ...job, journalOnly, anyProject, found });
+  const { records, read, secrets } = await gather({ ...job, journalOnly, anyProject, found, earlierSecrets });
   const { cursors, visit = progress.visit, skipped, misread, hasMore } = read;
   const head = progress.commit === undefined ? undefined : { ...session, commit: progress.commit };
   if (head && secrets.hasNews && (await removeFromStored(store, head, secrets, redactor)))
@@ -143,7 +152,7 @@ async function sealOnce(store: TraceStore, session: SessionKey, options: SealOpt
   reportDamage(repository, session, entries);
   noteActivity(repository, files);
   dropFromJournal(files);
-  return { records: added.length, skipped, misread, isEmpty: sealed.commit === undefined, hasMore };
+  return { records: added.length, skipped, misread, isEmpty: sealed.commit === undefined, hasMore, secrets };
 }
 
 async function commitProgress(

@@ -45,6 +45,11 @@ export class SessionSecrets {
     }
   }
 
+  /** Takes on the values that an earlier step of the same seal knew, and has taken out of what is stored. */
+  inherit(earlier: SessionSecrets): void {
+    for (const value of earlier.#values.keys()) this.#values.set(value, false);
+  }
+
   /** Notes the values that a hook took out, or that the agent's environment holds. */
   addPrints(prints: readonly Fingerprint[]): void {
     const digests = new Set(this.#earlierPrints.map(([, , digest]) => digest));
