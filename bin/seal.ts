@@ -7,6 +7,7 @@ import type { SessionKey } from '../lib/model/event.ts';
 import { readAutoPush } from '../lib/store/auto-push.ts';
 import { sessionOfStem } from '../lib/store/layout.ts';
 import { ownEnvironment } from '../lib/support/system.ts';
+import { withSmallHeapIfLong } from '../lib/support/v8-flags.ts';
 
 const [folder = '', stem = '', moment, ...transcripts] = process.argv.slice(2);
 const named = sessionOfStem(stem);
@@ -14,9 +15,10 @@ if (named) void seal(named).then((sealed) => Promise.all(sealed.map(pushIfAgreed
 
 /** Gives the repositories that it sealed in. */
 async function seal(session: SessionKey): Promise<Repository[]> {
-  if (moment === FOLLOW) return sealVisits({ session, startedIn: folder, transcripts }, ownEnvironment());
+  using _ = withSmallHeapIfLong();
+  if (moment === FOLLOW) return await sealVisits({ session, startedIn: folder, transcripts }, ownEnvironment());
   const repository = findRepository(folder, ownEnvironment());
-  return repository ? sealAfterHook(repository, session, moment ? process.pid : undefined) : [];
+  return repository ? await sealAfterHook(repository, session, moment ? process.pid : undefined) : [];
 }
 
 async function pushIfAgreed(sealed: Repository): Promise<void> {

@@ -1,4 +1,4 @@
-import { setFlagsFromString } from 'node:v8';
+import { builtin } from './builtins.ts';
 
 /** Each flag's tuned setting, and its usual one in Node 20. */
 type Flags = readonly (readonly [tuned: string, usual: string])[];
@@ -9,8 +9,25 @@ type Flags = readonly (readonly [tuned: string, usual: string])[];
  */
 export function tuneV8(flags: Flags): Disposable {
   const apply = (setting: 0 | 1): void => {
-    if (process.versions.v8.startsWith('11.3.')) for (const flag of flags) setFlagsFromString(flag[setting]);
+    if (!process.versions.v8.startsWith('11.3.')) return;
+    for (const flag of flags) builtin('node:v8').setFlagsFromString(flag[setting]);
   };
   apply(0);
   return { [Symbol.dispose]: () => apply(1) };
+}
+
+/** By this time a process has loaded its code, and has more work than is usual. */
+const LONG_RUN_MS = 2000;
+
+/** If the work goes on for long, collects its garbage sooner. V8 would let that grow to several times what is in use. */
+export function withSmallHeapIfLong(): Disposable {
+  const growth: Flags = [['--heap-growing-percent=30', '--heap-growing-percent=0']];
+  let tuned: Disposable | undefined;
+  const timer = setTimeout(() => (tuned = tuneV8(growth)), LONG_RUN_MS).unref();
+  return {
+    [Symbol.dispose]() {
+      clearTimeout(timer);
+      tuned?.[Symbol.dispose]();
+    },
+  };
 }

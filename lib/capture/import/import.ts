@@ -2,7 +2,7 @@ import { on } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { IndexFiller } from '../../index/filler.ts';
-import { tuneV8 } from '../../support/v8-flags.ts';
+import { tuneV8, withSmallHeapIfLong } from '../../support/v8-flags.ts';
 import { listMisread } from '../misread.ts';
 import { hasRead } from '../progress.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -88,8 +88,11 @@ export async function importSessions(
   await report([]);
   const job = jobFor(due, { anyProject: query.path !== undefined, author: options.author });
   const { threadScript } = options;
-  if (threadScript === undefined || isSmall(job)) await workOn(store, job, report);
-  else await workInThreads(threadScript, { repository, job }, report);
+  if (threadScript === undefined || isSmall(job)) {
+    // A database can only guess a session's size.
+    using _ = withSmallHeapIfLong();
+    await workOn(store, job, report);
+  } else await workInThreads(threadScript, { repository, job }, report);
   if (result.imported > 0) await tidy(store);
   return result;
 }
