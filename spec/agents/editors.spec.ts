@@ -18,6 +18,10 @@ const CLAUDE_NAMES = { beforeSubmitPrompt: 'UserPromptSubmit' };
 const COPILOT_NAMES = { userPromptSubmitted: 'UserPromptSubmit', agentStop: 'Stop' };
 const commonName = (event) => CLAUDE_NAMES[event] ?? COPILOT_NAMES[event] ?? capitalised(event);
 
+const payloadsOf = (project, name) =>
+  jsonLines(relocated(project, `${name}/run-basic.hooks.jsonl`).replaceAll('home-dev-project', slugOf(project.dir)));
+const totalsOf = ({ agent, turns, tool_calls, tokens }) => [agent, turns, tool_calls, tokens];
+
 const EDITORS = [
   { name: 'cursor', ...cursor, others: ['claude-code'], calls: 4 },
   { name: 'vscode', ...vscode, others: ['claude-code', 'copilot'], calls: 3 },
@@ -33,11 +37,7 @@ for (const { name, play, turn, others, calls } of EDITORS) {
       const hooks = installed.flatMap(({ hooks }, index) => hooks.map((hook) => ({ ...hook, agent: enabled[index] })));
 
       let id;
-      const text = relocated(project, `${name}/run-basic.hooks.jsonl`).replaceAll(
-        'home-dev-project',
-        slugOf(project.dir),
-      );
-      for (const payload of jsonLines(text)) {
+      for (const payload of payloadsOf(project, name)) {
         for (const { agent, verb, event } of hooks) {
           if (commonName(event) === commonName(payload.hook_event_name))
             id = journal(project, agent, verb, payload).session_id ?? id;
@@ -46,12 +46,26 @@ for (const { name, play, turn, others, calls } of EDITORS) {
       await seal(project, name, id);
 
       const { sessions } = await project.json('session', 'list');
-      assert.equal(
-        sessions.map(({ agent, turns, tool_calls, tokens }) => [agent, turns, tool_calls, tokens]),
-        [[name, 1, calls, turn.tokens]],
-      );
+      assert.equal(sessions.map(totalsOf), [[name, 1, calls, turn.tokens]]);
       assert.is(ofKind((await readSession(project, id)).events, 'stop').length, 1);
       assert.equal((await project.json('status')).failures, []);
+    });
+  }
+
+  for (const scope of ['--local', '--global']) {
+    test(`${name} is recorded by the commands that \`enable ${scope}\` installs`, async () => {
+      using project = sandbox();
+      const { files } = await project.json('enable', scope, '--agent', name);
+      await play(project, { deliveries: 0 });
+      const { hooks } = JSON.parse(project.read(files.find(({ path }) => path.endsWith('.json')).path));
+      const cwd = scope === '--global' && name === 'cursor' ? project.home : project.dir;
+      for (const payload of payloadsOf(project, name)) {
+        for (const { command } of hooks[payload.hook_event_name] ?? [])
+          spawnSync('/bin/sh', ['-c', command], { cwd, env: project.env, input: JSON.stringify(payload) });
+      }
+
+      const { sessions } = await project.json('session', 'list');
+      assert.equal(sessions.map(totalsOf), [[name, 1, calls, turn.tokens]]);
     });
   }
 }

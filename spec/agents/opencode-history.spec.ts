@@ -92,6 +92,20 @@ test('a transaction that is half in the log is read once it is whole', async () 
   assert.equal(textsOf(await imported(project), 'prompt'), ['One', 'Two']);
 });
 
+test('a database that its writer has locked gives what is committed, and the rest later', async () => {
+  using project = sandbox();
+  using history = new History(project);
+  history.start('ses_a');
+  history.turn('ses_a', 'One');
+  // With so small a cache, the open transaction's pages are in the log already.
+  history.database.exec('PRAGMA cache_size = 1; BEGIN EXCLUSIVE');
+  history.turn('ses_a', 'Two', 'A long reply. '.repeat(20_000));
+
+  assert.equal(textsOf(await imported(project), 'prompt'), ['One']);
+  history.database.exec('COMMIT');
+  assert.equal(textsOf(await imported(project), 'prompt'), ['One', 'Two']);
+});
+
 test('a database that cannot be read holds up no hook, and is read later', async () => {
   using project = sandbox();
   const history = new History(project);
