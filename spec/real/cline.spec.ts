@@ -2,10 +2,8 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { ofKind } from '../support/capture.ts';
 import { eventually, sandbox } from '../support/sandbox.ts';
-import { TOKENS } from './drivers/cline.ts';
+import { tokensOf } from './drivers/chat-completions.ts';
 import { drive } from './drivers/drive.ts';
-
-const tokensOf = (calls) => Object.fromEntries(Object.entries(TOKENS).map(([kind, count]) => [kind, calls * count]));
 
 /** Waits, with no libra command, until git holds this reply. */
 const sealed = (project, reply) =>

@@ -8,13 +8,20 @@ import { relativeToRoots } from '../../text/paths.ts';
 import type { Draft, HookReading } from '../agent.ts';
 import { withCacheApart } from '../cached-tokens.ts';
 import { textOf } from '../content.ts';
-import { lenient, parsePayload, requiredText, someNumber, someText, tryParse } from '../payload.ts';
+import {
+  anything,
+  lenient,
+  parsePayload,
+  requiredText,
+  someNumber,
+  someText,
+  submittedPrompt,
+  tryParse,
+} from '../payload.ts';
 import { systemPathOf } from '../uri-path.ts';
 import { pathsIn } from '../view-paths.ts';
 import { subagentAt } from './home.ts';
 import { viewTool } from './tools.ts';
-
-const anything = v.optional(v.unknown());
 
 const Payload = v.object({
   conversation_id: requiredText,
@@ -96,7 +103,7 @@ function draftsOf(verb: HookVerb, hook: Payload, raw: unknown): Draft[] {
 
 /** The id tells a second delivery of the hook, which time cannot: the session's start is reported at the same moment. */
 function promptDraft({ conversation_id, generation_id: turn = conversation_id }: Payload, raw: unknown): Draft {
-  const { prompt: text } = parsePayload(v.object({ prompt: v.string() }), raw);
+  const text = submittedPrompt(raw);
   return { id: turn && turn !== conversation_id ? `sent:${turn}` : undefined, kind: 'prompt', provisional: true, text };
 }
 

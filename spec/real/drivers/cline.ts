@@ -4,8 +4,6 @@ import { join, relative, resolve } from 'node:path';
 import { quoteWord } from '../../../lib/text/quoting.ts';
 import { respondAsChat } from './chat-completions.ts';
 
-export { TOKENS } from './chat-completions.ts';
-
 const env = {
   NO_COLOR: '1',
   TERM: 'xterm',
@@ -26,6 +24,10 @@ enter() { printf %s "$1"; sleep 1; printf '\r'; }
   enter "$2"
   await "$3" "$HOME/.cline/data/sessions"; while printf '\003'; do sleep 0.3; done
 } | script -qfc "stty cols 120 rows 40; $1" "$HOME/screen" >/dev/null
+status=$?
+# In a terminal, Cline starts its daemon in any mode.
+"$5" hub stop >/dev/null
+exit $status
 `;
 
 /** `resume` in the script is the id of a session to go on with, or with `forks`, to fork. Its last step must then be a `say`. */
@@ -42,7 +44,7 @@ export function launch(job, url) {
   const line = [cline, '--id', job.resume, ...args].map(quoteWord).join(' ');
   return {
     command: relative(job.bin, wrapper),
-    args: [line, job.prompt, job.steps.at(-1).say, job.forks ? 'fork' : ''],
+    args: [line, job.prompt, job.steps.at(-1).say, job.forks ? 'fork' : '', cline],
     env,
   };
 }
