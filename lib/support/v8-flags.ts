@@ -16,14 +16,17 @@ export function tuneV8(flags: Flags): Disposable {
   return { [Symbol.dispose]: () => apply(1) };
 }
 
+/** Collects garbage sooner. V8 would let it grow to several times what is in use. */
+export function withSmallHeap(): Disposable {
+  return tuneV8([['--heap-growing-percent=30', '--heap-growing-percent=0']]);
+}
+
 /** By this time a process has loaded its code, and has more work than is usual. */
 const LONG_RUN_MS = 2000;
 
-/** If the work goes on for long, collects its garbage sooner. V8 would let that grow to several times what is in use. */
 export function withSmallHeapIfLong(): Disposable {
-  const growth: Flags = [['--heap-growing-percent=30', '--heap-growing-percent=0']];
   let tuned: Disposable | undefined;
-  const timer = setTimeout(() => (tuned = tuneV8(growth)), LONG_RUN_MS).unref();
+  const timer = setTimeout(() => (tuned = withSmallHeap()), LONG_RUN_MS).unref();
   return {
     [Symbol.dispose]() {
       clearTimeout(timer);

@@ -3,7 +3,7 @@ import type { SessionKey } from '../../model/event.ts';
 import { withSessionLock } from '../../store/lock.ts';
 import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
 import { mapConcurrently } from '../../support/collections.ts';
-import { tuneV8 } from '../../support/v8-flags.ts';
+import { withSmallHeap } from '../../support/v8-flags.ts';
 
 /** A session that was left as it was, and why. */
 export interface Skipped extends SessionKey {
@@ -15,12 +15,12 @@ export interface Skipped extends SessionKey {
 const SESSIONS_AT_ONCE = 8;
 const ATTEMPTS = 8;
 
-/** Works on a few sessions at a time. V8 would let the garbage grow to several times what a large one takes. */
+/** Works on a few sessions at a time. */
 export async function mapSessions<Item, Result>(
   items: readonly Item[],
   work: (item: Item) => Promise<Result>,
 ): Promise<Result[]> {
-  using _ = tuneV8([['--heap-growing-percent=30', '--heap-growing-percent=0']]);
+  using _ = withSmallHeap();
   return await mapConcurrently(items, SESSIONS_AT_ONCE, work);
 }
 
