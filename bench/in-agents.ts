@@ -28,8 +28,7 @@ const AGENTS = [
       const entries = command
         ? EVENTS.map((event) => ({
             event,
-            command,
-            handler: { type: 'command' },
+            handler: { type: 'command', command },
             path: ['hooks', event, 0, 'hooks', 0],
           }))
         : [];
@@ -66,6 +65,7 @@ export async function inAgents() {
       for (const [setup, times] of Object.entries(samples)) times.push(...(await stepMs(agent, project, setup)));
     }
     const [cat, node, libra] = ['cat', 'node', 'libra'].map((setup) => median(samples[setup]) - median(samples.none));
+    if (node < 2 * Math.abs(cat)) throw new Error(`${agent.name} seems not to have run the hooks to compare with`);
     printRow([agent.name, ...[cat, node, libra].map((ms) => ms.toFixed(1)), `${((100 * libra) / node).toFixed(0)}%`]);
   }
 }
