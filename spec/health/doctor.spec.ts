@@ -17,8 +17,8 @@ test('every agent passes the probe through its installed commands, which leaves 
   for (const { trust } of cases) trust?.(project);
   await enable(project, names);
   project.write('.libra.json', '{"redaction": {"neverRecord": ["hr/"]}}');
-  // Any command notes the repository, for --all-repos.
-  await project.json('agent', 'list');
+  // A command that opens the repository notes it, for --all-repos.
+  await project.json('session', 'list');
   const before = filesUnder(project.root);
 
   const { checks, healthy } = await project.json('agent', 'doctor');
