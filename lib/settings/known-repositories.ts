@@ -22,9 +22,7 @@ export interface KnownRepositories {
 export function rememberRepository(repository: Repository, env: Env): void {
   unlessSystemError(() => {
     if (!existsSync(repository.libraDir)) return;
-    // A folder that is moved keeps its inode, so its new path takes the place of the old.
-    const { dev, ino } = statSync(repository.commonDir, { bigint: true });
-    const file = userPath(env, 'repositories', `${dev}-${ino}`);
+    const file = userPath(env, 'repositories', identityOf(repository.commonDir));
     const path = lastingPathOf(repository);
     if (readText(file) === path) return markSeen(file);
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
@@ -52,6 +50,13 @@ export function knownRepositories(env: Env): KnownRepositories {
     found: [...found.keys()].sort().flatMap((path) => found.get(path) ?? []),
     missing: Array.from(missing, ([path, file]) => ({ path, file })),
   };
+}
+
+/** A folder that is moved keeps its inode, so its new path takes the place of the old. Some inodes need all 64 bits. */
+function identityOf(folder: string): string {
+  const usual = statSync(folder);
+  const { dev, ino } = Number.isSafeInteger(usual.ino) ? usual : statSync(folder, { bigint: true });
+  return `${dev}-${ino}`;
 }
 
 /** Linked worktrees come and go, so the main one stands for them, or else their git directory. */
