@@ -23,6 +23,8 @@ const AGENTS = [
   {
     driver: 'opencode-2',
     name: 'opencode',
+    // It asks the model without waiting for its servers to start, and a scripted model answers at once.
+    first: [{ shell: 'sleep 5' }],
     call: { tool: 'execute', input: { code: `return await tools.libra.search(${JSON.stringify(input)});` } },
   },
   { driver: 'kilo', name: 'kilo', call: { tool: 'libra_search', input } },
@@ -30,7 +32,7 @@ const AGENTS = [
 
 const search = async (project, ...args) => (await project.json('search', ...args)).sessions;
 
-for (const { driver, name, model, call } of AGENTS) {
+for (const { driver, name, model, first = [], call } of AGENTS) {
   test(`the real ${driver}${model ? ' in code mode' : ''} recalls an earlier decision through the server that enable --mcp registered`, async () => {
     using project = sandbox();
     await project.json('enable', '--mcp', name);
@@ -40,7 +42,7 @@ for (const { driver, name, model, call } of AGENTS) {
     // As for a desktop app: libra is not on PATH, and the session starts in a subdirectory.
     rmSync(join(project.root, 'bin/libra'));
     mkdirSync(project.path('src'));
-    const { request } = await drive(driver, project.at('src'), { model, prompt: 'Remind me', steps: [call] });
+    const { request } = await drive(driver, project.at('src'), { model, prompt: 'Remind me', steps: [...first, call] });
 
     const seen = JSON.stringify(request);
     assert.match(seen, 'one more server to run');
