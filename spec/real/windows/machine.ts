@@ -1,5 +1,5 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, writeFileSync, readdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { agentNamed } from '../../../lib/agents/registry.ts';
 import { inspectAgent } from '../../../lib/install/inspect.ts';
@@ -70,7 +70,11 @@ export class WindowsProject extends Project {
     return eventually(async () => {
       const { checkpoints } = await this.json('checkpoint', 'list');
       return checkpoints.length >= count && checkpoints;
-    }, 'the checkpoints');
+    }, 'the checkpoints').catch(async (error) => {
+      const { stdout } = await this.libra(['status']);
+      const state = readdirSync(this.repository.libraDir, { recursive: true }).join(' ');
+      throw new Error(`${error.message}\n${stdout}${state}`);
+    });
   }
 
   /** Has another program keep a file open until the result is disposed of, or for `ms`. */
