@@ -8,6 +8,10 @@ import { PROJECT, run } from '../../support/sandbox.ts';
 const RIG = process.env.LIBRA_SPEC_WINDOWS ?? join(homedir(), '.cache/libra-ci/windows');
 const DRIVE = join(RIG, 'prefix/drive_c');
 
+/** Wine's own server dies now and then. Every program in the prefix then hangs, which says nothing of libra. */
+const WINE_CRASHED = 'wineserver crashed';
+const ATTEMPTS = 3;
+
 /**
  * Loopback is the only network. git for Windows needs its own sh to reach a remote by path, which Wine cannot run, so
  * a daemon serves the remotes. node.exe cannot use a Unix pipe, so its output goes to a file.
@@ -15,9 +19,13 @@ const DRIVE = join(RIG, 'prefix/drive_c');
 const SESSION = `
   ip link set lo up
   "$(git --exec-path)/git-daemon" --listen=127.0.0.1 --export-all --enable=receive-pack --base-path="$PWD" >/dev/null 2>&1 &
-  timeout 240 wine "$@" </dev/null >output 2>&1
+  daemon=$!
+  timeout 240 wine "$@" </dev/null >output 2>&1 &
+  wine=$!
+  { until grep -qs '${WINE_CRASHED}' output; do sleep 1; done; kill $wine; } >/dev/null 2>&1 &
+  wait $wine
   status=$?
-  kill $!
+  kill $daemon $! 2>/dev/null
   wineserver --wait
   exit $status`;
 
@@ -38,7 +46,7 @@ export async function openRig() {
   };
 }
 
-async function play(folder, name) {
+async function play(folder, name, attempt = 1) {
   const cwd = mkdtempSync(join(folder, 'run-'));
   mkdirSync(join(cwd, 'home'));
   const env = {
@@ -52,5 +60,8 @@ async function play(folder, name) {
   const script = `const { scenarios } = await import('file:///C:/${basename(folder)}/scenarios.mjs'); await scenarios[process.argv[1]]()`;
   const node = [String.raw`C:\node\node.exe`, '--input-type=module', '--eval', script, name];
   const { status, stderr } = await run('unshare', ['--net', 'sh', '-c', SESSION, 'sh', ...node], { cwd, env });
-  return { status, output: stderr + readFileSync(join(cwd, 'output'), 'utf8') };
+  const output = stderr + readFileSync(join(cwd, 'output'), 'utf8');
+  if (!output.includes(WINE_CRASHED) || attempt === ATTEMPTS) return { status, output };
+  console.log(`Wine's server crashed, so "${name}" starts again`);
+  return play(folder, name, attempt + 1);
 }
