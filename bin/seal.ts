@@ -1,4 +1,5 @@
-// The detached process that a hook starts: `node seal.cjs <work tree> <agent>~<session id> [<moment to snapshot>]`.
+// The detached process that a hook starts: `node seal.cjs <work tree> <agent>~<session id> [<the hook's pid>]`.
+// A hook gives its pid if it asks for a snapshot.
 // For a session that is not recorded where it runs: `node seal.cjs <folder> <agent>~<session id> follow <transcript>...`.
 import { sealAfterHook, sealVisits } from '../lib/capture/sealer.ts';
 import { FOLLOW } from '../lib/capture/start-sealer.ts';
@@ -9,16 +10,16 @@ import { sessionOfStem } from '../lib/store/layout.ts';
 import { ownEnvironment } from '../lib/support/system.ts';
 import { withSmallHeapIfLong } from '../lib/support/v8-flags.ts';
 
-const [folder = '', stem = '', moment, ...transcripts] = process.argv.slice(2);
+const [folder = '', stem = '', mode, ...transcripts] = process.argv.slice(2);
 const named = sessionOfStem(stem);
 if (named) void seal(named).then((sealed) => Promise.all(sealed.map(pushIfAgreed)));
 
 /** Gives the repositories that it sealed in. */
 async function seal(session: SessionKey): Promise<Repository[]> {
   using _ = withSmallHeapIfLong();
-  if (moment === FOLLOW) return await sealVisits({ session, startedIn: folder, transcripts }, ownEnvironment());
+  if (mode === FOLLOW) return await sealVisits({ session, startedIn: folder, transcripts }, ownEnvironment());
   const repository = findRepository(folder, ownEnvironment());
-  return repository ? await sealAfterHook(repository, session, moment ? process.pid : undefined) : [];
+  return repository ? await sealAfterHook(repository, session, mode ? Number(mode) : undefined) : [];
 }
 
 async function pushIfAgreed(sealed: Repository): Promise<void> {

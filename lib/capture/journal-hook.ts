@@ -108,7 +108,7 @@ function sealLater(
   const sealer = startSealer({ self: call.self, cwd: workTree, env }, [
     workTree,
     stemOf(session),
-    ...(moment ? [moment] : []),
+    ...(moment ? [String(process.pid)] : []),
   ]);
   sealer.on('error', (error) => logFailure(repository, session, 'seal', error));
   if (moment && sealer.pid) requestSnapshot(repository, sealer.pid, { session, moment, at, workTree });

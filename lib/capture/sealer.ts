@@ -11,12 +11,16 @@ import type { Env } from '../support/environment.ts';
 import type { FollowedSession } from './visits/follow.ts';
 
 /**
- * All the work that a hook leaves to its detached process. `pid` is this process's, if the hook asked for a snapshot.
+ * All the work that a hook leaves to its detached process. `hookPid` is the hook's, if it asks for a snapshot.
  * It gives the repositories that it sealed in, and never throws: the process has no terminal, so failures go to the log.
  */
-export async function sealAfterHook(repository: Repository, session: SessionKey, pid?: number): Promise<Repository[]> {
+export async function sealAfterHook(
+  repository: Repository,
+  session: SessionKey,
+  hookPid?: number,
+): Promise<Repository[]> {
   const log = logAs(repository, session, 'seal');
-  await snapshotAndSeal(repository, session, pid).catch(log);
+  await snapshotAndSeal(repository, session, hookPid).catch(log);
   return [repository, ...((await sealVisitsFrom(repository, session).catch(log)) ?? [])];
 }
 
@@ -35,9 +39,9 @@ export async function sealVisits(followed: FollowedSession, env: Env): Promise<R
 }
 
 /** The work tree may change at any moment, so the snapshot is taken before the other modules are even loaded. */
-async function snapshotAndSeal(repository: Repository, session: SessionKey, pid?: number): Promise<void> {
-  if (pid !== undefined) await awaitRequest(repository, pid);
-  using _ = pid === undefined ? undefined : await takeSnapshotsOnRequest(repository, session);
+async function snapshotAndSeal(repository: Repository, session: SessionKey, hookPid?: number): Promise<void> {
+  if (hookPid !== undefined) await awaitRequest(repository, hookPid);
+  using _ = hookPid === undefined ? undefined : await takeSnapshotsOnRequest(repository, session);
   const [{ findAgent }, { recordCheckpoints }, { tidy }, { TraceStore }, { catchUp, trySeal }] = await Promise.all([
     import('../agents/registry.ts'),
     import('./checkpoints.ts'),
@@ -49,7 +53,7 @@ async function snapshotAndSeal(repository: Repository, session: SessionKey, pid?
   {
     using store = new TraceStore(repository);
     const log = logAs(repository, session, 'checkpoint');
-    const others = pid === undefined ? [] : await recordCheckpoints(store, pid).catch(log);
+    const others = hookPid === undefined ? [] : await recordCheckpoints(store, process.pid).catch(log);
     for (const key of [session, ...(others ?? [])]) await trySeal(store, key);
   }
   const lagMs = (await findAgent(session.agent)?.transcripts?.())?.lagMs;

@@ -55,10 +55,11 @@ export function isSnapshotting(repository: Repository, { agent, id }: SessionKey
   );
 }
 
-/** The hook can write the request only after it has started process `pid`, so that process may have to wait for it. */
-export async function awaitRequest(repository: Repository, pid: number): Promise<void> {
-  const file = join(requestFolder(repository), String(pid));
-  for (let tries = 0; tries < 200 && !existsSync(file); tries++) await sleep(POLL_MS);
+/** The hook can write the request only after it has started this process, which may have to wait for it. */
+export async function awaitRequest(repository: Repository, hookPid: number): Promise<void> {
+  const file = join(requestFolder(repository), String(process.pid));
+  const deadline = Date.now() + LONGEST_SNAPSHOT_MS;
+  while (!existsSync(file) && isRunning(hookPid) && Date.now() < deadline) await sleep(POLL_MS);
 }
 
 function readPending(file: string, pid: number): PendingRequest | undefined {

@@ -12,7 +12,7 @@ import { journal } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { LIBRA, run, sandbox } from '../support/sandbox.ts';
 import { textsOf } from '../support/texts.ts';
-import { age, assertFsckClean, corrupt, earlier, testIf } from './support.ts';
+import { age, assertFsckClean, corrupt, earlier, sealersDone, storedRecords, testIf } from './support.ts';
 
 /** Each runs the rest of its arguments under the fault. Modes do not bind root, which mounts .git read-only instead. */
 const NO_SPACE = ['sh', '-c', 'ulimit -f 0 && exec "$@"', 'sh'];
@@ -109,6 +109,24 @@ test('a corrupt object, a missing commit or a torn ref hides no other session', 
     ['e', 'd'],
   );
   assert.is(sessions.problems.length, 2);
+});
+
+test('a hook that stalls after it has started its sealer still gets its checkpoint, with no reader to help', async () => {
+  using project = sandbox();
+  const session = new ClaudeSession(project, { built: true });
+  await session.prompt('One');
+  await sealersDone(project);
+  await session.write('a.txt', 'a');
+  const stall = `import { ChildProcess } from 'node:child_process';
+    ChildProcess.prototype.unref = new Proxy(ChildProcess.prototype.unref, { apply(unref, child) {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3000);
+      unref.call(child);
+    } });`;
+  const args = [`--import=data:text/javascript,${encodeURIComponent(stall)}`, LIBRA, 'hooks', 'claude', 'stop'];
+  await run(process.execPath, args, { cwd: project.dir, env: project.env, input: JSON.stringify(session.payload()) });
+  await sealersDone(project);
+
+  assert.is(storedRecords(project, session.id).filter(({ kind }) => kind === 'checkpoint').length, 1);
 });
 
 test.run();
