@@ -35,7 +35,16 @@ export interface HookInvocation {
 
 /** A launcher's path from the common git directory, and from the user's folder of settings. */
 const LAUNCHER = 'libra/bin/libra';
-const USER_FOLDER = '${XDG_CONFIG_HOME:-$HOME/.config}';
+
+/**
+ * These set `$u` to the folder that `userPath` chooses. A relative one would let a checkout supply the launcher, so they
+ * take the first that is absolute, and the last in each list is a place with no launcher. For sh, a drive makes a path
+ * absolute only in Git Bash. There is no `${…}`, which agents expand in an MCP server's command.
+ */
+const SET_USER_FOLDER = {
+  sh: String.raw`for u in "$XDG_CONFIG_HOME" ~/.config /dev/null; do case "$u,$OS" in /*|?:[/\\]*,Windows_NT) break; esac; done; `,
+  powerShell: String.raw`$u = ($env:XDG_CONFIG_HOME, "$home/.config", $PSHOME -match "^([a-z]:)?[\\/]")[0]; `,
+};
 
 /**
  * A checkout can ship a folder that git takes for a bare repository, with a launcher in it, but it cannot ship a
@@ -54,7 +63,7 @@ export const MCP_COMMAND = mcpCommand(`exec "$(${FIND_COMMON_DIR})/${LAUNCHER}" 
 
 /** The same for the user's own settings, with the user's launcher tried first. */
 export const USER_MCP_COMMAND = mcpCommand(
-  `l="${USER_FOLDER}/${LAUNCHER}"; [ -x "$l" ] || l="$(${FIND_COMMON_DIR})/${LAUNCHER}"; exec "$l" mcp`,
+  `${SET_USER_FOLDER.sh}l="$u/${LAUNCHER}"; [ -x "$l" ] || l="$(${FIND_COMMON_DIR})/${LAUNCHER}"; exec "$l" mcp`,
 );
 
 /**
@@ -89,8 +98,9 @@ export function hookCommands(invocation: HookInvocation): Commands {
  */
 export function shCommand({ args, scopes, shell }: HookInvocation): string {
   const start = shell.projectVariable ? `cd "$${shell.projectVariable}"; ` : '';
-  const folders = { user: USER_FOLDER, project: `$(${start}${FIND_COMMON_DIR})` };
-  const launch = scopes.map((scope) => `"${folders[scope]}/${LAUNCHER}" ${args}`).join(' || ');
+  const folders = { user: '$u', project: `$(${start}${FIND_COMMON_DIR})` };
+  const calls = scopes.map((scope) => `"${folders[scope]}/${LAUNCHER}" ${args}`).join(' || ');
+  const launch = (scopes.includes('user') ? SET_USER_FOLDER.sh : '') + calls;
   const fallback = shell.kind === 'account' ? `/bin/sh -c '${launch}'` : `{ ${launch}; }`;
   const answer = shell.answer ? `echo ${JSON.stringify(shell.answer)}; ` : '';
   return `${answer}command -v libra >/dev/null && libra ${args} || ${fallback} 2>/dev/null || true`;
@@ -101,14 +111,15 @@ export function shCommand({ args, scopes, shell }: HookInvocation): string {
  * directory. `-Type Application` passes over npm's `libra.ps1`, which the execution policy may forbid.
  */
 function powerShellCommand({ args, scopes, shell }: HookInvocation): string {
-  const launchers = scopes.map((scope) => `${scope === 'user' ? '~/.config' : '.git'}/${LAUNCHER}.cmd`);
+  const launchers = scopes.map((scope) => `${scope === 'user' ? '$u' : '.git'}/${LAUNCHER}.cmd`);
   const programs = `gcm ${[...launchers, 'libra'].join(', ')} -Type Application -ea 0`;
   // With no pipe into it, the program inherits stdin, and PowerShell cannot change the encoding.
   const call = `& $l ${args}`;
   const piped = `$OutputEncoding = [Text.Encoding]::UTF8; ${PIPED_INPUT} | ${call}`;
   const run = shell.embedsPayload ? `if (${PIPED_INPUT}) { ${piped} } else { ${call} }` : call;
   const answer = shell.answer ? `echo "${shell.answer.replaceAll('"', '""')}"; ` : '';
-  return `${answer}foreach ($l in ${programs}) { ${run}; break }; exit 0`;
+  const start = scopes.includes('user') ? SET_USER_FOLDER.powerShell : '';
+  return `${answer}${start}foreach ($l in ${programs}) { ${run}; break }; exit 0`;
 }
 
 /** It has no quotes, which agents escape in a way that cmd.exe does not read. So it cannot name the user's launcher. */

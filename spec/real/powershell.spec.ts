@@ -6,6 +6,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { PROBE_VARIABLE } from '../../lib/capture/probe.ts';
 import { hookCommands, hookInvocation } from '../../lib/hookfile/command.ts';
+import { userPath } from '../../lib/settings/user.ts';
 import { cases } from '../agents/cases.ts';
 import { enable, inspect, machine, readJson, writeScript } from '../setup/support.ts';
 import { eventually } from '../support/sandbox.ts';
@@ -104,6 +105,18 @@ test('a launcher is preferred to PATH, and only one of them runs', () => {
     `${project.dir}/.git/libra/bin/libra.cmd hooks tool stop`,
     `${project.home}/.config/libra/bin/libra.cmd hooks tool stop --user-wide`,
   ]);
+});
+
+test("the user's launcher is looked for where libra puts it, and never in a folder that is relative", () => {
+  using project = machine();
+  rmSync(project.path('../bin/libra'));
+  for (const folder of ['../home/.config', '../my settings', 'shipped', '.config'])
+    writeScript(project, `${folder}/libra/bin/libra.cmd`, 'echo "$0"');
+  const { command } = hookCommands(hookInvocation('tool', 'stop', { kind: 'posix', mayBeCmd: true }, 'user'));
+  const started = (env) => inPowerShell(project, command, { env }).stdout.trim();
+  for (const XDG_CONFIG_HOME of ['shipped', './shipped', project.path('../my settings')])
+    assert.is(started({ XDG_CONFIG_HOME }), userPath({ ...project.env, XDG_CONFIG_HOME }, 'bin', 'libra.cmd'));
+  assert.is(started({ HOME: '.' }), '');
 });
 
 test('a payload that the agent pipes into the command arrives, and the answer is printed', () => {

@@ -2,7 +2,9 @@ import { chmodSync, cpSync, existsSync, mkdirSync, rmSync, symlinkSync } from 'n
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { trustHash } from '../../lib/agents/codex/install-trust.ts';
-import { hookCommands, hookInvocation, MCP_COMMAND, verbOf } from '../../lib/hookfile/command.ts';
+import { senderHooks } from '../../lib/agents/plugin-sender.ts';
+import { hookCommands, hookInvocation, MCP_COMMAND, USER_MCP_COMMAND, verbOf } from '../../lib/hookfile/command.ts';
+import { userPath } from '../../lib/settings/user.ts';
 import { findProgram } from '../../lib/support/programs.ts';
 import { LIBRA, run } from '../support/sandbox.ts';
 import { CONFIG, editJson, enable, faults, HOOKS, inspect, machine, readJson, SHARED, writeScript } from './support.ts';
@@ -149,6 +151,32 @@ test('the MCP server starts where the agent is, from PATH or the launcher but ne
     assert.is(await start(cwd), `${project.script} mcp in ${project.path(cwd)}: ping\n`);
   cpSync(project.script, project.path('../bin/libra'));
   assert.is(await start('.'), `${project.path('../bin/libra')} mcp in ${project.dir}: ping\n`);
+});
+
+test("the user's launcher is looked for where libra puts it, and never in a folder that is relative", async () => {
+  using project = machine();
+  rmSync(project.path('../bin/libra'));
+  for (const folder of ['../home/.config', '../my settings', '.', 'shipped', '.config', 'C:/shipped', '~/.config'])
+    writeScript(project, `${folder}/libra/bin/libra`, 'echo "$0"');
+  const hook = (shell) => hookCommands(hookInvocation('tool', 'stop', shell, 'user')).command;
+  const account = hook({ kind: 'account', windowsField: 'windows', servesBothScopes: true });
+  const [plugin] = senderHooks('tool', 'user', [{ event: 'Stop', verb: 'stop' }]);
+  const lines = [
+    ...POSIX_SHELLS.map((name) => [name, '-c', hook({ kind: 'posix' })]),
+    ...ACCOUNT_SHELLS.map((name) => [name, '-c', account]),
+    ['sh', '-c', plugin.command],
+    USER_MCP_COMMAND,
+  ];
+  for (const [name, ...args] of lines) {
+    const program = findProgram(name, process.env);
+    if (!program) continue;
+    const started = async (env) => (await run(program, args, { cwd: project.dir, env })).stdout.trim();
+    for (const XDG_CONFIG_HOME of ['shipped', '.', 'C:/shipped', '', undefined, project.path('../my settings')]) {
+      const env = { ...project.env, XDG_CONFIG_HOME };
+      assert.is(await started(env), userPath(env, 'bin', 'libra'), `${name} with ${XDG_CONFIG_HOME}`);
+    }
+    for (const HOME of ['.', '']) assert.is(await started({ ...project.env, HOME }), '', `${name} with home ${HOME}`);
+  }
 });
 
 test("the first release's commands go on working, and enable replaces them and their trust", async () => {
