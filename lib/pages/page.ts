@@ -1,10 +1,8 @@
 import { createHash } from 'node:crypto';
-import { totalTokens } from '../model/tokens.ts';
 import type { AnyText } from '../support/long-text.ts';
 import { timeZone } from '../text/dates.ts';
 import type { Totals } from '../usage/totals.ts';
-import { costNote, costText, grouped } from '../usage/wording.ts';
-import { compact } from '../text/wording.ts';
+import { costNote, costText, grouped, tokenKindsText, tokensText } from '../usage/wording.ts';
 import { markup, Markup, type Content } from './html.ts';
 import { THEME_SCRIPT, THEME_STYLE } from './theme.ts';
 
@@ -73,12 +71,11 @@ export function renderPage(page: Page, frame?: Frame): AnyText {
 /** The headline figures. */
 export function tiles(totals: Totals, { withSessions }: { withSessions: boolean }): Markup {
   const { tokens } = totals;
-  const split = Object.entries(tokens).map(([kind, count]) => `${grouped(count)} ${kind.replace('_', ' ')}`);
   return markup`<dl class="tiles">
     ${withSessions && tile('Sessions', grouped(totals.sessions))}
     ${tile('Turns', grouped(totals.turns))}
     ${tile('Tool calls', grouped(totals.tool_calls))}
-    ${tile('Tokens', markup`<span title="${split.join(', ')}">${compact(totalTokens(tokens))}</span>`)}
+    ${tile('Tokens', markup`<span title="${tokenKindsText(tokens, grouped)}">${tokensText(tokens)}</span>`)}
     ${tile('Estimated cost', costText(totals))}
   </dl>`;
 }

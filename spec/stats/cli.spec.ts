@@ -2,6 +2,7 @@ import { readdirSync, truncateSync } from 'node:fs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { localPath } from '../../lib/git/local.ts';
+import { NO_TOKENS } from '../../lib/model/tokens.ts';
 import { ClaudeSession, USAGE } from '../support/claude-session.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { prompt, session, stamped, store, TOKENS, usage } from './support.ts';
@@ -18,6 +19,24 @@ test('a captured session is priced, with cache writes kept for an hour at their 
   assert.is(totals.tokens.cache_write, 1e6 + USAGE.cache_creation_input_tokens);
   assert.is(totals.cost_usd.toFixed(2), (0.6 * 6.25 + 0.4 * 10).toFixed(2));
   assert.equal(groups, [{ key: 'Dev <dev@example.com>', ...totals }]);
+});
+
+test('tokens that an agent did not report are unknown or left out, and are 0 only in JSON', async () => {
+  using project = sandbox();
+  const printed = async (line) => (await project.libra(line.split(' '))).stdout;
+  await store(project, session('silent', [prompt('Go')]));
+  assert.equal((await project.sessions())[0].tokens, NO_TOKENS);
+  assert.match(await printed('session list'), /^silent .* unknown /m);
+  assert.not.match(await printed('session show silent'), 'Tokens');
+  assert.match(await printed('stats --by session'), /^silent .* - +- +- +- +unknown +unknown$/m);
+  assert.match(await printed('session export silent --format md'), 'unknown tokens');
+  for (const line of ['session export silent', 'report']) {
+    await printed(`${line} -o page.html`);
+    assert.match(project.read('page.html'), /<dt>Tokens<\/dt><dd><span[^>]*>unknown</);
+  }
+
+  await store(project, session('partial', [prompt('Go'), usage({ tokens: { ...NO_TOKENS, output: 200 } })]));
+  assert.match(await printed('session show partial'), /^Tokens +200 out$/m);
 });
 
 test('the table names what has no price, and shows captured text as text', async () => {

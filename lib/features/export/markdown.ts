@@ -1,10 +1,9 @@
-import { totalTokens } from '../../model/tokens.ts';
 import { inline } from '../../pages/markdown.ts';
 import { concatenated, LongText } from '../../support/long-text.ts';
 import type { FileDiff } from '../../text/diff-lines.ts';
 import { clipped } from '../../text/printable.ts';
-import { costText } from '../../usage/wording.ts';
-import { compact, plural } from '../../text/wording.ts';
+import { costText, tokensText } from '../../usage/wording.ts';
+import { plural } from '../../text/wording.ts';
 import { contained, fenced, inHtml } from './contain.ts';
 import { factsOf, titleOfSection, titleOfStory } from './facts.ts';
 import { dateTime, timeZone } from '../../text/dates.ts';
@@ -19,7 +18,7 @@ export function sessionMarkdown(story: Story): LongText {
   const work = [
     plural(totals.turns, 'turn'),
     plural(totals.tool_calls, 'tool call'),
-    `${compact(totalTokens(totals.tokens))} tokens`,
+    `${tokensText(totals.tokens)} tokens`,
   ];
   const facts = [
     ...factsOf(story).map(([name, value]) => [name, inline(value)]),

@@ -1,7 +1,7 @@
 import type { Tokens } from '../../../model/event.ts';
 import { totalTokens } from '../../../model/tokens.ts';
 import type { Group, Stats } from '../../../usage/totals.ts';
-import { costNote, costText, grouped } from '../../../usage/wording.ts';
+import { costNote, costText, grouped, tokensText } from '../../../usage/wording.ts';
 import type { SessionScope } from '../../../sessions/scope.ts';
 import { compact } from '../../../text/wording.ts';
 import { noSessions } from '../../text/nothing.ts';
@@ -22,8 +22,9 @@ export function renderStats({ by, totals, groups }: Stats, all: SessionScope, sc
     style,
     align: 'right',
   });
+  const format = screen.isTerminal ? compact : grouped;
   const tokens = (heading: string, pick: (tokens: Tokens) => number, rank?: number): Column<Group> =>
-    figure(heading, (group) => (screen.isTerminal ? compact : grouped)(pick(group.tokens)), rank);
+    figure(heading, (group) => (totalTokens(group.tokens) > 0 ? format(pick(group.tokens)) : '-'), rank);
   const columns = [
     { heading: by.toUpperCase(), cell: label, style, elastic: true },
     ...(by === 'session' ? [] : [figure('SESSIONS', ({ sessions }) => grouped(sessions), 7)]),
@@ -33,7 +34,7 @@ export function renderStats({ by, totals, groups }: Stats, all: SessionScope, sc
     tokens('OUTPUT', ({ output }) => output, 4),
     tokens('CACHE READ', ({ cache_read }) => cache_read, 2),
     tokens('CACHE WRITE', ({ cache_write }) => cache_write, 1),
-    tokens('TOKENS', totalTokens),
+    figure('TOKENS', (group) => tokensText(group.tokens, format)),
     figure('COST', costText),
   ];
   const note = wrap(costNote(totals), screen.width).map((line) => screen.paint('dim', line));

@@ -1,9 +1,9 @@
 import type { Marked } from '../../../features/sharing/private.ts';
 import type { Summary } from '../../../model/summary.ts';
-import { totalTokens } from '../../../model/tokens.ts';
 import type { ListedSession, SessionList } from '../../../sessions/list.ts';
 import type { SessionScope } from '../../../sessions/scope.ts';
-import { authorName, compact } from '../../../text/wording.ts';
+import { authorName } from '../../../text/wording.ts';
+import { tokensText } from '../../../usage/wording.ts';
 import { noSessions } from '../../text/nothing.ts';
 import { repositoryNamer } from '../../text/repository.ts';
 import type { Screen } from '../../text/screen.ts';
@@ -40,7 +40,7 @@ export function renderSessionList(
       { heading: 'LATEST', cell: ({ last_event_at }) => when(last_event_at, screen) },
       { heading: 'TURNS', cell: ({ turns }) => String(turns), align: 'right', rank: 4 },
       { heading: 'TOOLS', cell: ({ tool_calls }) => String(tool_calls), align: 'right', rank: 1 },
-      { heading: 'TOKENS', cell: ({ tokens }) => compact(totalTokens(tokens)), align: 'right', rank: 2 },
+      { heading: 'TOKENS', cell: ({ tokens }) => tokensText(tokens), align: 'right', rank: 2 },
       ...(screen.isTerminal && screen.width >= WIDE ? WIDE_COLUMNS : []),
       { heading: 'TITLE', cell: (one) => (one.private ? '[private] ' : '') + one.title, elastic: true },
     ],

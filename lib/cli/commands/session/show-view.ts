@@ -4,8 +4,9 @@ import type { SessionEvent } from '../../../model/timeline.ts';
 import type { Call, Step, Turn } from '../../../model/turn.ts';
 import { dateTime, timeSpan } from '../../../text/dates.ts';
 import { isObject } from '../../../support/json.ts';
-import { compact, plural } from '../../../text/wording.ts';
+import { plural } from '../../../text/wording.ts';
 import { oneLine } from '../../../text/printable.ts';
+import { tokenKindsText } from '../../../usage/wording.ts';
 import type { Screen, Style } from '../../text/screen.ts';
 import { truncate, widthOf } from '../../text/width.ts';
 import { wrap } from '../../text/wrap.ts';
@@ -39,7 +40,6 @@ export function headerOf(
   { paint, width }: Screen,
   more: Record<string, string> = {},
 ): string[] {
-  const { tokens } = session;
   const facts = {
     Title: session.title,
     Agent: [session.agent, session.model].filter(Boolean).join(', '),
@@ -51,7 +51,7 @@ export function headerOf(
     Time: `${timeSpan(session.started_at, session.last_event_at)}, ${session.state}`,
     Work: `${plural(session.turns, 'turn')}, ${plural(session.tool_calls, 'tool call')}`,
     Undone: undone.map((number) => `turn ${number}`).join(', '),
-    Tokens: `${compact(tokens.input)} in, ${compact(tokens.output)} out, ${compact(tokens.cache_read)} cache read, ${compact(tokens.cache_write)} cache write`,
+    Tokens: tokenKindsText(session.tokens),
     ...more,
     Redacted: Object.entries(redactions)
       .map(([rule, count]) => `${count} ${rule}`)

@@ -1,9 +1,8 @@
-import { totalTokens } from '../../../model/tokens.ts';
 import { codeSpan, inline, quotation } from '../../../pages/markdown.ts';
 import { isOwnIntent, withoutRepeats } from '../../../reasons/reason.ts';
 import { clipped } from '../../../text/printable.ts';
-import { compact, plural, someOf } from '../../../text/wording.ts';
-import { costText } from '../../../usage/wording.ts';
+import { plural, someOf } from '../../../text/wording.ts';
+import { costText, tokensText } from '../../../usage/wording.ts';
 import { shareOfAgents } from '../share.ts';
 import {
   addedText,
@@ -143,7 +142,7 @@ function summaryOf({ sessions, totals }: Review): string {
   if (sessions.length === 0) return `${share}: no recorded session is behind these commits.`;
   const agents = someOf([...new Set(sessions.map(({ agent }) => inline(clipped(agent, 30))))], 3);
   const work = `${plural(totals.turns, 'turn')} in ${plural(sessions.length, 'session')} of ${agents}`;
-  return `${share}. ${work}: ${compact(totalTokens(totals.tokens))} tokens, estimated cost ${costText(totals)}. Read a turn with \`libra session show ID --turn N\`.`;
+  return `${share}. ${work}: ${tokensText(totals.tokens)} tokens, estimated cost ${costText(totals)}. Read a turn with \`libra session show ID --turn N\`.`;
 }
 
 function quoted(text: string, length: number): string {

@@ -8,8 +8,8 @@ import type { ListedSession } from '../../../sessions/list.ts';
 import { groupBy } from '../../../support/collections.ts';
 import { dateTime, spokenDay } from '../../../text/dates.ts';
 import { clipped } from '../../../text/printable.ts';
-import { authorName, compact, plural, someOf } from '../../../text/wording.ts';
-import { grouped } from '../../../usage/wording.ts';
+import { authorName, plural, someOf } from '../../../text/wording.ts';
+import { grouped, tokensText } from '../../../usage/wording.ts';
 import type { Query } from '../query.ts';
 import { filters, renderForm, searchBox } from './form.ts';
 import { renderBlank, renderRows, showMore, type Row } from './rows.ts';
@@ -85,7 +85,7 @@ function listed(session: Listed, links: Links): Row {
       author && authorName(author),
       someOf(branches.toReversed(), 2),
       plural(turns, 'turn'),
-      totalTokens(tokens) > 0 && `${compact(totalTokens(tokens))} tokens`,
+      totalTokens(tokens) > 0 && `${tokensText(tokens)} tokens`,
     ],
   };
 }

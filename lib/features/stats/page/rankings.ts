@@ -1,10 +1,8 @@
 import type { Frequency } from '../../../index/usage.ts';
-import { totalTokens } from '../../../model/tokens.ts';
 import { markup, type Content, type Markup } from '../../../pages/html.ts';
 import { link } from '../../../pages/links.ts';
-import { compact } from '../../../text/wording.ts';
 import type { Group } from '../../../usage/totals.ts';
-import { costText, grouped } from '../../../usage/wording.ts';
+import { costText, grouped, tokensText } from '../../../usage/wording.ts';
 import { percent } from './chart.ts';
 
 interface Ranked {
@@ -43,7 +41,7 @@ export function groupRanking(
     name: group.key === null ? '(unknown)' : label(group.key),
     address: group.key === null ? undefined : addressOf?.(group.key),
     weight: group.cost_usd ?? 0,
-    figures: [grouped(group.sessions), compact(totalTokens(group.tokens)), costText(group)],
+    figures: [grouped(group.sessions), tokensText(group.tokens), costText(group)],
   }));
   return ranking([noun, 'Sessions', 'Tokens', 'Cost'], rows);
 }

@@ -3,8 +3,8 @@ import { dateTime } from '../../../text/dates.ts';
 import { totalTokens } from '../../../model/tokens.ts';
 import { clipped } from '../../../text/printable.ts';
 import type { Report } from '../report.ts';
-import { costText, grouped } from '../../../usage/wording.ts';
-import { authorName, compact } from '../../../text/wording.ts';
+import { costText, grouped, tokensText } from '../../../usage/wording.ts';
+import { authorName } from '../../../text/wording.ts';
 import { markup, type Markup } from '../../../pages/html.ts';
 import type { Links } from '../../../pages/links.ts';
 import { ranking } from './rankings.ts';
@@ -41,14 +41,13 @@ export function costliestSessions({ sessions }: Report, links: Links): Markup {
       name: totals.session.title || '(no prompt)',
       address: links.of(totals.session).session(totals.session),
       weight: totals.cost_usd ?? 0,
-      figures: [grouped(totals.turns), compact(totalTokens(totals.tokens)), costText(totals)],
+      figures: [grouped(totals.turns), tokensText(totals.tokens), costText(totals)],
     }));
   return ranking(['Session', 'Turns', 'Tokens', 'Cost'], rows);
 }
 
 function row(totals: Report['sessions'][number], idLength: number, isHidden: boolean): Markup {
-  const { session, turns, tool_calls, cost_usd } = totals;
-  const tokens = totalTokens(totals.tokens);
+  const { session, turns, tool_calls, tokens, cost_usd } = totals;
   const facts = [
     session.repository && basename(session.repository),
     session.agent,
@@ -65,7 +64,7 @@ function row(totals: Report['sessions'][number], idLength: number, isHidden: boo
     ${figure(Date.parse(session.last_event_at), dateTime(session.last_event_at))}
     ${figure(turns, grouped(turns))}
     ${figure(tool_calls, grouped(tool_calls))}
-    ${figure(tokens, compact(tokens))}
+    ${figure(totalTokens(tokens), tokensText(tokens))}
     ${figure(cost_usd ?? -1, costText(totals))}
   </tr>`;
 }
