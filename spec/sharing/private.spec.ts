@@ -47,6 +47,9 @@ test('a private session goes with no push until its mark is taken away', async (
 
   const all = await a.push();
   assert.equal([changes(all), codes(all.skipped), all.failed], [['ours new'], ['mine private'], []]);
+  const plain = await a.libra(['push']);
+  assert.equal([plain.status, plain.stderr], [0, '']);
+  assert.match(plain.stdout, /^Nothing to push to .*\nLeft out 1 private session\.\n$/);
   const named = await a.libra(['agent', 'push', 'mine']);
   assert.is(named.status, 1);
   assert.match(named.stderr, 'not pushed: mine: private');

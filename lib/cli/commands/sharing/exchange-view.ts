@@ -1,6 +1,7 @@
 import type { Skipped } from '../../../features/sharing/outcome.ts';
 import type { PullResult } from '../../../features/sharing/pull.ts';
 import type { Moved, PushResult } from '../../../features/sharing/push.ts';
+import { stemOf } from '../../../store/layout.ts';
 import { groupBy } from '../../../support/collections.ts';
 import { plural, someOf } from '../../../text/wording.ts';
 import { oneLine } from '../../../text/printable.ts';
@@ -8,9 +9,10 @@ import type { Screen } from '../../text/screen.ts';
 import { fitted, rowsOf } from './rows.ts';
 
 export const placeOf = (remote: string, url: string): string => oneLine(remote === url ? url : `${remote} (${url})`);
+const isPrivate = ({ code }: Skipped): boolean => code === 'private';
 const erases = ({ change }: Moved): boolean => change === 'forgotten' || change === 'rewritten';
 
-export function renderPush({ remote, urls, dry_run, sessions, failed }: PushResult, screen: Screen): string {
+export function renderPush({ remote, urls, dry_run, sessions, skipped, failed }: PushResult, screen: Screen): string {
   const lines = urls.flatMap((url) => {
     const sent = sessions.filter((session) => session.url === url);
     const place = placeOf(remote, url);
@@ -19,6 +21,9 @@ export function renderPush({ remote, urls, dry_run, sessions, failed }: PushResu
     const rows = rowsOf(sent, ({ change, redacted }) => change + (redacted ? ', redacted' : ''), screen);
     return [`${dry_run ? 'Would push' : 'Pushed'} ${plural(sent.length, 'session')} to ${place}:`, ...rows];
   });
+  // A session is skipped once for each URL.
+  const kept = new Set(skipped.filter(isPrivate).map(stemOf)).size;
+  if (kept > 0) lines.push(`Left out ${plural(kept, 'private session')}.`);
   const redacted = sessions.filter((session) => session.redacted).length;
   if (redacted > 0) {
     const fate = dry_run ? 'would be taken out first' : 'were taken out before anything was sent';
@@ -28,6 +33,11 @@ export function renderPush({ remote, urls, dry_run, sessions, failed }: PushResu
     lines.push('Any old text on the remote is unreachable now, and stays there until the host collects it.');
   }
   return fitted(lines, screen);
+}
+
+/** A private session is the user's own choice, so it is worth a warning only if it was named, and so has failed. */
+export function pushWarnings({ skipped, failed }: PushResult): string[] {
+  return skippedLines([...skipped.filter((session) => !isPrivate(session)), ...failed], 'not pushed');
 }
 
 export function renderPull({ remote, url, sessions, held_back, cleaned }: PullResult, screen: Screen): string {

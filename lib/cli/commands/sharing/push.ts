@@ -35,14 +35,13 @@ export class PushCommand extends ExchangeCommand {
   async execute(): Promise<number> {
     if (this.auto) return this.#setAuto(this.auto === 'on');
     const { push } = await import('../../../features/sharing/push.ts');
-    const { renderPush, skippedLines } = await import('./exchange-view.ts');
+    const { pushWarnings, renderPush } = await import('./exchange-view.ts');
     const asks = hasTerminal(this.context) && !this.yes && !this.dryRun;
     const approveFirst = asks ? (first: FirstPush) => this.#approve(first) : undefined;
     const options = { ...(await this.options()), only: await this.#behindBranch(), dryRun: this.dryRun, approveFirst };
     const result = await push(this.repository(), options);
     await this.print(result, renderPush);
-    for (const line of skippedLines([...result.skipped, ...result.failed], 'not pushed'))
-      this.context.output.warn(line);
+    for (const line of pushWarnings(result)) this.context.output.warn(line);
     return result.failed.length > 0 ? EXIT.problem : EXIT.ok;
   }
 
