@@ -47,6 +47,8 @@ export interface Agent extends HookedAgent {
   hook(): Promise<ReadHook>;
   installer(): Promise<Installer>;
   transcripts?(): Promise<TranscriptSource>;
+  /** `import` cannot tell which of its transcripts are a repository's, and takes them only by `--path`. */
+  readonly importNeedsPath?: boolean;
   resumer?(): Promise<Resumer>;
 }
 

@@ -3,8 +3,8 @@ import { agents } from '../../lib/agents/registry.ts';
 // Each agent of the registry has a file `cases/<name>.ts`, and no spec that reads these loads without it. It exports:
 //
 //   turn       What its recorded turn holds: the `prompt`, the `file` that it writes first, a part of the `reply`, the
-//              names of the calls that `failed`, and the session's `tokens`. `imports: false` says that `import` cannot
-//              find the turn by itself. `imported` has what differs if no hook saw the turn.
+//              names of the calls that `failed`, and the session's `tokens`. `imported` has what differs if no hook saw
+//              the turn.
 //   play       (project, { edit, deliveries }) → session id. Plays that turn to the installed hooks, each of them
 //              `deliveries` times, after passing every recorded text through `edit`. It leaves the agent's history
 //              where the agent keeps it.

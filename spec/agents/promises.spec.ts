@@ -94,7 +94,7 @@ for (const { agent, turn, tools, play, playCalls, trust } of cases) {
     assert.equal(kindsOf(await sealed(twice, await play(twice, { deliveries: 2 }))), once);
   });
 
-  if (turn.imports !== false) {
+  if (!agent.importNeedsPath) {
     test(`${name}: a turn that no hook saw is imported, less its secret`, async () => {
       using project = await enabled();
       await play(project, { edit: (text) => text.replaceAll(turn.prompt, `${turn.prompt} ${SECRET}`), deliveries: 0 });

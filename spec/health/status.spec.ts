@@ -32,6 +32,7 @@ test('agent list says what each agent supports, outside a repository too', async
     stdout,
     /\nclaude-code +Claude Code +no +project +yes +yes +yes +off\ncodex +Codex +yes +user +yes +yes +yes +off\n/,
   );
+  assert.match(stdout, /\nantigravity .* project +yes +by --path +no /);
   assert.match(stdout, /\ngemini .* remove only +no +no +no +-\n/);
 });
 

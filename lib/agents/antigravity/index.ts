@@ -10,4 +10,5 @@ export const antigravity: Agent = {
   hook: async () => (await import('./hook.ts')).readHook,
   installer: async () => (await import('./install.ts')).installer,
   transcripts: async () => (await import('./transcript.ts')).source,
+  importNeedsPath: true,
 };

@@ -13,7 +13,8 @@ export interface SupportedAgent {
   readonly scope: 'project' | 'user' | null;
   /** The folders that `enable --global` records, with none for every folder; null if it is not enabled so. */
   readonly global: readonly string[] | null;
-  readonly supports: Readonly<Record<'capture' | 'import' | 'resume' | 'global', boolean>>;
+  /** `find` is whether `import` finds its sessions without `--path`. */
+  readonly supports: Readonly<Record<'capture' | 'import' | 'find' | 'resume' | 'global', boolean>>;
 }
 
 export async function listAgents(env: Env): Promise<SupportedAgent[]> {
@@ -30,12 +31,13 @@ export async function listAgents(env: Env): Promise<SupportedAgent[]> {
       supports: {
         capture: true,
         import: 'transcripts' in agent,
+        find: 'transcripts' in agent && !agent.importNeedsPath,
         resume: 'resumer' in agent,
         global: installer.user !== undefined,
       },
     };
   });
-  const supports = { capture: false, import: false, resume: false, global: false };
+  const supports = { capture: false, import: false, find: false, resume: false, global: false };
   const unknown = { present: null, used: null, scope: null, global: null };
   const retired = uninstallOnly.map(({ name, label }) => ({ name, label, ...unknown, supports }));
   return [...(await Promise.all(captured)), ...retired];

@@ -8,7 +8,6 @@ export const turn = {
   reply: 'Added hello.txt.',
   failed: ['run_command'],
   tokens: { input: 0, output: 0, cache_read: 0, cache_write: 0 },
-  imports: false,
 };
 
 export const tools = {
