@@ -1,4 +1,4 @@
-// Times `libra agent push` of one new session against a plain `git push` of such a ref, in turn, with many sessions
+// Times `libra push` of one new session against a plain `git push` of such a ref, in turn, with many sessions
 // on both sides. It also times the first push and the first pull of them all.
 //
 //   node --import tsx bench/push.ts [SESSIONS] [ROUNDS]

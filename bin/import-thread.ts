@@ -1,4 +1,4 @@
-// A working thread of `libra agent import`.
+// A working thread of `libra import`.
 import { once } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
 import { workOn, type Report } from '../lib/capture/import/batches.ts';

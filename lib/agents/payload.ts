@@ -16,7 +16,7 @@ export const requiredText = v.pipe(v.string(), v.nonEmpty());
 
 export function badPayload(reason: string): LibraError {
   return new LibraError('bad-payload', `invalid hook payload: ${reason}`, {
-    hint: "The agent sends one JSON object on stdin. Run `libra agent doctor` to check the agent's hooks.",
+    hint: "The agent sends one JSON object on stdin. Run `libra doctor` to check the agent's hooks.",
     exitCode: EXIT.problem,
   });
 }

@@ -14,7 +14,7 @@ const SHELL: Shell = { kind: 'posix', mayBeCmd: true };
  */
 export function senderSource(provider: string, scope: Scope): string {
   const { command, windowsCommand } = commandsFor(provider, 'VERB', scope);
-  return `// Written by \`libra agent enable\`, and removed by \`libra agent disable\`. It hands each event to libra, if libra is
+  return `// Written by \`libra enable\`, and removed by \`libra disable\`. It hands each event to libra, if libra is
 // installed, and never fails or changes a tool call.
 import { spawn } from 'node:child_process';
 

@@ -67,7 +67,7 @@ export function placeHook(call: HookCall, readHook: ReadHook): PlacedHook | Hook
   // A user-wide hook fires in every folder, so it is no news that one is not recorded.
   if (call.scope === 'user') return { recorded: 0 };
   if (!repository) return { recorded: 0, skipped: 'this is not a git repository' };
-  return { recorded: 0, skipped: `run \`libra agent enable --agent ${agent.name}\` to record this repository` };
+  return { recorded: 0, skipped: `run \`libra enable --agent ${agent.name}\` to record this repository` };
 }
 
 /** Once a session that is not recorded has named a place in another repository, a sealer looks at each turn that ends. */

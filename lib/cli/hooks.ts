@@ -53,7 +53,7 @@ function parseArguments([, provider = '', word, ...extra]: readonly string[]): H
     hint: [
       `Providers: ${agents.map((known) => known.provider).join(', ')}.`,
       `Verbs: ${HOOK_VERBS.join(', ')}.`,
-      'Agents run this command themselves; `libra agent enable` sets that up.',
+      'Agents run this command themselves; `libra enable` sets that up.',
     ],
     exitCode: EXIT.problem,
   });

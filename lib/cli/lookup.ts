@@ -30,7 +30,12 @@ export function withFullName(command: CommandType, args: readonly string[]): str
   return [...(command.paths?.[0] ?? []), ...withoutOptionalWord(args).slice(pathIn(args, command)?.length)];
 }
 
-/** `agent session list`, and never an alias. */
+/** `session list`, as help and hints name a command. */
+export function shortNameOf(command: CommandType): string {
+  return shortPathsOf(command)[0]?.join(' ') ?? '';
+}
+
+/** `agent session list`, as JSON names a command, and never an alias. */
 export function nameOf({ paths }: CommandType): string {
   return paths?.[0]?.join(' ') ?? '';
 }

@@ -87,7 +87,7 @@ async function showHelp(chosen: CommandType, { output }: LibraContext): Promise<
   return EXIT.ok;
 }
 
-/** Lists the commands that start with what was typed, such as `libra agent session`. */
+/** Lists the commands that start with what was typed, such as `libra session`. */
 async function showGroup(args: readonly string[], { output }: LibraContext): Promise<number> {
   const words = args.filter((arg) => !HELP_FLAGS.includes(arg));
   const group = commandsUnder(commands, words);

@@ -55,7 +55,7 @@ function replace(commonDir: string, ref: string, staged: string, expected?: stri
   if (found !== expected) throw refMoved(ref);
   // The file exists but holds no id. Overwriting it would orphan the session's history, which doctor can recover.
   if (found === undefined && readText(path) !== undefined) {
-    throw new LibraError('damaged-session', `${ref} is damaged`, { hint: 'Run `libra agent doctor --repair`.' });
+    throw new LibraError('damaged-session', `${ref} is damaged`, { hint: 'Run `libra doctor --repair`.' });
   }
   fs.renameSync(staged, path);
 }

@@ -131,7 +131,7 @@ export function gitFailed(args: readonly string[], stderr: string): LibraError {
   // A newer git warns of the older setting in `FSYNC`, which is never why it failed.
   const reason = stderr.replaceAll(/^.*core\.fsyncObjectFiles.*\n/gm, '').trim();
   return new LibraError('git-failed', `git ${command} failed: ${reason || 'it gave no reason'}`, {
-    hint: 'Mend what git reports and try again; `libra agent doctor` checks what libra stored.',
+    hint: 'Mend what git reports and try again; `libra doctor` checks what libra stored.',
   });
 }
 

@@ -14,7 +14,7 @@ import { optOut, optOutChanges } from './opt-out.ts';
 
 const TEAM_FILES_CHANGED =
   "This changed tracked files, and committing them stops your team's recording too. " +
-  'To stop only your own, restore them and run `libra agent disable --local`.';
+  'To stop only your own, restore them and run `libra disable --local`.';
 
 export interface DisableResult extends SetupResult {
   /** The names of the agents that this clone has opted out of. */

@@ -51,7 +51,7 @@ export async function enableAgents(repository: Repository, request: EnableReques
   optIn(plan, repository, named);
   for (const { name, label } of found) {
     if (chosen.has(agentNamed(name)) || isCovered(repository, name, repository.env)) continue;
-    plan.notes.push(`${label} is left out. \`libra agent enable --agent ${name}\` adds it.`);
+    plan.notes.push(`${label} is left out. \`libra enable --agent ${name}\` adds it.`);
   }
   writeLauncher(plan, repository, request.self);
   applyPlan(plan);
@@ -71,7 +71,7 @@ function refuseUnfit(repository: Repository, named: readonly Agent[]): void {
   if (named.length === 0 && holdsHome(repository, env)) {
     throw new LibraError('home-repository', `the repository here is ${workTree}, which holds your home folder`, {
       hint: [
-        'Its hooks would record every session outside a project. For your projects, run `libra agent enable --global`.',
+        'Its hooks would record every session outside a project. For your projects, run `libra enable --global`.',
         'To record this repository all the same, name the agent with --agent.',
       ],
     });

@@ -42,7 +42,7 @@ export function recordedFolderNamed(typed: string, cwd: string, recorded: readon
   if (recorded.some((one) => isWithin(one, folder))) return folder;
   throw usageError(
     `"${typed}" is not a folder that \`enable --global\` was given`,
-    '`libra agent list` shows those. To leave out one clone, run `libra agent disable --local` in it.',
+    '`libra list` shows those. To leave out one clone, run `libra disable --local` in it.',
   );
 }
 

@@ -46,7 +46,7 @@ export async function enableGlobally(
   const plan = new Plan();
   const installers = await userInstallers(wanted);
   for (const { name, label } of wanted.filter((agent) => !installers.has(agent))) {
-    const hint = `Run \`libra agent enable --agent ${name}\` in each repository.`;
+    const hint = `Run \`libra enable --agent ${name}\` in each repository.`;
     if (named.length > 0 || installers.size === 0) throw usageError(`${label} has no user-wide hooks`, hint);
     plan.notes.push(`${label} has no user-wide hooks. ${hint}`);
   }

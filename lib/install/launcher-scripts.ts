@@ -2,7 +2,7 @@ import type { Invocation } from '../support/environment.ts';
 import { NO_SEARCH_IN_CWD } from '../support/system.ts';
 import { singleQuoted } from '../text/quoting.ts';
 
-const PURPOSE = 'Starts libra for an agent whose PATH lacks libra or Node. `libra agent enable` writes this file.';
+const PURPOSE = 'Starts libra for an agent whose PATH lacks libra or Node. `libra enable` writes this file.';
 
 /** Where the usual installers and version managers put Node. */
 const NODE_FOLDERS = [

@@ -66,7 +66,7 @@ export function parseSummary(json: string | undefined, session: SessionKey): Sum
 
 export function damaged({ id }: SessionKey, reason: string): LibraError {
   return new LibraError('damaged-session', `session ${id} is damaged: ${reason}`, {
-    hint: 'Run `libra agent doctor --repair`.',
+    hint: 'Run `libra doctor --repair`.',
   });
 }
 

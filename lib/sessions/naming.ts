@@ -1,7 +1,7 @@
 import type { SessionKey } from '../model/event.ts';
 import { resolvePrefix } from '../support/prefix.ts';
 
-export const SEE_IDS = 'Run `libra agent session list` to see the ids.';
+export const SEE_IDS = 'Run `libra session list` to see the ids.';
 
 /** The one of these sessions whose id starts with `typed`, which may begin with `<agent>/`. */
 export function sessionNamed<Session extends SessionKey>(

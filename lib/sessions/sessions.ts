@@ -94,7 +94,7 @@ export class Sessions implements SessionScope {
     const session = await this.tryRead(handle);
     if (session) return { ...session, summary: asOfNow(session.summary) };
     throw new LibraError('forgotten', `session ${handle.id} was forgotten`, {
-      hint: 'Run `libra agent session list` to see the others.',
+      hint: 'Run `libra session list` to see the others.',
     });
   }
 

@@ -118,7 +118,7 @@ test('an empty repository and a wrong address say what to do', async () => {
   await using server = await browse(project);
   for (const [address, status, words] of [
     ['', 200, 'libra enable'],
-    ['report', 200, 'libra agent import'],
+    ['report', 200, 'libra import'],
     ['files', 200, 'No files'],
     ['branches', 200, 'None'],
     ['session?id=gone', 404, 'no session matches'],

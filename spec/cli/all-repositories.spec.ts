@@ -57,7 +57,7 @@ test('every known repository is read from any folder, and each row names its own
   assert.match(api.read('report.html'), 'Show failed webhooks');
 
   const { stderr } = await web.libra(['search', '--all-repos', 'HMAC']);
-  assert.match(stderr, `libra -C ${api.dir} agent session show ${first.id.slice(0, 8)} --turn 1`);
+  assert.match(stderr, `libra -C ${api.dir} session show ${first.id.slice(0, 8)} --turn 1`);
 });
 
 test('a word weighs by how rare it is in all repositories, not in each', async () => {

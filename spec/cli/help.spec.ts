@@ -4,7 +4,7 @@ import * as assert from 'uvu/assert';
 import { agents } from '../../lib/agents/registry.ts';
 import { commands } from '../../lib/cli/commands/index.ts';
 import { renderHelp } from '../../lib/cli/help/page.ts';
-import { findCommand, nameOf } from '../../lib/cli/lookup.ts';
+import { findCommand, nameOf, withFullName } from '../../lib/cli/lookup.ts';
 import { screenOf } from '../../lib/cli/text/screen.ts';
 import { prose } from '../../lib/cli/text/wrap.ts';
 import { splitGlobalFlags } from '../../lib/support/global-flags.ts';
@@ -20,7 +20,7 @@ test("each command's help fits 80 columns, and has the global flags and an examp
       [],
     );
     assert.match(help, /--json [^]*--quiet [^]*\nExamples\n/, nameOf(command));
-    assert.not.match(help, /#0|\$0|undefined|One of: *\n/, nameOf(command));
+    assert.not.match(help, /#0|\$0|undefined|One of: *\n|libra agent/, nameOf(command));
   }
 });
 
@@ -34,7 +34,9 @@ test("each command's examples are lines that it accepts", () => {
   for (const command of commands) {
     for (const [, line] of command.usage.examples) {
       const words = /\$0 (.*?)(?: [<>&]|\)$|$)/.exec(line)[1].match(/"[^"]*"|\S+/g);
-      assert.instance(Cli.from([command]).process(splitGlobalFlags(words).args), command, line);
+      const { args } = splitGlobalFlags(words);
+      assert.is(findCommand(commands, args), command, line);
+      assert.instance(Cli.from([command]).process(withFullName(command, args)), command, line);
     }
   }
 });
@@ -42,9 +44,10 @@ test("each command's examples are lines that it accepts", () => {
 test('a mistake on the command line is named, with what to do instead', async () => {
   using project = sandbox();
   const cases = {
-    'agent sesion list': 'Did you mean `libra agent session list`?',
-    'sesion list': 'Did you mean `libra agent session list`?',
-    'session lst': '"libra session lst" is not a command\nhint: Did you mean `libra agent session list`?',
+    'agent sesion list': 'Did you mean `libra session list`?',
+    'agnt session list': 'Did you mean `libra session list`?',
+    'sesion list': 'Did you mean `libra session list`?',
+    'session lst': '"libra session lst" is not a command\nhint: Did you mean `libra session list`?',
     'session list mine': 'does not expect "mine"',
     'agent session list --limt 3': 'has no flag "--limt"\nhint: Did you mean --limit?',
     'agent session list --limit': '--limit needs a value',
@@ -55,7 +58,7 @@ test('a mistake on the command line is named, with what to do instead', async ()
     'agent session list --all=yes': '--all takes no value',
     'agent session show --turn 2 one two': 'does not expect "two"',
     'agent session list mine': 'does not expect "mine"',
-    'agent session show': 'needs ID\nhint: Usage: libra agent session show ID [flags]',
+    'agent session show': 'needs ID\nhint: Usage: libra session show ID [flags]',
     'extension render folder': 'Add --out DIR',
     'agent clean --older-than 3m --yes': 'minutes, not months',
   };
@@ -80,14 +83,11 @@ test('every command and group is the same with and without the word agent', asyn
     assert.equal([short.status, short], [0, full], line);
   }
   assert.is(JSON.parse((await project.libra(['session', 'list', '--json'])).stdout).command, 'agent session list');
-  assert.match((await project.libra(['help', 'why'])).stdout, 'Usage: libra agent why');
+  assert.match((await project.libra(['help', 'why'])).stdout, 'Usage: libra why');
 });
 
 test('a wrapped remark keeps a command on one line', () => {
-  assert.is(
-    prose('To go on, please run `libra agent enable` here.', 30),
-    'To go on, please run\n`libra agent enable` here.',
-  );
+  assert.is(prose('To go on, please run `libra enable` here.', 30), 'To go on, please run\n`libra enable` here.');
 });
 
 test.run();

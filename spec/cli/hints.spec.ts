@@ -16,7 +16,7 @@ test('outside a repository, a command says what it can do from there', async () 
   await assertEachSays(project.at('../home'), {
     enable: 'add --global',
     disable: 'add --global',
-    status: '`libra agent list`',
+    status: '`libra list`',
     'search retry': 'add --all-repos',
     'session list': 'add --all-repos',
     why: /name it with -C\. $/,
@@ -29,11 +29,11 @@ test('with no sessions, a reader offers to enable only if nothing is recorded', 
   for (const line of ['session list', 'search retry', 'stats', 'why', 'blame README.md']) {
     const text = await said(project, line);
     assert.match(text, 'Recording is on');
-    assert.not.match(text, 'agent enable');
+    assert.not.match(text, 'libra enable');
   }
 
-  assert.match(await said(project, 'disable'), '`libra agent enable --local` starts recording again');
-  assert.match(await said(project, 'session list'), 'libra agent enable --local record the next ones');
+  assert.match(await said(project, 'disable'), '`libra enable --local` starts recording again');
+  assert.match(await said(project, 'session list'), 'libra enable --local record the next ones');
 });
 
 test('a habit from another tool leads to the way that libra does it', async () => {
@@ -41,15 +41,15 @@ test('a habit from another tool leads to the way that libra does it', async () =
   project.git('init', '--quiet', '--bare', '../remote');
   project.git('remote', 'add', 'origin', '../remote');
   await assertEachSays(project, {
-    init: 'Did you mean `libra agent enable`?',
-    'session ls': 'Did you mean `libra agent session list`?',
+    init: 'Did you mean `libra enable`?',
+    'session ls': 'Did you mean `libra session list`?',
     'doctor --fix': 'Did you mean --repair?',
     'session list -n 3': 'Did you mean --limit?',
-    'import old-laptop': '`libra agent import --help`',
+    'import old-laptop': '`libra import --help`',
     'enable ../work': 'Folders go with --global',
     'push origin main': 'use --remote',
     'pull origin': 'use --remote',
-    'why README.md': '`libra agent blame FILE`',
+    'why README.md': '`libra blame FILE`',
   });
 });
 

@@ -47,7 +47,7 @@ test('a range of turns, and a budget whose last line leads to the rest', async (
 
   const first = await project.show('--max-chars 1600');
   assert.equal([first.length <= 1600, turnsIn(first)], [true, '12']);
-  assert.match(first, /For the rest, run `libra agent session show latest1 --turn 3-4`.\n$/);
+  assert.match(first, /For the rest, run `libra session show latest1 --turn 3-4`.\n$/);
   const cut = await project.show('--turn 2 --max-chars 300');
   assert.ok(cut.length <= 300);
   assert.match(cut, /Question 2[^]*…[^]*End 2\.\n\nTurn 2 is cut short/);

@@ -10,7 +10,7 @@ test('an empty list says what to do next', async () => {
   using project = sandbox();
   const { status, stdout } = await project.libra(['agent', 'session', 'list']);
   assert.is(status, 0);
-  assert.match(stdout, /No sessions yet[^]*libra agent enable/);
+  assert.match(stdout, /No sessions yet[^]*libra enable/);
 });
 
 test('list gives the latest first, and filters', async () => {
@@ -59,8 +59,8 @@ test('show is a timeline, with bodies on request and no escape that a terminal w
 test('usage errors exit 129 on stderr, and help hides the hooks', async () => {
   using project = sandbox();
   const cases = [
-    [['session', 'lst'], 'Did you mean `libra agent session list`?'],
-    [['agent', 'session', 'list', '--loud'], 'libra agent session list --help'],
+    [['session', 'lst'], 'Did you mean `libra session list`?'],
+    [['agent', 'session', 'list', '--loud'], 'libra session list --help'],
     [['agent', 'session', 'list', '--since', 'lately'], '--since cannot read "lately"'],
   ];
   for (const [args, words] of cases) {
@@ -69,13 +69,13 @@ test('usage errors exit 129 on stderr, and help hides the hooks', async () => {
     assert.match(stderr, words);
   }
   const { stdout } = await project.libra(['--help']);
-  assert.match(stdout, 'agent session list');
+  assert.match(stdout, /^ {2}session list /m);
   assert.not.match(stdout, /^ +hooks/m);
   assert.equal(
     stdout.split('\n').filter((line) => line.length > 80),
     [],
   );
-  assert.match((await project.libra(['agent', 'session', 'show', '--help'])).stdout, 'libra agent session show 5d1b');
+  assert.match((await project.libra(['agent', 'session', 'show', '--help'])).stdout, 'libra session show 5d1b');
 });
 
 test.run();

@@ -102,7 +102,7 @@ test('what the user switched off or broke is named with its fix, and left as it 
 
 test('with no agent enabled, doctor says that nothing is recorded', async () => {
   using project = machine();
-  assert.match((await problems(project, { repair: true })).join(), /nothing is recorded.*libra agent enable/);
+  assert.match((await problems(project, { repair: true })).join(), /nothing is recorded.*libra enable/);
 });
 
 test('a libra that the hook cannot find is found, and the launcher mends it', async () => {
@@ -116,7 +116,7 @@ test('a libra that the hook cannot find is found, and the launcher mends it', as
 test('a launcher that cannot start libra is found, though the libra on PATH works', async () => {
   using project = machine();
   await enable(project, ['antigravity'], { self: ['/bin/false', LIBRA] });
-  assert.match((await problems(project)).join(), /the launcher, .* does not find libra.*libra agent enable/);
+  assert.match((await problems(project)).join(), /the launcher, .* does not find libra.*libra enable/);
 });
 
 test('another program called libra is found out', async () => {

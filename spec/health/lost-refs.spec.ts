@@ -51,7 +51,7 @@ test('a pulled session that was pruned comes back by the command that doctor giv
   new Clone(project.path('../remote.git'), project.env).plant({ id: 'one' });
   await cloneOf(project).pull();
   dropAndPrune(project);
-  assert.match((await problems(project, { repair: true })).join(), /lost its ref.*`libra agent pull`/);
+  assert.match((await problems(project, { repair: true })).join(), /lost its ref.*`libra pull`/);
   await cloneOf(project).pull();
   assert.equal(await problems(project), []);
 });

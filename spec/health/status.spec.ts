@@ -92,7 +92,7 @@ test('a session with the hooks off is missed, an earlier one is history, and imp
     text,
     new RegExp(`attention[^]*missed +1 session, last ${missed.id}.*\n +not imported +1 earlier session`),
   );
-  assert.match(text, '`libra agent import` gets missed sessions back');
+  assert.match(text, '`libra import` gets missed sessions back');
 
   await new ClaudeSession(project).play('Recorded again');
   const resumed = await statusOf(project);

@@ -32,7 +32,7 @@ test("a file's name chooses the format, and is taken from the current folder", a
 test('the report has the totals of stats, and is a page even with no sessions', async () => {
   using project = sandbox();
   assert.is((await project.json('agent', 'report', '-o', 'report.html')).totals.sessions, 0);
-  assert.match(project.read('report.html'), 'libra agent import');
+  assert.match(project.read('report.html'), 'libra import');
   await store(project, ordinarySession());
   const { totals, groups } = await project.json('agent', 'report', '-o', 'report.html');
   const stats = await project.json('agent', 'stats');
@@ -46,7 +46,7 @@ test('a mistake gets its cause and the next step', async () => {
   for (const [args, status, message] of [
     [[...EXPORT, 'ord', '--format', 'pdf'], 129, /cannot be "pdf"\nhint: Use one of: md, html, jsonl/],
     [[...EXPORT, 'ord', '-o', '.'], 128, /cannot write .*\nhint: Give -o the name of a file/],
-    [['agent', 'report'], 129, /hint: Run `libra agent report -o report.html`/],
+    [['agent', 'report'], 129, /hint: Run `libra report -o report.html`/],
   ]) {
     const result = await project.libra(args);
     assert.equal([result.status, result.stdout], [status, '']);

@@ -55,7 +55,7 @@ test('finds prompts, replies, commands and output in any case, and leads to the 
   assert.equal(places(await project.json('agent', 'search', '--exact', 'retry')), RETRIES);
   const { stdout, stderr } = await project.libra(['agent', 'search', '--exact', 'retry', 'loop']);
   assert.is(stdout, 'march\tturn 2\tprompt\tWhy does the Retry loop spin?\n');
-  assert.match(stderr, 'libra agent session show march --turn 2');
+  assert.match(stderr, 'libra session show march --turn 2');
   const { events } = await project.json('agent', 'session', 'show', 'march', '--turn', '2');
   assert.is(events[0].text, 'Why does the Retry loop spin?');
 });

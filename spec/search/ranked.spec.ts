@@ -44,7 +44,7 @@ test('a question finds the session, its turn and its best passage', async () => 
   const [first, second, ...rest] = stdout.split('\n');
   assert.match(first, /^queue\tturn 2\treply\t….*I dropped the queue of retries, because.*\tTidy the uploader$/);
   assert.equal([second.split('\t')[0], rest], ['other', ['']]);
-  assert.match(stderr, 'libra agent session show queue --turn 2');
+  assert.match(stderr, 'libra session show queue --turn 2');
 });
 
 test('what was said comes first, then commands and file names, then output, however few the sessions', async () => {

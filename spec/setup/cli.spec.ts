@@ -12,7 +12,7 @@ test('enable takes the agents that it finds, and both commands say what they cha
   const { stdout } = await project.at('apps').libra(['agent', 'enable']);
 
   assert.match(stdout, `Enabled Claude Code\n  created  ${SHARED}\n  created  ${LOCAL}\n`);
-  assert.match(stdout, 'libra agent session list');
+  assert.match(stdout, 'libra session list');
   assert.not(existsSync(project.path(HOOKS)));
   assert.match((await project.libra(['agent', 'add', 'claude'])).stdout, 'Claude Code is already enabled.');
   const { files } = await project.json('agent', 'disable');
@@ -34,7 +34,7 @@ test('an agent that is only installed gets no file for the team', async () => {
   project.write('../home/.codex/sessions/2026/one.jsonl', '');
   const { stdout } = await project.libra(['enable']);
   assert.match(stdout, 'Used on this machine: Codex\nInstalled, with no session yet: Claude Code, Copilot CLI\n');
-  assert.match(stdout, 'Copilot CLI is left out. `libra agent enable --agent copilot` adds it.');
+  assert.match(stdout, 'Copilot CLI is left out. `libra enable --agent copilot` adds it.');
   assert.is(project.git('status', '--porcelain'), '');
 
   project.write('../home/.copilot/session-state/one/events.jsonl', '');

@@ -41,7 +41,7 @@ test('tokens that an agent did not report are unknown or left out, and are 0 onl
 
 test('the table names what has no price, and shows captured text as text', async () => {
   using project = sandbox();
-  assert.match((await project.libra(['agent', 'stats'])).stdout, 'libra agent import');
+  assert.match((await project.libra(['agent', 'stats'])).stdout, 'libra import');
   await store(project, session('s', [prompt('Go'), usage(), usage({ model: 'odd\x1b]0;title\x07' })]));
   assert.is(
     (await project.libra(['agent', 'stats', '--by', 'model'])).stdout,

@@ -1,7 +1,7 @@
 import { diffChars } from 'diff';
 import { usageError, type LibraError } from '../../model/errors.ts';
 import type { Commands } from '../command.ts';
-import { commandsUnder, nameOf, type CommandType } from '../lookup.ts';
+import { commandsUnder, OPTIONAL_WORD, shortNameOf, shortPathsOf, type CommandType } from '../lookup.ts';
 import { synopsisOf } from './page.ts';
 import { GLOBAL_FLAGS, signatureOf } from './signature.ts';
 
@@ -36,8 +36,9 @@ export function unknownCommand(commands: Commands, words: readonly string[]): Li
 
 /** The command that has `word` in its name, or nearly; the whole name if what follows completes it. */
 function meantCommand(commands: Commands, word: string, rest: readonly string[]): string | undefined {
-  const paths = commands.flatMap((command) => command.paths ?? []);
-  const meant = nearest(word, paths.flat());
+  const paths = commands.flatMap(shortPathsOf);
+  const meant = nearest(word, [...paths.flat(), OPTIONAL_WORD]);
+  if (meant === OPTIONAL_WORD) return meantCommand(commands, rest[0] ?? '', rest.slice(1));
   if (meant === undefined) return undefined;
   const having = paths.filter((path) => path.includes(meant));
   const whole = having.find((path) => path.slice(path.indexOf(meant) + 1).every((next, i) => next === rest[i]));
@@ -46,7 +47,7 @@ function meantCommand(commands: Commands, word: string, rest: readonly string[])
 
 /** Says why clipanion refused a command line. Its own error is only a sentence, so the cause is found from the signature. */
 export function misuse(command: CommandType, args: readonly string[]): LibraError {
-  const name = `libra ${nameOf(command)}`;
+  const name = `libra ${shortNameOf(command)}`;
   const { flags, operand } = signatureOf(command);
   const seeHelp = `Run \`${name} --help\` for its flags and examples.`;
   const usage = `Usage: ${synopsisOf(command)}`;

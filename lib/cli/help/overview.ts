@@ -1,5 +1,5 @@
 import type { Commands } from '../command.ts';
-import { nameOf } from '../lookup.ts';
+import { shortNameOf } from '../lookup.ts';
 import type { Screen } from '../text/screen.ts';
 import { GLOBAL_FLAGS, labelOf } from './signature.ts';
 
@@ -13,7 +13,12 @@ const INTRO = [
 /** One line a command, under its category. */
 export function renderOverview(commands: Commands, { paint }: Screen): string {
   const rows = [
-    ...commands.map((command) => ({ category: 'Other', description: '', ...command.usage, name: nameOf(command) })),
+    ...commands.map((command) => ({
+      category: 'Other',
+      description: '',
+      ...command.usage,
+      name: shortNameOf(command),
+    })),
     ...GLOBAL_FLAGS.map((flag) => ({ ...flag, category: 'Flags', name: labelOf(flag) })),
     { category: 'Flags', name: '--version', description: 'Print the version' },
   ];

@@ -1,5 +1,5 @@
 import { oneLine } from '../../text/printable.ts';
-import { nameOf, type CommandType } from '../lookup.ts';
+import { shortNameOf, type CommandType } from '../lookup.ts';
 import type { Screen } from '../text/screen.ts';
 import { prose, wrap } from '../text/wrap.ts';
 import { GLOBAL_FLAGS, labelOf, signatureOf, type Flag } from './signature.ts';
@@ -7,11 +7,11 @@ import { GLOBAL_FLAGS, labelOf, signatureOf, type Flag } from './signature.ts';
 /** Help is for reading, so it is wrapped through a pipe too. */
 const WIDEST = 80;
 
-/** `libra agent session show ID [flags]` */
+/** `libra session show ID [flags]` */
 export function synopsisOf(command: CommandType): string {
   const { operand, trailing } = signatureOf(command);
   const shown = operand && (operand.isRequired ? operand.name : `[${operand.name}]`);
-  return ['libra', nameOf(command), shown, '[flags]', trailing && `[-- ${trailing}]`].filter(Boolean).join(' ');
+  return ['libra', shortNameOf(command), shown, '[flags]', trailing && `[-- ${trailing}]`].filter(Boolean).join(' ');
 }
 
 /** One command's help. */

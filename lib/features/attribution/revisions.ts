@@ -12,7 +12,7 @@ export async function findCommit({ commitReader }: AttributionInputs, name: stri
   if (commit) return commit;
   if (name === 'HEAD') {
     throw new LibraError('not-found', 'this branch has no commits yet', {
-      hint: '`libra agent blame FILE` explains work that is not committed.',
+      hint: '`libra blame FILE` explains work that is not committed.',
     });
   }
   throw new LibraError('not-found', `"${name}" is not a commit`, { hint });

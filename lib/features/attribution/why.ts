@@ -29,7 +29,7 @@ const BATCH = 25;
 /** A hook may start after the command that it reports, and git drops the fraction of a second. */
 const SLACK_MS = 1500;
 
-const HINT = 'Give a commit, a range such as main..HEAD, or FILE:LINE. For a whole file, run `libra agent blame FILE`.';
+const HINT = 'Give a commit, a range such as main..HEAD, or FILE:LINE. For a whole file, run `libra blame FILE`.';
 
 /** Each target is a commit, a range of commits, `FILE:LINE` or `FILE:FIRST-LAST`. The findings keep their order. */
 export async function explain(

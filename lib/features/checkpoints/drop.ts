@@ -8,6 +8,6 @@ export { dropSavedStates } from '../../snapshots/drop.ts';
 export function savedStateOf({ id, session, saved }: Located): SavedState {
   if (saved) return saved;
   throw new LibraError('not-a-saved-state', `checkpoint ${id} is a turn, not a work tree that a rewind saved`, {
-    hint: `Its snapshots expire by themselves, or go with \`libra agent session forget ${session.id}\`.`,
+    hint: `Its snapshots expire by themselves, or go with \`libra session forget ${session.id}\`.`,
   });
 }

@@ -27,6 +27,6 @@ export async function findCheckpoint(sessions: Sessions, typed: string): Promise
   return resolvePrefix<Located>([...inTraces, ...saved], typed, {
     noun: 'checkpoint',
     names: ({ id, session }) => [id, `${session.id}/${id}`],
-    hint: 'Run `libra agent checkpoint list` to see the ids.',
+    hint: 'Run `libra checkpoint list` to see the ids.',
   });
 }

@@ -13,7 +13,7 @@ export function localCheckpointOf(store: SnapshotStore, { id, session, saved }: 
   throw new LibraError('no-snapshot', `checkpoint ${id} has no snapshot in this clone`, {
     hint: [
       `Snapshots stay in the clone where the session ran, for at most ${KEEP_DAYS} days; a pull brings only the trace.`,
-      `\`libra agent checkpoint diff ${id}\` shows what the turn changed.`,
+      `\`libra checkpoint diff ${id}\` shows what the turn changed.`,
     ],
   });
 }
@@ -22,7 +22,7 @@ export function snapshotOf(store: SnapshotStore, checkpoint: LocalCheckpoint, si
   const { id, [side]: kept } = checkpoint;
   if (!kept) {
     throw new LibraError('no-snapshot', `checkpoint ${id} has no snapshot from before a prompt`, {
-      hint: `\`libra agent checkpoint rewind ${id}\` goes to the state that it does hold.`,
+      hint: `\`libra checkpoint rewind ${id}\` goes to the state that it does hold.`,
     });
   }
   const snapshot = store.trees.load(kept);
@@ -34,7 +34,7 @@ export function otherWorktree({ id, workTree }: LocalCheckpoint): LibraError {
   return new LibraError('other-worktree', `checkpoint ${id} was taken in another worktree, at ${workTree}`, {
     hint: [
       'Run this there, if that worktree has not been removed since.',
-      `\`libra agent checkpoint rewind ${id} -- PATH\` brings files from it into this one, and deletes none.`,
+      `\`libra checkpoint rewind ${id} -- PATH\` brings files from it into this one, and deletes none.`,
     ],
   });
 }

@@ -29,7 +29,7 @@ export async function readCheckpoint(sessions: Sessions, { id, session, saved }:
   const own = turn?.checkpoints.find(isWanted);
   if (!turn || !own) {
     throw new LibraError('not-found', `session ${session.id} has no readable checkpoint ${id}`, {
-      hint: 'Run `libra agent doctor`.',
+      hint: 'Run `libra doctor`.',
     });
   }
   const events = turn.steps.map(({ event }) => event);
@@ -46,6 +46,6 @@ export async function readCheckpoint(sessions: Sessions, { id, session, saved }:
 export function assertTurn({ id, saved }: Located): void {
   if (!saved) return;
   throw new LibraError('not-a-turn', `checkpoint ${id} is a work tree that a rewind saved, not a turn`, {
-    hint: `\`libra agent checkpoint rewind ${id}\` shows how it differs from the present one.`,
+    hint: `\`libra checkpoint rewind ${id}\` shows how it differs from the present one.`,
   });
 }

@@ -18,7 +18,7 @@ export function settingsNotes(repository: Repository): SettingsNote[] {
     const { remembered, unaccepted } = ruleDifferences(repository, settings);
     const notes: SettingsNote[] = [];
     const note = (code: SettingsNote['code'], message: string): number => notes.push({ code, message });
-    const see = 'see `libra agent settings`';
+    const see = 'see `libra settings`';
     for (const { message, hint } of checkSettings(repository)) note('slow-pattern', `${message}. ${hint}`);
     if (remembered.length > 0)
       note(
@@ -38,7 +38,7 @@ export function settingsNotes(repository: Repository): SettingsNote[] {
 /** Throws if the file is broken. */
 export function checkSettings(repository: Repository): Check[] {
   const { patterns } = peekRules(repository);
-  const hint = `Mend it in ${SETTINGS_FILE}, then run \`libra agent settings --accept\`.`;
+  const hint = `Mend it in ${SETTINGS_FILE}, then run \`libra settings --accept\`.`;
   return slowPatterns(repository)
     .filter((pattern) => patterns.includes(pattern))
     .map((pattern) => failed('settings', `the pattern ${pattern} ran out of time, which drops the text`, hint));

@@ -23,6 +23,6 @@ export async function resumeWarnings(sessions: Sessions, handle: SessionHandle, 
     isElsewhere &&
       `the session worked on ${branches.join(', ')}, and you are on ${branch ?? 'no branch'}; switch first to see its files`,
     !enabled &&
-      `${agent} is not enabled here, so what follows will not be recorded; run \`libra agent enable --agent ${agent}\``,
+      `${agent} is not enabled here, so what follows will not be recorded; run \`libra enable --agent ${agent}\``,
   ].filter((warning) => warning !== false);
 }

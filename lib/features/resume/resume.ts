@@ -37,7 +37,7 @@ export async function resumeSession(
   const { messages, shortened, dropped } = fit(conversationOf(steps, sessions.store.repository.workTree));
   if (messages.length === 0) {
     throw new LibraError('empty-session', `session ${handle.id} has no conversation to continue`, {
-      hint: 'Run `libra agent session list` to choose another.',
+      hint: 'Run `libra session list` to choose another.',
     });
   }
   const id = randomUUID();

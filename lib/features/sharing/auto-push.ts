@@ -28,7 +28,7 @@ export type AutoPushState = { readonly auto: false } | ({ readonly auto: true } 
 const NO_ASKPASS = { GIT_ASKPASS: '', SSH_ASKPASS: 'false' };
 /** A file system may round a file's time down by this much. */
 const FILE_TIME_SLACK_MS = 2000;
-const AGREE_AGAIN = 'If that is right, run `libra agent push --auto on` again.';
+const AGREE_AGAIN = 'If that is right, run `libra push --auto on` again.';
 
 /** Turns automatic pushes on, unless `approve` throws. */
 export async function startAutoPush(
@@ -86,7 +86,7 @@ async function pushDue(repository: Repository, agreed: AutoPush, due: readonly S
   const [failed] = (await pushTo(unattended, remotes, { cwd: repository.workTree, only: due })).failed;
   if (failed)
     throw new LibraError(failed.code, `session ${failed.id}: ${failed.reason}`, {
-      hint: '`libra agent push --dry-run` lists what is left; `libra agent session private ID` stops the tries.',
+      hint: '`libra push --dry-run` lists what is left; `libra session private ID` stops the tries.',
     });
 }
 

@@ -28,7 +28,7 @@ export async function planForget(sessions: Sessions, ids: readonly string[]): Pr
   const present = sessions.listing.all;
   const cleaned = listCleaned(sessions.store.repository).filter((session) => !present.has(stemOf(session)));
   const vanished = (await listVanished(sessions.store)).filter((session) => !present.has(stemOf(session)));
-  const hint = 'Run `libra agent session list` to see the ids; pull a session first that is only on the remote.';
+  const hint = 'Run `libra session list` to see the ids; pull a session first that is only on the remote.';
   const chosen = sessionsNamed<SessionHandle>([...sessions.handles, ...cleaned, ...vanished], ids, hint);
   const describe = async (handle: SessionHandle): Promise<SessionToForget> => {
     const summary = (await sessions.tryRead(handle).catch(unlessDamaged))?.summary;

@@ -45,8 +45,7 @@ export async function prepare(
   if (!remote) return scanForPush(job, ours, undefined, 'new');
   const theirs = await store.manifest(remote).catch((error: unknown) => skipFor(head, error, "the remote's copy"));
   if (isSkipped(theirs)) return theirs;
-  if (isForgotten(theirs))
-    return skip(head, 'forgotten', 'it was forgotten on the remote; `libra agent pull` says more');
+  if (isForgotten(theirs)) return skip(head, 'forgotten', 'it was forgotten on the remote; `libra pull` says more');
 
   const { result, removed } = await planMerge(store, ours, theirs, () => job.rules);
   if (result === 'theirs') return undefined;

@@ -160,7 +160,7 @@ async function checkAddedSegments(job: PullJob, ours: SessionRef | undefined, th
 }
 
 function reportProblems({ result }: PullJob, { id }: SessionKey, problems: readonly string[]): void {
-  const more = problems.length > 3 ? ['more of it cannot be read; `libra agent session show` says what'] : [];
+  const more = problems.length > 3 ? ['more of it cannot be read; `libra session show` says what'] : [];
   result.problems.push(...[...problems.slice(0, 3), ...more].map((problem) => `session ${id}: ${problem}`));
 }
 

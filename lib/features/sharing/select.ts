@@ -62,7 +62,7 @@ export async function selectForPush(
 function skipPrivate(session: PrivateSession): Skipped {
   const { id, marked } = session;
   const reason = id === marked ? 'private' : `a fork or continuation of the private session ${marked}`;
-  return skip(session, 'private', `${reason}; \`libra agent session private ID --off\` lets it go`);
+  return skip(session, 'private', `${reason}; \`libra session private ID --off\` lets it go`);
 }
 
 /** Of the sessions that the remote lacks, a teammate's goes only if it is named: they chose where to share it. */

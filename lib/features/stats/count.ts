@@ -32,7 +32,7 @@ async function versionsIn(sessions: Sessions, from: FromRepository, filter: Usag
   const usage = await sessions.query((database) => findUsage(database, filter));
   for (const { session } of usage.filter(({ skipped }) => skipped > 0)) {
     sessions.problems.push(
-      `part of session ${session.id} cannot be read and is not counted; \`libra agent session show\` says why`,
+      `part of session ${session.id} cannot be read and is not counted; \`libra session show\` says why`,
     );
   }
   const prices = readOwnPrices(sessions.store.repository.workTree, sessions.problems);

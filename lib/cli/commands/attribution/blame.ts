@@ -9,8 +9,8 @@ export class BlameCommand extends LibraCommand {
     category: 'Attribute',
     description: 'Show the session and reason behind each line',
     examples: [
-      ['A whole file', '$0 agent blame src/app.ts'],
-      ['Lines 40 to 60', '$0 agent blame src/app.ts -L 40,60'],
+      ['A whole file', '$0 blame src/app.ts'],
+      ['Lines 40 to 60', '$0 blame src/app.ts -L 40,60'],
     ],
   });
 

@@ -10,9 +10,9 @@ export class ReviewCommand extends LibraCommand {
     category: 'Attribute',
     description: 'Explain a branch: its problem, decisions and checks',
     examples: [
-      ["This branch, as a pull request's description", '$0 agent review'],
-      ['The diff, with each hunk beside its reason', '$0 agent review main..feature -o review.html'],
-      ['A branch that was merged or squashed', '$0 agent review 3f9c21d0'],
+      ["This branch, as a pull request's description", '$0 review'],
+      ['The diff, with each hunk beside its reason', '$0 review main..feature -o review.html'],
+      ['A branch that was merged or squashed', '$0 review 3f9c21d0'],
     ],
   });
 

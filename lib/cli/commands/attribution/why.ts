@@ -12,9 +12,9 @@ export class WhyCommand extends LibraCommand {
     category: 'Attribute',
     description: 'Show the reasons behind a commit or a line',
     examples: [
-      ['The last commit', '$0 agent why'],
-      ['One line', '$0 agent why src/app.ts:42'],
-      ['Each commit of a branch, as Agent Trace records', '$0 agent why main..HEAD --format agent-trace'],
+      ['The last commit', '$0 why'],
+      ['One line', '$0 why src/app.ts:42'],
+      ['Each commit of a branch, as Agent Trace records', '$0 why main..HEAD --format agent-trace'],
     ],
   });
 

@@ -16,9 +16,9 @@ export class BrowseCommand extends LibraCommand {
       holds a secret, without which nothing is answered.
     `,
     examples: [
-      ['This repository', '$0 agent browse'],
-      ['Every repository that libra has been used in', '$0 agent browse --all-repos'],
-      ['On a server, for `ssh -L 7070:127.0.0.1:7070`', '$0 agent browse --port 7070 --no-open'],
+      ['This repository', '$0 browse'],
+      ['Every repository that libra has been used in', '$0 browse --all-repos'],
+      ['On a server, for `ssh -L 7070:127.0.0.1:7070`', '$0 browse --port 7070 --no-open'],
     ],
   });
 

@@ -7,8 +7,8 @@ export class CheckpointDiffCommand extends CheckpointCommand {
     category: 'Rewind',
     description: 'Show what a turn changed, as a patch',
     examples: [
-      ['The redacted patch that the trace holds', '$0 agent checkpoint diff 3fa9'],
-      ['All of it, from the snapshots in this clone', '$0 agent checkpoint diff 3fa9 --raw'],
+      ['The redacted patch that the trace holds', '$0 checkpoint diff 3fa9'],
+      ['All of it, from the snapshots in this clone', '$0 checkpoint diff 3fa9 --raw'],
     ],
   });
 

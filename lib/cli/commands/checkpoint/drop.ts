@@ -10,7 +10,7 @@ export class CheckpointDropCommand extends CheckpointCommand {
     category: 'Rewind',
     description: 'Delete work trees that rewinds saved',
     details: 'Such a state may be the only copy of your own work, so nothing else removes it. This cannot be undone.',
-    examples: [['Once you are sure that you will not undo a rewind', '$0 agent checkpoint drop 71c2']],
+    examples: [['Once you are sure that you will not undo a rewind', '$0 checkpoint drop 71c2']],
   });
 
   yes = Option.Boolean('-y,--yes', false, { description: 'Do not ask' });

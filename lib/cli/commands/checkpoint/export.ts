@@ -11,8 +11,8 @@ export class CheckpointExportCommand extends CheckpointCommand {
     category: 'Rewind',
     description: "Write a turn's events or its patch, redacted",
     examples: [
-      ["The turn's prompt, tool calls, replies and patch", '$0 agent checkpoint export 3fa9'],
-      ['A patch for git apply', '$0 agent checkpoint export 3fa9 -o turn.patch'],
+      ["The turn's prompt, tool calls, replies and patch", '$0 checkpoint export 3fa9'],
+      ['A patch for git apply', '$0 checkpoint export 3fa9 -o turn.patch'],
     ],
   });
 

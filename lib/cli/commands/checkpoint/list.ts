@@ -10,8 +10,8 @@ export class CheckpointListCommand extends CheckpointCommand {
     category: 'Rewind',
     description: 'List checkpoints, one a turn, the newest first',
     examples: [
-      ['The latest turns', '$0 agent checkpoint list'],
-      ['Every turn of one session', '$0 agent checkpoint list --session 5d1b'],
+      ['The latest turns', '$0 checkpoint list'],
+      ['Every turn of one session', '$0 checkpoint list --session 5d1b'],
     ],
   });
   static override schema = LIMIT_OR_ALL;

@@ -11,8 +11,8 @@ export class CheckpointRevertCommand extends CheckpointCommand {
       conflict nothing changes, and the files are named. Applying first saves the work tree, and prints how to undo.
     `,
     examples: [
-      ['See what taking back a turn would change', '$0 agent checkpoint revert 3fa9'],
-      ['Do it', '$0 agent checkpoint revert 3fa9 --apply'],
+      ['See what taking back a turn would change', '$0 checkpoint revert 3fa9'],
+      ['Do it', '$0 checkpoint revert 3fa9 --apply'],
     ],
   });
 

@@ -37,8 +37,8 @@ function renderOutcome({ changes, skipped, undo }: Outcome, heading: string, com
     ...skipped.map(({ path, message }) => screen.paint('dim', `  ${'skip'.padEnd(7)}  ${oneLine(path)}  (${message})`)),
   ];
   const next = undo
-    ? `To undo: libra agent checkpoint rewind ${undo} --apply`
-    : `Nothing was changed. To do it:\n  libra agent checkpoint ${command}`;
+    ? `To undo: libra checkpoint rewind ${undo} --apply`
+    : `Nothing was changed. To do it:\n  libra checkpoint ${command}`;
   const first = `${heading} ${plural(changes.length, 'file')}${rows.length > 0 ? ':' : '.'}`;
   return [first, ...rows, ...(changes.length > 0 ? ['', next] : [])].join('\n');
 }

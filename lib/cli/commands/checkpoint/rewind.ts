@@ -11,9 +11,9 @@ export class CheckpointRewindCommand extends CheckpointCommand {
       and prints how to undo. Ignored files, nested repositories, HEAD and the index are never changed.
     `,
     examples: [
-      ['See what going back to the end of a turn would change', '$0 agent checkpoint rewind 3fa9'],
-      ['Take back that turn and all that followed', '$0 agent checkpoint rewind 3fa9 --before --apply'],
-      ['Get one file back as it was before the turn', '$0 agent checkpoint rewind 3fa9 --before --apply -- src/app.ts'],
+      ['See what going back to the end of a turn would change', '$0 checkpoint rewind 3fa9'],
+      ['Take back that turn and all that followed', '$0 checkpoint rewind 3fa9 --before --apply'],
+      ['Get one file back as it was before the turn', '$0 checkpoint rewind 3fa9 --before --apply -- src/app.ts'],
     ],
   });
 

@@ -21,8 +21,8 @@ export function renderCheckpoint({ checkpoint, prompt, reply }: Shown, { paint }
     text ? [section(heading, printable(text).trim().split('\n'))] : [];
   const names = files.map((path) => oneLine(path) + (inexact.has(path) ? paint('yellow', '  (inexact)') : ''));
   const next = [
-    ...(session_id === null ? [] : [`libra agent checkpoint diff ${id}`]),
-    CANNOT[rewind] ?? `libra agent checkpoint rewind ${id}`,
+    ...(session_id === null ? [] : [`libra checkpoint diff ${id}`]),
+    CANNOT[rewind] ?? `libra checkpoint rewind ${id}`,
   ];
   return [
     `${paint('yellow', `checkpoint ${id}`)}  ${dateTime(at)}\n${oneLine(session_id === null ? title : `Turn ${turn} of ${agent} session ${session_id}${undone ? ', undone' : ''}`)}`,

@@ -6,7 +6,7 @@ export class CheckpointShowCommand extends CheckpointCommand {
   static override usage = Command.Usage({
     category: 'Rewind',
     description: "Show a turn's prompt, reply and changed files",
-    examples: [['Look one up by the start of its id', '$0 agent checkpoint show 3fa9']],
+    examples: [['Look one up by the start of its id', '$0 checkpoint show 3fa9']],
   });
 
   id = Option.String({ name: 'ID' });

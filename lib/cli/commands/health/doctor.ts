@@ -12,8 +12,8 @@ export class DoctorCommand extends LibraCommand {
       the remotes, the journal and every stored session. Exits 1 if a problem stands.
     `,
     examples: [
-      ['Look, and change nothing', '$0 agent doctor'],
-      ['Mend what libra can', '$0 agent doctor --repair'],
+      ['Look, and change nothing', '$0 doctor'],
+      ['Mend what libra can', '$0 doctor --repair'],
     ],
   });
 

@@ -6,7 +6,7 @@ export class ListCommand extends LibraCommand {
   static override usage = Command.Usage({
     category: 'Set up',
     description: 'List the agents, and what each supports',
-    examples: [['In any folder', '$0 agent list']],
+    examples: [['In any folder', '$0 list']],
   });
 
   async execute(): Promise<void> {

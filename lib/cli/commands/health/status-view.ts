@@ -63,7 +63,7 @@ export function renderStatus(
 function optOutLine(agents: readonly AgentStatus[]): string | false {
   const out = agents.filter(({ opted_out }) => opted_out).map(({ label }) => label);
   const what = out.length === agents.length ? 'recording' : `recording ${out.join(', ')}`;
-  return out.length > 0 && `This clone has opted out of ${what}. \`libra agent enable --local\` opts in again.`;
+  return out.length > 0 && `This clone has opted out of ${what}. \`libra enable --local\` opts in again.`;
 }
 
 function rowsOf(agent: AgentStatus, repository: Repository, screen: Screen): Row[] {
@@ -99,10 +99,7 @@ function coverageRows({ uncovered, uncovered_files, saved_states }: Coverage): R
   if (uncovered > 0)
     rows.push(['not covered', `${plural(uncovered, 'file')}, too large, too many or unreadable to save: ${names}`]);
   if (saved_states > 0)
-    rows.push([
-      'saved',
-      `${plural(saved_states, 'state')} from before rewinds, kept until \`libra agent checkpoint drop\``,
-    ]);
+    rows.push(['saved', `${plural(saved_states, 'state')} from before rewinds, kept until \`libra checkpoint drop\``]);
   return rows;
 }
 
@@ -124,12 +121,12 @@ function failureRows(failures: readonly OpenFailure[], screen: Screen): Row[] {
 
 function whatNext(agents: readonly AgentStatus[], failures: readonly OpenFailure[]): string[] {
   const steps = [
-    agents.every(({ state, opted_out }) => state === 'off' && !opted_out) && '`libra agent enable` starts recording.',
+    agents.every(({ state, opted_out }) => state === 'off' && !opted_out) && '`libra enable` starts recording.',
     (failures.length > 0 || agents.some(({ state }) => state === 'attention')) &&
-      '`libra agent doctor --repair` mends what it can, and says what is left.',
+      '`libra doctor --repair` mends what it can, and says what is left.',
     agents.some(({ missed }) => missed.length > 0)
-      ? "`libra agent import` gets missed sessions back from the agent's transcripts."
-      : agents.some(({ history }) => history > 0) && '`libra agent import` brings in the earlier sessions.',
+      ? "`libra import` gets missed sessions back from the agent's transcripts."
+      : agents.some(({ history }) => history > 0) && '`libra import` brings in the earlier sessions.',
   ];
   return steps.filter((step) => step !== false);
 }

@@ -24,7 +24,7 @@ export function renderImport(
     cleaned > 0 && `${plural(cleaned, 'cleaned session stays', 'cleaned sessions stay')} out unless named by --path`,
     failed.length > 0 && `${plural(failed.length, 'file')} failed`,
   ];
-  const next = imported > 0 ? '\nRead them with `libra agent session list` or `libra agent search WORDS`.' : '';
+  const next = imported > 0 ? '\nRead them with `libra session list` or `libra search WORDS`.' : '';
   return `${parts.filter(Boolean).join('; ')}.${next}`;
 }
 

@@ -15,9 +15,9 @@ export class ImportCommand extends LibraCommand {
     description: 'Bring in the sessions that your agents have kept',
     details: 'Secrets are removed on the way in. It is safe to interrupt, and to run again.',
     examples: [
-      ["This repository's sessions on this machine", '$0 agent import'],
-      ['A transcript or a folder of them, wherever they were recorded', '$0 agent import --path ~/old-laptop/sessions'],
-      ["A teammate's, under their name", '$0 agent import --path ./theirs --as "NAME <EMAIL>"'],
+      ["This repository's sessions on this machine", '$0 import'],
+      ['A transcript or a folder of them, wherever they were recorded', '$0 import --path ~/old-laptop/sessions'],
+      ["A teammate's, under their name", '$0 import --path ./theirs --as "NAME <EMAIL>"'],
     ],
   });
 

@@ -13,8 +13,8 @@ export class SessionExportCommand extends LibraCommand {
     category: 'Read',
     description: 'Write a session as Markdown, HTML or JSONL',
     examples: [
-      ['One page to open or send', '$0 agent session export 5d1b -o session.html'],
-      ['Markdown for a pull request', '$0 agent session export 5d1b --format md'],
+      ['One page to open or send', '$0 session export 5d1b -o session.html'],
+      ['Markdown for a pull request', '$0 session export 5d1b --format md'],
     ],
   });
 

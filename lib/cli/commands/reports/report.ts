@@ -10,8 +10,8 @@ export class ReportCommand extends CountingCommand {
     category: 'Read',
     description: 'Chart spend, commits and activity on one page',
     examples: [
-      ['All sessions', '$0 agent report -o report.html'],
-      ['The last 30 days', '$0 agent report --since 30d -o report.html'],
+      ['All sessions', '$0 report -o report.html'],
+      ['The last 30 days', '$0 report --since 30d -o report.html'],
     ],
   });
 
@@ -19,7 +19,7 @@ export class ReportCommand extends CountingCommand {
 
   async execute(): Promise<void> {
     if (this.file === undefined) {
-      throw usageError('the report needs a file to go to', 'Run `libra agent report -o report.html`.');
+      throw usageError('the report needs a file to go to', 'Run `libra report -o report.html`.');
     }
     const { readReport } = await import('../../../features/stats/report.ts');
     const { reportPage } = await import('../../../features/stats/page/page.ts');

@@ -9,9 +9,9 @@ export class StatsCommand extends CountingCommand {
     category: 'Read',
     description: 'Add up turns, tool calls, tokens and cost',
     examples: [
-      ['Day by day', '$0 agent stats'],
-      ['What each model cost in the last 30 days', '$0 agent stats --by model --since 30d'],
-      ['The costliest sessions on a branch', '$0 agent stats --by session --branch main'],
+      ['Day by day', '$0 stats'],
+      ['What each model cost in the last 30 days', '$0 stats --by model --since 30d'],
+      ['The costliest sessions on a branch', '$0 stats --by session --branch main'],
     ],
   });
 

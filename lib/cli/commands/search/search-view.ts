@@ -45,7 +45,7 @@ export function whatNext({ matches: [first], truncated }: SearchResult, all: Ses
     ...(truncated && mode !== 'ranked'
       ? ['There are more: --all shows them, and --session ID those of one session.']
       : []),
-    `Read one with \`${libraIn(first)} agent session show ${id}${turn}\`.`,
+    `Read one with \`${libraIn(first)} session show ${id}${turn}\`.`,
   ];
 }
 

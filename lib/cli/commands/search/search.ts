@@ -24,11 +24,11 @@ export class SearchCommand extends LibraCommand {
     description: 'Find the sessions that answer a question',
     details: 'The best sessions come first. Words in double quotes must stand together.',
     examples: [
-      ['Ask in plain words', '$0 agent search why did we drop the retry queue'],
-      ['What was asked about one file', '$0 agent search retry --kind prompt --file src/api.ts'],
-      ['Every place that has this text, the latest first', '$0 agent search --exact "rate limit" --all'],
-      ['In every repository', '$0 agent search --all-repos how did we sign webhooks'],
-      ['Every forced push', '$0 agent search --regex "push.*(-f|--force)" --kind command --all'],
+      ['Ask in plain words', '$0 search why did we drop the retry queue'],
+      ['What was asked about one file', '$0 search retry --kind prompt --file src/api.ts'],
+      ['Every place that has this text, the latest first', '$0 search --exact "rate limit" --all'],
+      ['In every repository', '$0 search --all-repos how did we sign webhooks'],
+      ['Every forced push', '$0 search --regex "push.*(-f|--force)" --kind command --all'],
     ],
   });
   static override schema = LIMIT_OR_ALL;

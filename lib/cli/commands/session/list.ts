@@ -19,10 +19,10 @@ export class SessionListCommand extends LibraCommand {
     category: 'Read',
     description: 'List sessions, the latest first',
     examples: [
-      ['The latest sessions', '$0 agent session list'],
-      ['All of this week on one branch', '$0 agent session list --since 7d --branch main --all'],
-      ['Those that touched a file', '$0 agent session list --file src/api.ts'],
-      ["Today's, in every repository", '$0 agent session list --since 1d --all-repos'],
+      ['The latest sessions', '$0 session list'],
+      ['All of this week on one branch', '$0 session list --since 7d --branch main --all'],
+      ['Those that touched a file', '$0 session list --file src/api.ts'],
+      ["Today's, in every repository", '$0 session list --since 1d --all-repos'],
     ],
   });
   static override schema = LIMIT_OR_ALL;

@@ -15,9 +15,9 @@ export class SessionResumeCommand extends LibraCommand {
       from this directory. A long session is shortened to fit the context.
     `,
     examples: [
-      ['Continue in the agent that recorded it', '$0 agent session resume 5d1b'],
-      ["Continue a branch's latest session", '$0 agent session resume fix-upload'],
-      ['Continue in another agent', `$0 agent session resume 5d1b --agent ${RESUMABLE.at(-1)}`],
+      ['Continue in the agent that recorded it', '$0 session resume 5d1b'],
+      ["Continue a branch's latest session", '$0 session resume fix-upload'],
+      ['Continue in another agent', `$0 session resume 5d1b --agent ${RESUMABLE.at(-1)}`],
     ],
   });
 

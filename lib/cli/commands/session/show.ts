@@ -13,9 +13,9 @@ export class SessionShowCommand extends LibraCommand {
     category: 'Read',
     description: "Show a session's prompts, replies and tool calls",
     examples: [
-      ['Look one up by the start of its id', '$0 agent session show 5d1b'],
-      ['The latest one, in a few lines a turn', '$0 agent session show last --outline'],
-      ['With every input and output', '$0 agent session show 5d1b --full'],
+      ['Look one up by the start of its id', '$0 session show 5d1b'],
+      ['The latest one, in a few lines a turn', '$0 session show last --outline'],
+      ['With every input and output', '$0 session show 5d1b --full'],
     ],
   });
 
@@ -49,9 +49,7 @@ export class SessionShowCommand extends LibraCommand {
       problems,
     };
     const id = summary.id.slice(0, sessions.idLength([summary.id]));
-    const command = ['libra agent session show', id, this.outline ? '--outline' : this.full ? '--full' : []]
-      .flat()
-      .join(' ');
+    const command = ['libra session show', id, this.outline ? '--outline' : this.full ? '--full' : []].flat().join(' ');
     const print = (data: object, render: (screen: Screen) => SessionText): Promise<void> =>
       this.print({ ...head, ...data }, (_, screen) => withinBudget(render, screen, command, this.maxChars));
     if (this.outline) {

@@ -12,15 +12,15 @@ export class DisableCommand extends LibraCommand {
     description: 'Stop recording, and keep what was recorded',
     details: `
       Takes libra's hooks and MCP server out of the agent's settings and keeps all else in them as it is.
-      \`libra agent remove\` is the same command.
+      \`libra remove\` is the same command.
 
       With --local it leaves the hooks, which may be your team's, and has only this clone ignore them.
     `,
     examples: [
-      ['Every agent', '$0 agent disable'],
-      ['One agent', `$0 agent disable --agent ${AGENT_NAMES[0]}`],
-      ['Only for you, with nothing to commit', '$0 agent disable --local'],
-      ['Undo `enable --global`', '$0 agent disable --global'],
+      ['Every agent', '$0 disable'],
+      ['One agent', `$0 disable --agent ${AGENT_NAMES[0]}`],
+      ['Only for you, with nothing to commit', '$0 disable --local'],
+      ['Undo `enable --global`', '$0 disable --global'],
     ],
   });
 

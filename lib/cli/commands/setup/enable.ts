@@ -12,16 +12,16 @@ export class EnableCommand extends LibraCommand {
     description: 'Record sessions in this repository, or in all',
     details: `
       Adds libra's hooks to the agent's settings and keeps all else in them as it is.
-      Running it again mends hooks that are missing or out of date. \`libra agent add\` is the same command.
+      Running it again mends hooks that are missing or out of date. \`libra add\` is the same command.
 
       With --global it records every repository under the folders, or all, and changes no file in any of them.
     `,
     examples: [
-      ['Every agent on this machine', '$0 agent enable'],
-      ['One agent', `$0 agent enable --agent ${AGENT_NAMES[0]}`],
-      ['With nothing to commit', '$0 agent enable --local'],
-      ['Every repository under a folder', '$0 agent enable --global ~/work'],
-      ['Let agents recall past sessions too', '$0 agent enable --mcp'],
+      ['Every agent on this machine', '$0 enable'],
+      ['One agent', `$0 enable --agent ${AGENT_NAMES[0]}`],
+      ['With nothing to commit', '$0 enable --local'],
+      ['Every repository under a folder', '$0 enable --global ~/work'],
+      ['Let agents recall past sessions too', '$0 enable --mcp'],
     ],
   });
 

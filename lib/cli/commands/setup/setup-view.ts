@@ -15,12 +15,12 @@ type View = Screen & { readonly around: Surroundings };
 const labelsOf = (agents: readonly { readonly label: string }[]): string => agents.map(({ label }) => label).join(', ');
 
 export function renderEnabled(result: EnableResult & { importable: number }, withMcp: boolean, view: View): string {
-  const earlier = `Found ${plural(result.importable, 'earlier session')} here. \`libra agent import\` brings in the history.`;
+  const earlier = `Found ${plural(result.importable, 'earlier session')} here. \`libra import\` brings in the history.`;
   return enabledText(result, withMcp, result.importable > 0 ? [earlier] : [], view);
 }
 
 export function renderEnabledGlobally(result: EnableResult & GlobalResult, withMcp: boolean, view: View): string {
-  const others = 'To leave one clone out, run `libra agent disable --local` in it.';
+  const others = 'To leave one clone out, run `libra disable --local` in it.';
   return enabledText(result, withMcp, [...reachOf(result, view), others], view);
 }
 
@@ -29,13 +29,12 @@ export function renderDisabled(result: DisableResult, onlyMcp: boolean, view: Vi
   const optOut = onlyMcp || result.opted_out.length === 0 ? [] : [optOutText(result)];
   if (removals.length + optOut.length === 0) return paragraphs(view, ['Nothing to disable here.'], result.notes);
   const enable = optOut.length > 0 ? 'enable --local' : 'enable';
-  const next = onlyMcp ? [] : [`Recorded sessions are kept. \`libra agent ${enable}\` starts recording again.`];
+  const next = onlyMcp ? [] : [`Recorded sessions are kept. \`libra ${enable}\` starts recording again.`];
   return [removals.join('\n'), paragraphs(view, optOut, result.notes, next)].filter(Boolean).join('\n\n');
 }
 
 export function renderOptedOut(result: DisableResult, view: View): string {
-  const next =
-    'No tracked file has changed, and recorded sessions are kept. `libra agent enable --local` opts in again.';
+  const next = 'No tracked file has changed, and recorded sessions are kept. `libra enable --local` opts in again.';
   return paragraphs(view, [optOutText(result)], [next]);
 }
 
@@ -54,11 +53,11 @@ function enabledText(result: EnableResult, withMcp: boolean, more: readonly stri
       : [`${label} is already enabled.`],
   );
   const warnings = result.warnings.map(({ file, message, scope, remedy }) => {
-    const mend = remedy ?? `Run \`libra agent enable${scope === 'user' ? ' --global' : ''}\` to mend it.`;
+    const mend = remedy ?? `Run \`libra enable${scope === 'user' ? ' --global' : ''}\` to mend it.`;
     const text = prose(`warning: ${shortPath(file, view.around)}: ${message}. ${mend}`, view.width);
     return text.replace('warning:', (label) => view.paint('yellow', label));
   });
-  const next = 'Start a new session as usual; `libra agent session list` will show it.';
+  const next = 'Start a new session as usual; `libra session list` will show it.';
   return [
     paragraphs(view, foundLines(result)),
     agents.join('\n'),

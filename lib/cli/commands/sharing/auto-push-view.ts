@@ -17,7 +17,7 @@ export function renderAutoPush(state: AutoPushState, screen: Screen): string {
   if (!state.auto) return 'Sessions now leave this clone only when you push them.';
   const lines = [
     `New sessions now go to ${placesOf(state)} after each turn.`,
-    '`libra agent push` sends the earlier ones, `libra agent session private ID` keeps one back, and `libra agent status` shows failures.',
+    '`libra push` sends the earlier ones, `libra session private ID` keeps one back, and `libra status` shows failures.',
   ];
   return fitted(lines, screen);
 }

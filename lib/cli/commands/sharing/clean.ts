@@ -12,10 +12,10 @@ export class CleanCommand extends LibraCommand {
     category: 'Share',
     description: 'Remove old sessions from this clone only',
     details:
-      'The remote is told nothing. A plain pull or import leaves these sessions out; `agent pull ID` brings one back.',
+      'The remote is told nothing. A plain pull or import leaves these sessions out; `libra pull ID` brings one back.',
     examples: [
-      ['Free the space of sessions that ended three months ago', '$0 agent clean --older-than 90d'],
-      ['Only those that a remote holds', '$0 agent clean --older-than 90d --keep-unpushed --yes'],
+      ['Free the space of sessions that ended three months ago', '$0 clean --older-than 90d'],
+      ['Only those that a remote holds', '$0 clean --older-than 90d --keep-unpushed --yes'],
     ],
   });
 

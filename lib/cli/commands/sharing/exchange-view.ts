@@ -57,11 +57,10 @@ export function renderPull({ remote, url, sessions, held_back, cleaned }: PullRe
     lines.push(
       `Held back ${plural(held_back.length, 'tombstone')} that would erase events which were never pushed:`,
       ...rowsOf(held_back, ({ unpushed }) => plural(unpushed, 'event'), whole),
-      'These sessions cannot be pushed again. Export what you need, then run `libra agent session forget ID`.',
+      'These sessions cannot be pushed again. Export what you need, then run `libra session forget ID`.',
     );
   }
-  if (cleaned > 0)
-    lines.push(`Left out ${plural(cleaned, 'cleaned session')}; \`libra agent pull ID\` brings one back.`);
+  if (cleaned > 0) lines.push(`Left out ${plural(cleaned, 'cleaned session')}; \`libra pull ID\` brings one back.`);
   return fitted(lines, screen);
 }
 

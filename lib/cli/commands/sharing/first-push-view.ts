@@ -14,6 +14,6 @@ export function firstPushStakes({ remote, url, sessions }: FirstPush): string[] 
     ...rowsOf(imported, () => 'imported', SHORT),
     ...(imported.length > 0 ? [`${count} imported from an agent's history, and may be from before libra.`] : []),
     'Whoever can read that remote can read these sessions: prompts, replies, commands and their output.',
-    '`libra agent push --dry-run | cat` lists them all, and `libra agent push ID...` sends only some.',
+    '`libra push --dry-run | cat` lists them all, and `libra push ID...` sends only some.',
   ];
 }

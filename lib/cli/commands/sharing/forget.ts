@@ -9,7 +9,7 @@ export class ForgetCommand extends LibraCommand {
     category: 'Share',
     description: 'Erase a session, here and then everywhere',
     details: 'A tombstone takes its place, and the next push carries that to the remote. This cannot be undone.',
-    examples: [['Forget a session, then tell the remote', '$0 agent session forget 5d1b && $0 agent push']],
+    examples: [['Forget a session, then tell the remote', '$0 session forget 5d1b && $0 push']],
   });
 
   yes = Option.Boolean('-y,--yes', false, { description: 'Do not ask' });

@@ -18,7 +18,7 @@ export function renderMarking({ id, marked, pushed, copies }: Marking, screen: S
   }
   if (pushed)
     lines.push(
-      `It was already pushed, and what the remote has stays there. To erase it, here as well, run \`libra agent session forget ${name}\` and push.`,
+      `It was already pushed, and what the remote has stays there. To erase it, here as well, run \`libra session forget ${name}\` and push.`,
     );
   return fitted(lines, screen);
 }

@@ -8,8 +8,8 @@ export class PrivateCommand extends LibraCommand {
     description: 'Keep a session out of every push',
     details: 'Its forks and continuations stay with it. What a remote has already stays there until you forget it.',
     examples: [
-      ['Keep the latest session on this machine', '$0 agent session private last'],
-      ['Let one be pushed again', '$0 agent session private 5d1b --off'],
+      ['Keep the latest session on this machine', '$0 session private last'],
+      ['Let one be pushed again', '$0 session private 5d1b --off'],
     ],
   });
 

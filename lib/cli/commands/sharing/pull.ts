@@ -8,8 +8,8 @@ export class PullCommand extends ExchangeCommand {
     description: 'Bring in sessions from a git remote',
     details: 'A session that went on in two places is merged. One that a teammate forgot is forgotten here too.',
     examples: [
-      ["Get the team's sessions", '$0 agent pull'],
-      ['Get one, also if it was cleaned away here', '$0 agent pull 5d1b'],
+      ["Get the team's sessions", '$0 pull'],
+      ['Get one, also if it was cleaned away here', '$0 pull 5d1b'],
     ],
   });
 

@@ -19,11 +19,11 @@ export class PushCommand extends ExchangeCommand {
       and private ones never.
     `,
     examples: [
-      ['See what would go, and where', '$0 agent push --dry-run'],
-      ['Share one session', '$0 agent push 5d1b'],
-      ['Share what the reviewer of a branch needs', '$0 agent push --branch fix-upload'],
-      ['From now on, push each new session by itself', '$0 agent push --auto on'],
-      ['Send all to another remote', '$0 agent push --remote backup'],
+      ['See what would go, and where', '$0 push --dry-run'],
+      ['Share one session', '$0 push 5d1b'],
+      ['Share what the reviewer of a branch needs', '$0 push --branch fix-upload'],
+      ['From now on, push each new session by itself', '$0 push --auto on'],
+      ['Send all to another remote', '$0 push --remote backup'],
     ],
   });
 
@@ -54,7 +54,7 @@ export class PushCommand extends ExchangeCommand {
 
   async #setAuto(isOn: boolean): Promise<number> {
     if (this.ids.length > 0 || this.dryRun || (this.remote ?? this.branch) !== undefined) {
-      const hint = 'Automatic pushes go to the remote that a plain `libra agent push` uses. Give only --yes with it.';
+      const hint = 'Automatic pushes go to the remote that a plain `libra push` uses. Give only --yes with it.';
       throw usageError('--auto takes no ids, --branch, --remote or --dry-run', hint);
     }
     const { startAutoPush, stopAutoPush } = await import('../../../features/sharing/auto-push.ts');

@@ -35,7 +35,7 @@ export function renderScrub({ dry_run, scanned, sessions, snapshots }: ScrubResu
       `Rewrote ${count}`,
       ...rows,
       ...raw,
-      'Run `libra agent push` next, to replace the old text on the remote.',
+      'Run `libra push` next, to replace the old text on the remote.',
       ...UNREACHABLE,
     ],
     screen,
@@ -54,7 +54,7 @@ function snapshotLines({ removed, in_work_tree, in_saved_states }: ScrubbedSnaps
 }
 
 function savedStateLines(reason: string, ids: readonly string[]): string[] {
-  return ids.length > 0 ? [reason, `They stay until you run \`libra agent checkpoint drop ${ids.join(' ')}\`.`] : [];
+  return ids.length > 0 ? [reason, `They stay until you run \`libra checkpoint drop ${ids.join(' ')}\`.`] : [];
 }
 
 export function forgetStakes({ sessions, copies }: Forgetting): string[] {
@@ -79,7 +79,7 @@ export function renderForget(
       ...rowsOf(sessions, ({ agent }) => agent, WHOLE),
       ...copyLines(copies),
       ...savedStateLines(OWN_WORK, saved_states),
-      'Run `libra agent push` to forget on the remote; other clones follow on a pull.',
+      'Run `libra push` to forget on the remote; other clones follow on a pull.',
       ...UNREACHABLE,
       "The agent's own transcript is untouched.",
     ],
@@ -102,7 +102,7 @@ export function cleanStakes(old: readonly OldSession[]): string[] {
       ? [
           `This is the only copy of ${plural(lost.length, 'session')}, never pushed in full, which would be lost for good:`,
           ...rows(lost),
-          'To keep these, run `libra agent push` first or add --keep-unpushed.',
+          'To keep these, run `libra push` first or add --keep-unpushed.',
         ]
       : []),
   ];

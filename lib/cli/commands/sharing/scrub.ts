@@ -10,8 +10,8 @@ export class ScrubCommand extends LibraCommand {
     details:
       'A session that loses something is rewritten with no history. The next push replaces the old text on the remote.',
     examples: [
-      ['After adding a pattern to .libra.json', '$0 agent scrub'],
-      ['See first what a new pattern would touch', '$0 agent scrub --dry-run'],
+      ['After adding a pattern to .libra.json', '$0 scrub'],
+      ['See first what a new pattern would touch', '$0 scrub --dry-run'],
     ],
   });
 

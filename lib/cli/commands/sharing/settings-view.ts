@@ -17,7 +17,7 @@ export function renderSettings(result: SettingsResult): string {
   if (differences.length === 0) return 'This clone follows .libra.json as it is.';
   const outcome = result.accepted
     ? 'Accepted. This clone now follows .libra.json as it is.'
-    : 'What the clone remembers holds until you run `libra agent settings --accept`.';
+    : 'What the clone remembers holds until you run `libra settings --accept`.';
   return [...differences, outcome].join('\n');
 }
 

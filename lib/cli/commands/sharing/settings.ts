@@ -13,8 +13,8 @@ export class SettingsCommand extends LibraCommand {
       Dropping a rule, adding an exception or changing the remote takes effect once you accept it.
     `,
     examples: [
-      ['See what differs', '$0 agent settings'],
-      ['After taking a pattern out of .libra.json', '$0 agent settings --accept'],
+      ['See what differs', '$0 settings'],
+      ['After taking a pattern out of .libra.json', '$0 settings --accept'],
     ],
   });
 

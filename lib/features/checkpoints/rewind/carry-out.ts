@@ -93,7 +93,7 @@ async function saveAndApply(
   const keepFolder = cwd && relativeToRoots(cwd, [repository.workTree]);
   const made = await applyPlan(store, plan, { keepFolder, signal }).catch((error: unknown) => {
     const stopped = `the ${job.reverted ? 'revert' : 'rewind'} stopped halfway`;
-    const hint = ['Run it again to finish.', `To undo: libra agent checkpoint rewind ${undo} --apply`];
+    const hint = ['Run it again to finish.', `To undo: libra checkpoint rewind ${undo} --apply`];
     throw signal?.aborted
       ? new LibraError('interrupted', `${stopped}: it was interrupted`, { hint, exitCode: INTERRUPTED })
       : new LibraError('rewind-failed', `${stopped}: ${messageOf(error)}`, { hint, cause: error });

@@ -130,8 +130,8 @@ function conflictError(id: string, conflicts: readonly { path: string; conflict:
   return new LibraError('conflict', [heading, ...rows].join('\n'), {
     hint: [
       'Nothing was changed. Revert the later turns first, or see the changes with ' +
-        `\`libra agent checkpoint diff ${id}\`.`,
-      `\`libra agent checkpoint rewind ${id} --before -- PATH\` puts a file back whole, without its later changes.`,
+        `\`libra checkpoint diff ${id}\`.`,
+      `\`libra checkpoint rewind ${id} --before -- PATH\` puts a file back whole, without its later changes.`,
     ],
   });
 }

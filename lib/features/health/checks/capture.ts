@@ -71,7 +71,7 @@ export function checkMissed(repository: Repository, status: AgentStatus): Check[
     ...problem(
       visits,
       `changed this repository unrecorded, from another folder: last ${visits[0]?.id}, started in ${visits[0]?.started_in}`,
-      'imports the turns that did; `libra agent enable --global` records such sessions as they run',
+      'imports the turns that did; `libra enable --global` records such sessions as they run',
     ),
   ];
 }

@@ -21,7 +21,7 @@ export function failed(name: string, message: string, hint: string): Check {
 
 /** `effect` completes "`--repair` …", as in "seals them". */
 export function repairable(name: string, message: string, effect: string, repair: () => unknown): Check {
-  return { ...failed(name, message, `\`libra agent doctor --repair\` ${effect}.`), repair };
+  return { ...failed(name, message, `\`libra doctor --repair\` ${effect}.`), repair };
 }
 
 export function orPassed(problems: Check[], name: string, message: string): Check[] {

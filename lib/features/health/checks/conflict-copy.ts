@@ -31,7 +31,7 @@ export async function checkConflictCopy(store: TraceStore, { name, version, isLi
   const message = `${path} is a file-sync conflict copy, with another version of session ${version.id}`;
   if (kind === 'rewritten') {
     const push = `git init --bare DIR && git push DIR ${version.commit}:${refOf(version)}`;
-    const pull = `libra agent pull --remote DIR ${version.id}`;
+    const pull = `libra pull --remote DIR ${version.id}`;
     const hint = `One version was scrubbed or forgotten, so a pull must merge them: run \`${push}\`, delete the copy, and run \`${pull}\`.`;
     return [failed(NAME, message, hint)];
   }

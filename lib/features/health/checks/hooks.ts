@@ -38,7 +38,7 @@ export function checkAnyEnabled(installations: readonly Installation[]): Check[]
   const what = out.length === installations.length ? 'recording' : `recording ${out.join(', ')}`;
   if (out.length > 0) return [passed('hooks', `this clone has opted out of ${what}`)];
   if (installations.some(({ inspection }) => inspection.enabled || inspection.findings.length > 0)) return [];
-  return [failed('hooks', "no agent has libra's hooks here, so nothing is recorded", 'Run `libra agent enable`.')];
+  return [failed('hooks', "no agent has libra's hooks here, so nothing is recorded", 'Run `libra enable`.')];
 }
 
 export async function checkRetired(repository: Repository): Promise<Check[]> {

@@ -119,5 +119,5 @@ function problemWith(name: string, what: string, run: ProbeRun, answer = ''): Ch
   if (reply && isSuccess && stdout === '') return undefined;
   if (reply) return failed(name, `${what} ${isSuccess ? 'prints to the agent' : 'fails'}: ${said}`, REINSTALL);
   if (said) return failed(name, `${what} does not reach libra: ${said}`, REINSTALL);
-  return failed(name, `${what} does not find libra`, `Run \`libra agent enable\`. If this stays: ${REINSTALL}`);
+  return failed(name, `${what} does not find libra`, `Run \`libra enable\`. If this stays: ${REINSTALL}`);
 }

@@ -18,11 +18,11 @@ export async function checkVanished(store: TraceStore, session: VanishedSession)
   const commit = await wholeCommitOf(store, session);
   if (commit) return repairable(NAME, message, 'puts the ref back', () => restore(repository, session, commit));
   // The remote's copy comes first: it has what only hooks saw, and lacks what a scrub took out.
-  if (session.isOnRemote) return failed(NAME, message, 'Run `libra agent pull` to get it back.');
+  if (session.isOnRemote) return failed(NAME, message, 'Run `libra pull` to get it back.');
   if (session.transcripts.some((path) => existsSync(path)))
     return repairable(NAME, message, 'reads it again from its transcript', () => seal(repository, session));
   const fetch = `git fetch BACKUP ${refOf(session)}:${refOf(session)}`;
-  const giveUp = `libra agent session forget ${session.id}`;
+  const giveUp = `libra session forget ${session.id}`;
   return failed(
     NAME,
     message,

@@ -26,7 +26,7 @@ export async function traceRemote(repository: Repository): Promise<{ name: strin
   const { pinned, named } = change;
   const says = settings.remote === undefined ? 'does not say so' : `names "${named}"`;
   throw new LibraError('no-remote', `traces go to "${pinned}", but this checkout's ${SETTINGS_FILE} ${says}`, {
-    hint: `Add \`--remote ${pinned}\`. To move to "${named}" for good, run \`libra agent settings --accept\`.`,
+    hint: `Add \`--remote ${pinned}\`. To move to "${named}" for good, run \`libra settings --accept\`.`,
   });
 }
 

@@ -107,7 +107,7 @@ export class RedactionRules {
 
 /** Stored text may be the only copy, so it is not dropped on account of a slow pattern. It is not sent either. */
 function refuseSlowPattern(pattern: string): never {
-  const next = 'mend it, then run `libra agent settings --accept`';
+  const next = 'mend it, then run `libra settings --accept`';
   throw new LibraError('slow-pattern', `the pattern ${pattern} takes too long on its text; ${next}`);
 }
 

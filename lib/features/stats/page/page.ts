@@ -99,5 +99,5 @@ function cards({ report, comparison, scope, filter }: Subject, to: Destinations 
 
 function nothing({ isEmpty }: SessionScope): Markup {
   if (!isEmpty) return markup`<p class="empty">No sessions match.</p>`;
-  return markup`<p class="empty">No sessions yet. <code>libra agent import</code> brings in those that your agents have kept.</p>`;
+  return markup`<p class="empty">No sessions yet. <code>libra import</code> brings in those that your agents have kept.</p>`;
 }
