@@ -88,12 +88,12 @@ test('a host that declines everything is not asked about every session, but is a
 test('many sessions go in several pushes', async () => {
   using crew = team();
   const { a, remote } = crew;
-  a.plant(numbered(501));
+  a.plant(numbered(4001));
   script(remote, 'hooks/pre-receive', 'grep -c . >> sizes');
 
   await a.push();
 
-  assert.equal([remote.read('sizes'), remote.traces()], ['500\n1\n', a.traces()]);
+  assert.equal([remote.read('sizes'), remote.traces()], ['4000\n1\n', a.traces()]);
 });
 
 test('a silent transport is given up, and all that it started is ended', async () => {

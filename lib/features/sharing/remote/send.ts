@@ -39,7 +39,7 @@ const FLAGS = [
  * So many, each with a lease, also fit in the 32,767 characters of a command line on Windows.
  */
 const MAX_NAMED = 50;
-const MAX_BATCH_REFS = 500;
+const MAX_BATCH_REFS = 4000;
 const MAX_BATCH_BYTES = 32 * 1024 * 1024;
 /** A host that declines so many sessions one by one, and takes none between them, is taken to decline all. */
 const MAX_DECLINED_IN_A_ROW = 20;
