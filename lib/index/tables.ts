@@ -1,5 +1,5 @@
 /** Raise this whenever the tables, or what is worked out for them, change. An index of another layout is built again. */
-export const LAYOUT = 9;
+export const LAYOUT = 10;
 
 /** A turn's row in the full-text tables is its session's id times this, plus its number. */
 export const TURNS_PER_SESSION = 2 ** 24;
@@ -24,7 +24,8 @@ export const TABLES = `
     born_at TEXT,
     skipped INTEGER,
     summary TEXT,
-    is_listed INTEGER AS (summary ->> 'housekeeping' IS NOT true) STORED
+    -- Not generated from the summary, since SQLite would then read each row to count them, and not just the index.
+    is_listed INTEGER DEFAULT true
   );
   CREATE INDEX sessions_by_time ON sessions (last_event_at, version, is_listed);
   CREATE INDEX unread_sessions ON sessions (is_read);

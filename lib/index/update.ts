@@ -36,15 +36,16 @@ export function markRead(database: Database, stem: string): void {
 export function putSessions(database: Database, sessions: readonly SessionRows[]): void {
   const touched = sessions.flatMap(({ version, summary, bornAt, skipped, lacksSegment, tables, texts }) => {
     const stem = stemOf(summary);
-    const isListed = database.column(v.string(), 'SELECT version FROM sessions WHERE stem = ?', [stem])[0] === version;
-    if (!isListed) forgetListing(database);
+    const [known] = database.column(v.string(), 'SELECT version FROM sessions WHERE stem = ?', [stem]);
+    if (known !== version) forgetListing(database);
     const sharers = deleteSession(database, stem);
     // A missing segment can come back while the commit stays the same, so a session with a gap is read again next time.
     const isRead = !lacksSegment;
+    const { agent, last_event_at, housekeeping } = summary;
     const id = database.run(
-      `INSERT INTO sessions (stem, version, is_read, agent, last_event_at, born_at, skipped, summary)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-      [stem, version, isRead, summary.agent, summary.last_event_at, bornAt, skipped, JSON.stringify(summary)],
+      `INSERT INTO sessions (stem, version, is_read, is_listed, agent, last_event_at, born_at, skipped, summary)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      [stem, version, isRead, !housekeeping, agent, last_event_at, bornAt, skipped, JSON.stringify(summary)],
     );
     for (const [table, rows] of Object.entries(tables)) {
       database.insert(
