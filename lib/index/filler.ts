@@ -6,7 +6,7 @@ import type { SessionRows } from './rows.ts';
 import { putSessions } from './update.ts';
 
 /** Each write syncs the file, so sessions are gathered first. */
-const BATCH = { sessions: 500, characters: 8_000_000 };
+const BATCH = { sessions: 500, characters: 2_000_000 };
 
 /**
  * Puts sessions in the index for a command that has just stored them, which spares the next reader from parsing them

@@ -37,7 +37,7 @@ export type Report = (outcomes: readonly Outcome[]) => Promise<void>;
  * Each batch starts git twice, which is slow from a large process, but it is held in memory and is lost to an
  * interruption. Batches get smaller towards the end, so that the threads finish together.
  */
-const BATCH_BYTES = { least: 4 * 1024 * 1024, most: 8 * 1024 * 1024 };
+const BATCH_BYTES = { least: 4 * 1024 * 1024, most: 6 * 1024 * 1024 };
 const BATCH_SESSIONS = 250;
 
 /** For less than this, starting threads takes longer than they save. */

@@ -152,10 +152,12 @@ async function workInThreads(script: string, workerData: ThreadData, report: Rep
     // For the same reason, only code that has run for longer is optimised.
     ['--interrupt-budget=400000', '--interrupt-budget=67584'],
     // Left to itself, V8 lets each thread's garbage grow to several times what is in use.
-    ['--min-semi-space-size=8', '--min-semi-space-size=0'],
-    ['--max-semi-space-size=8', '--max-semi-space-size=0'],
+    ['--min-semi-space-size=4', '--min-semi-space-size=0'],
+    ['--max-semi-space-size=4', '--max-semi-space-size=0'],
     ['--initial-old-space-size=24', '--initial-old-space-size=0'],
-    ['--heap-growing-percent=50', '--heap-growing-percent=0'],
+    ['--heap-growing-percent=40', '--heap-growing-percent=0'],
+    // This thread's heap is set up already, and can only be kept from growing.
+    ['--semi-space-growth-factor=1', '--semi-space-growth-factor=2'],
   ]);
   const length = Math.min(MAX_THREADS, availableParallelism(), workerData.job.batches.length);
   const work = async (): Promise<void> => {
