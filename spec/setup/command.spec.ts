@@ -1,4 +1,5 @@
 import { chmodSync, cpSync, existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { trustHash } from '../../lib/agents/codex/install-trust.ts';
@@ -231,6 +232,10 @@ test("a command is libra's only if it does nothing else", () => {
   ];
   for (const command of own) assert.is(verbOf(command, 'claude'), 'stop', command);
   for (const command of foreign) assert.is(verbOf(command, 'claude'), undefined, command);
+});
+
+test("an empty HOME does not put the user's files in the checkout", () => {
+  assert.ok(isAbsolute(userPath({ HOME: '' }, 'repositories')));
 });
 
 test.run();
