@@ -30,7 +30,7 @@ export class AllRepositories implements SessionScope {
   }
 
   get isEmpty(): boolean {
-    return this.#members.every(({ isEmpty }) => isEmpty);
+    return this.#skipped.size === 0 && this.#members.every(({ isEmpty }) => isEmpty);
   }
 
   get problems(): string[] {

@@ -110,6 +110,18 @@ test('a repository that has moved or gone is reported and skipped, until it is u
   assert.equal(await state(), [2]);
 });
 
+test('when the only repository has moved, a list does not say that nothing was ever recorded', async () => {
+  using project = sandbox();
+  const moved = sibling(project, 'moved');
+  await record(moved, 'Begin');
+  renameSync(moved.dir, project.path('../new'));
+
+  const { stdout, stderr } = await project.at('..').libra(['session', 'list', '--all-repos']);
+
+  assert.not.match(stdout + stderr, 'No sessions yet');
+  assert.match(stderr, 'has moved or is gone');
+});
+
 test('a repository is known once a hook has recorded in it, and a worktree counts as its repository', async () => {
   using project = sandbox();
   project.git('worktree', 'add', '--quiet', '../linked');
