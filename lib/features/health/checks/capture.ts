@@ -44,7 +44,7 @@ export function checkFailures(repository: Repository, status: Status): Check[] {
   const problems = failures.map((failure) =>
     repairable('failures', describe(failure), 'tries again, and clears the log; mend the cause first', retry),
   );
-  return orPassed(problems, 'failures', 'none stands');
+  return orPassed(problems, 'failures', 'none is open');
 }
 
 function describe({ agent, step, session_id, at, count, message }: OpenFailure): string {
