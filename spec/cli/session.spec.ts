@@ -62,6 +62,9 @@ test('usage errors exit 129 on stderr, and help hides the hooks', async () => {
     [['session', 'lst'], 'Did you mean `libra session list`?'],
     [['agent', 'session', 'list', '--loud'], 'libra session list --help'],
     [['agent', 'session', 'list', '--since', 'lately'], '--since cannot read "lately"'],
+    [['clean', '--older-than', '2026-02-31', '--dry-run'], '--older-than cannot read "2026-02-31"'],
+    [['stats', '--since', '2026-02-29'], '--since cannot read "2026-02-29"'],
+    [['stats', '--since', '2024-02-29T23:00:00-05:00', '--until', '2026-04-31T10:00:00Z'], '--until cannot read'],
   ];
   for (const [args, words] of cases) {
     const { status, stdout, stderr } = await project.libra(args);
