@@ -7,6 +7,7 @@ import { currentStatus } from '../../lib/features/health/status.ts';
 import { importSessions } from '../../lib/capture/import/import.ts';
 import { age, earlier } from '../faults/support.ts';
 import { editJson, LOCAL, machine } from '../setup/support.ts';
+import { changes, record, team } from '../sharing/team.ts';
 import { journal } from '../support/capture.ts';
 import { ClaudeSession } from '../support/claude-session.ts';
 import { enabled, problems } from './support.ts';
@@ -147,6 +148,22 @@ test('a transcript that resume has rebuilt is not missed', async () => {
   const { id } = await new ClaudeSession(project).play('One');
   await project.json('agent', 'session', 'resume', id);
   assert.equal((await statusOf(project)).missed, []);
+});
+
+test('a forgotten session is not counted as private, and its mark stays for a later continuation', async () => {
+  using crew = team();
+  const { a } = crew;
+  a.plant({ id: 'shared' });
+  await a.push();
+  a.plant({ id: 'kept' }, { id: 'gone' });
+  for (const id of ['kept', 'gone', 'shared']) await a.json('session', 'private', id);
+  for (const id of ['gone', 'shared']) await a.forget(id);
+
+  const { sharing } = await a.json('status');
+  assert.equal([sharing.private, sharing.unpushed], [1, 1]);
+  assert.match((await a.libra(['session', 'private', 'gone', '--off'])).stderr, 'session gone was forgotten');
+  a.plant({ id: 'resumed', records: [record('resumed', 'more', { origin: 'gone' })] });
+  assert.equal(changes(await a.push()), ['shared forgotten']);
 });
 
 test.run();

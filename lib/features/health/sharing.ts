@@ -1,5 +1,7 @@
 import type { Repository } from '../../git/repository.ts';
-import { SessionListing } from '../../sessions/listing.ts';
+import { hasCode } from '../../model/errors.ts';
+import { isTombstone } from '../../model/summary.ts';
+import { SessionListing, type SessionHandle } from '../../sessions/listing.ts';
 import { readAutoPush, readPushFailure, type AutoPush, type PushFailure } from '../../store/auto-push.ts';
 import { stemOf } from '../../store/layout.ts';
 import { listPrivate } from '../../store/private.ts';
@@ -10,25 +12,37 @@ import { failed, passed, type Check } from './checks/check.ts';
 export interface SharingStatus {
   /** How many sessions, private ones aside, no remote is known to hold as they are here. */
   readonly unpushed: number;
-  /** How many are marked private. */
+  /** How many are marked private. Forgotten ones keep their marks, but do not count. */
   readonly private: number;
   /** Null while automatic pushes are off. */
   readonly auto: Omit<AutoPush, 'git_dir'> | null;
   readonly failure: PushFailure | null;
 }
 
-/** It goes by what the last push or pull saw, and so needs no network and reads no session. */
+/** It goes by what the last push or pull saw, and so needs no network and reads only private sessions' summaries. */
 export async function sharingStatus(store: TraceStore): Promise<SharingStatus> {
   const { repository } = store;
   const [held, marked] = [heldAnywhere(repository), new Set(listPrivate(repository).map(stemOf))];
   const counts = { unpushed: 0, private: 0 };
   for (const [stem, session] of (await SessionListing.read(store)).all) {
-    if (marked.has(stem)) counts.private += 1;
-    else if (!held(session).includes(session.commit ?? '')) counts.unpushed += 1;
+    const isUnpushed = !held(session).includes(session.commit ?? '');
+    if (!marked.has(stem)) counts.unpushed += Number(isUnpushed);
+    else if (!(await isForgotten(store, session))) counts.private += 1;
+    // A private session's tombstone goes only to a remote that holds the session.
+    else if (isUnpushed && held(session).length > 0) counts.unpushed += 1;
   }
   const agreed = readAutoPush(repository);
   const auto = agreed ? { remote: agreed.remote, urls: agreed.urls, since: agreed.since } : null;
   return { ...counts, auto, failure: readPushFailure(repository) ?? null };
+}
+
+async function isForgotten(store: TraceStore, { agent, id, commit }: SessionHandle): Promise<boolean> {
+  try {
+    return commit !== undefined && isTombstone(await store.summary({ agent, id, commit }));
+  } catch (error) {
+    if (hasCode(error, 'damaged-session', 'newer-format')) return false;
+    throw error;
+  }
 }
 
 export function checkAutoPush(repository: Repository): Check[] {

@@ -9,6 +9,7 @@ import { stemOf } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
 import { listPrivate, markPrivate } from '../../store/private.ts';
 import { heldAnywhere } from '../../store/shared.ts';
+import { unlessDamaged } from './outcome.ts';
 
 /** A session that no push sends. */
 export interface PrivateSession extends SessionKey {
@@ -71,6 +72,8 @@ export async function findPrivate(repository: Repository, marked = listPrivate(r
 export async function setPrivate(sessions: Sessions, typed: string, isPrivate: boolean): Promise<Marking> {
   const { repository } = sessions.store;
   const named = await sessions.resolve(typed);
+  // Refuses a forgotten session: its mark still keeps back continuations, and its record in other repositories.
+  await sessions.read(named).catch(unlessDamaged);
   markPrivate(repository, named, isPrivate);
   // A push that is under way may be sending the session, which the answer must then say.
   await withLock(autoPushLock(repository), async () => undefined, PUSH_PATIENCE_MS).catch((error: unknown) => {
