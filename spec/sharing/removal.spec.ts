@@ -97,4 +97,16 @@ test('a plain import leaves a cleaned session out, and its path brings it back',
   assert.is((await a.json('agent', 'import', '--path', transcript)).imported, 1);
 });
 
+test('clean advises a push only if that would keep every session', async () => {
+  using crew = team();
+  const { a } = crew;
+  const advice = async () => (await a.libra(['clean', '--older-than', '0d', '--dry-run'])).stdout;
+  a.plant({ id: 'open' }, { id: 'mine' });
+  assert.match(await advice(), 'run `libra push` first');
+
+  await a.json('session', 'private', 'mine');
+
+  assert.match(await advice(), /, private +mine[^]*To keep these, add --keep-unpushed\. A push leaves out/);
+});
+
 test.run();

@@ -4,11 +4,11 @@ import { refOf, stemOf } from '../../store/layout.ts';
 import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
 import { markCleaned } from '../../store/cleaned.ts';
 import { dropLocalState } from './erase.ts';
-import { keepCopiesPrivate } from './private.ts';
+import { keepCopiesPrivate, privacyMarker, type Marked } from './private.ts';
 import { heldAnywhere } from '../../store/shared.ts';
 import { moveRefs } from '../../git/refs.ts';
 
-export interface OldSession extends SessionRef {
+export interface OldSession extends Marked<SessionRef> {
   readonly title: string;
   readonly last_event_at: string;
   /** No remote is known to hold the session as it is here. */
@@ -18,10 +18,11 @@ export interface OldSession extends SessionRef {
 /** The sessions whose last event is before `cutoff`, oldest first. Tombstones stay: they keep sessions forgotten. */
 export async function planClean(sessions: Sessions, cutoff: string): Promise<OldSession[]> {
   const pushed = heldAnywhere(sessions.store.repository);
+  const marked = await privacyMarker(sessions);
   return (await listSessions(sessions)).sessions.toReversed().flatMap(({ id, agent, title, last_event_at }) => {
     const { commit, unsealed } = sessions.listing.all.get(stemOf({ agent, id })) ?? {};
     if (last_event_at >= cutoff || commit === undefined || unsealed) return [];
-    return { id, agent, commit, title, last_event_at, only_copy: !pushed({ agent, id }).includes(commit) };
+    return marked({ id, agent, commit, title, last_event_at, only_copy: !pushed({ agent, id }).includes(commit) });
   });
 }
 

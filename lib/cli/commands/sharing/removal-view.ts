@@ -95,14 +95,17 @@ function copyLines(copies: readonly NamedCopy[]): string[] {
 
 export function cleanStakes(old: readonly OldSession[]): string[] {
   const [lost, safe] = [old.filter(({ only_copy }) => only_copy), old.filter(({ only_copy }) => !only_copy)];
-  const rows = (sessions: readonly OldSession[]): string[] => rowsOf(sessions, dayOf, SHORT);
+  const rows = (sessions: readonly OldSession[]): string[] =>
+    rowsOf(sessions, (session) => dayOf(session) + (session.private ? ', private' : ''), SHORT);
   return [
     ...(safe.length > 0 ? [`A remote holds ${plural(safe.length, 'session')}:`, ...rows(safe)] : []),
     ...(lost.length > 0
       ? [
           `This is the only copy of ${plural(lost.length, 'session')}, never pushed in full, which would be lost for good:`,
           ...rows(lost),
-          'To keep these, run `libra push` first or add --keep-unpushed.',
+          lost.some((session) => session.private)
+            ? 'To keep these, add --keep-unpushed. A push leaves out the private ones.'
+            : 'To keep these, run `libra push` first or add --keep-unpushed.',
         ]
       : []),
   ];
