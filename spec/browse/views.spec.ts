@@ -150,4 +150,24 @@ test('with --all-repos, rows lead into their own repository, and no other folder
   assert.is((await server.get(`files?repo=${unknown.dir}`)).status, 404);
 });
 
+test("a branch's sessions offer its review only if that opens", async () => {
+  using project = sandbox();
+  const { commit } = await queueWork(project);
+  project.git('switch', '--quiet', '-');
+  project.git('branch', '--delete', '--force', 'queue');
+  await using server = await browse(project);
+  const offered = async () => linksIn((await server.get('?branch=queue')).html).filter((to) => to.startsWith('review'));
+  assert.equal(await offered(), []);
+
+  project.git('update-ref', 'refs/remotes/origin/queue', commit);
+  assert.equal(await offered(), ['review?range=origin/queue']);
+  assert.is((await server.get('review?range=origin/queue')).status, 200);
+
+  project.git('branch', 'queue', commit);
+  assert.equal(await offered(), ['review?range=queue']);
+
+  project.git('branch', '--move', 'no-default');
+  assert.equal(await offered(), []);
+});
+
 test.run();

@@ -1,6 +1,6 @@
 import { readFilePage } from '../../../features/attribution/file-page.ts';
 import { commitsOfSession, overviewOf } from '../../../features/attribution/overview.ts';
-import { readCommitPage, readReviewPage } from '../../../features/attribution/review/write.ts';
+import { canReview, readCommitPage, readReviewPage } from '../../../features/attribution/review/write.ts';
 import { countCommits } from '../../../features/attribution/totals.ts';
 import { listBranches, listLatestCommits } from '../../../features/browse/branches.ts';
 import { listFiles } from '../../../features/browse/files.ts';
@@ -104,8 +104,18 @@ async function showList(
   if (version === known) return undefined;
   const filter = { ...filterOf(query), file: query.file };
   const { sessions, total } = await listSessions(scope, filter, query.limit ?? ROWS_AT_A_TIME);
-  const list = renderList(sessions.map(await privacyMarker(scope)), total, query, links);
+  const [reviewed] = scope.isSeveral ? [] : await scope.inEach((one) => branchToReview(one, query));
+  const list = renderList(sessions.map(await privacyMarker(scope)), total, query, links, reviewed);
   return { page: sessionsPage(query, await recentIn(scope), list, links), version };
+}
+
+/** The name that the filter's branch has in this clone, if it has a review. */
+async function branchToReview(sessions: Sessions, { branch }: Query): Promise<string | undefined> {
+  if (!branch) return undefined;
+  const found = (await listBranches(sessions.repository)).find(({ name }) =>
+    [branch, `origin/${branch}`].includes(name),
+  );
+  return found && (await canReview(sessions, found.name)) ? found.name : undefined;
 }
 
 /**

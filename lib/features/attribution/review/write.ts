@@ -1,3 +1,4 @@
+import { hasCode } from '../../../model/errors.ts';
 import type { Links } from '../../../pages/links.ts';
 import { renderPage, type Page } from '../../../pages/page.ts';
 import type { Sessions } from '../../../sessions/sessions.ts';
@@ -25,6 +26,16 @@ export async function writeReview(
   const inputs = await openInputs(sessions);
   const { review } = await readReview(sessions, inputs, await resolveRange(inputs, name));
   return { review, content: reviewMarkdown(review, sessions.idLength(review.sessions.map(({ id }) => id))) };
+}
+
+export async function canReview(sessions: Sessions, name: string): Promise<boolean> {
+  try {
+    await resolveRange(await openInputs(sessions), name);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'not-found', 'too-large')) return false;
+    throw error;
+  }
 }
 
 export async function readReviewPage(

@@ -50,11 +50,16 @@ function noMatch({ q, agent, author, branch, since, until, file }: Query, links:
   return renderBlank(q ? `Nothing matches “${clipped(q, 60)}”` : 'No sessions match', markup`<p>${advice}</p>`);
 }
 
-/** Under a heading for each day. Undefined if there are none. */
-export function renderList(sessions: readonly Listed[], total: number, query: Query, links: Links): Content {
+/** Under a heading for each day. Undefined if there are none. `branch` is one whose review to offer. */
+export function renderList(
+  sessions: readonly Listed[],
+  total: number,
+  query: Query,
+  links: Links,
+  branch?: string,
+): Content {
   if (total === 0) return undefined;
   const days = groupBy(sessions, ({ last_event_at }) => spokenDay(last_event_at));
-  const { branch } = query;
   return [
     markup`<p class="count" role="status">
       ${grouped(total)} ${total === 1 ? 'session' : 'sessions'}
