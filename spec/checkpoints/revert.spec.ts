@@ -167,4 +167,19 @@ test('turns are undone and brought back in the order that they ran, in any sessi
   assert.equal(await both(), [[2], [1]]);
 });
 
+test('scrub tells which versions of a file went, and a revert that needs one advises nothing futile', async () => {
+  using project = sandbox();
+  const session = new SnapshotSession(project);
+  await session.checkpoint(() => session.write('customers/list.csv', 'Ada Lovelace, bluebird-7731\n'));
+  const { id } = await session.checkpoint(() => session.shell('echo Alan Turing >> customers/list.csv'));
+  project.write('.libra.json', JSON.stringify({ redaction: { neverRecord: ['customers/'] } }));
+
+  const { stdout } = await project.libra(['scrub']);
+  const { stderr } = await project.libra(['checkpoint', 'revert', id, '--apply']);
+
+  assert.match(stdout, /older versions.*\n {2}customers.list.csv\n.*present version.*\n {2}customers.list.csv/);
+  assert.match(stderr, /has no copy[^]*by hand/);
+  assert.not.match(stderr, /later turns|rewind/);
+});
+
 test.run();

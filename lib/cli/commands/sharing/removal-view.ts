@@ -46,8 +46,10 @@ function snapshotLines({ removed, in_work_tree, in_saved_states }: ScrubbedSnaps
   const named = (paths: readonly string[]): string => `  ${oneLine(someOf(paths, MOST_FILES))}`;
   const verb = dryRun ? 'Would remove' : 'Removed';
   return [
-    ...(removed.length > 0 ? [`${verb} from the snapshots each version with that text of:`, named(removed)] : []),
-    ...(in_work_tree.length > 0 ? ['The work tree, and so its snapshots, still hold it in:', named(in_work_tree)] : []),
+    ...(removed.length > 0 ? [`${verb} from the snapshots the older versions with that text of:`, named(removed)] : []),
+    ...(in_work_tree.length > 0
+      ? ['The work tree still has the text, so snapshots keep the present version of:', named(in_work_tree)]
+      : []),
     ...savedStateLines('The text is also in snapshots of your own work that rewinds saved.', in_saved_states),
     'Snapshots for rewind are raw, so they may hold other secrets. They are never pushed.',
   ];

@@ -127,11 +127,14 @@ function revertedFolderModes(before: Snapshot, after: Snapshot, present: Snapsho
 function conflictError(id: string, conflicts: readonly { path: string; conflict: string }[]): LibraError {
   const heading = `checkpoint ${id} cannot be reverted, because of a conflict in ${plural(conflicts.length, 'file')}:`;
   const rows = conflicts.map(({ path, conflict }) => `  ${oneLine(decodePath(path))}  (${conflict})`);
+  const unsaved = conflicts.filter(({ conflict }) => conflict === REASONS['not-saved']).length;
+  const advice =
+    unsaved > 0
+      ? 'libra cannot put back a file of which it has no copy: restore it from git, or by hand.'
+      : `Revert the later turns first, or see the changes with \`libra checkpoint diff ${id}\`.`;
+  const which = unsaved > 0 ? 'any other file' : 'a file';
+  const rewind = `\`libra checkpoint rewind ${id} --before -- PATH\` puts ${which} back whole, without its later changes.`;
   return new LibraError('conflict', [heading, ...rows].join('\n'), {
-    hint: [
-      'Nothing was changed. Revert the later turns first, or see the changes with ' +
-        `\`libra checkpoint diff ${id}\`.`,
-      `\`libra checkpoint rewind ${id} --before -- PATH\` puts a file back whole, without its later changes.`,
-    ],
+    hint: [`Nothing was changed. ${advice}`, ...(unsaved < conflicts.length ? [rewind] : [])],
   });
 }
