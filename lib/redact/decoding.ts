@@ -7,6 +7,8 @@ export interface Decoded {
   locate(span: Span): Span;
 }
 
+export type Range = readonly [start: number, end: number];
+
 /** A part of a decoded text, and its place in the original. */
 type Piece = readonly [text: string, place: number];
 
@@ -85,6 +87,17 @@ export function decodeArguments(text: string): Decoded | undefined {
   return pieces.length === 0 ? undefined : joined(pieces, text);
 }
 
+/** `ranges` are in order, and do not overlap. */
+export function withoutRanges(text: string, ranges: readonly Range[]): Decoded {
+  const pieces: Piece[] = [];
+  let done = 0;
+  for (const [start, end] of [...ranges, [text.length, text.length] as const]) {
+    if (start > done) pieces.push([text.slice(done, start), done]);
+    done = end;
+  }
+  return joined(pieces, text);
+}
+
 function joined(pieces: readonly Piece[], text: string): Decoded {
   // From each index in `starts` on, a place in the original lies the matching `shifts` further.
   const starts: number[] = [];
@@ -118,7 +131,7 @@ function nextEscaped(text: string, from: number): number {
   return at;
 }
 
-function linesWith(text: string, next: (text: string, from: number) => number): (readonly [number, number])[] {
+function linesWith(text: string, next: (text: string, from: number) => number): Range[] {
   const lines: [number, number][] = [];
   for (let at = next(text, 0), end = 0; at >= 0; at = next(text, end)) {
     const start = text.lastIndexOf('\n', at) + 1;

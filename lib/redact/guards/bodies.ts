@@ -2,23 +2,50 @@ import type { Guard } from '../../model/event.ts';
 import { FILE_HEADER_MARKS, readPatchLine, type PatchLine } from '../../text/diff.ts';
 import { endOf, GUTTER, lazy, lineEnd, matchAt } from '../matching.ts';
 import type { Span } from '../spans.ts';
+import { undecorated } from './decorations.ts';
 import type { GuardFor } from './paths.ts';
 
 /** What `head` and `tail` print before each of several files. */
 const HEAD_BANNER = /^==> ([^\t"]{1,500}?)(?: <==)?\r?$/;
 const HEADER_MARKS = [...FILE_HEADER_MARKS, '==> '];
 
-/** A line of grep's output. The file's name has a dot or a slash, which tells it from a label. */
+/** A line of grep's output. */
 const NAMED_LINE = /(?:[A-Z]:(?=\\))?[^\s:"'=(]{1,300}?(?:(?=:)|(?=-\d{1,7}-))/y;
-const AFTER_NAME = /:(?:\d{1,7}:){1,2}|-\d{1,7}-|:(?![ \r\n]|$)/y;
+/** One space after the colon starts a message about the file; more are the line's indentation. */
+const AFTER_NAME = /:(?:\d{1,7}:){1,2}|-\d{1,7}-|:(?! [^ ]|[\r\n]|$)/y;
+/** With `--heading`, a search names a file once, above its numbered lines. */
+const SEARCH_HEADING = /([^\s:]{1,300})\r?\n(?=\d{1,7}[:-])/y;
+const UNDER_HEADING = /\d{1,7}[:-]|--\r?\n/y;
+
+/** Lines with no sign that belong to a diff. `--word-diff=porcelain` prints a tilde for each line break. */
+const WITHIN_DIFF = /^(?:~?\r?$|@|\*\*\* )/;
+const NEXT_COMMIT = /^[|*\\/ ]*commit [\da-f]{7}/;
 
 /**
  * Finds what guarded files lose in `text`. `guard` applies to every line that does not name a file of its own, as
  * the lines of a diff or of grep's output do.
  */
 export function findGuardedLines(text: string, guard: Guard | undefined, guardFor: GuardFor, found: Span[]): void {
+  scanLines(text, guard, guardFor, found, false);
+  // Both readings count, so that a file's own text cannot end its guard by looking like a decoration.
+  const plain = undecorated(text);
+  if (!plain) return;
+  const spans: Span[] = [];
+  scanLines(plain.text, guard, guardFor, spans, plain.mayDiffWords);
+  for (const span of spans) found.push(plain.locate(span));
+}
+
+/** Nothing shows where a diff of words ends, so a guarded file's goes on until the next file or commit. */
+function scanLines(
+  text: string,
+  guard: Guard | undefined,
+  guardFor: GuardFor,
+  found: Span[],
+  mayDiffWords: boolean,
+): void {
   const hasHeaders = HEADER_MARKS.some((mark) => text.includes(mark));
   let section: { guard: Guard | undefined; isDiff: boolean } | undefined;
+  let heading: Guard | undefined;
   for (let start = 0, end = 0; start < text.length; start = end + 1) {
     end = lineEnd(text, start);
     if (hasHeaders) {
@@ -31,11 +58,17 @@ export function findGuardedLines(text: string, guard: Guard | undefined, guardFo
         continue;
       }
       if (holdsNoContent(read, text.startsWith('+++ ', end + 1)) && (section || start === 0)) continue;
-      if (section?.isDiff && read.kind === 'other' && !/^(?:\r?$|@|\*\*\* )/.test(line)) section = undefined;
+      if (section?.isDiff && read.kind === 'other') {
+        const goesOn = mayDiffWords && section.guard ? !NEXT_COMMIT.test(line) : WITHIN_DIFF.test(line);
+        if (!goesOn) section = undefined;
+      }
     }
-    const named = section || guard === 'never-record' ? undefined : namedLine(text, start, guardFor);
-    const applied = section ? section.guard : (named?.guard ?? guard);
-    const from = named?.from ?? start;
+    const mayName = !section && guard !== 'never-record';
+    if (heading && !matchAt(UNDER_HEADING, text, start)) heading = undefined;
+    const named = mayName ? namedLine(text, start, guardFor) : undefined;
+    const applied = section ? section.guard : (heading ?? named?.guard ?? guard);
+    if (mayName) heading ??= headingAt(text, start, guardFor);
+    const from = named && named.guard === applied ? named.from : start;
     if (applied === 'never-record') dropLine(from, end, found);
     else if (applied) dropValues(text.slice(from, end), from, found, applied === 'credential-lines');
   }
@@ -47,11 +80,28 @@ function holdsNoContent(line: PatchLine, precedesNewPath: boolean): boolean {
   return line.kind === 'hunk' ? line.heading === '' : line.kind !== 'content' && line.kind !== 'other';
 }
 
+/** `git grep` may put a revision before the file's name. */
 function namedLine(text: string, start: number, guardFor: GuardFor): { guard: Guard; from: number } | undefined {
-  const name = matchAt(NAMED_LINE, text, start);
-  const rest = name && /[./\\]/.test(name[0]) && matchAt(AFTER_NAME, text, endOf(name));
-  const guard = rest && guardFor(name[0]);
-  return guard ? { guard, from: endOf(rest) } : undefined;
+  for (let at = start, names = 0; names < 2; names++) {
+    const name = matchAt(NAMED_LINE, text, at);
+    const rest = name && matchAt(AFTER_NAME, text, endOf(name));
+    if (!rest) break;
+    const guard = isFileName(name[0]) && guardFor(name[0]);
+    if (guard) return { guard, from: endOf(rest) };
+    if (rest[0] !== ':') break;
+    at = endOf(rest);
+  }
+  return undefined;
+}
+
+function headingAt(text: string, start: number, guardFor: GuardFor): Guard | undefined {
+  const name = matchAt(SEARCH_HEADING, text, start)?.[1];
+  return name && isFileName(name) ? guardFor(name) : undefined;
+}
+
+/** A dot or a slash tells it from a label. */
+function isFileName(word: string): boolean {
+  return /[./\\]/.test(word);
 }
 
 /** Lines that follow each other get one marker. */
@@ -65,7 +115,7 @@ function dropLine(start: number, end: number, found: Span[]): void {
 const lineShapes = lazy(() => ({
   gutter: new RegExp(String.raw`^${GUTTER}[ \t]*`),
   entry:
-    /^(?:[#;] ?|- )?(?:export |set )?(?:"[^"]{1,200}"|\/\/\S{1,200}?:\w+|[\w.@[\]-]{1,200})[ \t]*(?:=(?!=?$)|:(?=[ \t"]))[ \t]*/,
+    /^(?:[#;] ?|- )?(?:export |set )?(?:"[^"]{1,200}"|\/\/\S{1,200}?:\w+|[\w.@[\]-]{1,200}(?::[\w.-]{1,200}(?=: ))?)[ \t]*(?:=(?!=?$)|:(?=[ \t"]))[ \t]*/,
   inline:
     /\b\w{1,100}=("[^"]*"|'[^']*'|[^\s"']+)|"[\w.-]{1,100}": ?("[^"]*")|\b(?:echo|printf) (?:-n )?("[^"=]*"|'[^'=]*'|[^\s"'=]+) ?>|\bpassword (\S+)$|^[\w.-]{1,100} {3,}(?!-+$)(\S{8,})$/dg,
 }));
