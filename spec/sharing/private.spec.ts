@@ -122,6 +122,46 @@ test('one that was pushed says so, gets no further turn there, and can still be 
   assert.equal([changes(result), result.skipped], [['s forgotten'], []]);
 });
 
+test('a push fails, and says to forget it, if the scrub of one cannot go without its private turns', async () => {
+  using crew = team();
+  const { a, remote } = crew;
+  await a.say('s', 'the code word is heliotrope');
+  await a.push();
+  await mark(a, 's');
+  await a.say('s', 'between us');
+  await a.scrub('heliotrope');
+
+  for (const named of [[], ['s']]) {
+    const { status, stderr } = await a.libra(['push', ...named]);
+    assert.is(status, 1);
+    assert.match(stderr, 'libra session forget');
+    assert.not.match(stderr, /--off|by name/);
+  }
+  assert.not.match(remote.reachable(), 'between us');
+});
+
+test('a fork or continuation that is made after a scrub does not bring the text back, once the rule is gone', async () => {
+  using crew = team();
+  const { a, remote } = crew;
+  const original = [record('plan', 'the code word is heliotrope')];
+  a.plant({ id: 'plan', records: original });
+  await a.scrub('heliotrope');
+  await a.push();
+  a.write('.libra.json', '{}');
+  await a.json('settings', '--accept', '--yes');
+  const resumed = [startOf('resumed', 3, { origin: 'plan' }), record('resumed', 'we chose heliotrope')];
+  a.plant(forkOf(original, 'fork', 2), { id: 'resumed', records: resumed });
+
+  assert.equal(changes(await a.push()), ['fork new', 'resumed new']);
+  await a.say('fork', 'say heliotrope again');
+  await a.push();
+
+  assert.not.match(remote.reachable(), 'heliotrope');
+  await a.say('unrelated', 'heliotrope is a plant');
+  await a.push();
+  assert.match(remote.reachable(), 'heliotrope is a plant');
+});
+
 test('--branch sends the sessions that ran on a branch, and those whose lines are in its commits', async () => {
   using crew = team();
   const { a } = crew;

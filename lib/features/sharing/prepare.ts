@@ -7,6 +7,7 @@ import { planMerge } from './merge.ts';
 import { isSkipped, skip, skipFor, unlessDamaged, type Skipped } from './outcome.ts';
 import type { RefUpdate } from './remote/send.ts';
 import { rescan, type ScanContext } from './rescan.ts';
+import type { ScrubbedRelatives } from './scrubbed-relatives.ts';
 import { ancestryOf } from './ancestry.ts';
 import { isForgotten, titleIn } from './manifest.ts';
 
@@ -23,6 +24,7 @@ export interface PreparedPush extends RefUpdate {
 export interface PrepareContext extends ScanContext {
   /** Collects the sessions that were rewritten here, whose old text must then be dropped. */
   readonly rewritten: SessionRef[];
+  readonly relativesOf: ScrubbedRelatives;
 }
 
 /**
@@ -65,8 +67,9 @@ async function scanForPush(
   const { store, rules } = job;
   const { commits, descends } = await ancestryOf(store, ours, theirs);
   const isRedacted = isRedactedBy(rules.redactor, ours, readProgress(store.repository, ours)?.redacted);
-  const trusted = isRedacted ? ours.segments : descends ? theirs?.segments : [];
-  const rewrite = await rescan(job, ours, commits, new Set(trusted));
+  const relatives = job.relativesOf(ours.summary);
+  const trusted = isRedacted && relatives.length === 0 ? ours.segments : descends ? theirs?.segments : [];
+  const rewrite = await rescan(job, ours, commits, new Set(trusted), relatives);
   const session = rewrite && !job.dryRun ? await commitPlanned(store, ours, rewrite.commit, rules.redactor) : ours;
   if (rewrite && !job.dryRun) await recordRewrite(job, session, rewrite.removed);
   const lease = rewrite || !descends ? theirs?.commit : undefined;

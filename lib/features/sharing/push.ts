@@ -19,6 +19,7 @@ import { findRemotes, type RemoteChoice, type Remotes } from './remote/remote.ts
 import { send } from './remote/send.ts';
 import { chosenIn, compareRefs, type RefComparison } from './remote/comparison.ts';
 import { RedactionRules } from './text/rules.ts';
+import { findScrubbedRelatives } from './scrubbed-relatives.ts';
 import { selectForPush, type PushCandidate, type PushScope } from './select.ts';
 
 export interface ExchangeOptions extends RemoteChoice {
@@ -131,7 +132,7 @@ async function pushOnce(
   const tips = new RemoteTips(job.connection, refs);
   const { due, skipped } = await selectForPush(job.store, tips, refs, scope);
   for (const session of skipped) {
-    const isRefused = session.code === 'private' && scope.named?.has(stemOf(session));
+    const isRefused = session.code === 'private' ? scope.named?.has(stemOf(session)) : session.code === 'scrub-private';
     job.result[isRefused ? 'failed' : 'skipped'].push(session);
   }
   if (isFirstRound) await askIfFirst(job, refs, due);
@@ -159,7 +160,9 @@ async function prepareAll(
   if (due.length === 0) return [];
   const wanted = due.flatMap(({ ours, theirs, needsFetch }) => (theirs && needsFetch ? { ours, theirs } : []));
   await fetchTheirs(store, connection, wanted);
-  const job = { store, rules: RedactionRules.of(store.repository), dryRun: result.dry_run, rewritten: [] };
+  const unsent = due.flatMap(({ ours, theirs }) => (theirs ? [] : ours));
+  const relativesOf = await findScrubbedRelatives(store.repository, unsent);
+  const job = { store, rules: RedactionRules.of(store.repository), dryRun: result.dry_run, rewritten: [], relativesOf };
   let done = 0;
   const outcomes = await mapSessions(due, ({ ours, theirs }) => {
     options.onProgress?.(`Scanning ${++done} of ${due.length} sessions`);

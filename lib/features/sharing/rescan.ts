@@ -31,16 +31,19 @@ export interface ScanContext {
 /**
  * Scans all that `commits` of a session hold beyond the segments in `trusted`: records, summaries, messages and any
  * other file. With a finding, it plans the rewrite of the whole session. It holds one segment's records at a time.
+ * What a scrub took out of the session or its `relatives` counts as a finding too.
  */
 export async function rescan(
   { store, rules: today, dryRun }: ScanContext,
   manifest: Manifest,
   commits: readonly Commit[],
   trusted: ReadonlySet<string> = new Set(),
+  relatives: readonly SessionKey[] = [],
 ): Promise<RewritePlan | undefined> {
   const [old, added] = [[] as string[], [] as string[]];
   for (const oid of manifest.segments) (trusted.has(oid) ? old : added).push(oid);
-  const returned = manifest.summary.generation > 1 ? await returnedValues(store, manifest, added, old) : [];
+  const mayRepeat = manifest.summary.generation > 1 || relatives.length > 0;
+  const returned = mayRepeat ? await returnedValues(store, manifest, added, old, relatives) : [];
   const rules = today.removing(returned);
   const [rewritten, removed] = [new Map<string, string>(), new Set<string>()];
   let records = 0;
@@ -99,12 +102,14 @@ async function returnedValues(
   manifest: Manifest,
   added: readonly string[],
   old: readonly string[],
+  relatives: readonly SessionKey[],
 ): Promise<string[]> {
   const [remembered, shown] = [new Set<string>(), new Set<string>()];
   const likeScrubbed = redactLike((await readOutlines(store, manifest, old)).map(withoutBodies), shown);
   for (const oid of added) {
     const lines = await readSegmentLines(store, manifest, oid);
-    for (const value of findRemoved(store.repository, manifest, lines)) remembered.add(value);
+    for (const session of [manifest, ...relatives])
+      for (const value of findRemoved(store.repository, session, lines)) remembered.add(value);
     for (const line of lines) likeScrubbed(withoutBodies(line));
   }
   return [...remembered, ...distinctiveValues(shown)];

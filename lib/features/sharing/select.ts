@@ -48,15 +48,16 @@ export async function selectForPush(
   const outcomes = await mapConcurrently(differing, 64, ([ours, theirs, isChosen]) => {
     // A damaged session stays selected, so that `prepare` meets the fault and reports it.
     const asItIs = isChosen ? { ours, theirs, needsFetch: false } : undefined;
-    return selectDiffering(store, tips, ours, theirs, isChosen).catch(
+    return selectDiffering(store, tips, ours, theirs, { isChosen, isPrivate: withheld.has(stemOf(ours)) }).catch(
       (error: unknown) => unlessDamaged(error) ?? asItIs,
     );
   });
   const all = [...(await selectFresh(store, tips, fresh, named)), ...outcomes];
   const due = all.filter((outcome): outcome is PushCandidate => outcome !== undefined && !isSkipped(outcome));
-  const going = new Set(due.map(({ ours }) => stemOf(ours)));
-  const staying = kept.filter((session) => !going.has(stemOf(session))).map(skipPrivate);
-  return { due, skipped: [...all.filter(isSkipped), ...staying] };
+  const skipped = all.filter(isSkipped);
+  const settled = new Set([...due.map(({ ours }) => ours), ...skipped].map(stemOf));
+  const staying = kept.filter((session) => !settled.has(stemOf(session))).map(skipPrivate);
+  return { due, skipped: [...skipped, ...staying] };
 }
 
 function skipPrivate(session: PrivateSession): Skipped {
@@ -93,7 +94,7 @@ async function selectDiffering(
   tips: RemoteTips,
   ours: SessionRef,
   theirs: SessionRef,
-  isChosen: boolean,
+  { isChosen, isPrivate }: { isChosen: boolean; isPrivate: boolean },
 ): Promise<PushCandidate | Skipped | undefined> {
   const summary = await store.summary(ours);
   // What a new tombstone replaces is never fetched: that would bring the text back to this disk.
@@ -110,11 +111,10 @@ async function selectDiffering(
   if (before !== undefined && before >= summary.generation) return undefined;
   const unpushed = await countUnpushed(store, await store.manifest(ours), last === undefined ? [] : [last]);
   if (unpushed === 0) return { ours, theirs, needsFetch: !isKnown };
-  return skip(
-    ours,
-    'scrub-not-sent',
-    'the remote may still hold its old text; it has new events too, so push it by name',
-  );
+  const stale = 'the remote may still hold its old text';
+  return isPrivate
+    ? skip(ours, 'scrub-private', `${stale}, and its new events are private; \`libra session forget ID\` erases it`)
+    : skip(ours, 'scrub-not-sent', `${stale}; it has new events too, so push it by name`);
 }
 
 async function generationAt(store: TraceStore, ref: SessionRef): Promise<number | undefined> {

@@ -1,9 +1,10 @@
 import * as v from 'valibot';
 import type { Repository } from '../../../git/repository.ts';
 import type { SessionKey } from '../../../model/event.ts';
-import { stemOf } from '../../../store/layout.ts';
+import { sessionOfStem, stemOf } from '../../../store/layout.ts';
 import { localPath, readLocal, writeLocal } from '../../../git/local.ts';
 import { fingerprintOf, latestPrints, recognise, type Fingerprint } from '../../../support/fingerprint.ts';
+import { listFolder } from '../../../support/files.ts';
 import { removeFile } from '../../../support/open-files.ts';
 import type { SegmentLine } from '../../../store/segment-line.ts';
 
@@ -37,6 +38,10 @@ export function rememberRemoved(repository: Repository, session: SessionKey, val
 export function findRemoved(repository: Repository, session: SessionKey, lines: readonly SegmentLine[]): string[] {
   const texts = lines.map(({ text }) => text);
   return recognise(readFingerprints(repository, session), stemOf(session), texts);
+}
+
+export function listScrubbed(repository: Repository): SessionKey[] {
+  return listFolder(localPath(repository, 'scrubbed')).flatMap((stem) => sessionOfStem(stem) ?? []);
 }
 
 export function dropFingerprints(repository: Repository, session: SessionKey): void {
