@@ -13,7 +13,7 @@ const [SHORTEST, LONGEST] = [6, 4096];
 
 /** Names with a number in them, which are passwords only in examples. */
 const ORDINARY =
-  /^(?:(?:base|sha|utf|oauth|python|postgres|mysql|node|ubuntu|u?int|float|argon|pbkdf|aes|[her]s|ed|ipv|http|md)-?\d+\w{0,3}|v?\d+(?:\.\d+)+\S*)$/i;
+  /^(?:(?:hkdf-|hmac-)?(?:base|sha|utf|oauth|python|postgres|mysql|node|ubuntu|u?int|float|argon|pbkdf|aes|[her]s|ed|ipv|http|md)-?\d+\w{0,3}|v?\d+(?:\.\d+)+\S*)$/i;
 
 /**
  * The secrets among what a text loses. The values of a credential file all go, and most are hosts and the like, so

@@ -55,6 +55,15 @@ test('no comment or forged marker opts a secret out', () => {
   }
 });
 
+test('a service that takes a password, and an argument that is passed, are no passwords', () => {
+  for (const text of [
+    'A user can sign up with email and password via Web3Auth',
+    'Pass `sessions` to `printResumeCommands` (see step 7).',
+  ])
+    assert.is(redact(text), text);
+  assert.not.match(redact('Send the password via Signal, it is Tr0ub4dor&3'), 'Tr0ub4dor');
+});
+
 test('a lockfile comes through whole', () => {
   const lockfile = readFileSync(new URL('../../package-lock.json', import.meta.url), 'utf8');
   assert.is(redact(lockfile), lockfile);

@@ -38,6 +38,7 @@ const WORD = /[!#-&(-[\]-_a-~\xc0-\u024f\u0370-\u04ff\u1e00-\u1eff]{4,}/g;
 const ENDING = /[a-z\xdf-\u024f\u0370-\u04ff]{0,8}(?![\w@!#/])/y;
 const PUNCTUATED = /^((?:\*\*|[(:=])*)(.*?)(?:\*\*|[.,;:)?])*$/;
 const NOT_PROSE = /[{}[\]<;|$\\]|\w\(|=(?!>?\s*["'`]?$)|(?<![-=])>/;
+const PASSES_ARGUMENT = /^pass `[a-z_]+` to `/i;
 const CLAUSE_END =
   /^["'`*”’»」』)]{0,2}(?:\s*$|[.,;!?](?:\s|$)|[。，、；！]| [-–—(]| ?(?:です|だ|で|に|입니다|이|예요|야|으?로|है))/;
 const nextLine = lazy(
@@ -71,7 +72,8 @@ export function findInSentence(text: string, mention: Mention, found: Span[]): n
   const before = lineBefore(text, start, REACH_BEFORE);
   const after = /^[^\r\n]*/.exec(text.slice(end, end + 2 * REACH_AFTER))?.[0] ?? '';
   const isIdentifier = /(?:[_./$@]|^-|\s-)-?$/.test(before) || /[_.]|[a-z][A-Z]/.test(word.slice(0, -1));
-  const sentence = { word, kind, before, after, isProse: !isIdentifier && !isSaidToBeHarmless(before, '') };
+  const isProse = !isIdentifier && !isSaidToBeHarmless(before, '') && !PASSES_ARGUMENT.test(word + after);
+  const sentence = { word, kind, before, after, isProse };
   const take = (from: number, { lead, value }: Omit<Candidate, 'rest'>): void => {
     found.push({ start: from + lead.length, end: from + lead.length + value.length, rule: ruleOf(kind) });
   };
@@ -93,7 +95,8 @@ function isSecretBefore({ value, lead, rest }: Candidate, { kind, before, isPros
 
 function isSecretAfter(candidate: Candidate, { word, kind, isProse }: Sentence): boolean {
   const { value, lead, rest } = candidate;
-  if (lead.length > REACH_AFTER) return false;
+  // What follows "via" is a service, such as Web3Auth.
+  if (lead.length > REACH_AFTER || (lead.endsWith(' via ') && /^[A-Za-z\d]+$/.test(value))) return false;
   if (kind === 'password' && isShaped(value, lead)) return true;
   // A word before a sign of assignment or of possession is a name.
   if (!isProse || NOT_PROSE.test(lead) || /^["'`]?(?: ?[=:(] ?\S|[の的의])/.test(rest)) return false;
