@@ -110,6 +110,16 @@ export class TraceStore implements Disposable {
     return parseSummary(await this.#summaryText(ref.commit), ref);
   }
 
+  /** False for a session that cannot be read, or is not sealed yet. */
+  async isForgotten({ agent, id, commit }: SessionKey & { readonly commit?: string }): Promise<boolean> {
+    try {
+      return commit !== undefined && isTombstone(await this.summary({ agent, id, commit }));
+    } catch (error) {
+      if (hasCode(error, 'damaged-session', 'newer-format')) return false;
+      throw error;
+    }
+  }
+
   /** The session that a commit's summary names, whichever ref leads to it. */
   async sessionAt(commit: string): Promise<SessionKey | undefined> {
     const summary = tryParseJson(await this.#summaryText(commit));

@@ -163,7 +163,13 @@ test('a forgotten session is not counted as private, and its mark stays for a la
   assert.equal([sharing.private, sharing.unpushed], [1, 1]);
   assert.match((await a.libra(['session', 'private', 'gone', '--off'])).stderr, 'session gone was forgotten');
   a.plant({ id: 'resumed', records: [record('resumed', 'more', { origin: 'gone' })] });
-  assert.equal(changes(await a.push()), ['shared forgotten']);
+  const pushed = await a.push();
+  assert.equal(
+    [changes(pushed), pushed.skipped.map(({ id }) => id).sort()],
+    [['shared forgotten'], ['kept', 'resumed']],
+  );
+  await a.json('session', 'private', 'gone', '--off');
+  assert.ok(changes(await a.push()).includes('resumed new'));
 });
 
 test.run();

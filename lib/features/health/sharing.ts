@@ -1,7 +1,5 @@
 import type { Repository } from '../../git/repository.ts';
-import { hasCode } from '../../model/errors.ts';
-import { isTombstone } from '../../model/summary.ts';
-import { SessionListing, type SessionHandle } from '../../sessions/listing.ts';
+import { SessionListing } from '../../sessions/listing.ts';
 import { readAutoPush, readPushFailure, type AutoPush, type PushFailure } from '../../store/auto-push.ts';
 import { stemOf } from '../../store/layout.ts';
 import { listPrivate } from '../../store/private.ts';
@@ -27,22 +25,13 @@ export async function sharingStatus(store: TraceStore): Promise<SharingStatus> {
   for (const [stem, session] of (await SessionListing.read(store)).all) {
     const isUnpushed = !held(session).includes(session.commit ?? '');
     if (!marked.has(stem)) counts.unpushed += Number(isUnpushed);
-    else if (!(await isForgotten(store, session))) counts.private += 1;
+    else if (!(await store.isForgotten(session))) counts.private += 1;
     // A private session's tombstone goes only to a remote that holds the session.
     else if (isUnpushed && held(session).length > 0) counts.unpushed += 1;
   }
   const agreed = readAutoPush(repository);
   const auto = agreed ? { remote: agreed.remote, urls: agreed.urls, since: agreed.since } : null;
   return { ...counts, auto, failure: readPushFailure(repository) ?? null };
-}
-
-async function isForgotten(store: TraceStore, { agent, id, commit }: SessionHandle): Promise<boolean> {
-  try {
-    return commit !== undefined && isTombstone(await store.summary({ agent, id, commit }));
-  } catch (error) {
-    if (hasCode(error, 'damaged-session', 'newer-format')) return false;
-    throw error;
-  }
 }
 
 export function checkAutoPush(repository: Repository): Check[] {

@@ -1,6 +1,6 @@
 import type { Repository } from '../../git/repository.ts';
 import { continuationsOf, forksOf } from '../../index/sessions.ts';
-import { hasCode } from '../../model/errors.ts';
+import { hasCode, LibraError } from '../../model/errors.ts';
 import type { SessionKey } from '../../model/event.ts';
 import type { SessionScope } from '../../sessions/scope.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
@@ -9,7 +9,6 @@ import { stemOf } from '../../store/layout.ts';
 import { withLock } from '../../store/lock.ts';
 import { listPrivate, markPrivate } from '../../store/private.ts';
 import { heldAnywhere } from '../../store/shared.ts';
-import { unlessDamaged } from './outcome.ts';
 
 /** A session that no push sends. */
 export interface PrivateSession extends SessionKey {
@@ -72,8 +71,9 @@ export async function findPrivate(repository: Repository, marked = listPrivate(r
 export async function setPrivate(sessions: Sessions, typed: string, isPrivate: boolean): Promise<Marking> {
   const { repository } = sessions.store;
   const named = await sessions.resolve(typed);
-  // Refuses a forgotten session: its mark still keeps back continuations, and its record in other repositories.
-  await sessions.read(named).catch(unlessDamaged);
+  // A forgotten session's mark is of use only to its copies, so without any it is refused.
+  if ((await sessions.store.isForgotten(named)) && (await privateSessions(sessions, [named])).size === 1)
+    throw new LibraError('forgotten', `session ${named.id} was forgotten`, { hint: 'Nothing of it is left to push.' });
   markPrivate(repository, named, isPrivate);
   // A push that is under way may be sending the session, which the answer must then say.
   await withLock(autoPushLock(repository), async () => undefined, PUSH_PATIENCE_MS).catch((error: unknown) => {

@@ -3,7 +3,7 @@ import type { Repository } from '../../git/repository.ts';
 import { IndexFiller, rowsAt } from '../../index/filler.ts';
 import { hasCode } from '../../model/errors.ts';
 import type { SessionKey } from '../../model/event.ts';
-import { damaged, isTombstone } from '../../model/summary.ts';
+import { damaged } from '../../model/summary.ts';
 import { refOf } from '../../store/layout.ts';
 import { tidy } from '../../store/tidy.ts';
 import { type Manifest, TraceStore, type SessionRef } from '../../store/trace-store.ts';
@@ -114,8 +114,7 @@ async function selectForPull(
 
 /** Whether a fetch would bring back to this disk what was forgotten here and is not yet forgotten on the remote. */
 async function wouldRestoreForgotten(store: TraceStore, ours: SessionRef, theirs: SessionRef): Promise<boolean> {
-  const summary = await store.summary(ours).catch(unlessDamaged);
-  return summary !== undefined && isTombstone(summary) && !(await store.checker.read(theirs.commit));
+  return (await store.isForgotten(ours)) && !(await store.checker.read(theirs.commit));
 }
 
 async function applyAll(

@@ -41,7 +41,7 @@ export async function selectForPush(
   for (const [stem, ours] of refs.ours) {
     const [theirs, isAsked, asPrivate] = [refs.theirs.get(stem), chosen?.has(stem) ?? true, withheld.get(stem)];
     const isChosen = isAsked && !asPrivate;
-    if (isAsked && asPrivate && !tips.has(ours)) kept.push(asPrivate);
+    if (isAsked && asPrivate && !tips.has(ours) && !(await store.isForgotten(ours))) kept.push(asPrivate);
     if (theirs) differing.push([ours, theirs, isChosen]);
     else if (isChosen) fresh.push(ours);
   }
