@@ -41,6 +41,23 @@ test('a revert takes back one turn, keeps later turns and hand edits, and can be
   assert.equal([treeOf(project.dir), await undone(session)], [present, []]);
 });
 
+test('a revert names a file that the turn ignored and overwrote, and does not call the turn undone', async () => {
+  using project = sandbox();
+  project.write('mine.txt', 'mine\n');
+  project.write('same.txt', 'same\n');
+  const session = new SnapshotSession(project);
+  const { id } = await session.checkpoint(() => {
+    project.write('.gitignore', 'mine.txt\nsame.txt\n');
+    project.write('mine.txt', "the agent's\n");
+  });
+
+  const { skipped } = await reverted(project, id);
+
+  assert.equal([skipped.map(({ path }) => path), await undone(session)], [['mine.txt'], []]);
+  await project.json('checkpoint', 'rewind', id, '--before', '--apply');
+  assert.equal([project.read('mine.txt'), project.read('same.txt')], ['mine\n', 'same\n']);
+});
+
 test('on a conflict a revert changes nothing, and names each file', async () => {
   using project = sandbox();
   for (const path of ['text', 'binary', 'gone', 'replaced', 'fine']) project.write(path, lines());

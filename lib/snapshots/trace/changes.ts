@@ -21,6 +21,12 @@ export function changesBetween(before: Snapshot, after: Snapshot): TurnChange[] 
     .map((difference) => ({ ...difference, exact: !late.has(difference.path) }));
 }
 
+/** The files that a turn found and then had git ignore, as it found them. No snapshot says how it left them. */
+export function ignoredBetween(before: Snapshot, after: Snapshot): FileDifference[] {
+  const isOutside = coveredBy(after.outside);
+  return before.tree.differencesTo(after.tree).filter(({ path, to }) => !to && isOutside(path));
+}
+
 /**
  * For snapshots that span more than the turn, or another session's work too: keeps the files that one of the turn's
  * tool calls named, or that last changed while one ran. If no call was recorded, every change is kept as inexact.

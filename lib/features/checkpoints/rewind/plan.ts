@@ -13,6 +13,7 @@ export const REASONS = {
   'not-saved': 'the snapshot has no copy: it was too large, unreadable or scrubbed',
   'cannot-save': 'it is too large or unreadable to save first',
   ignored: 'it is ignored now, or not a plain file',
+  'ignored-by-turn': 'the turn had git ignore it, and it has changed; a rewind to the prompt can restore it',
   'was-ignored': 'it was ignored until an earlier rewind',
   'maybe-older': 'it may be older than the checkpoint',
   'other-worktree': 'the checkpoint is of another worktree',

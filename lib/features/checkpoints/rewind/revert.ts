@@ -10,7 +10,7 @@ import { folderModeEntry, folderModesOf, type Snapshot } from '../../../snapshot
 import { isOfWorktree, withSnapshotsLock } from '../../../snapshots/store/folders.ts';
 import type { LocalCheckpoint } from '../../../snapshots/store/records.ts';
 import { SnapshotStore } from '../../../snapshots/store/snapshot-store.ts';
-import { changesBetween, type TurnChange } from '../../../snapshots/trace/changes.ts';
+import { changesBetween, ignoredBetween, type TurnChange } from '../../../snapshots/trace/changes.ts';
 import { mapConcurrently } from '../../../support/collections.ts';
 import { oneLine } from '../../../text/printable.ts';
 import { plural } from '../../../text/wording.ts';
@@ -57,7 +57,9 @@ async function revertFiles(
 ): Promise<Outcome> {
   const [before, after] = [snapshotOf(store, checkpoint, 'before'), snapshotOf(store, checkpoint, 'after')];
   const changes = ownChanges(checkpoint, turn, changesBetween(before, after));
-  const present = await scanPresent(store, { copy: options.apply, also: changes.map(({ path }) => path) });
+  const ignored = ignoredBetween(before, after);
+  const also = [...changes, ...ignored].map(({ path }) => path);
+  const present = await scanPresent(store, { copy: options.apply, also });
   const files = await mapConcurrently(changes, 4, (change) =>
     revertFile(store, change, present.tree.get(change.path), options.apply),
   );
@@ -74,7 +76,10 @@ async function revertFiles(
   const inexact = new Set(turn?.inexact);
   const merged = new Set(clean.flatMap(({ path, isMerged }) => (isMerged ? path : [])));
   const marks = (path: string): { exact: boolean } => ({ exact: !inexact.has(decodePath(path)) });
-  return carryOut(store, { checkpoint, present, plan, reverted: true, merged, marks }, options);
+  const skipped = ignored
+    .filter(({ path, from }) => !isSame(present.tree.get(path), from))
+    .map(({ path }) => ({ path, reason: 'ignored-by-turn' }) as const);
+  return carryOut(store, { checkpoint, present, plan: { ...plan, skipped }, reverted: true, merged, marks }, options);
 }
 
 /** Snapshots that span more than the turn hold other work too. The trace tells which files are the turn's. */
