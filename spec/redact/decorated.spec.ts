@@ -14,12 +14,24 @@ const COMMANDS = [
   'git log -p --graph',
   'git log -p --graph --oneline --color=always',
   'git log -p --graph --word-diff',
+  'git diff | cat -n',
+  'git diff | cat -A',
+  "git diff | grep -nE '^(diff|[+-])'",
+  'git grep -n o | nl',
   'git grep -n o HEAD',
   'git grep o HEAD~1',
   'git grep -n -C1 --color=always o HEAD',
   'git grep -n --heading --break o',
   'git grep -n --heading --color=always o',
   'grep -rn --exclude-dir=.git --color=always o .',
+];
+
+const NAMING = [
+  'git blame secrets.yaml',
+  'git blame -s secrets.yaml',
+  'git annotate secrets.yaml',
+  'git show HEAD:secrets.yaml | diff - secrets.yaml',
+  'cat $(find . -name secrets.yaml)',
 ];
 
 function changedFiles() {
@@ -56,7 +68,7 @@ test('guarded files lose their lines in each form that git and grep print them, 
 test('a credential file is guarded in those forms with no settings, and when the command names it', async () => {
   using project = changedFiles();
   const redactor = createRedactor({ workTree: project.dir });
-  for (const command of COMMANDS.flatMap((one) => [one, `${one} secrets.yaml | cat`])) {
+  for (const command of [...COMMANDS.flatMap((one) => [one, one.replace(/ \| |$/, ' secrets.yaml$&')]), ...NAMING]) {
     const { stdout } = await run('sh', ['-c', command], { cwd: project.dir, env: project.env });
     const { output } = redactor.event(call({ input: { command }, output: stdout })).tool;
 
@@ -69,6 +81,16 @@ test("a guarded file's own text cannot end its guard by looking like an indented
   const redactor = createRedactor({ neverRecord: ['customers/'] });
   const diff = ['diff --git a/customers/a b/customers/a', '@@ -1,2 +1,2 @@', '  diff --git a/b b/b', '  Zelda'];
   assert.not.match(redactor.text(diff.join('\n')), 'Zelda');
+});
+
+test("a search that reaches the snapshots' raw copies loses those lines", () => {
+  const found = (line) => `./a.txt:1:Paris\n./.git/libra/snapshots/blobs/e1a1d704:1:${line}`;
+  assert.is(createRedactor().text(found('Zelda,Paris')), found('[REDACTED:never-record]'));
+});
+
+test('a list of names is not the content of their files', () => {
+  const tool = { input: { command: 'echo $(find . -name secrets.yaml)' }, output: './secrets.yaml' };
+  assert.is(createRedactor().event(call(tool)).tool.output, tool.output);
 });
 
 test.run();

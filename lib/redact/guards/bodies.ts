@@ -112,8 +112,11 @@ function dropLine(start: number, end: number, found: Span[]): void {
   found.push({ start: continues ? last.start : start, end, rule: 'never-record' });
 }
 
+/** What `git blame` and a plain `diff` put before a line. */
+const BLAME_OR_OLD_SIDE = String.raw`\^?[\da-f]{6,64}\s.{0,300}?\d\)|< `;
+
 const lineShapes = lazy(() => ({
-  gutter: new RegExp(String.raw`^${GUTTER}[ \t]*`),
+  gutter: new RegExp(String.raw`^(?:${BLAME_OR_OLD_SIDE}|${GUTTER})[ \t]*`),
   entry:
     /^(?:[#;] ?|- )?(?:export |set )?(?:"[^"]{1,200}"|\/\/\S{1,200}?:\w+|[\w.@[\]-]{1,200}(?::[\w.-]{1,200}(?=: ))?)[ \t]*(?:=(?!=?$)|:(?=[ \t"]))[ \t]*/,
   inline:

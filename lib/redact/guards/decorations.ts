@@ -1,7 +1,7 @@
 import { withoutRanges, type Decoded, type Range } from '../decoding.ts';
 import { endOf, lineEnd, matchAt } from '../matching.ts';
 
-/** Output as it reads without what git and grep add for the eye. */
+/** Output as it reads without what git, grep and cat add for the eye. */
 export interface Undecorated extends Decoded {
   /** A diff in it may be one of words, whose lines have no sign. */
   readonly mayDiffWords: boolean;
@@ -9,14 +9,17 @@ export interface Undecorated extends Decoded {
 
 // oxlint-disable-next-line no-control-regex
 const COLOUR = /\x1b\[[\d;]{0,30}[mK]/g;
+const LINE_NUMBER = /^ {0,6}\d{1,7}[\t:\u2192-]/gm;
+/** As `cat -A` shows it. */
+const LINE_END = /(?:\^M)?\$$/gm;
 const WORD_MARK = /\{\+|\+\}|\[-|-\]/g;
 /** A diff beside the lines of `git log --graph`. */
 const INDENTED_DIFF = /[| ]{2,200}(?=diff --git )/y;
 
-/** Undefined if `text` has no colours, no graph and no marks of `--word-diff`. */
+/** Undefined if `text` has none of that. */
 export function undecorated(text: string): Undecorated | undefined {
   let plain: Undecorated | undefined;
-  for (const find of [coloursIn, graphIn, wordMarksIn]) {
+  for (const find of [coloursIn, lineNumbersIn, lineEndsIn, graphIn, wordMarksIn]) {
     const before = plain;
     const ranges = find(before?.text ?? text);
     if (ranges.length === 0) continue;
@@ -24,7 +27,7 @@ export function undecorated(text: string): Undecorated | undefined {
     plain = {
       text: step.text,
       locate: (span) => (before ? before.locate(step.locate(span)) : step.locate(span)),
-      mayDiffWords: before?.mayDiffWords || find !== graphIn,
+      mayDiffWords: before?.mayDiffWords || find === coloursIn || find === wordMarksIn,
     };
   }
   return plain;
@@ -32,6 +35,14 @@ export function undecorated(text: string): Undecorated | undefined {
 
 function coloursIn(text: string): Range[] {
   return text.includes('\x1b') ? rangesOf(COLOUR, text) : [];
+}
+
+function lineNumbersIn(text: string): Range[] {
+  return /^ {0,6}\d{1,7}[\t:\u2192]/.test(text) ? rangesOf(LINE_NUMBER, text) : [];
+}
+
+function lineEndsIn(text: string): Range[] {
+  return text[lineEnd(text, 0) - 1] === '$' ? rangesOf(LINE_END, text) : [];
 }
 
 function wordMarksIn(text: string): Range[] {

@@ -147,6 +147,7 @@ class ScriptReader implements ScriptUses {
     const takesNames = lister === command || wrappers.includes('xargs') || /^(?:gc|get-content)$/i.test(words[0] ?? '');
     const isListed = lister && takesNames && isPrinting(words) && LISTS_FILES.test(programOf(lister.words));
     add(isListed ? [...read, ...listedBy(lister)] : read, access);
+    if (LISTS_FILES.test(programOf(words)) && readsFiles(command.subshell?.receiver)) add(listedBy(command), access);
     add(gitFiles(command), access);
     add(loaded, 'loaded');
     if (written.some((path) => !path.startsWith('/dev/')))
@@ -208,6 +209,11 @@ function isShown(command: ShellCommand, next: ShellCommand | undefined, shown: R
   return !receiver || (shown.has(receiver) && isPrinting(receiver.words));
 }
 
+/** As `cat` does in `cat $(find DIR)`, and `echo` does not. */
+function readsFiles(receiver: ShellCommand | undefined): boolean {
+  return receiver !== undefined && operandsOf(receiver.words, undefined).read.some((word) => /^(?:\$\(|`)/.test(word));
+}
+
 /** Whether a redirection sends a command's output to a file. */
 function isOutput({ mode, descriptor, path }: Redirection): boolean {
   return mode !== 'read' && descriptor === 1 && !/^\/dev\/(?:std|tty)/.test(path);
@@ -242,7 +248,7 @@ function listedBy({ words }: ShellCommand): string[] {
 function gitFiles(command: ShellCommand): string[] {
   const [subcommand = '', ...args] = gitArguments(command);
   const isPatch = subcommand === 'log' && args.some((arg) => /^(?:-p|-u|-L.*|--patch)$/.test(arg));
-  if (!isPatch && !/^(?:show|diff|blame|grep|cat-file)$/.test(subcommand)) return [];
+  if (!isPatch && !/^(?:show|diff|blame|annotate|grep|cat-file)$/.test(subcommand)) return [];
   const [, option = '', value = '.'] = command.words;
   const given = /^(?:-C|--git-dir)$/.test(option) ? value : /^--git-dir=(.+)/.exec(option)?.[1];
   const folder = given ?? '.';

@@ -21,9 +21,12 @@ const CREDENTIAL_ENDING =
 const CREDENTIAL_PLACE =
   /\/(?:\.(?:aws|gem|cargo|bundle)\/credentials[\w.]*|\.docker\/config\.json|\.kube\/config|gh\/hosts\.yml|\.[\w-]+\/auth\.json|etc\/shadow|run\/secrets\/.+)$/;
 
-/** The name of every credential file holds one of these. */
+/** A snapshot's raw copy may be of any file, and a search of the whole work tree reaches it. */
+const RAW_COPY = '/libra/snapshots/blobs/';
+
+/** The name of every credential file, and of every raw copy, holds one of these. */
 export const CREDENTIAL_FILE_PARTS =
-  '.env|.dev.vars|.flaskenv|netrc|npmrc|pypirc|pgpass|.cnf|credentials|htpasswd|.s3cfg|.boto|.vault|.docker|.terraformrc|.databrickscfg|.sentryclirc|.authinfo|secret|kube|rclone|id_rsa|id_dsa|id_ec|id_ed|account|.key|.p8|.p12|.pfx|.jks|.ppk|.pem|hosts.yml|auth.json|/shadow';
+  '.env|.dev.vars|.flaskenv|netrc|npmrc|pypirc|pgpass|.cnf|credentials|htpasswd|.s3cfg|.boto|.vault|.docker|.terraformrc|.databrickscfg|.sentryclirc|.authinfo|secret|kube|rclone|id_rsa|id_dsa|id_ec|id_ed|account|.key|.p8|.p12|.pfx|.jks|.ppk|.pem|hosts.yml|auth.json|/shadow|snapshots/blobs|snapshots\\blobs';
 
 /** Deeper folders are not looked at, which bounds the work for a hostile path. */
 const MAX_DEPTH = 64;
@@ -57,7 +60,7 @@ export function pathGuard(neverRecord: readonly string[], workTree: string | und
   };
   return remembered((written) => {
     const path = withSlashes(written);
-    if (neverRecord.length > 0 && isNeverRecorded(path)) return 'never-record';
+    if (path.includes(RAW_COPY) || (neverRecord.length > 0 && isNeverRecorded(path))) return 'never-record';
     return isCredentialFile(path) ? 'credential-file' : undefined;
   });
 }
