@@ -16,6 +16,7 @@ export type LocalName =
   | 'enabled'
   | 'failures.log'
   | 'followed'
+  | 'forgotten'
   | 'journal'
   | 'locks'
   | 'loose-objects'

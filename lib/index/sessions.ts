@@ -56,6 +56,17 @@ export function forksOf(database: Database, session: SessionKey): Summary[] {
   return database.column(json(Summary), sql, [stemOf(session)]);
 }
 
+/** The stems of the sessions that hold one of these events, unless one that was born before `bornAt` holds it too. */
+export function laterHoldersOf(database: Database, keys: readonly number[], bornAt: string): string[] {
+  const inherited = `SELECT 1 FROM items JOIN sessions older ON older.id = session
+    WHERE items.key = own.value AND older.born_at < ?`;
+  const holders = `SELECT session FROM json_each(?) own JOIN items ON items.key = own.value WHERE NOT EXISTS (${inherited})`;
+  return database.column(v.string(), `SELECT stem FROM sessions WHERE id IN (${holders})`, [
+    JSON.stringify(keys),
+    bornAt,
+  ]);
+}
+
 /** The commits of which every record could be read, when they were put in the index. */
 export function findWholeCommits(database: Database): string[] {
   const sql = 'SELECT json_group_array(version) FROM sessions WHERE is_read AND skipped = 0';

@@ -162,6 +162,30 @@ test('a fork or continuation that is made after a scrub does not bring the text 
   assert.match(remote.reachable(), 'heliotrope is a plant');
 });
 
+test('a fork of a forgotten session goes only if it is named, and the original of a forgotten fork still goes', async () => {
+  using crew = team();
+  const { a, b, remote } = crew;
+  const plan = [record('plan', 'the secret plan')];
+  const kept = [record('kept', 'an open plan')];
+  a.plant({ id: 'plan', records: plan });
+  await a.push();
+  await b.pull();
+  a.plant(forkOf(plan, 'earlier', 2), { id: 'kept', records: kept }, forkOf(kept, 'dropped', 2));
+  a.plant(forkOf(kept, 'sibling', 3));
+  await a.json('session', 'forget', 'plan', 'dropped', '--yes');
+  a.plant(forkOf(plan, 'later', 3));
+
+  const result = await a.push();
+  assert.equal(changes(result), ['dropped forgotten', 'kept new', 'plan forgotten', 'sibling new']);
+  assert.equal([codes(result.skipped), result.failed], [['earlier forgotten-fork', 'later forgotten-fork'], []]);
+
+  await b.pull();
+  b.plant(forkOf(plan, 'theirs', 4));
+  assert.match((await b.libra(['push'])).stderr, 'theirs: a fork of the forgotten session plan');
+  assert.not.match(remote.reachable(), 'secret plan');
+  assert.equal(changes(await a.push({ ids: ['later'] })), ['later new']);
+});
+
 test('--branch sends the sessions that ran on a branch, and those whose lines are in its commits', async () => {
   using crew = team();
   const { a } = crew;

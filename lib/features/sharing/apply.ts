@@ -6,6 +6,7 @@ import type { Manifest, SessionRef, TraceStore } from '../../store/trace-store.t
 import { commitPlanned } from '../../capture/planned-commit.ts';
 import { noteRewritten } from './rewritten.ts';
 import { commitTombstone } from './erase.ts';
+import { rememberEvents } from './forgotten-forks.ts';
 import { planMerge } from './merge.ts';
 import { isTombstoneAt, type Change } from './prepare.ts';
 import type { RedactionRules } from './text/rules.ts';
@@ -49,6 +50,7 @@ async function applyTombstone(job: ApplyContext, ours: Manifest | undefined, the
     const sealed = ours ? await countUnpushed(store, ours, job.pushed(ours)) : 0;
     const unpushed = sealed + listJournal(store.repository, theirs).length;
     if (unpushed > 0) return { change: 'held', title: ours ? titleIn(ours) : '', unpushed };
+    if (ours) await rememberEvents(store, ours);
   }
   // A tombstone with parents or files would keep the text reachable, so this clone writes its own.
   if (await isTombstoneAt(store, theirs)) await swapRef(store.repository, refOf(theirs), theirs.commit, ours?.commit);

@@ -9,6 +9,7 @@ import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
 import { listCleaned } from '../../store/cleaned.ts';
 import { findCopies, type Copy } from './copies.ts';
 import { commitTombstone, dropForgotten } from './erase.ts';
+import { rememberEvents } from './forgotten-forks.ts';
 import { underLock, unlessDamaged } from './outcome.ts';
 import { keepCopiesPrivate } from './private.ts';
 import { nextGeneration } from '../../capture/planned-commit.ts';
@@ -53,5 +54,6 @@ export async function forget(store: TraceStore, sessions: readonly SessionKey[])
 async function writeTombstone(store: TraceStore, session: SessionKey, head: SessionRef | undefined): Promise<void> {
   const summary = head && (await store.summary(head).catch(unlessDamaged));
   if (summary && isTombstone(summary)) return;
+  if (head) await rememberEvents(store, head);
   await commitTombstone(store, session, nextGeneration(...(summary ? [{ summary }] : [])), head?.commit);
 }

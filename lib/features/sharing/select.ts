@@ -3,6 +3,7 @@ import { isTombstone } from '../../model/summary.ts';
 import { stemOf } from '../../store/layout.ts';
 import type { SessionRef, TraceStore } from '../../store/trace-store.ts';
 import { mapConcurrently } from '../../support/collections.ts';
+import { findForksOfForgotten } from './forgotten-forks.ts';
 import { isSkipped, skip, unlessDamaged, type Skipped } from './outcome.ts';
 import type { PrivateSession, PrivateSessions } from './private.ts';
 import type { RemoteTips } from './remote/tips.ts';
@@ -24,6 +25,8 @@ export interface PushScope {
   readonly named?: ReadonlySet<string>;
   readonly withheld: PrivateSessions;
 }
+
+const ONLY_IF_NAMED = 'such a session goes only if you name it';
 
 /**
  * Picks the sessions that a push must prepare, and reads nothing of those that are alike on both sides.
@@ -66,19 +69,25 @@ function skipPrivate(session: PrivateSession): Skipped {
   return skip(session, 'private', `${reason}; \`libra session private ID --off\` lets it go`);
 }
 
-/** Of the sessions that the remote lacks, a teammate's goes only if it is named: they chose where to share it. */
-function selectFresh(
+/**
+ * Of the sessions that the remote lacks, two kinds go only if they are named: a teammate's, who chose where to share it,
+ * and a fork of a forgotten one, which would bring its text back.
+ */
+async function selectFresh(
   store: TraceStore,
   tips: RemoteTips,
   fresh: readonly SessionRef[],
   named: PushScope['named'],
 ): Promise<(PushCandidate | Skipped)[]> {
-  const isFromElsewhere = tips.heldOnlyElsewhere();
-  return mapConcurrently(fresh, 64, async (ours) =>
-    !named?.has(stemOf(ours)) && isFromElsewhere(ours) && (await isTeammates(store, ours))
-      ? skip(ours, 'pulled', 'pulled from another remote; such a session goes only if you name it')
-      : { ours, needsFetch: false },
-  );
+  if (fresh.length === 0) return [];
+  const [isFromElsewhere, originals] = [tips.heldOnlyElsewhere(), await findForksOfForgotten(store.repository)];
+  return mapConcurrently(fresh, 64, async (ours) => {
+    const [candidate, original] = [{ ours, needsFetch: false }, originals.get(stemOf(ours))];
+    if (named?.has(stemOf(ours))) return candidate;
+    if (original) return skip(ours, 'forgotten-fork', `a fork of the forgotten session ${original}; ${ONLY_IF_NAMED}`);
+    const isPulled = isFromElsewhere(ours) && (await isTeammates(store, ours));
+    return isPulled ? skip(ours, 'pulled', `pulled from another remote; ${ONLY_IF_NAMED}`) : candidate;
+  });
 }
 
 /** Whether the session was never sealed here, or someone else began it. A tombstone holds nothing of anyone's. */
