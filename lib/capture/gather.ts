@@ -87,7 +87,7 @@ export async function gather(job: GatherJob): Promise<Gathered> {
     }),
   );
 
-  const boundary = new Boundary(repository, job.ignored, redactor.alwaysRecord);
+  const boundary = new Boundary(repository, job.ignored, redactor);
   const optOuts = optOutsFor(job, startedIn);
   const fromTranscripts = read.records.filter(({ record }) => !wasOptedOut(optOuts, session.agent, record.at));
   const sited = await withholdFiles([...fromHooks, ...fromTranscripts], boundary, (id) =>

@@ -5,12 +5,16 @@ import { cached } from '../support/collections.ts';
 import { findRepository, type Repository } from './repository.ts';
 import { cannotStartGit, git, gitFailed, spawnGit } from './run.ts';
 
+const KINDS = { ignored: ['--others', '--ignored'], others: ['--others', '--cached'] };
+
 /** Tells which files git ignores. It starts one git for each work tree that it is asked about, and keeps the answers. */
 export class IgnoredFiles {
   readonly #repository: Repository;
   readonly #workTrees = new Map<string, WorkTreeIgnores | undefined>();
   readonly #answers = new Map<string, Promise<boolean>>();
+  readonly #listings = new Map<string, Promise<string[]>>();
   readonly #borders = new Map<string, boolean>();
+  #latest = Promise.resolve<string[]>([]);
 
   constructor(repository: Repository) {
     this.#repository = repository;
@@ -21,11 +25,22 @@ export class IgnoredFiles {
     return cached(this.#answers, `${root}\0${path}`, () => this.#ask(root, path));
   }
 
-  async #ask(root: string, path: string): Promise<boolean> {
-    const workTree = cached(this.#workTrees, root, () => {
+  /** The ignored files, or all others, that are in a folder or match a glob. An empty `glob` is the whole work tree. */
+  matching(root: string, glob: string, kind: keyof typeof KINDS): Promise<string[]> {
+    const list = async (): Promise<string[]> => (await this.#workTreeAt(root)?.list(KINDS[kind], glob)) ?? [];
+    // One at a time, since an import may ask for thousands.
+    return cached(this.#listings, `${root}\0${glob}\0${kind}`, () => (this.#latest = this.#latest.then(list, list)));
+  }
+
+  #workTreeAt(root: string): WorkTreeIgnores | undefined {
+    return cached(this.#workTrees, root, () => {
       const found = findRepository(root, this.#repository.env);
       return found && found.workTree !== found.gitDir ? new WorkTreeIgnores(found) : undefined;
     });
+  }
+
+  async #ask(root: string, path: string): Promise<boolean> {
+    const workTree = this.#workTreeAt(root);
     if (!workTree || path === '' || path.includes('\0')) return false;
     const slashes = Array.from(path.matchAll(/\//g), ({ index }) => index);
     const end = slashes.find((index) => this.#isBorder(`${root}/${path.slice(0, index)}`));
@@ -88,14 +103,21 @@ class WorkTreeIgnores {
     return isMatched && !(await (this.#tracked ??= this.#listTracked())).has(path);
   }
 
+  async list(flags: readonly string[], glob = ''): Promise<string[]> {
+    // Brackets may be a choice of letters or a part of a name, and a star covers both. No argument can hold a NUL.
+    const pathspec = `:(glob)${glob.replaceAll(/\[[^[/]*\]|\0/g, '*')}`;
+    const paths = glob ? ['--', pathspec, `${pathspec}/**`] : [];
+    const listing = await git(this.#repository, ['ls-files', '-z', '--exclude-standard', ...flags, ...paths]);
+    return listing.split('\0').slice(0, -1);
+  }
+
   close(): void {
     this.#child.stdin.end();
   }
 
   /** The files that a pattern matches and that git tracks all the same. */
   async #listTracked(): Promise<Set<string>> {
-    const listing = await git(this.#repository, ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']);
-    return new Set(listing.split('\0'));
+    return new Set(await this.list(['--cached', '--ignored']));
   }
 
   #receive(chunk: string): void {

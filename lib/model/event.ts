@@ -57,7 +57,7 @@ export type EventKind =
 export type Guard = 'credential-file' | 'credential-lines' | 'never-record';
 
 /** Why a tool call keeps its paths and loses the content of its files. */
-export type Withheld = 'outside-repository' | 'ignored-file';
+export type Withheld = 'outside-repository' | 'ignored-file' | 'never-record';
 
 const text = v.optional(v.string());
 const flag = v.optional(v.boolean());

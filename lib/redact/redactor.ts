@@ -19,6 +19,7 @@ export interface Redactor {
   event(event: AgentTraceEvent, paths?: readonly string[], context?: EventContext): RedactedEvent;
   /** Whether a file is a credential file or a never-recorded path. */
   guardFor(path: string): Guard | undefined;
+  readonly neverRecord: readonly string[];
   /** The patterns of files that a seal keeps although they are outside the repository or ignored. */
   readonly alwaysRecord: readonly string[];
   /** Equal for two redactors that take the same out of a stored record, but for their `known` secrets. */
@@ -136,6 +137,7 @@ export function createRedactor(options: RedactorOptions = {}, repeated: readonly
       return holdsAny(redacted, fresh) ? knowing(fresh).event(redacted, [], context) : redacted;
     },
     guardFor,
+    neverRecord,
     alwaysRecord: options.alwaysRecord ?? [],
     rulesId: options.rulesId,
     known: rules.known,

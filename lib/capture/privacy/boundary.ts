@@ -3,10 +3,12 @@ import type { IgnoredFiles } from '../../git/ignored.ts';
 import { workTreesOf, type Repository } from '../../git/repository.ts';
 import type { Withheld } from '../../model/event.ts';
 import { pathMatcher } from '../../redact/guards/paths.ts';
+import type { Redactor } from '../../redact/redactor.ts';
 import { cached } from '../../support/collections.ts';
 import { normalise, relativeToRoots } from '../../text/paths.ts';
 import { realPathOf, repositoryHolding } from '../real-path.ts';
 import type { Site } from './site.ts';
+import type { UnnamedFiles } from './unnamed-files.ts';
 
 /** The temporary folders of Linux, macOS and Windows. */
 const TEMPORARY =
@@ -15,6 +17,7 @@ const TEMPORARY =
 /** Decides which files' content belongs in this repository's sessions. */
 export class Boundary {
   readonly #repository: Repository;
+  readonly #redactor: Redactor;
   readonly #ignored: IgnoredFiles;
   readonly #workTrees: readonly string[];
   readonly #isListed: (path: string) => boolean;
@@ -23,7 +26,9 @@ export class Boundary {
   readonly #realPaths = new Map<string, string>();
 
   /** `alwaysRecord` holds patterns as in .gitignore. Those for files elsewhere start with `~/` or `/`. */
-  constructor(repository: Repository, ignored: IgnoredFiles, alwaysRecord: readonly string[]) {
+  constructor(repository: Repository, ignored: IgnoredFiles, redactor: Redactor) {
+    const { alwaysRecord } = redactor;
+    this.#redactor = redactor;
     this.#repository = repository;
     this.#ignored = ignored;
     this.#workTrees = workTreesOf(repository);
@@ -42,16 +47,33 @@ export class Boundary {
     return site.isVisited === true || repositoryHolding(folder) !== undefined;
   }
 
+  /** Why the content of one of these files of the repository's, as they are now, is not stored. */
+  async reasonAmong({ glob, withIgnored }: UnnamedFiles, site: Site, cwd: string): Promise<Withheld | undefined> {
+    const { workTree, inside } = this.#locate(glob, site, cwd);
+    if (inside === undefined) return undefined;
+    const isNeverRecorded = (path: string): boolean =>
+      this.#redactor.guardFor(`${this.#repository.workTree}/${path}`) === 'never-record';
+    const others =
+      this.#redactor.neverRecord.length > 0 ? await this.#ignored.matching(workTree, inside, 'others') : [];
+    if (others.some(isNeverRecorded)) return 'never-record';
+    const ignored = withIgnored ? await this.#ignored.matching(workTree, inside, 'ignored') : [];
+    return ignored.some((path) => !this.#isListed(path)) ? 'ignored-file' : undefined;
+  }
+
   async #judge(path: string, site: Site, cwd: string): Promise<Withheld | undefined> {
-    const real = site.isLocal ? this.#realPath(path) : path;
-    const roots = site.rootsFor([real], cwd);
-    const inside = relativeToRoots(real, roots);
+    const { real, workTree, inside } = this.#locate(path, site, cwd);
     if (inside === undefined)
       return this.#isWanted(path, site) || this.#isScratch(real, site) ? undefined : 'outside-repository';
-    const root = real.slice(0, real.length - inside.length - 1);
-    const isRoot = (one: string): boolean => relativeToRoots(root, [one]) === '' && existsSync(one);
-    const workTree = this.#workTrees.find(isRoot) ?? this.#repository.workTree;
     return !this.#isListed(inside) && (await this.#ignored.has(workTree, inside)) ? 'ignored-file' : undefined;
+  }
+
+  /** `inside` is relative to `workTree`, and undefined for a path outside the repository. */
+  #locate(path: string, site: Site, cwd: string): { real: string; workTree: string; inside?: string } {
+    const real = site.isLocal ? this.#realPath(path) : path;
+    const inside = relativeToRoots(real, site.rootsFor([real], cwd));
+    const root = inside ? real.slice(0, real.length - inside.length - 1) : real;
+    const isRoot = (one: string): boolean => relativeToRoots(root, [one]) === '' && existsSync(one);
+    return { real, inside, workTree: this.#workTrees.find(isRoot) ?? this.#repository.workTree };
   }
 
   #isWanted(path: string, { home }: Site): boolean {

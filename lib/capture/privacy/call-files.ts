@@ -13,9 +13,11 @@ import { commandOf } from '../../redact/redactor.ts';
 import { isObject } from '../../support/json.ts';
 import { expandHome } from '../../support/paths.ts';
 import { normalise } from '../../text/paths.ts';
+import type { ShellCommand } from '../../text/shell-parser.ts';
 import { gitArguments } from '../../text/shell.ts';
 import { shellOf } from '../stamp.ts';
 import type { SitedRecord } from './site.ts';
+import { unnamedIn, type UnnamedFiles } from './unnamed-files.ts';
 
 /** The files whose content a tool call may hold. */
 export interface CallFiles {
@@ -26,6 +28,7 @@ export interface CallFiles {
   readonly folders: readonly string[];
   /** Its output may have lines of other files, each after its file's name. */
   readonly searchesFolders: boolean;
+  readonly unnamed: readonly UnnamedFiles[];
 }
 
 /** The fields in which tools that no adapter knows, such as an MCP server's, name their files. */
@@ -55,7 +58,8 @@ export function filesOf({ record: { agent, tool, guard }, site, cwd: reported }:
       cwd,
       uses: [...held, ...written(runs), ...runs.flatMap(patchedBy)],
       folders,
-      searchesFolders: commands.some(searchesFolders),
+      searchesFolders: commands.some((one) => searchesFolders(one) || comparesFolders(one)),
+      unnamed: unnamedIn({ uses, commands, runs }),
     };
   }
   const read = view.action === 'read' ? [view.subject] : view.action === 'other' ? namedIn(tool.name, tool.input) : [];
@@ -64,7 +68,7 @@ export function filesOf({ record: { agent, tool, guard }, site, cwd: reported }:
     .map((path) => ({ path: resolve(path, place), access: 'shown', bodies: [] }) as const);
   const isSearch = SEARCH_TOOL.test(tool.name ?? '');
   const folders = isSearch && shown.length === 0 ? [normalise(cwd, '/')] : [];
-  return { view, cwd, uses: [...shown, ...written()], folders, searchesFolders: isSearch };
+  return { view, cwd, uses: [...shown, ...written()], folders, searchesFolders: isSearch, unnamed: [] };
 }
 
 /** The files of a call's edits. A patch in a script starts from the folder of the command that it is given to. */
@@ -75,6 +79,10 @@ export function editedBy({ edits, isPlan }: ToolView, place: ShellPlace, runs: r
 
 function resolve(path: string, { cwd, home }: ShellPlace): string {
   return normalise(expandHome(path, home), cwd);
+}
+
+function comparesFolders({ words }: ShellCommand): boolean {
+  return programOf(words) === 'diff' && words.some((word) => /^(?:-[a-zA-Z]*r|--recursive)/.test(word));
 }
 
 /** A diff that a script applies holds the content of files in the folder where that is done. */

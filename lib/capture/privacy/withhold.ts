@@ -26,8 +26,8 @@ interface Verdict {
   readonly files: CallFiles;
   /** The uses of files whose content is not stored. */
   readonly reasons: ReadonlyMap<Use, Withheld>;
-  /** It works in a folder of another project's. */
-  readonly isElsewhere: boolean;
+  /** Why its output goes whatever it names: it works in another project, or prints such files among others. */
+  readonly mark: Withheld | undefined;
 }
 
 /**
@@ -52,7 +52,9 @@ export async function withholdFiles(
     const found = await Promise.all(files.uses.map((use) => reasonFor(use, one, files.cwd)));
     const pairs = files.uses.flatMap((use, index) => (found[index] ? [[use, found[index]] as const] : []));
     const elsewhere = await Promise.all(files.folders.map((path) => boundary.isAnothers(path, one.site, files.cwd)));
-    verdicts.set(one, { files, reasons: new Map(pairs), isElsewhere: elsewhere.includes(true) });
+    const among = await Promise.all(files.unnamed.map((some) => boundary.reasonAmong(some, one.site, files.cwd)));
+    const mark = elsewhere.includes(true) ? 'outside-repository' : among.find(Boolean);
+    verdicts.set(one, { files, reasons: new Map(pairs), mark });
   };
   const judging: Promise<void>[] = [];
   for (const one of sited) {
@@ -82,13 +84,13 @@ export async function withholdFiles(
 }
 
 /** A command that only writes a file prints none of it, but `tee` does, and so may a tool that edits. */
-function markOf({ files: { view }, reasons, isElsewhere }: Verdict): Withheld | undefined {
-  if (isElsewhere) return 'outside-repository';
+function markOf({ files: { view }, reasons, mark }: Verdict): Withheld | undefined {
+  if (mark === 'outside-repository') return mark;
   const printed = [...reasons].filter(([{ access, bodies }]) => {
     const isEchoed = view.action === 'shell' ? bodies.length > 0 && /\btee\b/i.test(view.subject) : true;
     return access === 'shown' || isEchoed;
   });
-  return printed.find(([, reason]) => reason === 'outside-repository')?.[1] ?? printed[0]?.[1];
+  return printed.find(([, reason]) => reason === 'outside-repository')?.[1] ?? printed[0]?.[1] ?? mark;
 }
 
 function withoutInput(record: RedactedEvent, { files, reasons }: Verdict): RedactedEvent {

@@ -7,12 +7,17 @@ import type { GuardFor } from './paths.ts';
 
 /** What `head` and `tail` print before each of several files. */
 const HEAD_BANNER = /^==> ([^\t"]{1,500}?)(?: <==)?\r?$/;
-const HEADER_MARKS = [...FILE_HEADER_MARKS, '==> '];
+/** What `diff -r` prints before the changes of each pair of files. */
+const PAIR_BANNER =
+  /diff (?:-\S{1,100} ){1,20}(?:"([^"\n]{1,500})"|(\S{1,500})) (?:"([^"\n]{1,500})"|(\S{1,500}))\r?\n(?=[\d,]{1,15}[acd]\d|\*\*\* )/y;
+const HEADER_MARKS = [...FILE_HEADER_MARKS, '==> ', 'diff -'];
 
 /** A line of grep's output. */
 const NAMED_LINE = /(?:[A-Z]:(?=\\))?[^\s:"'=(]{1,300}?(?:(?=:)|(?=-\d{1,7}-))/y;
 /** One space after the colon starts a message about the file; more are the line's indentation. */
 const AFTER_NAME = /:(?:\d{1,7}:){1,2}|-\d{1,7}-|:(?! [^ ]|[\r\n]|$)/y;
+/** A line of `rg --json`. */
+const FOUND_AS_JSON = /\{"type":"(?:match|context)","data":\{"path":\{"text":"([^"\n]{1,500})"\},/y;
 /** With `--heading`, a search names a file once, above its numbered lines. */
 const SEARCH_HEADING = /([^\s:]{1,300})\r?\n(?=\d{1,7}[:-])/y;
 const UNDER_HEADING = /\d{1,7}[:-]|--\r?\n/y;
@@ -57,6 +62,12 @@ function scanLines(
         section = { guard: guardFor(path), isDiff: read.kind !== 'other' };
         continue;
       }
+      const pair = guard ? undefined : matchAt(PAIR_BANNER, text, start)?.slice(1).filter(Boolean);
+      if (pair) {
+        const ofPair = pair.map(guardFor).find(Boolean);
+        section = ofPair && { guard: ofPair, isDiff: false };
+        continue;
+      }
       if (holdsNoContent(read, text.startsWith('+++ ', end + 1)) && (section || start === 0)) continue;
       if (section?.isDiff && read.kind === 'other') {
         const goesOn = mayDiffWords && section.guard ? !NEXT_COMMIT.test(line) : WITHIN_DIFF.test(line);
@@ -82,6 +93,9 @@ function holdsNoContent(line: PatchLine, precedesNewPath: boolean): boolean {
 
 /** `git grep` may put a revision before the file's name. */
 function namedLine(text: string, start: number, guardFor: GuardFor): { guard: Guard; from: number } | undefined {
+  const json = matchAt(FOUND_AS_JSON, text, start);
+  // Its values cannot be told from the escapes around them, so even a credential file's line goes whole.
+  if (json?.[1]) return guardFor(json[1]) && { guard: 'never-record', from: endOf(json) };
   for (let at = start, names = 0; names < 2; names++) {
     const name = matchAt(NAMED_LINE, text, at);
     const rest = name && matchAt(AFTER_NAME, text, endOf(name));

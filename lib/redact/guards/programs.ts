@@ -73,10 +73,14 @@ export function isQuiet(words: readonly string[]): boolean {
   return /^(?:wc|(?:md5|sha\d*)sum|pbcopy|measure-object)$/.test(program);
 }
 
+export function isSearch(words: readonly string[]): boolean {
+  return SEARCHES.test(programOf(words));
+}
+
 /** Whether a program searches whole folders, without leaving out what git ignores. */
 export function searchesFolders({ words, wrappers }: ShellCommand): boolean {
   const run = runBy(words);
-  if (!SEARCHES.test(programOf(run))) return false;
+  if (!isSearch(run)) return false;
   const isTold = run.some((word) => /^(?:-[a-zA-Z]*[rRu][a-zA-Z]*|--recursive|--no-ignore.*)$/.test(word));
   return isTold || run !== words || wrappers.includes('xargs') || run.some((word) => word.includes('*'));
 }
@@ -124,7 +128,8 @@ export function operandsOf(words: readonly string[], heredoc: string | undefined
     return { ...operands, written: files.slice(0, 1), texts: [...texts, ...files.slice(1)] };
   const editsInPlace = SCRIPTED.test(program) && words.some((word) => /^(?:-[a-zA-Z0]*i|--in-place)/.test(word));
   if (isWriter || editsInPlace) return { ...operands, written: files, texts };
-  const searchesHere = files.length === 0 && /^(?:rg|ag|ack)$/.test(program);
+  const descends = /^[ef]?grep$/.test(program) && words.some((word) => /^(?:-[a-zA-Z]*[rR]|--recursive)/.test(word));
+  const searchesHere = files.length === 0 && (descends || /^(?:rg|ag|ack)$/.test(program));
   return { ...operands, read: searchesHere ? ['.'] : files };
 }
 
