@@ -92,6 +92,14 @@ test('words match by stem, inside identifiers, without accents and in unspaced s
   }
 });
 
+test('a highlight ends where the word does, also within a name', async () => {
+  using project = await history({ names: (say) => [say.prompt('Rename HookNameSessionCompacted and PELICANS')] });
+  for (const [text, marked] of Object.entries({ hooks: 'Hook', pelican: 'PELICANS' })) {
+    const [{ snippet, highlight }] = (await find(project, text)).matches;
+    assert.is(snippet.slice(...highlight), marked);
+  }
+});
+
 test('text that is not ranked is still found when nothing else matches', async () => {
   const log = `${'line\n'.repeat(500)}E_QUOTA_7\n${'line\n'.repeat(500)}`;
   using project = await history({ log: (say) => [say.prompt('Deploy'), ...say.tool('Bash', { command: 'up' }, log)] });

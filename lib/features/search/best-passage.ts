@@ -20,7 +20,7 @@ export class PassageFinder {
       .filter((term) => !isPair(term))
       .map(({ words, isRequired }) => {
         const stems = words.map(
-          (word) => withoutAccents(word).replace(ENDING, '') + (word.search(UNSPACED) ? '[a-z]{0,8}' : ''),
+          (word) => withoutAccents(word).replace(ENDING, '') + (word.search(UNSPACED) ? '([a-z]{0,8})' : '()'),
         );
         // A longer word is the rarer one, as a rule.
         const weight = Math.min(10, words.join('').length) * (isRequired ? 10 : 1);
@@ -44,11 +44,7 @@ export class PassageFinder {
     const text = withoutAccents(passage.text);
     const found = this.#patterns
       .flatMap((term) =>
-        Array.from(text.matchAll(term.pattern), ({ index, 0: word }) => ({
-          term,
-          start: index,
-          end: index + word.length,
-        })),
+        Array.from(text.matchAll(term.pattern), (match) => ({ term, start: match.index, end: endOfWord(match) })),
       )
       .filter((span) => startsWord(text, span))
       .sort((a, b) => a.start - b.start);
@@ -60,6 +56,14 @@ export class PassageFinder {
       return { passage, start, end: last, score };
     });
   }
+}
+
+/** The letters after the last stem may run into the next word of a name, as "File" in `writeHookFile`. */
+function endOfWord(match: RegExpExecArray): number {
+  const [whole, ending = ''] = [match[0], match.at(-1)];
+  const stemEnd = whole.length - ending.length;
+  const next = whole.slice(stemEnd - 1).search(/(?<=[a-z])[A-Z]/);
+  return match.index + (next < 0 ? whole.length : stemEnd - 1 + next);
 }
 
 function startsWord(text: string, { start }: Span): boolean {
