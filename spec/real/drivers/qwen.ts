@@ -11,14 +11,20 @@ const SETTINGS = {
   memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },
 };
 
+/** Qwen Code stops reading when a command's shell exits, and so may lose a quick command's output. This makes it linger. */
+const LINGER = `[ -z "$QWEN_CODE" ] || trap 'sleep 0.3' EXIT\n`;
+
 /** The driver's settings are the system's, which leaves the user's file to libra. */
 export function launch({ prompt, home, extraArgs }, url) {
   const settings = join(home, 'tmp/qwen-settings.json');
   writeFileSync(settings, JSON.stringify(SETTINGS));
+  const startup = join(home, 'tmp/qwen-bash-env');
+  writeFileSync(startup, LINGER);
   return {
     command: 'qwen',
     args: ['--auth-type', 'openai', '--yolo', ...extraArgs, '--prompt', prompt],
     env: {
+      BASH_ENV: startup,
       NO_COLOR: '1',
       OPENAI_BASE_URL: `${url}/v1`,
       OPENAI_API_KEY: 'made-up-key',
