@@ -52,6 +52,7 @@ export class WindowsProject extends Project {
 
   git(...args) {
     const result = spawnSync(resolve(GIT, 'git.exe'), args, { cwd: this.dir, env: this.env, encoding: 'utf8' });
+    if (result.error) throw new Error(`the rig could not start git (${result.error.code})`);
     if (result.status !== 0) throw new Error(`git ${args.join(' ')}: ${result.stderr}`);
     return result.stdout.trimEnd();
   }

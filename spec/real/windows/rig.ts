@@ -10,6 +10,8 @@ const DRIVE = join(RIG, 'prefix/drive_c');
 
 /** Wine's own server dies now and then. Every program in the prefix then hangs, which says nothing of libra. */
 const WINE_CRASHED = 'wineserver crashed';
+/** Rarely, Wine fails to start the git that a scenario itself runs. The source line in a stack trace does not match. */
+const RIG_FAULT = new RegExp(String.raw`${WINE_CRASHED}|the rig could not start git \(\w+\)`);
 const ATTEMPTS = 3;
 
 /**
@@ -61,7 +63,8 @@ async function play(folder, name, attempt = 1) {
   const node = [String.raw`C:\node\node.exe`, '--input-type=module', '--eval', script, name];
   const { status, stderr } = await run('unshare', ['--net', 'sh', '-c', SESSION, 'sh', ...node], { cwd, env });
   const output = stderr + readFileSync(join(cwd, 'output'), 'utf8');
-  if (!output.includes(WINE_CRASHED) || attempt === ATTEMPTS) return { status, output };
-  console.log(`Wine's server crashed, so "${name}" starts again`);
+  const fault = RIG_FAULT.exec(output)?.[0];
+  if (!fault || attempt === ATTEMPTS) return { status, output };
+  console.log(`${fault}, so "${name}" starts again`);
   return play(folder, name, attempt + 1);
 }
