@@ -44,8 +44,16 @@ async function enabled(...names) {
 
 const sessionsOf = async (project) => (await project.json('session', 'list')).sessions;
 
+/** git cannot open a ref in the instant that it is replaced, and calls it a bad object. One that stays bad times out. */
 const sealed = (project, text) =>
-  eventually(() => project.git('log', '--patch', '--glob=refs/libra/traces').includes(text), 'the seal');
+  eventually(() => {
+    try {
+      return project.git('log', '--patch', '--glob=refs/libra/traces').includes(text);
+    } catch (error) {
+      if (error.message.includes('bad object refs/')) return false;
+      throw error;
+    }
+  }, 'the seal');
 
 /** Plays a turn that writes these files, and waits until it is sealed as the `count`th checkpoint. */
 async function playTurn(session, files, count) {
